@@ -1,0 +1,77 @@
+"""The `kakehashi` command. Each subcommand is a module here with a click `command`.
+
+A command parses its arguments, calls one library function and prints. It imports the library
+inside its body, so that `--help` and the other commands stay quick.
+"""
+
+import io
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..extract.errors import KakehashiError
+
+COMMANDS = (
+    "enrich",
+    "extract",
+    "map",
+    "reason",
+    "explain",
+    "ontology",
+    "query",
+    "index",
+    "search",
+    "export",
+    "serve",
+    "mcp",
+    "lexicon",
+)
+
+
+class _Messages(logging.Handler):
+    """Print the library's warnings, and under `--verbose` its notes, on standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        kind = record.levelname.lower() if record.levelno >= logging.WARNING else "note"
+        click.echo(f"{kind}: {record.getMessage()}", err=True)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f".{cmd_name}", __package__).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has what it wants, as with `| head`; keep the exit from flushing again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except KakehashiError as error:
+            click.echo(f"error: {error}", err=True)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(f"error: {place}{error.strerror or error}", err=True)
+        ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kakehashi")
+def main() -> None:
+    """Bridge the labels on pages and tables to WordNet, Dublin Core and schema.org."""
+    log = logging.getLogger("kakehashi")
+    log.handlers = [_Messages()]
+    log.setLevel(logging.WARNING)
+    # RDF, JSON and SSSOM are UTF-8, also where Windows would write CP932 to a pipe.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")

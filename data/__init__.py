@@ -1,0 +1,1 @@
+"""The compiled lexicon, vocabularies, stylesheets and example pages, with their licences."""
