@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import cast
 
 import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -62,4 +61,4 @@ def from_graph(graph: rdflib.Graph) -> Iterator[Triple]:
         except ValueError as error:
             written = " ".join(repr(str(term)) for term in row[:3])
             raise InputError("rdflib graph", f"{written} is not valid RDF: {error}") from None
-        yield cast(Triple, (s, p, o))
+        yield s, p, o

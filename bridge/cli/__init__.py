@@ -56,13 +56,13 @@ class _Commands(click.Group):
         except BrokenPipeError:
             # The reader has what it wants, as with `| head`; keep the exit from flushing again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
+            sys.exit(0)
         except KakehashiError as error:
             click.echo(f"error: {error}", err=True)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             click.echo(f"error: {place}{error.strerror or error}", err=True)
-        ctx.exit(2)
+        sys.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
