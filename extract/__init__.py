@@ -1,1 +1,31 @@
 """Bytes to triples and labels: what a page, a table or a graph says, and no more."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Unpack
+
+from .model import Extraction
+from .options import OptionArguments, Options
+
+if TYPE_CHECKING:
+    from .sources import Input
+
+__all__ = ["Extraction", "extract"]
+
+
+def extract(source: Input, **options: Unpack[OptionArguments]) -> Extraction:
+    """Read what a page, a table or an RDF file says.
+
+    The source is a path, a URL, "-" for standard input, bytes, an open file or an rdflib graph.
+    The options are the fields of `Options`.
+
+    >>> found = extract(b"<table><tr><th>Title<th>Year<tr><td>Kokoro<td>1914</table>")
+    >>> [(field.label.text, field.values[0].text) for field in found.fields]
+    [('Title', 'Kokoro'), ('Year', '1914')]
+    """
+    # Every command imports this package, and most of them never need lxml.
+    from .reader import read
+    from .sources import load
+
+    chosen = Options(**options)
+    return read(load(source, chosen), chosen)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -33,9 +34,13 @@ class Document:
     root: _Element
     """The tree, with HTML's elements under their plain names whether or not it was XHTML."""
     xml: bytes | None = None
-    """The bytes as received, if they are well-formed XML, for dialects that need namespaces."""
+    """The document as UTF-8, if it is well-formed XML, for dialects that need namespaces."""
     path: Path | None = None
     """The file, if the user named a local one. A fetched page never has one."""
+
+    def elements(self, *tags: str) -> Iterator[_Element]:
+        """The HTML elements with these names, in order. Other XML has none."""
+        return self.root.iter(*tags) if self.root.tag == "html" else iter(())
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +100,21 @@ class Origin:
         return ", ".join(filter(None, places))
 
 
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A table as it was read, for showing to people."""
+
+    part: str
+    """As in `Field.part`."""
+    kind: Literal["records", "pairs", "matrix", "skipped"]
+    caption: str = ""
+    headings: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    """A row of text for each record, in step with the headings. Pairs make one record."""
+    reason: str = ""
+    """Why it was skipped."""
+
+
 @dataclass
 class Extraction:
     """What one document says. Dialects fill it, and nothing changes it afterwards."""
@@ -107,6 +127,7 @@ class Extraction:
     statements: list[Triple] = field(default_factory=list)
     """All the others: `rdfs:label`s, and whatever is already in a shared vocabulary."""
     warnings: list[str] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
 
     def warn(self, message: str) -> None:
         """Keep a warning, and log it under the document's name."""

@@ -1,0 +1,203 @@
+"""What the commands that read documents and write graphs have in common."""
+
+import dataclasses
+import functools
+import logging
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from importlib.resources import files
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import click
+
+from ..extract.errors import InputError, LimitError
+from ..extract.formats import FORMATS, RDF_FORMATS
+from ..extract.options import DEFAULTS, Options
+from ..progress import progress
+
+T = TypeVar("T")
+Command: TypeAlias = Callable[..., Any]
+
+
+def _names(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> list[str]:
+    return [name.strip() for names in given for name in names.split(",") if name.strip()]
+
+
+def _show_notes(_context: click.Context, _option: click.Parameter, verbose: bool) -> None:
+    if verbose:
+        logging.getLogger("kakehashi").setLevel(logging.INFO)
+
+
+verbose_option = click.option(
+    "-v",
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=_show_notes,
+    help="Say what was skipped, and why.",
+)
+
+_READING = (
+    click.option("--base", metavar="IRI", help="The document's IRI, in place of its address."),
+    click.option(
+        "--only",
+        metavar="DIALECTS",
+        multiple=True,
+        callback=_names,
+        help="Read only these, such as tables,head.",
+    ),
+    click.option(
+        "--also",
+        metavar="DIALECTS",
+        multiple=True,
+        callback=_names,
+        help="Read these opt-in dialects as well.",
+    ),
+    click.option(
+        "--table",
+        "tables",
+        metavar="WHICH[=SHAPE]",
+        multiple=True,
+        help="Read only this table (a number, an id, a sheet's name, or all), "
+        "as records, columns, pairs or matrix. Repeatable.",
+    ),
+    click.option("--typed", is_flag=True, help="Type the columns that are all numbers or dates."),
+    click.option("--lang", metavar="TAG|auto", help="Give text values a language tag."),
+    click.option(
+        "--split",
+        metavar="LABEL[=SEPARATOR]",
+        multiple=True,
+        help="Split this column's cells into several values. Repeatable.",
+    ),
+    click.option(
+        "--namespace",
+        metavar="IRI|PREFIX",
+        default="wn",
+        show_default=True,
+        help="Where names without kana or kanji go.",
+    ),
+    click.option(
+        "--jp-namespace",
+        metavar="IRI|PREFIX",
+        default="jp",
+        show_default=True,
+        help="Where Japanese names go.",
+    ),
+    click.option(
+        "--xslt", metavar="FILE", multiple=True, help="Run this stylesheet too. Repeatable."
+    ),
+    click.option(
+        "--catalog", metavar="FILE", help="A TSV of url and file: local copies of what pages name."
+    ),
+    click.option(
+        "--fetch", is_flag=True, help="Fetch the stylesheets, profiles and contexts pages name."
+    ),
+    click.option(
+        "--input-format", type=click.Choice(FORMATS), help="What the input is. Default: detected."
+    ),
+    click.option("--encoding", metavar="NAME", help="The input's encoding. Default: detected."),
+    click.option(
+        "--max-bytes",
+        metavar="N",
+        type=click.IntRange(min=1),
+        default=DEFAULTS.max_bytes,
+        help=f"Refuse a larger input. Default: {DEFAULTS.max_bytes:,}.",
+    ),
+    click.option(
+        "--max-cells",
+        metavar="N",
+        type=click.IntRange(min=1),
+        default=DEFAULTS.max_cells,
+        help=f"Refuse a document with more table cells. Default: {DEFAULTS.max_cells:,}.",
+    ),
+    verbose_option,
+)
+
+
+def reading_options(command: Command) -> Command:
+    """Add an option for each field of `Options`. The command gets them as one `options`."""
+
+    @functools.wraps(command)
+    def with_options(**arguments: Any) -> Any:
+        given = {field.name: arguments.pop(field.name) for field in dataclasses.fields(Options)}
+        return command(options=Options(**given), **arguments)
+
+    decorated: Command = with_options
+    for option in reversed(_READING):
+        decorated = option(decorated)
+    return decorated
+
+
+def output_options(command: Command) -> Command:
+    """Add `-f` and `-o`, which the command gets as `format` and `output`."""
+    command = click.option(
+        "-o", "--output", metavar="FILE", help="Write here, not to standard output."
+    )(command)
+    return click.option(
+        "-f",
+        "--format",
+        type=click.Choice(RDF_FORMATS),
+        help="The RDF syntax. Default: by the extension of -o, else ttl.",
+    )(command)
+
+
+def input_arguments(command: Command) -> Command:
+    """Add `INPUT...` and `--example`. The command gets at least one name, as `inputs`."""
+
+    @click.argument("inputs", metavar="INPUT...", nargs=-1)
+    @click.option("--example", is_flag=True, help="Read the example page that Kakehashi ships.")
+    @functools.wraps(command)
+    def with_inputs(inputs: tuple[str, ...], example: bool, **arguments: Any) -> Any:
+        if example:
+            inputs += (str(files("kakehashi.data") / "examples" / "page.xhtml"),)
+        if not inputs:
+            raise click.UsageError("name a file, a folder, a URL or -, or try --example")
+        return command(inputs=inputs, **arguments)
+
+    return with_inputs
+
+
+class Batch(Generic[T]):
+    """The results of some work on each input. A bad input is reported and the rest go on.
+
+    If every input fails, iterating ends the command with status 2, before `-o` replaces anything.
+    Otherwise call `finish` once the results are written.
+    """
+
+    def __init__(self, inputs: Sequence[str], work: Callable[[str], T]) -> None:
+        self._inputs = inputs
+        self._work = work
+        self.done = 0
+        self.failed = 0
+
+    def __iter__(self) -> Iterator[T]:
+        names = list(self._files())
+        for name in progress(names, "files") if len(names) > 1 else names:
+            try:
+                result = self._work(name)
+            except (InputError, LimitError) as error:
+                self._report(error)
+            else:
+                self.done += 1
+                yield result
+        if self.failed and not self.done:
+            sys.exit(2)
+
+    def finish(self) -> None:
+        """End with status 1 if some inputs failed."""
+        if self.failed:
+            click.echo(f"{self.failed} of {self.failed + self.done} inputs failed", err=True)
+            sys.exit(1)
+
+    def _files(self) -> Iterator[str]:
+        from ..extract.sources import expand
+
+        for given in self._inputs:
+            try:
+                yield from expand([given])
+            except InputError as error:
+                self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        self.failed += 1
+        click.echo(f"error: {error}", err=True)

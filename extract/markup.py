@@ -1,0 +1,63 @@
+"""Text to an lxml tree, as XML or as HTML, with no access to files or the network."""
+
+import re
+from html.entities import html5
+
+from lxml import etree
+from lxml.etree import _Element
+
+from .errors import InputError, LimitError
+
+MAX_DEPTH = 2048
+"""libxml2's own limit on nested elements."""
+
+_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*\?>")
+_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);)(\w+;)", re.DOTALL)
+_OWN_ENTITY = re.compile(r"<!ENTITY\s+(\w+)\s+(SYSTEM|PUBLIC)?")
+_END_OF_PAGE = re.compile(rb"</(?:[hH][tT][mM][lL]|[bB][oO][dD][yY])(\s*)>")
+
+
+def standalone(text: str) -> bytes:
+    """XML as UTF-8 that needs no DTD for XHTML's named entities. Lines keep their numbers."""
+    if declaration := _DECLARATION.match(text):
+        text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
+    own = dict(_OWN_ENTITY.findall(text)) if "<!ENTITY" in text else {}
+
+    def numeric(entity: re.Match[str]) -> str:
+        name = entity[1] or ""
+        if own.get(name[:-1]):  # An external entity is never read, so it stands for nothing.
+            return ""
+        if name not in html5 or name[:-1] in own:
+            return entity[0]
+        return "".join(f"&#{ord(character)};" for character in html5[name])
+
+    return _ENTITY.sub(numeric, text).encode()
+
+
+def parse_xml(data: bytes, name: str) -> _Element:
+    """The tree of `standalone` XML. Raises `InputError` if it is not well-formed."""
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True)
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        _check_limits(error.msg, name)
+        cause = re.sub(r",? line \d+, column \d+$", "", " ".join(error.msg.split()))
+        raise InputError(name, f"not well-formed XML: {cause}", error.lineno) from None
+
+
+def parse_html(text: str, name: str) -> _Element:
+    """The tree of a page, however sloppy."""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
+    data = text.replace("\0", "").encode()
+    # Browsers read on after </html>, and libxml2 does not.
+    root = etree.fromstring(_END_OF_PAGE.sub(rb"\1", data), parser)
+    for error in parser.error_log.filter_from_fatals():
+        _check_limits(error.message, name)
+    return etree.Element("html") if root is None else root
+
+
+def _check_limits(message: str, name: str) -> None:
+    if "depth in document" in message:
+        raise LimitError(f"{name}: elements are nested deeper than the limit of {MAX_DEPTH:,}")
+    if re.search("amplification|entity (reference loop|nesting)", message):
+        raise LimitError(f"{name}: its entities expand past the limit of 5 times the file's size")

@@ -1,0 +1,119 @@
+"""Reading RDF that another tool made, in any of the six syntaxes."""
+
+import codecs
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import pyoxigraph
+from pyoxigraph import BlankNode, Quad, RdfFormat
+
+from .decoding import decode, wide_encoding
+from .errors import InputError
+from .formats import RDF_FORMATS, declared_format, sniffed_format
+from .sources import Source, check_readable, load, opened
+from .terms import Triple
+
+SYNTAXES = {
+    "ttl": RdfFormat.TURTLE,
+    "nt": RdfFormat.N_TRIPLES,
+    "nq": RdfFormat.N_QUADS,
+    "trig": RdfFormat.TRIG,
+    "xml": RdfFormat.RDF_XML,
+    "jsonld": RdfFormat.JSON_LD,
+}
+
+_STREAMED = ("ttl", "nt", "nq", "trig")
+_PLACE = re.compile(r"^Parser error (?:at|between) line \d+[^:]*: ")
+
+
+def read_rdf(
+    source: Source, base: str | None = None, *, format: str | None = None
+) -> Iterator[Triple]:
+    """The triples of all the document's graphs.
+
+    Blank nodes get names that are the same on every run and differ from any other document's.
+    """
+    format = format or _format(source)
+    data = _utf8(source, format)
+    base = source.iri(base)
+    quads = pyoxigraph.parse(data, SYNTAXES[format], base_iri=base)
+    return _triples(quads, source.name, _scope(base, hashlib.sha256(source.data).digest()))
+
+
+def stream_rdf(path: str | os.PathLike[str], base: str | None = None) -> Iterator[Triple]:
+    """As `read_rdf`, without holding a Turtle, TriG, N-Triples or N-Quads file in memory."""
+    name, file = os.fspath(path), Path(path)
+    if not os.path.isfile(name):  # noqa: PTH113 - unlike Path's, it takes any URL without failing.
+        yield from read_rdf(load(path), base)
+        return
+    with opened(file, name) as stream:
+        head = Source(name, stream.read(65536), file.resolve().as_uri(), path=file)
+        check_readable(name, head.data)
+        format = _format(head)
+        stream.seek(0)
+        if format not in _STREAMED or wide_encoding(head.data):
+            yield from read_rdf(Source(name, stream.read(), head.address, path=file), base)
+            return
+        base = head.iri(base)
+        digest = hashlib.sha256()
+        while chunk := stream.read(1 << 20):
+            digest.update(chunk)
+        stream.seek(len(codecs.BOM_UTF8) if head.data.startswith(codecs.BOM_UTF8) else 0)
+        quads = pyoxigraph.parse(stream, SYNTAXES[format], base_iri=base)
+        yield from _triples(quads, name, _scope(base, digest.digest()))
+
+
+def _format(source: Source) -> str:
+    format = declared_format(source)
+    if format not in RDF_FORMATS:
+        format = sniffed_format(decode(source.data[:65536], source.charset).text)
+    if format == "html" and b"22-rdf-syntax-ns#" in source.data[:65536]:
+        return "xml"  # RDF/XML may leave out rdf:RDF.
+    if format not in RDF_FORMATS:
+        raise InputError(source.name, "not Turtle, TriG, N-Triples, N-Quads, RDF/XML or JSON-LD")
+    return format
+
+
+def _utf8(source: Source, format: str) -> bytes:
+    if format != "xml":
+        if wide_encoding(source.data):
+            return decode(source.data).text.encode()
+        return source.data.removeprefix(codecs.BOM_UTF8)
+    from lxml import etree
+
+    from .markup import parse_xml, standalone
+
+    decoded = decode(source.data, source.charset)
+    if "undecodable" in (decoded.warning or ""):
+        raise InputError(source.name, f"not valid {decoded.encoding}")
+    # libxml2 bounds the expansion of entities and notices a file that ends early.
+    root = parse_xml(standalone(decoded.text), source.name)
+    return b"\n" * ((root.sourceline or 1) - 1) + etree.tostring(root, encoding="utf-8")
+
+
+def _scope(base: str, digest: bytes) -> str:
+    return "b" + hashlib.sha256(base.encode() + digest).hexdigest()[:12]
+
+
+def _triples(quads: Iterable[Quad], name: str, scope: str) -> Iterator[Triple]:
+    blanks: dict[BlankNode, BlankNode] = {}
+
+    def renamed(node: BlankNode) -> BlankNode:
+        return blanks.get(node) or blanks.setdefault(node, BlankNode(f"{scope}n{len(blanks)}"))
+
+    try:
+        for quad in quads:
+            subject, term = quad.subject, quad.object
+            if isinstance(subject, BlankNode):
+                subject = renamed(subject)
+            if isinstance(term, BlankNode):
+                term = renamed(term)
+            elif isinstance(term, pyoxigraph.Triple):
+                raise InputError(name, "has a triple term of RDF 1.2, which is not supported")
+            yield subject, quad.predicate, term  # type: ignore[misc]
+    except SyntaxError as error:
+        cause = " ".join(_PLACE.sub("", error.msg).split())
+        raise InputError(name, f"not valid RDF: {cause}", error.lineno, error.offset) from None
