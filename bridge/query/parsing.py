@@ -27,6 +27,13 @@ _UPDATE = re.compile(
     r"\s*(?:(?:BASE|PREFIX)[^<]*<>\s*)*(INSERT|DELETE|LOAD|CLEAR|CREATE|DROP|COPY|MOVE|ADD|WITH)\b",
     re.IGNORECASE,
 )
+_FUNCTIONS = """
+    ABS ASC AVG BNODE BOUND CEIL COALESCE CONCAT CONTAINS COUNT DATATYPE DAY DESC ENCODE_FOR_URI
+    FLOOR GROUP_CONCAT HOURS IF IRI ISBLANK ISIRI ISLITERAL ISNUMERIC ISURI LANG LANGMATCHES LCASE
+    MAX MD5 MIN MINUTES MONTH NOW RAND REGEX REPLACE ROUND SAMETERM SAMPLE SECONDS SHA1 SHA256
+    SHA384 SHA512 STR STRAFTER STRBEFORE STRDT STRENDS STRLANG STRLEN STRSTARTS STRUUID SUBSTR SUM
+    TIMEZONE TZ UCASE URI UUID YEAR
+""".split()  # noqa: SIM905
 _NO_SERVICE = "SERVICE is not allowed: a query never contacts another endpoint"
 
 
@@ -143,6 +150,10 @@ def _detect(outline: str) -> str:
 def _check_names(tree: Tree[Token], prefixes: Mapping[str, str]) -> None:
     for clause in tree.find_data("service"):
         raise Mistake(tokens(clause)[0], _NO_SERVICE)
+    for call in tree.find_data("call"):
+        function = tokens(call)[0]
+        if function.type == "NAME" and function.upper() not in _FUNCTIONS:
+            raise Mistake(function, f"there is no function {function} in SPARQL 1.1")
     declared = {tokens(each)[1].removesuffix(":") for each in tree.find_data("prefix")}
     for token in tokens(tree, "PREFIXED"):
         prefix = token.partition(":")[0]

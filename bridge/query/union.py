@@ -46,12 +46,17 @@ def written(branch: Branch) -> str:
         return str(branch)
     if branch.data == "source":
         return ""
-    return ("" if branch.data == "literal" else " ").join(map(written, branch.children))
+    return _joined(branch, map(written, branch.children))
 
 
 def over_union(tree: Tree[Token]) -> str:
     """The query, for a default graph in which a triple may stand many times."""
     return _Rewriting(tree).branch(tree)
+
+
+def _joined(tree: Tree[Token], parts: Iterable[str]) -> str:
+    # Oxigraph takes no space between the name of some functions and their arguments.
+    return ("" if tree.data in ("literal", "call") else " ").join(parts)
 
 
 def _term(branch: Branch) -> str:
@@ -67,7 +72,7 @@ class _Rewriting:
         self._blanks: dict[str, str] = {}
 
     def branch(self, branch: Branch) -> str:
-        if isinstance(branch, Token) or branch.data in ("graph", "literal", "source"):
+        if isinstance(branch, Token) or branch.data in ("graph", "source"):
             return written(branch)
         parts = branches(branch)
         if branch.data in ("exists", "minus") and not any(branch.find_data("subquery")):
@@ -76,7 +81,7 @@ class _Rewriting:
             return self._group(parts)
         if branch.data == "construct" and parts[-1].data == "template":
             return f"CONSTRUCT {written(parts[-1])} WHERE {self._group(branches(parts[-1]))}"
-        return " ".join(map(self.branch, branch.children))
+        return _joined(branch, map(self.branch, branch.children))
 
     def _group(self, parts: list[Tree[Token]], outer: Iterable[str] = ()) -> str:
         clauses: list[str] = []
@@ -125,19 +130,14 @@ class _Rewriting:
 
     def _step(self, pattern: _Pattern, bound: set[str]) -> str:
         subject, path, value = pattern.subject, pattern.path, pattern.object
-        if isinstance(path, Token) or path.data in ("repetition", "negation"):
+        if isinstance(path, Token) or path.data not in ("sequence", "inverse", "bracketed"):
             return f"{{ SELECT DISTINCT * {{ {subject} {written(path)} {value} }} }}"
-        # Any other path matches once for each route, so it is taken apart.
-        links = [
-            link for link in path.children if not (isinstance(link, Token) and link in "|/^()")
-        ]
+        # A sequence matches once for each route, so its stops need variables too.
+        links = [link for link in path.children if link not in ("/", "^", "(", ")")]
         if path.data == "inverse":
             return self._step(_Pattern(value, links[0], subject), bound)
-        if path.data == "sequence":
-            stops = [subject, *(self._fresh() for _ in links[1:]), value]
-            return self._block(list(map(_Pattern, stops, links, stops[1:])), set(bound))
-        routes = (self._step(_Pattern(subject, link, value), bound) for link in links)
-        return f"{{ {' UNION '.join(routes)} }}"
+        stops = [subject, *(self._fresh() for _ in links[1:]), value]
+        return self._block(list(map(_Pattern, stops, links, stops[1:])), set(bound))
 
     def _describe(self, subject: str, lists: Iterable[Branch], patterns: list[_Pattern]) -> None:
         for verb, *values in _properties(lists):

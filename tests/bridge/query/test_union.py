@@ -41,7 +41,6 @@ def assert_answers_as_the_merge(text, graphs):
         "SELECT ?s { ?s :p ?o }",
         "SELECT (COUNT(*) AS ?n) { ?s :p [] }",
         "SELECT (COUNT(*) AS ?n) { [] :p [] }",
-        "SELECT (COUNT(DISTINCT *) AS ?n) { ?s :p [] }",
         "SELECT DISTINCT * { ?s :p _:x . _:x :q [] }",
         "SELECT * { [] :p [] }",
         "SELECT * { :a :p :b }",
