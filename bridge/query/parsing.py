@@ -6,14 +6,14 @@ import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from lark import Token, Tree
-from pyoxigraph import NamedNode, QuerySolutions, Store
+from pyoxigraph import QuerySolutions, Store
 
 from ..extract.errors import InputError, UsageError
 from ..extract.terms import PREFIXES
-from .columns import printable
 from .grammars import TITLES, Mistake, branches, parse_tree, tokens
 from .rdql import translate
 from .union import written
@@ -53,6 +53,7 @@ class Query:
     base: str
     prefixes: Mapping[str, str]
     tree: Tree[Token] = field(repr=False)
+    """What is to be run, without the FROM clauses."""
 
 
 def read_query(query: str | os.PathLike[str], *, syntax: str | None = None) -> Query:
@@ -102,14 +103,14 @@ def parse_query(
         sparql = text if syntax == "sparql" else translate(text, syntax, prefixes)
         tree = parse_tree(sparql, "sparql")
         _check_names(tree, prefixes)
-        _check_with_oxigraph(sparql, base, prefixes)
-        written(tree)  # A query too deep to write out fails here, under its name.
+        clauses = list(tree.find_data("source"))
+        _suit_oxigraph(tree)
+        _check_with_oxigraph(tree, base, prefixes)
+        found = [(_resolve(tokens(each)[-1], tree, base, prefixes), each) for each in clauses]
     except Mistake as mistake:
         raise mistake.within(name) from None
     except RecursionError:
         raise InputError(name, "the query is nested too deeply") from None
-    clauses = list(tree.find_data("source"))
-    found = list(zip(_resolve(clauses, tree, base, prefixes), clauses, strict=True))
     return Query(
         name=name,
         syntax=syntax,
@@ -161,38 +162,64 @@ def _check_names(tree: Tree[Token], prefixes: Mapping[str, str]) -> None:
             raise Mistake(token, f"unknown prefix {prefix}: add PREFIX {prefix}: <its IRI>")
 
 
-def _check_with_oxigraph(sparql: str, base: str, prefixes: Mapping[str, str]) -> None:
-    """Have Oxigraph parse the query on an empty store, with every "service" in it misspelt.
+def _suit_oxigraph(tree: Tree[Token]) -> None:
+    """Respell what is valid SPARQL and yet fails in Oxigraph, and take the FROM clauses out."""
+    for node in list(tree.iter_subtrees()):
+        node.children = [
+            _respelt(child) if isinstance(child, Token) else child
+            for child in node.children
+            if isinstance(child, Token) or child.data != "source"
+        ]
 
-    Oxigraph needs no space around a keyword, so it reads `service:x {}` as a SERVICE clause where
-    the standard sees a name. Only as a keyword does the word fail to parse when it is misspelt.
+
+def _respelt(token: Token) -> Token:
+    if token.type == "PREFIXED":  # Oxigraph takes only one bare dot; sense: names have two.
+        prefix, _, local = token.partition(":")
+        return token.update(value=prefix + ":" + re.sub(r"\\?\.", r"\\.", local))
+    return token.update(value=token.lower()) if token.type in ("TRUE", "FALSE") else token
+
+
+def _check_with_oxigraph(tree: Tree[Token], base: str, prefixes: Mapping[str, str]) -> None:
+    """Have Oxigraph run the query on an empty store, with every "service" in it misspelt.
+
+    Oxigraph needs no space around a keyword, so it could find a SERVICE clause where our grammar
+    sees part of a name. Only as a keyword does the word fail to parse when it is misspelt.
     """
     salt = secrets.token_hex(8)
-    misspelt = re.sub("(?i)(?<=serv)(?=ice)", salt, sparql)
-    known = {re.sub("(?i)(?<=serv)(?=ice)", salt, key): iri for key, iri in prefixes.items()}
+    misspell = partial(re.compile("(?i)(?<=serv)(?=ice)").sub, salt)
+    text = misspell(written(tree))
     try:
-        Store().query(misspelt, base_iri=base, prefixes=known)
+        Store().query(text, base_iri=base, prefixes={misspell(k): v for k, v in prefixes.items()})
     except RuntimeError as error:  # An unknown function.
         raise Mistake(Token("", ""), str(error).replace(salt, "")) from None
     except SyntaxError as error:
-        found = re.match(r"error at (\d+):(\d+): (.*)", str(error), re.DOTALL)
-        if not found:
-            raise Mistake(Token("", ""), printable(str(error))) from None
-        line, column = int(found[1]), int(found[2])
-        column -= len(salt) * misspelt.split("\n")[line - 1][:column].count(salt)
         # Among the tokens that it expected, Oxigraph lists the rule that was broken.
-        rule = re.search(r"\b[A-Z][A-Za-z]*(?:\s+[A-Za-z*]+){3,}", found[3])
-        cause = " ".join(rule[0].split()) if rule else "a name, an IRI or a call here is not valid"
-        raise Mistake(Token("", "", line=line, column=column), f"not SPARQL: {cause}") from None
+        rule = re.search(r"\b[A-Z][A-Za-z]*(?:\s+[A-Za-z*]+){3,}", str(error))
+        cause = " ".join(rule[0].split()) if rule else "an IRI, a string or a call is not valid"
+        place = Token("", "")
+        if found := re.match(r"error at (\d+):(\d+)", str(error)):
+            *above, line = text.split("\n")[: int(found[1])]
+            place = _token_after("".join(above) + line[: int(found[2]) - 1], salt, tree)
+        raise Mistake(place, f"not SPARQL: {cause}") from None
 
 
-def _resolve(
-    clauses: list[Tree[Token]], tree: Tree[Token], base: str, prefixes: Mapping[str, str]
-) -> list[str]:
-    """The IRIs of FROM clauses, as Oxigraph reads them under the query's BASE and PREFIXes."""
+def _token_after(start: str, salt: str, tree: Tree[Token]) -> Token:
+    """The token that Oxigraph had reached when it had read the start of the misspelt query."""
+    left = len("".join(start.replace(salt, "").split()))
+    for token in tokens(tree):
+        left -= len("".join(token.split()))
+        if left < 0:
+            break
+    return token
+
+
+def _resolve(name: Token, tree: Tree[Token], base: str, prefixes: Mapping[str, str]) -> str:
+    """The IRI in a FROM clause, as Oxigraph reads it under the query's BASE and PREFIXes."""
     prologue = " ".join(written(part) for part in branches(tree) if part.data in ("base", "prefix"))
-    names = " ".join(tokens(clause)[-1] for clause in clauses)
-    text = f"{prologue} SELECT ?iri {{ VALUES ?iri {{ {names} }} }}"
-    solutions = Store().query(text, base_iri=base, prefixes=dict(prefixes))
+    text = f"{prologue} SELECT ({name} AS ?iri) {{}}"
+    try:
+        solutions = Store().query(text, base_iri=base, prefixes=dict(prefixes))
+    except SyntaxError:
+        raise Mistake(name, f"{name} is not a valid IRI") from None
     assert isinstance(solutions, QuerySolutions)
-    return [iri.value for (iri,) in solutions if isinstance(iri, NamedNode)]
+    return str(next(solutions)["iri"])[1:-1]

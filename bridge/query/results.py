@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from typing import Literal as OneOf
 
 import pyoxigraph
-from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat, RdfFormat
+from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat
 
 from ..extract.errors import UsageError, import_extra
-from ..extract.terms import PREFIXES, XSD, Term, Triple, abbreviate
+from ..extract.terms import XSD, Term, Triple, abbreviate
 from .columns import aligned
 
 if TYPE_CHECKING:
@@ -26,12 +26,7 @@ log = logging.getLogger("kakehashi")
 
 Form: TypeAlias = OneOf["table", "truth", "graph"]
 
-GRAPH_FORMATS = {
-    "ttl": RdfFormat.TURTLE,
-    "nt": RdfFormat.N_TRIPLES,
-    "xml": RdfFormat.RDF_XML,
-    "jsonld": RdfFormat.JSON_LD,
-}
+GRAPH_FORMATS = ("ttl", "nt", "xml", "jsonld")
 
 _STRING = XSD("string")
 # What a spreadsheet would run. A signed number and a lone dash are only data.
@@ -184,9 +179,11 @@ class Results:
 
     def to_rdf(self, format: str = "ttl") -> str:
         """The triples of a CONSTRUCT or DESCRIBE query, as `ttl`, `nt`, `xml` or `jsonld`."""
-        triples = [pyoxigraph.Triple(*triple) for triple in self._triples()]
-        content = pyoxigraph.serialize(triples, format=GRAPH_FORMATS[format], prefixes=PREFIXES)
-        return (content or b"").decode()
+        from ..output import dump
+
+        stream = io.BytesIO()
+        dump([(None, self._triples())], stream, format)
+        return stream.getvalue().decode()
 
     def _triples(self) -> list[Triple]:
         if self.form != "graph":

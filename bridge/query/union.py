@@ -41,11 +41,9 @@ class _Pattern:
 
 
 def written(branch: Branch) -> str:
-    """Part of a query as text, without its comments and FROM clauses."""
+    """Part of a query as text, without its comments."""
     if isinstance(branch, Token):
         return str(branch)
-    if branch.data == "source":
-        return ""
     return _joined(branch, map(written, branch.children))
 
 
@@ -72,7 +70,7 @@ class _Rewriting:
         self._blanks: dict[str, str] = {}
 
     def branch(self, branch: Branch) -> str:
-        if isinstance(branch, Token) or branch.data in ("graph", "source"):
+        if isinstance(branch, Token) or branch.data == "graph":
             return written(branch)
         parts = branches(branch)
         if branch.data in ("exists", "minus") and not any(branch.find_data("subquery")):

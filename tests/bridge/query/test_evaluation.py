@@ -73,6 +73,12 @@ def test_typed_literals_come_back_as_written_unless_computed(graph):
     assert column(ask("SELECT (COUNT(DISTINCT ?s) AS ?n) { ?s ?p ?o }", data)) == ["1"]
 
 
+def test_valid_sparql_that_oxigraph_would_refuse_is_answered(graph):
+    data = [graph(":a sense:title.schema.jobTitle 'Cook' .")]
+    text = "SELECT (CONCAT (?t, '!') AS ?x) { ?s sense:title.schema.jobTitle ?t. FILTER(TRUE) }"
+    assert column(ask(text, data)) == ["Cook!"]
+
+
 @pytest.fixture(scope="module")
 def listener():
     """A loopback server, with the requests that it has had."""
@@ -97,9 +103,9 @@ def listener():
         "servicesilent:a {}",
         "FILTER EXISTS { SERVICE SILENT :a {} }",
         "FILTER(1<2)servicesilent:a#>\n{}",
-        # To the standard this is one comparison, with an IRI and a long string in it.
         "FILTER(1<(2)#>>'''\n) SERVICE SILENT :a {} FILTER(1 #'''\n)",
         "FILTER(COALESCE(1<'>#')) SERVICE SILENT :a {} FILTER((1\n))",
+        "OPTIONAL { :s :p ?o } VALUES ?o { 1 }servicesilent:c{}",
         "FILTER(?a=<a:#>)SERVICE SILENT :a {}",
     ],
 )

@@ -33,6 +33,8 @@ def test_the_syntax_is_detected(text, syntax):
         ("SELECT * { ?s ?p ?o FILTER(LENGTH(?o) > 1) }", "1:28: there is no function LENGTH"),
         ("SELECT * { ?s ?p ?o FILTER(dc:f(?o)) }", "elements/1.1/f> is not supported"),
         ("SELECT ?o { ?s ?p ?o } GROUP BY ?s", "SELECT contains a variable that is unbound"),
+        ("ASK FROM <a> {\n ?service ?p <a:%zz> }", "query:2:"),
+        ("ASK FROM <a:%zz> {}", "1:10: <a:%zz> is not a valid IRI"),
         ("SELECT ?x\nWHERE (?x, ?y)", "2:14: not RDQL: unexpected ')'"),
         ("SELECT ?x WHERE (?x, <ex:p>, ?y)", "1:22: unknown prefix ex"),
         ("SELECT ?x WHERE (?x ?p ?y) AND ?z > 1", "1:32: ?z is in no pattern"),
