@@ -16,8 +16,11 @@ from .sources import NO_ADDRESS, Source
 _XHTML = "{http://www.w3.org/1999/xhtml}"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _DEFAULT_NAMESPACE = re.compile(rb"""xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml["']""")
-_HTML_ROOTS = frozenset(
-    ["html", "head", "body", "title", "meta", "link", "base", "style", "script", "table", "caption", "thead", "tbody", "tr", "div", "span", "p", "a", "dl", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "main", "header", "nav", "figure", "form", "center", "font", "pre", "b", "i", "br", "hr", "img", "address", "blockquote"]
+_HTML_ROOT = re.compile(
+    r"(?:\w+:)?(?:html|head|body|title|meta|link|base|style|script|table|caption|thead|tbody|tr"
+    r"|div|span|[pabi]|[duo]l|h[1-6r]|section|article|main|header|nav|figure|form|center|font|pre"
+    r"|br|img|address|blockquote|)",
+    re.IGNORECASE,
 )
 
 
@@ -45,9 +48,9 @@ def parse_text(text: str, source: Source, options: Options) -> Document:
 
 def _tree(text: str, source: Source) -> tuple[_Element, bytes | None]:
     tag, attributes = root_tag(text)
-    is_html = not tag or tag.rpartition(":")[2].lower() in _HTML_ROOTS
+    is_html = _HTML_ROOT.fullmatch(tag)
     says_xml = "xmlns" in attributes or text.startswith("<?xml")
-    if says_xml or (tag and not is_html) or "<!ENTITY" in text[:4096]:
+    if says_xml or not is_html or "<!ENTITY" in text[:4096]:
         xml = standalone(text)
         try:
             if not is_html:

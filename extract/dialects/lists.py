@@ -1,0 +1,126 @@
+"""Definition lists, which are records, and reference lists, which describe what they link to."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lxml.etree import _Element
+from pyoxigraph import NamedNode
+
+from ..classnames import type_names
+from ..model import Document, Extraction, Value, log
+from ..names import local_name
+from ..options import Options
+from ..outline import Outline, is_navigation, language_of, line_of
+from ..recording import Recorder, siblings_of, value_of
+from ..references import is_reference_list, record_reference
+from ..text import Item
+
+_LONGEST_TERM = 60
+_NO_LABEL = re.compile(
+    r"\d{4}\s*[-/.年]\s*\d{1,2}\b.*|\d{4}年\d.*|.*[?？。]|[QA]\d*[.:：]?", re.DOTALL
+)
+
+
+@dataclass(slots=True)
+class _Entry:
+    terms: list[_Element] = field(default_factory=list)
+    definitions: list[_Element] = field(default_factory=list)
+
+
+def read(document: Document, options: Options, found: Extraction) -> None:
+    outline = Outline(document)
+    for number, element in enumerate(document.elements("dl"), 1):
+        recorder = Recorder(found, options, f"list {number}", language_of(element))
+        if reason := _read_definitions(element, f"list-{number}", outline, recorder):
+            log.info("%s: skipped %s: %s", found.name, recorder.part, reason)
+    for element in document.elements("ol", "ul"):
+        if is_reference_list(element, outline) and not is_navigation(element):
+            recorder = Recorder(found, options, "references", language_of(element))
+            for item in element.iterchildren("li"):
+                record_reference([], [item], outline, recorder)
+
+
+def _read_definitions(dl: _Element, place: str, outline: Outline, recorder: Recorder) -> str | None:
+    """Record a definition list, or say why not."""
+    entries = [entry for entry in _entries(dl, outline) if entry.terms and entry.definitions]
+    if not entries:
+        return "it has no term with a definition"
+    if is_navigation(dl):
+        return "it is for navigation"
+    if outline.visibility.is_out_of_sight(dl):
+        return "it is hidden"
+    terms = [outline.reader.text(entry.terms[0]) for entry in entries]
+    keyed = sum(bool(re.fullmatch(r"\[.+\]:?", term)) for term in terms)
+    linked = sum(_is_link_out(entry.terms[0], outline) for entry in entries)
+    if (keyed + linked) * 2 > len(terms) or is_reference_list(dl, outline):
+        described = [record_reference(e.terms, e.definitions, outline, recorder) for e in entries]
+        if any(described):
+            return None
+    if sum(map(_is_label, terms)) * 2 <= len(terms):
+        return "its terms are dates or sentences, not labels"
+    period = _period(terms)
+    if period == len(entries):
+        subjects = [outline.subject(dl.get("id"), place)] * period
+    else:
+        rows = (index // period + 1 for index in range(len(entries)))
+        subjects = [outline.subject(None, f"{place}-row-{row}") for row in rows]
+    _record(dl, list(zip(subjects, entries, strict=True)), outline, recorder)
+    return None
+
+
+def _record(
+    dl: _Element, entries: list[tuple[NamedNode, _Entry]], outline: Outline, recorder: Recorder
+) -> None:
+    values: dict[str, list[Value]] = {}
+    for subject, entry in entries:
+        own = [
+            value_of(subject, *item, line=line_of(definition))
+            for definition in entry.definitions
+            for item in _items(definition, outline)
+        ]
+        for term in entry.terms:
+            text = outline.reader.text(term).replace("\n", " ")
+            if local_name(text):
+                values.setdefault(text, []).extend(own)
+    labels = list(values)
+    kinds = type_names(dl.get("class", ""))
+    heading = outline.heading(dl)
+    members = [value_of(s, "", line=line_of(dl)) for s in dict.fromkeys(s for s, _ in entries)]
+    for kind in kinds:
+        recorder.add_class(kind, members, heading, labels[:30])
+    for index, label in enumerate(labels):
+        context = kinds[0] if kinds else heading
+        recorder.add_property(label, values[label], context, siblings_of(labels, index))
+
+
+def _entries(dl: _Element, outline: Outline) -> Iterator[_Entry]:
+    entry = _Entry()
+    for part in dl.iter("dt", "dd"):
+        if next(part.iterancestors("dl")) is not dl or outline.visibility.hides(part):
+            continue
+        if part.tag == "dt" and entry.definitions:
+            yield entry
+            entry = _Entry()
+        (entry.terms if part.tag == "dt" else entry.definitions).append(part)
+    yield entry
+
+
+def _items(definition: _Element, outline: Outline) -> list[Item]:
+    return outline.reader.items(definition)
+
+
+def _is_label(term: str) -> bool:
+    return len(term) <= _LONGEST_TERM and bool(local_name(term)) and not _NO_LABEL.fullmatch(term)
+
+
+def _is_link_out(term: _Element, outline: Outline) -> bool:
+    if not any("://" in link.get("href", "") for link in term.iter("a")):
+        return False
+    return all(item.resource for item in outline.reader.items(term))
+
+
+def _period(terms: list[str]) -> int:
+    """How many terms make a record, where the list goes through the same ones again and again."""
+    period = terms.index(terms[0], 1) if terms[0] in terms[1:] else len(terms)
+    return period if period > 1 and terms == terms[:period] * (len(terms) // period) else len(terms)

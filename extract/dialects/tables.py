@@ -1,0 +1,57 @@
+"""Tables: each heading is a property, and each row (or column, or key-value table) a subject."""
+
+from lxml.etree import _Element
+
+from ..model import Document, Extraction
+from ..options import Options
+from ..outline import Outline, language_of
+from ..recording import Recorder
+from ..tables.choice import Choice
+from ..tables.fields import Reading, record, record_skipped
+from ..tables.grid import Allowance, Grid
+from ..tables.html import GridBuilder
+from ..tables.layout import NoDataError
+from ..text import Item
+
+
+def read(document: Document, options: Options, found: Extraction) -> None:
+    tables = list(enumerate(document.elements("table"), 1))
+    outline = Outline(document)
+    choice = Choice(options.tables)
+    allowance = Allowance(document.name, options.max_cells)
+    nested: dict[_Element, list[Item]] = {}
+    outcomes: dict[int, Reading | tuple[Grid, str]] = {}
+    # Backwards, because a cell's values depend on what the tables inside it turn out to be.
+    for number, table in reversed(tables):
+        grid = GridBuilder(outline, nested, allowance).build(table)
+        try:
+            layout = choice.layout(grid, number)
+        except NoDataError as reason:
+            outcomes[number] = grid, str(reason)
+        else:
+            outcomes[number] = Reading.named(grid, layout, f"table-{number}", outline.subject)
+        if next(table.iterancestors("table"), None) is not None:
+            nested[table] = _as_values(outcomes[number])
+    choice.check(document.name, len(tables))
+    for number, table in tables:
+        outcome = outcomes[number]
+        if isinstance(outcome, Reading):
+            recorder = Recorder(found, options, f"table {number}", language_of(table))
+            record(outcome, recorder, outline.heading(table), outline.term)
+        else:
+            record_skipped(*outcome, f"table {number}", found)
+
+
+def _as_values(outcome: Reading | tuple[Grid, str]) -> list[Item]:
+    """What a table gives the cell around it: its records, or if it has none its lines of text."""
+    if isinstance(outcome, Reading):
+        return [Item("", subject) for subjects in outcome.subjects for subject in subjects]
+    items: list[Item] = []
+    for row in outcome[0].rows:
+        cells = row.filled
+        if len(cells) == 1 and cells[0].items:
+            items += cells[0].items
+        else:
+            items.append(Item(" ".join(cell.text for cell in cells if cell.text)))
+            items += [item for cell in cells for item in cell.items if not item.text]
+    return items

@@ -1,0 +1,152 @@
+"""Putting labels and their values into an `Extraction`, the same way for every dialect."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal as OneOf
+
+from pyoxigraph import Literal, NamedNode
+
+from .model import Extraction, Field, Label, Value
+from .names import label_iri, language, local_name
+from .options import Options
+from .terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, TYPE, Node
+
+_SHARED = (DC, DCTERMS, SCHEMA, FOAF, SKOS, RDFS)
+_SIBLINGS = 15
+"""How many labels on each side count as siblings, so that a wide table costs no more for each."""
+
+# The first of these that a column uses is its separator. A comma is last: "Brander, Michael".
+_SEPARATORS = (r"[;；\n]", r"[|｜]", r"[、，／]|\s/\s", r",(?!\d{3}\b)|\s(?:and|&)\s")
+
+
+@dataclass(frozen=True, slots=True)
+class Recorder:
+    """Records what one part of a document says."""
+
+    found: Extraction
+    options: Options
+    part: str
+    language: str | None = None
+    """The one that the page declares for the part."""
+
+    def add_property(
+        self, text: str, values: list[Value], context: str = "", siblings: Sequence[str] = ()
+    ) -> None:
+        """Record a label's values, split, typed and tagged as the options ask."""
+        if not values:
+            return
+        values = self._tagged(self._typed(text, self._split(text, values)))
+        self._add(text, "property", values, context, siblings)
+        self._label_links(values)
+
+    def add_class(
+        self, text: str, members: Sequence[Value], context: str = "", siblings: Sequence[str] = ()
+    ) -> None:
+        """Record that the members' subjects are of the kind that a label names."""
+        if members:
+            iri = self._iri(text, "class")
+            values = [member._replace(object=iri, text=text) for member in members]
+            self._add(text, "class", values, context, siblings)
+
+    def add_statements(self, predicate: NamedNode, values: list[Value]) -> None:
+        """Record values of a property that is in a shared vocabulary already."""
+        self.found.statements += [(v.subject, predicate, v.object) for v in self._tagged(values)]
+        self._label_links(values)
+
+    def _add(
+        self,
+        text: str,
+        role: OneOf["property", "class"],
+        values: list[Value],
+        context: str,
+        siblings: Sequence[str],
+    ) -> None:
+        iri = self._iri(text, role)
+        if iri.value.startswith(_SHARED):
+            predicate = TYPE if role == "class" else iri
+            self.found.statements += [(v.subject, predicate, v.object) for v in values]
+            return
+        label = Label(text, iri, role, context, tuple(siblings))
+        self.found.fields.append(Field(label, values, self.part))
+        self.found.statements.append((iri, LABEL, Literal(text, language=language(text))))
+
+    def _iri(self, text: str, role: OneOf["property", "class"]) -> NamedNode:
+        iri = label_iri(text, role, self.options)
+        # In a vocabulary that exists, startDate and MusicEvent must keep their capitals.
+        if iri.value.startswith(_SHARED) and re.fullmatch(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+", text):
+            return NamedNode(iri.value[: 1 - len(text)] + text[1:])
+        return iri
+
+    def _label_links(self, values: list[Value]) -> None:
+        self.found.statements += [
+            (value.object, LABEL, self._literal(value.text))
+            for value in values
+            if type(value.object) is NamedNode and value.text
+        ]
+
+    def _split(self, text: str, values: list[Value]) -> list[Value]:
+        for request in self.options.split:
+            name, _, separator = request.partition("=")
+            if local_name(name) != local_name(text):
+                continue
+            texts = "\0".join(value.text for value in values if isinstance(value.object, Literal))
+            used = next((each for each in _SEPARATORS if re.search(each, texts)), "\n")
+            pattern = re.escape(separator.replace("\\n", "\n")) or used
+            values = [piece for value in values for piece in _pieces(value, pattern)]
+        return values
+
+    def _typed(self, text: str, values: list[Value]) -> list[Value]:
+        if not self.options.typed or any(isinstance(v.object, NamedNode) for v in values):
+            return values
+        from .datatypes import AmbiguousError, typed_column
+
+        try:
+            literals = typed_column(text, [value.text for value in values])
+        except AmbiguousError as doubt:
+            self.found.warn(f"{self.part}, {text}: left as text, because {doubt}")
+            return values
+        return [v._replace(object=literals.get(v.text, v.object)) for v in values]
+
+    def _tagged(self, values: list[Value]) -> list[Value]:
+        if not self.options.lang:
+            return values
+        return [
+            v._replace(object=self._literal(v.text)) if v.object == Literal(v.text) else v
+            for v in values
+        ]
+
+    def _literal(self, text: str) -> Literal:
+        tag = self.options.lang
+        if not tag or not _has_words(text):
+            return Literal(text)
+        if tag == "auto":
+            tag = self.language or ("ja" if language(text) == "ja" else None)
+        try:
+            return Literal(text, language=tag.replace("_", "-") if tag else None)
+        except ValueError:  # The page's own tag is malformed.
+            return Literal(text)
+
+
+def value_of(subject: Node, text: str, resource: NamedNode | None = None, line: int = 0) -> Value:
+    """A value that stands in no table."""
+    return Value(subject, resource or Literal(text), text, line=line)
+
+
+def siblings_of(labels: Sequence[str], index: int) -> list[str]:
+    """The other labels near one."""
+    near = dict.fromkeys(labels[max(0, index - _SIBLINGS) : index + _SIBLINGS + 1])
+    return [label for label in near if label and label != labels[index]]
+
+
+def _pieces(value: Value, separator: str) -> list[Value]:
+    if not isinstance(value.object, Literal):
+        return [value]
+    pieces = filter(None, map(str.strip, re.split(separator, value.text)))
+    return [value._replace(object=Literal(piece), text=piece) for piece in pieces]
+
+
+def _has_words(text: str) -> bool:
+    """A number, a code or an address is in no language."""
+    is_code = text.isascii() and " " not in text and re.search(r"\d|://|@", text)
+    return not is_code and any(map(str.isalpha, text))

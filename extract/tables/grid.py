@@ -1,0 +1,132 @@
+"""A table as rows of slots, whatever file it came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal
+
+from ..errors import LimitError
+from ..text import Item
+
+
+class Mark(IntEnum):
+    """How plainly a cell is marked as a heading."""
+
+    NONE = 0
+    STYLED = 1
+    """Bold, shaded, or with a class such as "label"."""
+    COLON = 2
+    HEADING = 3
+    """A `th`, or a cell that `scope` or `headers` makes one."""
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    """A cell fills each slot that it spans, so spans show as the same object twice."""
+
+    text: str
+    row: int = 0
+    column: int = 0
+    line: int = 0
+    mark: Mark = Mark.NONE
+    items: Sequence[Item] = ()
+    """Its values, unless the text is the only one."""
+    scope: str = ""
+    classes: str = ""
+    headers: Sequence["Cell"] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text or self.items)
+
+
+EMPTY = Cell("")
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    cells: list[Cell]
+    group: Literal["thead", "tbody", "tfoot"] = "tbody"
+    id: str | None = None
+    classes: str = ""
+
+    @property
+    def distinct(self) -> list[Cell]:
+        """Each cell once."""
+        return list(dict.fromkeys(self.cells))
+
+    @property
+    def filled(self) -> list[Cell]:
+        """Each cell that is not empty, once."""
+        return [cell for cell in dict.fromkeys(self.cells) if cell.text or cell.items]
+
+
+@dataclass(slots=True)
+class Grid:
+    rows: list[Row]
+    caption: str = ""
+    id: str | None = None
+    """A table's id or a sheet's name."""
+    classes: str = ""
+    column_classes: list[str] = field(default_factory=list)
+    doubt: str = ""
+    """Why it is not read unless the user picks it, if the source shows a reason."""
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0].cells) if self.rows else 0
+
+    def trim(self) -> None:
+        """Make it a rectangle, without the rows and columns in which nothing is written."""
+        self.rows = [row for row in self.rows if _has_content(row.cells)]
+        width = max((len(row.cells) for row in self.rows), default=0)
+        for row in self.rows:
+            if len(row.cells) < width:
+                row.cells += [EMPTY] * (width - len(row.cells))
+        kept = [column for column in range(width) if self._is_used(column)]
+        if len(kept) < width:
+            for row in self.rows:
+                row.cells = [row.cells[column] for column in kept]
+        classes = self.column_classes + [""] * width
+        self.column_classes = [classes[column] for column in kept]
+
+    def _is_used(self, column: int) -> bool:
+        for row in self.rows:
+            cell = row.cells[column]
+            if not cell.is_empty and (column == 0 or cell is not row.cells[column - 1]):
+                return True
+        return False
+
+
+def _has_content(cells: list[Cell]) -> bool:
+    for cell in cells:  # noqa: SIM110 - any() with a generator takes thrice as long.
+        if cell.text or cell.items:
+            return True
+    return False
+
+
+class Allowance:
+    """Counts a document's cells against the limit, before the memory for them is taken."""
+
+    def __init__(self, name: str, limit: int) -> None:
+        self._name = name
+        self._limit = limit
+        self._cells = 0
+        self._spanned = 0
+
+    def spend(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > self._limit:
+            self._refuse(f"its tables have more than the limit of {self._limit:,} cells")
+
+    def spend_on_spans(self, slots: int) -> None:
+        """A few bytes can span millions of slots, so spans get a tenth of the limit."""
+        self._spanned += slots
+        if self._spanned > self._limit // 10:
+            self._refuse(
+                f"spans and short rows cover more than the limit of {self._limit // 10:,} cells, "
+                "a tenth of all"
+            )
+
+    def _refuse(self, cause: str) -> None:
+        raise LimitError(f"{self._name}: {cause}; --max-cells raises it")

@@ -1,0 +1,107 @@
+"""Tables whose headings stand to the left of their values."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from ..names import local_name
+from ..terms import LABEL
+from .grid import Cell, Mark, Row
+from .layout import Block, Heading, Layout, NoDataError, is_banner, is_heading, path
+
+Pair = tuple[list[Cell], list[Cell]]
+"""The levels of a key, and its values."""
+
+_BULLET = re.compile(r"[•·・\-–—└├]\s*(?=\D)")
+
+
+def pairs_in(row: Row) -> list[Pair]:
+    """The row's keys with their values, if it begins with a key."""
+    cells = row.distinct
+    while cells and cells[0].is_empty:
+        del cells[0]
+    if len(cells) < 2 or not is_heading(cells[0]):
+        return []
+    # Beside a `th`, bold type only stresses a value.
+    weakest = cells[0].mark
+    pairs: list[Pair] = []
+    for cell in cells:
+        is_key = is_heading(cell) and cell.mark >= weakest and cell is not cells[-1]
+        if is_key and pairs and not pairs[-1][1] and cell.mark is not Mark.HEADING:
+            is_key = pairs[-1][0][-1] in row.cells and pairs[-1][0][-1].row != cell.row
+        if not is_key:
+            pairs[-1][1].append(cell)
+        elif pairs and not pairs[-1][1]:
+            pairs[-1][0].append(cell)
+        else:
+            pairs.append(([cell], []))
+    return pairs
+
+
+def read_pairs(rows: list[Row], title: str, *, by_position: bool = False) -> Layout:
+    """One record, from a key-value table. With `by_position`, every other cell is a key."""
+    found: list[tuple[Heading, Cell]] = []
+    section = parent = ""
+    opening: Cell | None = None
+    for row in rows:
+        if is_banner(row) or len(row.cells) == 1:
+            cell = row.filled[0]
+            if is_heading(cell):
+                opening, section = cell, path([cell])
+                parent = section
+                continue
+            if opening and section:  # A heading across the table, with its value under it.
+                found.append((Heading(section), cell))
+                section = ""
+        opening = None
+        for keys, values in _alternating(row) if by_position else pairs_in(row):
+            text = path(keys)
+            if bullet := _BULLET.match(text):
+                text = " / ".join(filter(None, (parent, text[bullet.end() :])))
+            elif text:
+                parent = text
+            elif found:  # An empty key continues the one above.
+                text = found[-1][0].text
+            heading = Heading(text, keys[-1].classes, section)
+            found += [(heading, cell) for cell in values if text and not cell.is_empty]
+    if not found:
+        raise NoDataError("it has headings and no values")
+    headings = _told_apart([heading for heading, _ in found])
+    return Layout("pairs", title, [Block(headings, [Row([cell for _, cell in found])])])
+
+
+def read_columns(rows: list[Row], title: str) -> Layout:
+    """A record for each column, from a table with a header column."""
+    rows = [row for row in rows if not is_banner(row)]
+    depth = max((len(pairs[0][0]) for row in rows if (pairs := pairs_in(row))), default=1)
+    if not rows or len(rows[0].cells) <= depth:
+        raise NoDataError("it has headings and no values")
+    headings = []
+    for number, row in enumerate(rows):
+        text = path(row.cells[:depth])
+        if text or number:
+            headings.append(Heading(text or f"row {number + 1}", row.cells[depth - 1].classes))
+        else:
+            headings.append(Heading("", predicate=LABEL))
+    columns = zip(*(row.cells[depth:] for row in rows), strict=True)
+    return Layout("columns", title, [Block(headings, [Row(list(cells)) for cells in columns])])
+
+
+def _alternating(row: Row) -> list[Pair]:
+    cells = row.distinct
+    if len(cells) % 2:
+        return [(cells[:1], cells[1:])]
+    return [([key], [value]) for key, value in zip(cells[0::2], cells[1::2], strict=True)]
+
+
+def _told_apart(headings: list[Heading]) -> list[Heading]:
+    """Put its section's name before a key that several sections use."""
+    sections = defaultdict(set)
+    for heading in headings:
+        sections[local_name(heading.text)].add(heading.section)
+    return [
+        replace(heading, text=f"{heading.section} / {heading.text}")
+        if heading.section and len(sections[local_name(heading.text)]) > 1
+        else heading
+        for heading in headings
+    ]

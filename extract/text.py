@@ -1,0 +1,220 @@
+"""An element's content as a reader sees it: no hidden text, ruby readings or footnote marks."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lxml.etree import _Element
+from pyoxigraph import NamedNode
+
+from .iris import resolve
+from .visibility import Visibility
+
+
+class Item(NamedTuple):
+    """One value: a text, a link with its text, or (with no text) an image or a nested record."""
+
+    text: str
+    resource: NamedNode | None = None
+
+
+_UNSEEN = frozenset(
+    {"script", "style", "template", "noscript", "rt", "rp", "rtc", "svg", "iframe", "select"}
+    | {"datalist", "textarea", "annotation", "annotation-xml", "audio", "video", "map", "title"}
+)
+_BLOCKS = frozenset(
+    {"p", "div", "br", "hr", "ul", "ol", "dl", "dt", "dd", "blockquote", "address", "center"}
+    | {"h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "header", "footer", "aside"}
+    | {"figure", "figcaption", "details", "summary", "form", "fieldset", "table", "caption", "tr"}
+)
+# After an unclosed <div>, libxml2 puts the following cells inside the current one.
+_TABLE_PARTS = frozenset({"td", "th", "tr", "thead", "tbody", "tfoot"})
+
+# The walk marks structure with lone surrogates, which no parsed text can hold.
+_LINE, _ITEM, _LINK, _END_LINK, _NESTED = "\ud800", "\ud801", "\ud802", "\ud803", "\ud804"
+_LINKED = re.compile(f"{_LINK}(\\d+):([^{_LINK}{_END_LINK}]*){_END_LINK}")
+_LINK_MARKS = re.compile(f"{_LINK}\\d+:|{_END_LINK}")
+_BETWEEN_LINKS = re.compile(f"\\s*(?:[,;/|、，；／・·•&＆{_LINE}]\\s*|(?<=\\s)and\\s+)+")
+
+_SPACE = re.compile(r"[ \t\n\r\f]+")
+_UNPRINTED = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+_NOTE = re.compile(r"\[[^\[\]]{1,24}\]|[(（]?(?:[*＊※†‡§¶]+|注|註)\s*\d{0,3}[)）]?|\d{1,3}[)）]")
+_NOTE_LINK = re.compile(
+    r"\[(?:\D{0,6}\d{1,4}|[a-z])\]|[(（]?(?:[*＊※†‡]+|注)\s*\d{0,3}[)）]?|[¶↑^]"
+)
+_NOTE_CLASS = re.compile(r"reference|footnote|noteref|\bfn")
+_SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
+
+def collapse(text: str) -> str:
+    """One line, with HTML's white space collapsed and no padding or control characters."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return _SPACE.sub(" ", _UNPRINTED.sub("", text)).strip()
+
+
+class TextReader:
+    """Reads the elements of one page."""
+
+    def __init__(self, base: str, visibility: Visibility) -> None:
+        self._base = base
+        self._hides = visibility.hides
+
+    def text(self, element: _Element) -> str:
+        """All that shows, with a line break between blocks."""
+        if not len(element):
+            return collapse(element.text or "")
+        return _plain(self._walk(element, None)[0])
+
+    def items(
+        self, element: _Element, nested: Mapping[_Element, Sequence[Item]] | None = None
+    ) -> list[Item]:
+        """The values that an element holds. `nested` has those of the tables inside it."""
+        if not len(element):
+            return [Item(text)] if (text := collapse(element.text or "")) else []
+        marked, references, images = self._walk(element, nested)
+        items: list[Item] = []
+        for part in marked.split(_ITEM):
+            if part.startswith(_NESTED):
+                items.append(Item("", NamedNode(part[1:])))
+            elif _LINK in part and (links := self._links(part, references)):
+                items += links
+            elif text := _plain(part):
+                items.append(Item(text))
+        return items or [item for image in images for item in self._image(image)]
+
+    def _walk(
+        self, root: _Element, nested: Mapping[_Element, Sequence[Item]] | None
+    ) -> tuple[str, list[str], list[_Element]]:
+        """The marked text, the addresses that its link marks count, and the images."""
+        parts: list[str] = [root.text or ""]
+        references: list[str] = []
+        images: list[_Element] = []
+        pending: list[_Element | str] = list(reversed(root))
+        while pending:
+            node = pending.pop()
+            if isinstance(node, str):
+                parts.append(node)
+                continue
+            if tail := node.tail:
+                pending.append(tail)
+            tag = node.tag
+            if not isinstance(tag, str) or tag in _UNSEEN or self._hides(node):
+                continue
+            text = node.text or ""
+            if tag == "a":
+                if (href := node.get("href")) is not None:
+                    if "#" in href and _NOTE_LINK.fullmatch(_all_text(node)):
+                        continue
+                    if _leads_somewhere(href, node):
+                        parts.append(f"{_LINK}{len(references)}:")
+                        references.append(href)
+                        pending.append(_END_LINK)
+            elif tag == "table" and nested is not None and node in nested:
+                parts.append(_spliced(nested[node], references))
+                continue
+            elif tag in _TABLE_PARTS and _belongs_outside(node, root):
+                continue
+            elif tag in _BLOCKS or tag in ("li", "td", "th"):
+                boundary = _LINE if tag in _BLOCKS else _ITEM if tag == "li" else " "
+                parts.append(boundary)
+                pending.append(boundary)
+            elif tag == "sup":
+                if _is_note(node):
+                    continue
+                if "".join(parts[-3:])[-1:].isdigit() and re.fullmatch(r"[-+−]?\d+", text):
+                    text = text.translate(_SUPERSCRIPT)  # 10³ is not 103.
+            elif tag == "pre":
+                parts.append(_LINE + "".join(node.itertext()).replace("\n", _LINE) + _LINE)
+                continue
+            elif tag == "img":
+                images.append(node)
+            parts.append(text)
+            if len(node):
+                pending += reversed(node)
+        return "".join(parts), references, images
+
+    def _links(self, part: str, references: list[str]) -> list[Item]:
+        """The links, if the text is one link or a list of them. Otherwise the words matter more."""
+        links: list[tuple[str, str]] = []
+        gaps = [""]
+        pieces = _LINKED.split(part)
+        gaps[0] = pieces[0]
+        for number, inside, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+            if text := _plain(inside):
+                links.append((text, references[int(number)]))
+                gaps.append(after)
+            else:  # A linked flag or icon.
+                gaps[-1] += after
+        if not links or _plain(gaps[0]) or _plain(gaps[-1]):
+            return []
+        # "April 1, 2002" is one date, even if each half is a link.
+        is_list = all(map(_BETWEEN_LINKS.fullmatch, gaps[1:-1]))
+        if len(links) > 1 and (not is_list or any(text[:4].isdigit() for text, _ in links)):
+            return []
+        return [Item(text, resolve(href, self._base)) for text, href in links]
+
+    def _image(self, image: _Element) -> list[Item]:
+        """What a cell with only a picture says: its alternative text, else the picture itself."""
+        text = collapse(image.get("alt") or "")
+        link = next(image.iterancestors("a"), None)
+        href = link.get("href", "") if link is not None else ""
+        if link is not None and _leads_somewhere(href, link):
+            resource = resolve(href, self._base)
+            return [Item(text, resource)] if text or resource else []
+        if text:
+            return [Item(text)]
+        sizes = (image.get("width", ""), image.get("height", ""))
+        is_spacer = image.get("alt") == "" or any(re.fullmatch(r"1?\d", size) for size in sizes)
+        source = None if is_spacer else image.get("src")
+        resource = resolve(source, self._base) if source else None
+        return [Item("", resource)] if resource else []
+
+
+def _plain(marked: str) -> str:
+    if marked.isprintable():
+        return collapse(marked)
+    lines = _LINK_MARKS.sub("", marked).replace(_ITEM, _LINE).split(_LINE)
+    return "\n".join(filter(None, map(collapse, lines)))
+
+
+def _spliced(items: Sequence[Item], references: list[str]) -> str:
+    parts = []
+    for text, resource in items:
+        text = text.replace("\n", _LINE)
+        if resource is None:
+            parts.append(text)
+        elif text:
+            parts.append(f"{_LINK}{len(references)}:{text}{_END_LINK}")
+            references.append(resource.value)
+        else:
+            parts.append(f"{_ITEM}{_NESTED}{resource.value}{_ITEM}")
+    return _LINE + _LINE.join(parts) + _LINE
+
+
+def _all_text(element: _Element) -> str:
+    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
+
+
+def _leads_somewhere(href: str, link: _Element) -> bool:
+    # MediaWiki links a page that nobody has written to its edit form.
+    return href.strip() not in ("", "#") and "redlink=1" not in href and link.get("class") != "new"
+
+
+def _belongs_outside(part: _Element, root: _Element) -> bool:
+    """Whether a row or cell is of the table that `root` is in, and not of one inside it."""
+    for ancestor in part.iterancestors():
+        if ancestor is root:
+            return root.tag in ("td", "th", "caption")
+        if ancestor.tag == "table":
+            break
+    return False
+
+
+def _is_note(superscript: _Element) -> bool:
+    return bool(
+        _NOTE_CLASS.search(superscript.get("class", ""))
+        or _NOTE.fullmatch(_all_text(superscript))
+        or any("#" in link.get("href", "") for link in superscript.iter("a"))
+        or any(link.get("href", "").startswith("#") for link in superscript.iterancestors("a"))
+    )
