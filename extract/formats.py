@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -73,7 +74,7 @@ def declared_format(source: Source) -> str | None:
 
 
 def sniffed_format(text: str) -> str:
-    """The format that a text's beginning shows. What shows none is taken for a table."""
+    """The format that a text's beginning shows. Plain text is a page without tags."""
     head = text[:65536]
     if _TURTLE.match(head):
         # TriG includes Turtle and N-Triples.
@@ -83,7 +84,19 @@ def sniffed_format(text: str) -> str:
     name, attributes = root_tag(text)
     if name.rpartition(":")[2] == "RDF" and "transformation" not in attributes:
         return "xml"
-    return "html" if head.lstrip().startswith("<") or _HTML.search(head) else "csv"
+    if head.lstrip().startswith("<") or _HTML.search(head):
+        return "html"
+    return "csv" if _is_delimited(head) else "html"
+
+
+def _is_delimited(text: str) -> bool:
+    """Whether most lines have the same number of one delimiter, as prose does not."""
+    lines = [line for line in re.sub(r'"[^"]*"', "x", text).splitlines()[:100] if line.strip()]
+    for delimiter in "\t;,|":
+        counts = Counter(line.count(delimiter) for line in lines if delimiter in line)
+        if max(counts.values(), default=0) > max(1, len(lines) / 2):
+            return True
+    return False
 
 
 def root_tag(text: str) -> tuple[str, str]:

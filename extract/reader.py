@@ -1,11 +1,22 @@
 """Choosing how to read an input, and reading it."""
 
-from .decoding import decode
+import re
+
+from .decoding import Decoded, decode
+from .documents import parse_text
 from .errors import UsageError
 from .formats import FORMATS, RDF_FORMATS, declared_format, sniffed_format
 from .model import Extraction
 from .options import Options
+from .rdf import read_rdf
+from .registry import read_dialects
 from .sources import Source
+from .tables.delimited import delimited_grid
+from .tables.grid import Allowance
+from .tables.sheets import record_sheets
+from .tables.workbooks import workbook_grids
+
+_HTML = re.compile(r"\s*<(?:!doctype html|html|table)[\s>]", re.IGNORECASE)
 
 
 def read(source: Source, options: Options) -> Extraction:
@@ -13,54 +24,43 @@ def read(source: Source, options: Options) -> Extraction:
     format = options.input_format or declared_format(source)
     if format not in (None, *FORMATS):
         raise UsageError(f"there is no input format {format!r}: choose from {', '.join(FORMATS)}")
-    if format in RDF_FORMATS:
-        return _read_graph(source, format, options)
     if format == "xlsx":
         return _read_workbook(source, options)
-    markup = format in (None, "html")
-    decoded = decode(source.data, source.charset, forced=options.encoding, markup=markup)
-    format = format or sniffed_format(decoded.text)
-    if format in RDF_FORMATS:
-        return _read_graph(source, format, options)
-    if format == "html":
-        return _read_page(decoded.text, decoded.warning, source, options)
-    return _read_delimited(decoded.text, decoded.warning, source, options)
-
-
-def _read_graph(source: Source, format: str, options: Options) -> Extraction:
-    from .rdf import read_rdf
-
+    if format not in RDF_FORMATS:
+        markup = format in (None, "html")
+        decoded = decode(source.data, source.charset, forced=options.encoding, markup=markup)
+        # Many a "table.xls" or "export.csv" is a page.
+        if format is None or (not options.input_format and _HTML.match(decoded.text)):
+            format = sniffed_format(decoded.text)
+        if format == "html":
+            return _read_page(decoded, source, options)
+        if format not in RDF_FORMATS:
+            return _read_delimited(decoded, format, source, options)
     triples = read_rdf(source, options.base, format=format)
     return Extraction(source.name, source.iri(options.base), statements=list(triples))
 
 
-def _read_page(text: str, warning: str | None, source: Source, options: Options) -> Extraction:
-    from .documents import parse_text
-    from .registry import read_dialects
-
-    document = parse_text(text, source, options)
+def _read_page(decoded: Decoded, source: Source, options: Options) -> Extraction:
+    document = parse_text(decoded.text, source, options)
     found = Extraction(source.name, document.address)
-    if warning:
-        found.warn(warning)
+    if decoded.warning:
+        found.warn(decoded.warning)
     read_dialects(document, options, found)
     return found
 
 
-def _read_delimited(text: str, warning: str | None, source: Source, options: Options) -> Extraction:
-    from .tables import read_grids
-    from .tables.delimited import delimited_grids
-
+def _read_delimited(decoded: Decoded, format: str, source: Source, options: Options) -> Extraction:
     found = Extraction(source.name, source.iri(options.base))
-    if warning:
-        found.warn(warning)
-    read_grids(delimited_grids(text, source, options), options, found)
+    if decoded.warning:
+        found.warn(decoded.warning)
+    allowance = Allowance(source.name, options.max_cells)
+    grid = delimited_grid(decoded.text, "\t" if format == "tsv" else ",", allowance, found)
+    record_sheets([grid], options, found)
     return found
 
 
 def _read_workbook(source: Source, options: Options) -> Extraction:
-    from .tables import read_grids
-    from .tables.workbooks import workbook_grids
-
     found = Extraction(source.name, source.iri(options.base))
-    read_grids(workbook_grids(source, options, found), options, found)
+    allowance = Allowance(source.name, options.max_cells)
+    record_sheets(workbook_grids(source.data, options.max_bytes, allowance, found), options, found)
     return found

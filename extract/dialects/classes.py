@@ -1,4 +1,4 @@
-"""Class attributes: `<p class="Concert">` is a typed node, and `<span class="date">` its property."""
+"""Classes: `<p class="Concert">` is a typed node, and a `<span class="date">` its property."""
 
 import re
 from collections import defaultdict
