@@ -1,41 +1,48 @@
-"""OWL 2 RL: the closure of a graph, its inconsistencies, and proofs."""
+"""OWL 2 RL: the closure of a graph, its inconsistencies, and proofs.
 
-from collections.abc import Iterable, Iterator
+The rules are in rules.txt. `engine` runs them to a fixed point, with `join` as the evaluator.
+Importing this package is cheap: numpy, rdflib and owlrl load when they are needed.
+"""
+
+import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ..extract.terms import OWL, RDFS, TYPE, Triple
+from ..extract.errors import KakehashiError, UsageError
+from ..extract.terms import Triple
 from .proof import Clash, Proof
 
 if TYPE_CHECKING:
     import rdflib
 
-__all__ = ["DEFAULT_LIMIT", "ENGINES", "Clash", "Closure", "Proof", "materialise", "reason"]
+    from .closure import Closure
+
+__all__ = [
+    "DEFAULT_LIMIT",
+    "ENGINES",
+    "Clash",
+    "Closure",
+    "InconsistencyError",
+    "Proof",
+    "materialise",
+    "reason",
+]
 
 ENGINES = ("native", "owlrl")
-DEFAULT_LIMIT = 50_000_000
+DEFAULT_LIMIT = 30_000_000
 
 
-class Closure:
-    """A graph and all that follows from it."""
+class InconsistencyError(KakehashiError):
+    """The graph contradicts itself. `clashes` says how, and `graph` is the result all the same."""
 
-    def __init__(self, stated: set[Triple], derived: set[Triple]) -> None:
-        self._stated, self._derived = stated, derived
-        self.clashes: tuple[Clash, ...] = ()
+    def __init__(self, clashes: tuple[Clash, ...], graph: "rdflib.Graph") -> None:
+        super().__init__(clashes, graph)
+        self.clashes = clashes
+        self.graph = graph
 
-    def inferred(self, *, full: bool = False) -> Iterator[Triple]:
-        for s, p, o in sorted(self._derived, key=str):
-            noise = s == o or OWL("Thing") in (s, o) or OWL("Nothing") in (s, o)
-            declared = p == TYPE and o in (RDFS("Datatype"), OWL("AnnotationProperty"))
-            if full or not (noise or declared or p == OWL("disjointWith")):
-                yield s, p, o
-
-    def entails(self, triples: Iterable[Triple]) -> bool:
-        return all(triple in self._stated or triple in self._derived for triple in triples)
-
-    def prove(self, triple: Triple) -> Proof | None:
-        if not self.entails([triple]):
-            return None
-        return Proof(triple, None if triple in self._stated else "owlrl")
+    def __str__(self) -> str:
+        more = f" (and {len(self.clashes) - 1:,} more)" if len(self.clashes) > 1 else ""
+        return f"inconsistent: {self.clashes[0]}{more}"
 
 
 def materialise(
@@ -44,32 +51,52 @@ def materialise(
     engine: str = "native",
     limit: int = DEFAULT_LIMIT,
     progress: bool = False,
-) -> Closure:
-    """The OWL 2 RL closure of the triples. For now both engines are owlrl."""
-    import owlrl
-    import rdflib
+) -> "Closure":
+    """The OWL 2 RL closure of the triples. Raises `LimitError` if it has more than `limit`."""
+    if engine not in ENGINES:
+        raise UsageError(f"there is no engine {engine!r}: choose from {', '.join(ENGINES)}")
+    from .closure import Closure, native_closure
 
-    from ..extract.graphs import from_graph, to_graph
+    if engine == "native":
+        return native_closure(triples, limit, progress)
+    from .oracle import closed_by_owlrl
 
-    stated = set(triples)
-    graph = to_graph(stated)
-    owlrl.OWLRL_Semantics(graph, False, False).closure()
-    for triple in [triple for triple in graph if isinstance(triple[0], rdflib.Literal)]:
-        graph.remove(triple)
-    return Closure(stated, set(from_graph(graph)) - stated)
+    model, errors = closed_by_owlrl(list(triples), limit, progress)
+    return Closure(model, limit, errors)
 
 
 def reason(
-    graph: "rdflib.Graph",
+    graph: "rdflib.Graph | str | os.PathLike[str]",
     *,
     engine: str = "native",
     inferred_only: bool = False,
     full: bool = False,
     limit: int = DEFAULT_LIMIT,
 ) -> "rdflib.Graph":
-    """A new graph with the OWL 2 RL consequences of this one."""
-    from ..extract.graphs import from_graph, to_graph
+    """A new graph: an rdflib graph or an RDF file, with its OWL 2 RL consequences.
 
-    stated = list(from_graph(graph))
-    inferred = materialise(stated, engine=engine, limit=limit).inferred(full=full)
-    return to_graph(inferred if inferred_only else [*stated, *inferred])
+    `full` keeps the trivial consequences too. Raises `InconsistencyError` if the graph
+    contradicts itself.
+    """
+    import rdflib
+
+    from ..extract.graphs import from_graph, to_graph
+    from ..extract.rdf import stream_rdf
+
+    stated = list(from_graph(graph) if isinstance(graph, rdflib.Graph) else stream_rdf(graph))
+    closure = materialise(stated, engine=engine, limit=limit)
+    result = to_graph([*([] if inferred_only else stated), *closure.inferred(full=full)])
+    if isinstance(graph, rdflib.Graph):
+        for prefix, namespace in graph.namespaces():
+            result.bind(prefix, namespace, override=False)
+    if closure.clashes:
+        raise InconsistencyError(closure.clashes, result)
+    return result
+
+
+def __getattr__(name: str) -> object:
+    if name != "Closure":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .closure import Closure
+
+    return Closure

@@ -35,9 +35,11 @@ class Clash:
 
     rule: str
     triples: tuple[Fact, ...]
+    detail: str = ""
 
     def __str__(self) -> str:
-        return f"{self.rule}: {'; '.join(map(written, self.triples))}"
+        triples = "; ".join(map(written, self.triples))
+        return ": ".join(filter(None, (self.rule, triples, self.detail)))
 
 
 @dataclass(frozen=True)

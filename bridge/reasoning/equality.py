@@ -1,0 +1,87 @@
+"""Groups of terms that owl:sameAs makes equal.
+
+Facts are kept for one representative of each group, and copied to the other members only when
+they are written. Run as rules, the eq- table would take cubic time in the size of a group.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .arrays import Ints, Mask, spread
+from .dictionary import Dictionary, Kind
+
+
+class Groups:
+    def __init__(self, dictionary: Dictionary) -> None:
+        self._everyone = np.arange(len(dictionary), dtype=np.int64)
+        self._variant = dictionary.kinds == Kind.VARIANT
+        self.representative: Ints = self._everyone.copy()
+        """For each term, the lowest number in its group."""
+        self.value: Ints = np.where(dictionary.valued, self._everyone, -1)
+        """For each representative, the data value in its group, or -1."""
+        self.merged = False
+
+    def merge(self, a: Ints, b: Ints) -> tuple[Mask, list[tuple[int, int]]]:
+        """Join the groups of each pair. Return who lost their place, and the values in conflict.
+
+        Two different values are never merged. That is a clash, and merging them would copy every
+        use of one to the other throughout the graph.
+        """
+        before = self.representative == self._everyone
+        # A spelling is equal to things through its value, whose facts say the same.
+        wanted = ~(self._variant[a] | self._variant[b])
+        a, b = a[wanted], b[wanted]
+        with_value = (self.value[a] >= 0) | (self.value[b] >= 0)
+        self._merge_nodes(a[~with_value], b[~with_value])
+        conflicts = []
+        for x, y in zip(a[with_value].tolist(), b[with_value].tolist(), strict=True):
+            low, high = sorted((self._find(x), self._find(y)))
+            if min(self.value[low], self.value[high]) < 0:
+                self.representative[high] = low
+                self.value[low] = max(self.value[low], self.value[high])
+            elif low != high:
+                conflicts.append((int(self.value[low]), int(self.value[high])))
+        self._flatten()
+        displaced: Mask = before & (self.representative != self._everyone)
+        self.merged |= bool(displaced.any())
+        return displaced, conflicts
+
+    def sizes(self) -> Ints:
+        """For each representative, the size of its group."""
+        return np.bincount(self.representative, minlength=len(self.representative))
+
+    def expanded(self, parts: Iterator[tuple[Ints, ...]]) -> Iterator[tuple[Ints, ...]]:
+        """Columns of representatives, with a row for each choice of their groups' members."""
+        if not self.merged:
+            return parts
+        members, sizes = self.representative.argsort(kind="stable"), self.sizes()
+        starts = sizes.cumsum() - sizes
+
+        def widen(parts: Iterator[tuple[Ints, ...]], place: int) -> Iterator[tuple[Ints, ...]]:
+            for part in parts:
+                counts = sizes[part[place]]
+                if counts.sum() == len(counts):
+                    yield part
+                    continue
+                for rows, places in spread(starts[part[place]], counts):
+                    yield tuple(members[places] if i == place else part[i][rows] for i in range(3))
+
+        return widen(widen(widen(parts, 0), 1), 2)
+
+    def _merge_nodes(self, a: Ints, b: Ints) -> None:
+        while len(a):
+            np.minimum.at(self.representative, np.maximum(a, b), np.minimum(a, b))
+            self._flatten()
+            a, b = self.representative[a], self.representative[b]
+            a, b = a[a != b], b[a != b]
+
+    def _flatten(self) -> None:
+        while ((above := self.representative[self.representative]) != self.representative).any():
+            self.representative = above
+
+    def _find(self, term: int) -> int:
+        while (above := int(self.representative[term])) != term:
+            self.representative[term] = self.representative[above]
+            term = above
+        return term
