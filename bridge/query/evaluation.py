@@ -20,7 +20,7 @@ from pyoxigraph import (
 )
 
 from ..extract.errors import InputError
-from ..extract.terms import XSD, Term, Triple
+from ..extract.terms import PREFIXES, XSD, Term, Triple
 from .grammars import branches, tokens
 from .parsing import Query, read_query
 from .results import Form, Results
@@ -97,7 +97,7 @@ def _evaluate(query: Query, store: Store, limit: int | None, *, is_merged: bool)
         text = written(query.tree) if is_merged else over_union(query.tree)
     except RecursionError:
         raise InputError(query.name, "the query is nested too deeply") from None
-    answer = store.query(text, base_iri=query.base, prefixes=dict(query.prefixes), **dataset)
+    answer = store.query(text, base_iri=query.base, prefixes=PREFIXES, **dataset)
     if isinstance(answer, QueryBoolean):
         return Results.of_truth(bool(answer))
     form: Form

@@ -51,7 +51,6 @@ class Query:
     named_sources: tuple[str, ...]
     """The absolute IRIs in its FROM NAMED clauses."""
     base: str
-    prefixes: Mapping[str, str]
     tree: Tree[Token] = field(repr=False)
     """What is to be run, without the FROM clauses."""
 
@@ -84,7 +83,8 @@ def parse_query(
 ) -> Query:
     """Parse the text of a query. Unlike `read_query`, this never opens a file.
 
-    Relative IRIs resolve against `base`, which is the working folder unless given.
+    Relative IRIs resolve against `base`, which is the working folder unless given. `prefixes` are
+    those that RDQL and SquishQL need not declare.
     """
     text = _decode(text, name) if isinstance(text, bytes) else text.removeprefix("\ufeff")
     text = re.sub(r"\r\n?", "\n", text)
@@ -102,11 +102,11 @@ def parse_query(
     try:
         sparql = text if syntax == "sparql" else translate(text, syntax, prefixes)
         tree = parse_tree(sparql, "sparql")
-        _check_names(tree, prefixes)
+        _check_names(tree)
         clauses = list(tree.find_data("source"))
         _suit_oxigraph(tree)
-        _check_with_oxigraph(tree, base, prefixes)
-        found = [(_resolve(tokens(each)[-1], tree, base, prefixes), each) for each in clauses]
+        _check_with_oxigraph(tree, base)
+        found = [(_resolve(tokens(each)[-1], tree, base), each) for each in clauses]
     except Mistake as mistake:
         raise mistake.within(name) from None
     except RecursionError:
@@ -118,7 +118,6 @@ def parse_query(
         sources=tuple(iri for iri, clause in found if not tokens(clause, "NAMED")),
         named_sources=tuple(iri for iri, clause in found if tokens(clause, "NAMED")),
         base=base,
-        prefixes=prefixes,
         tree=tree,
     )
 
@@ -148,7 +147,7 @@ def _detect(outline: str) -> str:
     return "squish" if is_predicate_first and "<>" not in outline else "rdql"
 
 
-def _check_names(tree: Tree[Token], prefixes: Mapping[str, str]) -> None:
+def _check_names(tree: Tree[Token]) -> None:
     for clause in tree.find_data("service"):
         raise Mistake(tokens(clause)[0], _NO_SERVICE)
     for call in tree.find_data("call"):
@@ -158,7 +157,7 @@ def _check_names(tree: Tree[Token], prefixes: Mapping[str, str]) -> None:
     declared = {tokens(each)[1].removesuffix(":") for each in tree.find_data("prefix")}
     for token in tokens(tree, "PREFIXED"):
         prefix = token.partition(":")[0]
-        if prefix not in declared and prefix not in prefixes:
+        if prefix not in declared and prefix not in PREFIXES:
             raise Mistake(token, f"unknown prefix {prefix}: add PREFIX {prefix}: <its IRI>")
 
 
@@ -179,7 +178,7 @@ def _respelt(token: Token) -> Token:
     return token.update(value=token.lower()) if token.type in ("TRUE", "FALSE") else token
 
 
-def _check_with_oxigraph(tree: Tree[Token], base: str, prefixes: Mapping[str, str]) -> None:
+def _check_with_oxigraph(tree: Tree[Token], base: str) -> None:
     """Have Oxigraph run the query on an empty store, with every "service" in it misspelt.
 
     Oxigraph needs no space around a keyword, so it could find a SERVICE clause where our grammar
@@ -189,7 +188,7 @@ def _check_with_oxigraph(tree: Tree[Token], base: str, prefixes: Mapping[str, st
     misspell = partial(re.compile("(?i)(?<=serv)(?=ice)").sub, salt)
     text = misspell(written(tree))
     try:
-        Store().query(text, base_iri=base, prefixes={misspell(k): v for k, v in prefixes.items()})
+        Store().query(text, base_iri=base, prefixes={misspell(k): v for k, v in PREFIXES.items()})
     except RuntimeError as error:  # An unknown function.
         raise Mistake(Token("", ""), str(error).replace(salt, "")) from None
     except SyntaxError as error:
@@ -213,12 +212,12 @@ def _token_after(start: str, salt: str, tree: Tree[Token]) -> Token:
     return token
 
 
-def _resolve(name: Token, tree: Tree[Token], base: str, prefixes: Mapping[str, str]) -> str:
+def _resolve(name: Token, tree: Tree[Token], base: str) -> str:
     """The IRI in a FROM clause, as Oxigraph reads it under the query's BASE and PREFIXes."""
     prologue = " ".join(written(part) for part in branches(tree) if part.data in ("base", "prefix"))
     text = f"{prologue} SELECT ({name} AS ?iri) {{}}"
     try:
-        solutions = Store().query(text, base_iri=base, prefixes=dict(prefixes))
+        solutions = Store().query(text, base_iri=base, prefixes=PREFIXES)
     except SyntaxError:
         raise Mistake(name, f"{name} is not a valid IRI") from None
     assert isinstance(solutions, QuerySolutions)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 import rdflib
 from pyoxigraph import NamedNode, RdfFormat, parse
 from rdflib.compare import isomorphic
@@ -44,7 +45,18 @@ def expected_in(path):
     )
 
 
-def test_every_query_of_the_suite_gives_its_expected_results(shared):
+def through_rdflib(path, data):
+    graph = to_graph(triple for _, triples in data for triple in triples)
+    results = graph.query(path.read_text(encoding="utf-8"), processor="rdql")
+    return [{str(name): term for name, term in each.items()} for each in results.bindings]
+
+
+def directly(path, data):
+    return [row.asdict() for row in ask(path, data)]
+
+
+@pytest.mark.parametrize("solve", [directly, through_rdflib])
+def test_every_query_of_the_suite_gives_its_expected_results(shared, solve):
     folder = shared / "suites" / "rdql"
     manifest = (folder / "rdql-tests.n3").read_text()
     entries = re.findall(r"mf:action <file:(\S+)> ; mf:result <file:(\S+)>", manifest)
@@ -54,7 +66,7 @@ def test_every_query_of_the_suite_gives_its_expected_results(shared):
         query = read_query(folder / name)
         assert query.syntax == "rdql", name
         data = [(NamedNode(iri), triples_in(folder / Path(iri).name)) for iri in query.sources]
-        found = as_graph(row.asdict() for row in ask(query, data))
+        found = as_graph(solve(folder / name, data))
         if not isomorphic(found, expected_in(folder / result)):
             missed.add(name)
     assert missed == set()
