@@ -31,8 +31,9 @@ _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 
 _ERAS = {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}
 _ERAS |= dict(zip("MTSHR", _ERAS.values(), strict=True))
-_MONTHS = re.findall(
-    r"\w+", "january february march april may june july august september october november december"
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
 )
 _DATES = [
     re.compile(pattern, re.IGNORECASE)

@@ -13,7 +13,7 @@ _PLUMBING = re.compile(
     r"stylesheet|shortcut|(?:.*-)?icon(?:-.*)?|apple-.*|manifest|(?:dns-|module)?pre(?:fetch|load)"
     r"|preconnect|prerender|pingback|edituri|wlwmanifest|no(?:follow|opener|referrer)|opener|ugc"
     r"|sponsored|external|lightbox.*|shadowbox.*|prettyphoto.*|fancybox|tooltip|popover"
-    r"|(?:profile|namespace)?transformation|profile"
+    r"|(?:profile|namespace)?transformation|profile|mw-.*"
 )
 
 

@@ -14,7 +14,10 @@ from .text import TextReader
 from .visibility import Visibility
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+LAST_LINE = 65535
+"""Where libxml2 stops counting the lines of HTML."""
 
+_ROW_TAG = re.compile(r"<!--.*?-->|<(script|style|textarea)\b.*?</\1|<(tr)[\s/>]", re.I | re.S)
 _LANGUAGES = ("{http://www.w3.org/XML/1998/namespace}lang", "xml:lang", "lang")
 _NAVIGATION = re.compile(
     r"(?:^|[\s_-])(?:nav|navi|navbox|navbar|navigation|navheader|navfooter|toc|breadcrumbs?|pager"
@@ -76,6 +79,20 @@ class Outline:
                 return known
         return resolve(namespace + match[3], namespace)
 
+    def line_of_row(self, row: _Element) -> int:
+        """The line of a `tr`, however long the page; 0 if the text and the tree disagree."""
+        return self._row_lines.get(row, 0)
+
+    @cached_property
+    def _row_lines(self) -> dict[_Element, int]:
+        text, lines, line, place = self.document.text, [], 1, 0
+        for tag in _ROW_TAG.finditer(text):
+            if tag[2]:
+                line, place = line + text.count("\n", place, tag.start()), tag.start()
+                lines.append(line)
+        rows = list(self.document.elements("tr"))
+        return dict(zip(rows, lines, strict=True)) if len(rows) == len(lines) else {}
+
     @cached_property
     def _ids(self) -> Counter[str]:
         return Counter(self.document.root.xpath("descendant::*/@id", smart_strings=False))
@@ -111,7 +128,7 @@ class Outline:
 def line_of(element: _Element) -> int:
     """The element's line in the source, or 0 past the last that libxml2 counts."""
     line = element.sourceline or 0
-    return 0 if line == 65535 else line
+    return 0 if line == LAST_LINE else line
 
 
 def language_of(element: _Element) -> str | None:

@@ -13,9 +13,7 @@ from .outline import Outline, line_of
 from .recording import Recorder, siblings_of, value_of
 from .terms import DC, DCTERMS, LABEL
 
-_CLASS = re.compile(
-    r"(?:^|[\s_-])(?:references?|refs?|reflist|bib(?:liography)?|citations)\b", re.I
-)
+_CLASS = re.compile(r"(?i)(?:^|[\s_-])(?:references?|refs?|reflist|bibliography|citations)\b")
 _HEADING = re.compile(
     r"[\d.\s]*(?:(?:normative |informative )?references?|bibliography|works cited|sources"
     r"|further reading|external links|(?:参考|参照|引用|関連)(?:文献|資料)(?:一覧|リスト)?|文献|出典"
@@ -86,7 +84,7 @@ def _cited_link(parts: list[_Element], outline: Outline) -> tuple[_Element, Name
 
     def is_elsewhere(link: _Element, target: NamedNode) -> bool:
         # MediaWiki gives a title to the links between its own articles.
-        is_article = "/wiki/" in target.value and link.get("title") is not None
+        is_article = re.search(r"/(?:wiki|index\.php)/", target.value) and link.get("title")
         is_file = re.search(r"\.\w{3,5}(?:#.*)?$", link.get("href", ""))
         return not is_article and (urlsplit(target.value).netloc != home or bool(is_file))
 

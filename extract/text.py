@@ -43,6 +43,8 @@ _NOTE_LINK = re.compile(
     r"\[(?:\D{0,6}\d{1,4}|[a-z])\]|[(（]?(?:[*＊※†‡]+|注)\s*\d{0,3}[)）]?|[¶↑^]"
 )
 _NOTE_CLASS = re.compile(r"reference|footnote|noteref|\bfn")
+# MediaWiki puts a link to a picture's page where it cannot show the picture.
+_PICTURE_PAGE = re.compile(r"(?:File|ファイル):.*\.(?i:svg|png|jpe?g|gif)$")
 _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
@@ -106,6 +108,9 @@ class TextReader:
                 if (href := node.get("href")) is not None:
                     if "#" in href and _NOTE_LINK.fullmatch(_all_text(node)):
                         continue
+                    if not len(node) and _PICTURE_PAGE.match(node.get("title", "")):
+                        images.append(node)
+                        continue
                     if _leads_somewhere(href, node):
                         parts.append(f"{_LINK}{len(references)}:")
                         references.append(href)
@@ -137,9 +142,8 @@ class TextReader:
     def _links(self, part: str, references: list[str]) -> list[Item]:
         """The links, if the text is one link or a list of them. Otherwise the words matter more."""
         links: list[tuple[str, str]] = []
-        gaps = [""]
         pieces = _LINKED.split(part)
-        gaps[0] = pieces[0]
+        gaps = [pieces[0]]
         for number, inside, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
             if text := _plain(inside):
                 links.append((text, references[int(number)]))
@@ -156,8 +160,8 @@ class TextReader:
 
     def _image(self, image: _Element) -> list[Item]:
         """What a cell with only a picture says: its alternative text, else the picture itself."""
-        text = collapse(image.get("alt") or "")
-        link = next(image.iterancestors("a"), None)
+        text = collapse(image.get("alt") or image.text or "")
+        link = image if image.tag == "a" else next(image.iterancestors("a"), None)
         href = link.get("href", "") if link is not None else ""
         if link is not None and _leads_somewhere(href, link):
             resource = resolve(href, self._base)

@@ -8,11 +8,15 @@ from lxml.etree import _Element
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
 _SHOWING = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", re.IGNORECASE)
 
-# Classes that well-known stylesheets hide, and the controls that MediaWiki puts among its text.
 _HIDDEN_CLASSES = frozenset(
+    # Well-known stylesheets hide these,
     {"hidden", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"}
-    | {"sortkey", "geo-nondefault", "geo-multi-punct", "mw-editsection", "mw-cite-backlink"}
-    | {"mw-collapsible-toggle", "headerlink"}
+    | {"sortkey", "geo-nondefault", "geo-multi-punct"}
+    # draw these as icons,
+    | {"material-icons", "material-icons-outlined", "material-symbols-outlined"}
+    # and use these for controls and messages that stand among the text.
+    | {"mw-editsection", "mw-cite-backlink", "mw-collapsible-toggle", "navbar", "headerlink"}
+    | {"errorbox", "scribunto-error"}
 )
 _SHOWN_WHEN_WIDE = re.compile(
     r"\b(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|inline|table|flex)"

@@ -14,11 +14,10 @@ from ..options import Options
 from ..outline import Outline, is_navigation, language_of, line_of
 from ..recording import Recorder, siblings_of, value_of
 from ..references import is_reference_list, record_reference
-from ..text import Item
 
 _LONGEST_TERM = 60
 _NO_LABEL = re.compile(
-    r"\d{4}\s*[-/.年]\s*\d{1,2}\b.*|\d{4}年\d.*|.*[?？。]|[QA]\d*[.:：]?", re.DOTALL
+    r"\d{4}\s*[-/.年]\s*\d{1,2}\b.*|\d{4}年\d.*|.*[?？。]|[QA]\d*[.:：]?|[-+]\S.*", re.DOTALL
 )
 
 
@@ -77,7 +76,7 @@ def _record(
         own = [
             value_of(subject, *item, line=line_of(definition))
             for definition in entry.definitions
-            for item in _items(definition, outline)
+            for item in outline.reader.items(definition)
         ]
         for term in entry.terms:
             text = outline.reader.text(term).replace("\n", " ")
@@ -104,10 +103,6 @@ def _entries(dl: _Element, outline: Outline) -> Iterator[_Entry]:
             entry = _Entry()
         (entry.terms if part.tag == "dt" else entry.definitions).append(part)
     yield entry
-
-
-def _items(definition: _Element, outline: Outline) -> list[Item]:
-    return outline.reader.items(definition)
 
 
 def _is_label(term: str) -> bool:

@@ -13,7 +13,7 @@ from ..names import local_name
 from ..recording import Recorder, siblings_of, value_of
 from ..terms import LABEL, TYPE
 from .grid import Grid, Row
-from .layout import Block, Layout
+from .layout import SECTION, Block, Heading, Layout
 
 Naming = Callable[[str | None, str], NamedNode]
 """Gives a subject from an element's id, if it has one, and its place."""
@@ -103,7 +103,8 @@ def _record_columns(
     term: Callable[[str], NamedNode | None],
 ) -> None:
     texts = [heading.text for heading in block.headings]
-    names = _class_labels(block)
+    by_class = _class_labels(block)
+    names = [by_class.get(heading, "") for heading in block.headings]
     for column, heading in enumerate(block.headings):
         values = _values(block.records, subjects, column)
         if heading.predicate:
@@ -114,19 +115,20 @@ def _record_columns(
         recorder.add_property(heading.text, values, within, siblings_of(texts, column))
         for iri in filter(None, map(term, heading.classes.split())):
             recorder.add_statements(iri, values)
-        if column < len(names) and local_name(names[column]) != local_name(heading.text):
+        if names[column] and local_name(names[column]) != local_name(heading.text):
             recorder.add_property(names[column], values, within, siblings_of(names, column))
 
 
-def _class_labels(block: Block) -> list[str]:
+def _class_labels(block: Block) -> dict[Heading, str]:
     """A class name for each column, if every column has its own and none is about looks."""
-    headings = [h for h in block.headings if h.classes or h.text not in ("", "section")]
-    if len(headings) < 2 or not all(heading.classes for heading in headings):
-        return []
+    headings = {h: None for h in block.headings if h is not SECTION and not h.predicate}
+    if not headings or not all(heading.classes for heading in headings):
+        return {}
     words = [[name for name in heading.classes.split() if is_word(name)] for heading in headings]
-    shared = set(words[0]).intersection(*words)
+    shared = set(words[0]).intersection(*words) if len(words) > 1 else set()
     names = [next((name for name in each if name not in shared), "") for each in words]
-    return names if all(names) and len(set(names)) == len(names) else []
+    is_own = all(names) and len(set(names)) == len(names)
+    return dict(zip(headings, names, strict=True)) if is_own else {}
 
 
 def _values(records: list[Row], subjects: list[NamedNode], column: int) -> list[Value]:

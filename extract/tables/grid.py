@@ -33,6 +33,7 @@ class Cell:
     """Its values, unless the text is the only one."""
     scope: str = ""
     classes: str = ""
+    shade: str = ""
     headers: Sequence["Cell"] = ()
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 from lxml import etree
 from lxml.etree import _Element
 
-from ..outline import HEADINGS, Outline, is_navigation, line_of
+from ..outline import HEADINGS, LAST_LINE, Outline, is_navigation
 from ..text import Item, collapse
 from .grid import EMPTY, Allowance, Cell, Grid, Mark, Row
 
@@ -19,6 +19,7 @@ _PARTS = ("table", "caption", "colgroup", "col", "tr", "td", "th", *_GROUPS)
 
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+_BACKGROUND = re.compile(r"background(?:-color)?\s*:([^;]*)", re.IGNORECASE)
 _HEADING_CLASS = re.compile(
     r"(?:^|[\s_-]|table|tbl|col|row)(?:head|header|heading|hdr|th|label|key|midashi)\d*(?:$|[\s_-])",
     re.IGNORECASE,
@@ -54,6 +55,7 @@ class GridBuilder:
         self._allowance.spend_on_spans(max(widths, default=0) * len(widths) - sum(widths))
         grid.doubt = self._doubt(table, grid)
         grid.trim()
+        _mark_shaded(grid)
         return grid
 
     def _written_rows(self, table: _Element, grid: Grid) -> list[_WrittenRow]:
@@ -91,10 +93,6 @@ class GridBuilder:
         for index, (_, tr, elements) in enumerate(written):
             self._allowance.spend(len(elements))
             row = Row([], group)
-            styled = False
-            if tr is not None and tr.keys():
-                row.id, row.classes = tr.get("id"), tr.get("class", "")
-                styled = _is_styled(tr)
             rows.append(row)
             slots, number = row.cells, len(rows)
             for element in elements:
@@ -103,7 +101,7 @@ class GridBuilder:
                     continue
                 while above and len(slots) in above:
                     slots.append(above[len(slots)][0])
-                cell = self._cell(element, number, len(slots) + 1, styled)
+                cell = self._cell(element, number, len(slots) + 1)
                 if not has_attributes:
                     slots.append(cell)
                     continue
@@ -115,29 +113,46 @@ class GridBuilder:
                     columns = range(len(slots), len(slots) + across)
                     above |= dict.fromkeys(columns, (cell, index + down - 1))
                 slots += [cell] * across
+            if tr is not None:
+                self._inherit(tr, row)
             if above:
                 rest = range(len(slots), max(above) + 1)
                 self._allowance.spend_on_spans(sum(column not in above for column in rest))
                 slots += [above[column][0] if column in above else EMPTY for column in rest]
                 above = {column: span for column, span in above.items() if span[1] > index}
 
-    def _cell(self, element: _Element, row: int, column: int, styled: bool) -> Cell:
+    def _cell(self, element: _Element, row: int, column: int) -> Cell:
         if len(element):
             items = self._outline.reader.items(element, self._nested)
-            text = "\n".join([item.text for item in items if item.text])
-            cell = Cell(text, row, column, line_of(element))
+            cell = Cell("\n".join([item.text for item in items if item.text]), row, column)
             if len(items) > 1 or (items and items[0].resource):
                 cell.items = items
-            styled = styled or _is_all_bold(element)
         else:
-            cell = Cell(collapse(element.text or ""), row, column, line_of(element))
+            cell = Cell(collapse(element.text or ""), row, column)
+        cell.line = element.sourceline or 0
         if element.tag == "th":
             cell.mark = Mark.HEADING
         elif cell.text.endswith((":", "：")):
             cell.mark = Mark.COLON
-        elif styled:
+        elif len(element) and _is_all_bold(element):
             cell.mark = Mark.STYLED
         return cell
+
+    def _inherit(self, tr: _Element, row: Row) -> None:
+        """Give a row and its cells what the `tr` says of them."""
+        if row.cells and row.cells[-1].line == LAST_LINE:
+            line = self._outline.line_of_row(tr)
+            for cell in row.cells:
+                if cell.line == LAST_LINE:
+                    cell.line = line
+        if not tr.keys():
+            return
+        row.id, row.classes = tr.get("id"), tr.get("class", "")
+        shade = _shade(tr)
+        styled = _HEADING_CLASS.search(row.classes) or _BOLD.search(tr.get("style", ""))
+        for cell in row.cells if shade or styled else ():
+            cell.shade = cell.shade or shade
+            cell.mark = cell.mark or (Mark.STYLED if styled else Mark.NONE)
 
     def _read_attributes(self, element: _Element, cell: Cell) -> tuple[int, int]:
         """Fill the cell in, and give how far it spans across and down."""
@@ -151,7 +166,8 @@ class GridBuilder:
                 cell.classes = value
                 if _HEADING_CLASS.search(value):
                     cell.mark = cell.mark or Mark.STYLED
-            elif name == "style":
+            elif name == "style" or name == "bgcolor":
+                cell.shade = _shade(element)
                 if _BOLD.search(value):
                     cell.mark = cell.mark or Mark.STYLED
             elif name == "scope" or (name == "role" and value.endswith("header")):
@@ -169,6 +185,8 @@ class GridBuilder:
             return "it is for navigation"
         if table.get("role") in ("presentation", "none"):
             return "it is marked as layout"
+        if _is_form(table):
+            return "it is a form"
         if next(table.iter(*HEADINGS[:2], "main"), None) is not None and not any(
             cell.mark is Mark.HEADING for row in grid.rows for cell in row.cells
         ):
@@ -192,6 +210,33 @@ def _outer_parts(table: _Element) -> Iterator[_Element]:
             walk.skip_subtree()
 
 
+def _is_form(table: _Element) -> bool:
+    """Whether most of the cells that would be values are controls."""
+    controls = table.iter("input", "select", "textarea")
+    cells = {next(c.iterancestors("td"), None) for c in controls if c.get("type") != "hidden"}
+    return bool(cells) and len(cells - {None}) > 0.6 * sum(1 for _ in table.iter("td"))
+
+
+def _mark_shaded(grid: Grid) -> None:
+    """Where nothing else marks headings, a colour that only the first row or column has does."""
+    rows = [row for row in grid.rows[:50] if len(row.filled) > 1]
+    if len(rows) < 2 or not rows[0].cells[0].shade or rows[0].cells[0].mark:
+        return
+    shade = rows[0].cells[0].shade
+    shaded = [[cell.shade == shade for cell in row.distinct] for row in rows]
+    is_top = all(shaded[0]) and not any(map(all, shaded[1:]))
+    is_left = all(each == [n % 2 == 0 for n in range(len(each))] for each in shaded)
+    for row in rows[:1] if is_top else grid.rows if is_left else ():
+        for cell in row.cells:
+            if cell.shade == shade:
+                cell.mark = cell.mark or Mark.STYLED
+
+
+def _shade(element: _Element) -> str:
+    background = _BACKGROUND.search(element.get("style", ""))
+    return (background[1] if background else element.get("bgcolor", "")).strip().lower()
+
+
 def _is_loose(cell: _Element, row: _Element) -> bool:
     """Whether a cell stands after its row's end, where a browser implies a new row."""
     parent = cell.getparent()
@@ -201,12 +246,6 @@ def _is_loose(cell: _Element, row: _Element) -> bool:
 def _span(value: str | None, most: int) -> int:
     match = _SPAN.match(value or "")
     return min(int(match[1]), most) if match else 1
-
-
-def _is_styled(element: _Element) -> bool:
-    return bool(
-        _HEADING_CLASS.search(element.get("class", "")) or _BOLD.search(element.get("style", ""))
-    )
 
 
 def _is_all_bold(element: _Element) -> bool:

@@ -23,6 +23,10 @@ class Heading:
     """For cells that no label names, such as a matrix's row headings."""
 
 
+SECTION = Heading("section")
+"""For the name of the part of a table that a record is in."""
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
     """Records under one set of headings. Each record has a cell for each heading."""

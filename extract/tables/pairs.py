@@ -12,7 +12,7 @@ from .layout import Block, Heading, Layout, NoDataError, is_banner, is_heading, 
 Pair = tuple[list[Cell], list[Cell]]
 """The levels of a key, and its values."""
 
-_BULLET = re.compile(r"[•·・\-–—└├]\s*(?=\D)")
+_BULLET = re.compile(r"[•·・└├]\s*|[-–—]\s+")
 
 
 def pairs_in(row: Row) -> list[Pair]:

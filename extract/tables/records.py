@@ -7,10 +7,20 @@ from itertools import pairwise
 
 from ..terms import LABEL, RDFS
 from .grid import EMPTY, Cell, Mark, Row
-from .layout import Block, Heading, Layout, NoDataError, is_banner, is_heading, is_number, path
+from .layout import (
+    SECTION,
+    Block,
+    Heading,
+    Layout,
+    NoDataError,
+    is_banner,
+    is_heading,
+    is_number,
+    path,
+)
 
 _DEEPEST_HEADER = 8
-_SECTION = Heading("section")
+_NAME = Heading("", predicate=LABEL)
 _NOTE = Heading("", predicate=RDFS("comment"))
 _TWO_AXES = re.compile(r"\S\s*[\\＼]\s*\S")
 
@@ -57,9 +67,10 @@ def read_records(
     blocks = []
     for head, rows in _under_each_header(header, body):
         headings = _headings(head, column_classes if head is header else [])
+        block = _with_named_headers(Block(headings, rows), head)
         if is_matrix:
-            headings[0] = Heading("", predicate=LABEL)
-        block = _side_by_side(_with_banners(_with_named_headers(Block(headings, rows), head)))
+            block = _with_row_names(block, head)
+        block = _side_by_side(_with_banners(_with_stubs(block, head)))
         if block.records:
             blocks.append(block)
     if not blocks:
@@ -141,6 +152,26 @@ def _with_named_headers(block: Block, header: list[Row]) -> Block:
     return Block([*block.headings, *map(Heading, added)], block.records)
 
 
+def _with_row_names(block: Block, header: list[Row]) -> Block:
+    """Make the cells under the empty corner one name for each record."""
+    named = (n for n in range(1, len(header[0].cells)) if path(row.cells[n] for row in header))
+    depth = next(named, 1)
+    for row in block.records:
+        if depth > 1 and not is_banner(row):
+            name = replace(row.cells[depth - 1], text=path(row.cells[:depth]), items=())
+            row.cells[:depth] = [name] + [EMPTY] * (depth - 1)
+    return Block([_NAME] * depth + block.headings[depth:], block.records)
+
+
+def _with_stubs(block: Block, header: list[Row]) -> Block:
+    """A heading that spans down beside the records names their section, not a column."""
+    firsts = block.records[0].cells if block.records else []
+    for column, (top, cell) in enumerate(zip(header[-1].cells, firsts, strict=False)):
+        if top is cell and cell.text:
+            block.headings[column] = SECTION
+    return block
+
+
 def _with_banners(block: Block) -> Block:
     """Give a section's name to the records under it, and a note to the record above it."""
     banners = {
@@ -160,7 +191,17 @@ def _with_banners(block: Block) -> Block:
             section = row.filled[0]
         elif row is not block.records[-1] and row.group != "tfoot":
             records[-1].cells[-1] = row.filled[0]
-    return Block([*block.headings, _SECTION, _NOTE], records)
+    return _without_unused(Block([*block.headings, SECTION, _NOTE], records))
+
+
+def _without_unused(block: Block) -> Block:
+    """Drop the column of sections or of notes, if nothing went into it."""
+    for column in (len(block.headings) - 1, len(block.headings) - 2):
+        if all(row.cells[column] is EMPTY for row in block.records):
+            del block.headings[column]
+            for row in block.records:
+                del row.cells[column]
+    return block
 
 
 def _side_by_side(block: Block) -> Block:

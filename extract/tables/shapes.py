@@ -18,7 +18,8 @@ def interpret(grid: Grid, shape: str | None = None) -> Layout:
     if not grid.rows:
         raise NoDataError("it is empty")
     start = _count_title_rows(grid.rows)
-    titles = [row.filled[0].text.replace("\n", " ") for row in grid.rows[:start]]
+    banners = [row.filled[0] for row in grid.rows[:start]]
+    titles = [cell.text.partition("\n")[0] for cell in banners if cell.mark or not cell.items]
     title = grid.caption or next(filter(None, titles), "")
     rows = grid.rows[start:]
     if shape is None and _has_generic_header(rows):

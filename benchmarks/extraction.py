@@ -1,0 +1,116 @@
+"""Extraction against pandas.read_html and extruct on real pages, and how it scales with rows.
+
+Needs `pip install pandas extruct`. All times are CPU time, the best of several rounds.
+"""
+
+import io
+import logging
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from kakehashi.extract import extract
+from kakehashi.extract.decoding import decode
+
+SHARED = Path(os.environ.get("KAKEHASHI_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+BASE = "https://example.org/page"
+ROUNDS = 5
+ROWS = 20_000
+
+# Each size runs in a process of its own, so that the peak of its memory is its own.
+ONE_SIZE = """
+import resource, sys, time
+from kakehashi.extract import extract
+extract(b"<table><tr><th>a<th>b<tr><td>1<td>2</table>")
+before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+extract(sys.argv[1]).triples
+print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+"""
+
+
+def against_peers() -> None:
+    import extruct
+    import pandas
+
+    pages = [path.read_bytes() for path in sorted(SHARED.glob("pages/*/*.html"))]
+    if not pages:
+        sys.exit(f"no pages in {SHARED}: set KAKEHASHI_SHARED")
+    # The peers get their text ready decoded, since they misread some of these encodings.
+    texts = [decode(page).text.encode() for page in pages]
+
+    def read_html() -> None:
+        for text in texts:
+            with suppress(ValueError):  # No table.
+                pandas.read_html(io.BytesIO(text), flavor="lxml", encoding="utf-8")
+
+    def run_extruct() -> None:
+        for text in texts:
+            extruct.extract(text, base_url=BASE, errors="ignore")
+
+    contenders: dict[str, Callable[[], object]] = {
+        "--only tables": lambda: [len(extract(p, base=BASE, only="tables").triples) for p in pages],
+        "pandas.read_html": read_html,
+        "default": lambda: [len(extract(p, base=BASE).triples) for p in pages],
+        "extruct": run_extruct,
+    }
+    best = dict.fromkeys(contenders, float("inf"))
+    for _ in range(ROUNDS):
+        for name, run in contenders.items():
+            start = time.process_time()
+            run()
+            best[name] = min(best[name], time.process_time() - start)
+    megabytes = sum(map(len, pages)) / 1e6
+    print(f"{len(pages)} pages, {megabytes:.1f} MB")
+    for name, seconds in best.items():
+        print(f"  {name:18}{megabytes / seconds:6.1f} MB/s")
+    for ours, theirs, target in (
+        ("--only tables", "pandas.read_html", 1.5),
+        ("default", "extruct", 5),
+    ):
+        print(f"  {ours}: {best[theirs] / best[ours]:.2f} times {theirs} (target {target})")
+
+
+def table(rows: int, suffix: str) -> str:
+    lines = [("Title", "著者", "Publisher", "Year", "ISBN")]
+    lines += [
+        (f"Book {n}", f"著者{n % 977}", "Kobo", f"{1900 + n % 120}", f"{n:010}")
+        for n in range(rows)
+    ]
+    if suffix == "csv":
+        return "\n".join(map(",".join, lines))
+    body = "".join(f"<tr><td>{'</td><td>'.join(line)}</td></tr>\n" for line in lines[1:])
+    return f"<table><tr><th>{'<th>'.join(lines[0])}</tr>\n{body}</table>"
+
+
+def scaling() -> None:
+    print(f"{ROWS:,} and {10 * ROWS:,} rows (target: at most 12 times)")
+    unit = 1e6 if sys.platform == "darwin" else 1e3
+    for suffix in ("html", "csv"):
+        costs = []
+        for rows in (ROWS, 10 * ROWS):
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, f"table.{suffix}")
+                path.write_text(table(rows, suffix), encoding="utf-8")
+                command = [sys.executable, "-c", ONE_SIZE, str(path)]
+                runs = [subprocess.check_output(command).split() for _ in range(3)]
+            costs.append(min((float(seconds), int(peak) / unit) for seconds, peak in runs))
+        (time_1, peak_1), (time_10, peak_10) = costs
+        print(
+            f"  {suffix:5}{time_1:.2f} s to {time_10:.2f} s: {time_10 / time_1:.1f} times; "
+            f"{peak_1:.0f} MB to {peak_10:.0f} MB: {peak_10 / peak_1:.1f} times"
+        )
+
+
+if __name__ == "__main__":
+    logging.disable(logging.CRITICAL)
+    warnings.simplefilter("ignore")
+    if sys.argv[1:] != ["scaling"]:
+        against_peers()
+    if sys.argv[1:] != ["peers"]:
+        scaling()
