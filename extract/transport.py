@@ -1,4 +1,4 @@
-"""One HTTP exchange, for `fetch` alone. Importing it loads httpx.
+"""One HTTP exchange, on which `fetch` is built. Importing it loads httpx.
 
 The work is done one layer below httpx's client, in httpcore, because only there can we choose the
 address that is connected to and hold every read to one deadline.
@@ -69,7 +69,7 @@ def exchange(
         ):
             received = dict(httpx.Headers(answer.headers).items())
             wanted = answer.iter_stream() if 200 <= answer.status < 300 else ()
-            body = _body(address, wanted, received.get("content-encoding", ""), max_bytes)
+            body = read_body(address, wanted, received.get("content-encoding", ""), max_bytes)
     except (httpcore.TimeoutException, TimeoutError):
         raise TimeoutError from None
     except _FAILURES as error:
@@ -132,7 +132,8 @@ def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _body(url: str, chunks: Iterable[bytes], encoding: str, max_bytes: int) -> bytes:
+def read_body(url: str, chunks: Iterable[bytes], encoding: str, max_bytes: int) -> bytes:
+    """A body without its `Content-Encoding`."""
     if encoding.strip().lower() in ("gzip", "x-gzip", "deflate"):
         chunks = _inflated(url, chunks)
     elif encoding.strip().lower() in ("br", "zstd", "compress") and chunks:

@@ -1,0 +1,48 @@
+"""What the sources of an indexing run hand to the store."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ..extract.formats import declared_format
+from ..extract.sources import Source
+from .records import Visit
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    address: str
+    """What the store knows it by."""
+    source: Source
+    visit: Visit | None = None
+    captured: str = ""
+    """For a page from an archive, when it was fetched, so that the latest copy wins."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unmodified:
+    """The server says that the store's copy is current."""
+
+    address: str
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    """The site no longer has the page, or asks that it not be indexed."""
+
+    address: str
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    message: str
+    address: str | None = None
+    """The page that failed, if we know that it hides no others from us."""
+
+
+Arrival: TypeAlias = Page | Unmodified | Withdrawn | Failure
+
+
+def is_readable(source: Source) -> bool:
+    """Whether something that turned up in a crawl is a page, a table or RDF."""
+    served = source.media_type or ""
+    return declared_format(source) is not None and not served.startswith(("image/", "video/"))

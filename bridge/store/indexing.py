@@ -1,0 +1,151 @@
+"""One run of `index`: from arrivals, through the workers, into the catalogue and the replica."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator
+
+import pyoxigraph
+
+from .arrivals import Arrival, Failure, Page, Unmodified, Withdrawn
+from .catalogue import Catalogue
+from .merge import merge
+from .recipe import Outcome, Recipe
+from .records import Report, Shard
+from .replica import copy_merged, copy_pages
+from .workers import Workers, distribute
+
+log = logging.getLogger("kakehashi")
+
+# What a kill can cost: a commit is due after so many compressed bytes, or so long.
+_BYTES_A_COMMIT = 800_000
+_SECONDS_A_COMMIT = 10
+_MOST_CLASHES = 10
+
+
+class Run:
+    """`replica` opens Oxigraph, which a run that changes nothing has no need of."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        replica: Callable[[], pyoxigraph.Store],
+        recipe: Recipe,
+        *,
+        force: bool,
+    ) -> None:
+        self.report = Report()
+        self._catalogue = catalogue
+        self._replica = replica
+        self._recipe = recipe
+        self._force = force
+        self._met: dict[str, tuple[str, str]] = {}
+        """For each address, the digest and the time of capture of the copy that is to stay."""
+        self._saw_everything = True
+        self._uncommitted = 0
+        self._committed_at = time.monotonic()
+
+    def take(self, arrivals: Iterable[Arrival], workers: Workers | None) -> None:
+        """Index the pages that are new or changed."""
+        pages = self._changed(arrivals)
+        outcomes: Iterable[tuple[Page, Outcome | None]]
+        if workers is None:
+            outcomes = ((page, self._recipe.apply(page)) for page in pages)
+        else:
+            work = self._recipe.apply_elsewhere
+            outcomes = distribute(workers, work, pages, lambda page: len(page.source.data))
+        for page, outcome in outcomes:
+            if outcome is None:
+                self._fail(f"{page.source.name}: the process that was reading it died")
+                continue
+            for level, message in outcome.messages:
+                log.log(level, "%s", message)
+            if isinstance(outcome.result, Shard):
+                self._keep(page, outcome.result)
+            else:
+                self._fail(outcome.result)
+
+    def prune(self) -> None:
+        """Remove the pages that this run did not meet."""
+        if not self._saw_everything:
+            log.warning("nothing is pruned, since some sources could not be read")
+            return
+        for address in self._catalogue.addresses():
+            if address not in self._met:
+                self.report.removed += self._catalogue.remove(address)
+
+    def finish(self) -> None:
+        """Reason across the pages, if this run or an unfinished one has changed any."""
+        self._commit()
+        if self._catalogue.is_finished:
+            return
+        clashes = merge(self._catalogue, self._recipe.reason)
+        self._catalogue.commit()
+        copy_merged(self._catalogue, self._replica())
+        for clash in clashes[:_MOST_CLASHES]:
+            log.warning("the store is inconsistent: %s", clash)
+
+    def _changed(self, arrivals: Iterable[Arrival]) -> Iterator[Page]:
+        for arrival in arrivals:
+            match arrival:
+                case Page() if self._is_news(arrival):
+                    yield arrival
+                case Page(address) | Unmodified(address):
+                    self._meet(address)
+                    self.report.unchanged += 1
+                case Withdrawn(address):
+                    self.report.removed += self._catalogue.remove(address)
+                case Failure(message, address):
+                    self._fail(message)
+                    if address is None:
+                        self._saw_everything = False
+                    else:
+                        self._meet(address)
+
+    def _meet(self, address: str) -> tuple[str, str]:
+        if address not in self._met:
+            digest, captured = self._catalogue.version(address)
+            self._met[address] = "" if self._force else digest, captured
+        return self._met[address]
+
+    def _is_news(self, page: Page) -> bool:
+        held, captured = self._meet(page.address)
+        if page.captured and page.captured < captured:
+            return False
+        digest = self._digest(page)
+        self._met[page.address] = digest, page.captured
+        if digest == held:
+            self._catalogue.stamp(page.address, page.visit, page.captured)
+        return digest != held
+
+    def _digest(self, page: Page) -> str:
+        source = page.source
+        digest = hashlib.sha256(source.data)
+        digest.update(ascii((self._recipe.fingerprint, source.media_type, source.charset)).encode())
+        return digest.hexdigest()[:32]
+
+    def _keep(self, page: Page, shard: Shard) -> None:
+        owner, name = self._catalogue.owner(shard.base) or (page.address, "")
+        if owner != page.address:
+            if owner in self._met:
+                self._fail(f"{shard.name}: has the same IRI as {name}, <{shard.base}>")
+                return
+            self._catalogue.remove(owner)  # The same page has moved.
+        digest, recipe = self._digest(page), self._recipe.fingerprint
+        self._catalogue.put(page.address, shard, digest=digest, recipe=recipe)
+        self._catalogue.stamp(page.address, page.visit, page.captured)
+        self.report.indexed += 1
+        self._uncommitted += len(shard.nquads)
+        is_late = time.monotonic() - self._committed_at > _SECONDS_A_COMMIT
+        if is_late or self._uncommitted > _BYTES_A_COMMIT:
+            self._commit()
+
+    def _commit(self) -> None:
+        self._catalogue.commit()
+        if not self._catalogue.is_finished:
+            copy_pages(self._catalogue, self._replica())
+        self._uncommitted, self._committed_at = 0, time.monotonic()
+
+    def _fail(self, message: str) -> None:
+        self.report.failures.append(message)
+        log.error("%s", message)

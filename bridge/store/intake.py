@@ -1,0 +1,87 @@
+"""From what the user names (files, folders, archives and URLs) to arrivals."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ..extract.errors import InputError, LimitError
+from ..extract.fetch import Fetcher
+from ..extract.options import Options
+from ..extract.sources import expand, load
+from ..progress import progress
+from .arrivals import Arrival, Failure, Page
+from .records import Visit
+
+_URL = re.compile(r"https?://", re.IGNORECASE)
+_ARCHIVES = (".warc", ".warc.gz")
+
+
+def intake(
+    sources: Iterable[str | os.PathLike[str]],
+    options: Options,
+    *,
+    depth: int,
+    delay: float,
+    recall: Callable[[str], Visit | None],
+) -> Iterator[Arrival]:
+    """The files and archives in the order given, then the crawl, counted on a progress bar."""
+    files, urls = [], []
+    for source in sources:
+        name = os.fspath(source)
+        try:
+            if _URL.match(name):
+                urls.append(name)
+            else:
+                files += _files(name)
+        except InputError as error:
+            yield Failure(str(error))
+
+    def arrivals() -> Iterator[Arrival]:
+        for name in files:
+            yield from _archive(name, options) if _is_archive(name) else [_file(name, options)]
+        if urls:
+            from .robot import Robot
+
+            fetcher = Fetcher(named=urls, max_bytes=options.max_bytes)
+            yield from Robot(urls, depth=depth, delay=delay, fetcher=fetcher, recall=recall)
+
+    is_open_ended = bool(urls) or any(map(_is_archive, files))
+    yield from progress(arrivals(), "pages", None if is_open_ended else len(files))
+
+
+def _is_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVES)
+
+
+def _files(name: str) -> list[str]:
+    archives = sorted(
+        os.path.join(folder, file)  # noqa: PTH118
+        for folder, _, files in os.walk(name)
+        for file in files
+        if _is_archive(file) and not file.startswith(".")
+    )
+    try:
+        return [*expand([name]), *archives]
+    except InputError:
+        if archives:
+            return archives
+        raise
+
+
+def _file(name: str, options: Options) -> Arrival:
+    try:
+        source = load(name, options)
+    except (InputError, LimitError) as error:
+        path = Path(name)
+        return Failure(str(error), path.resolve().as_uri() if path.is_file() else None)
+    return Page(source.address or source.iri(options.base), source)
+
+
+def _archive(name: str, options: Options) -> Iterator[Arrival]:
+    from .warc import read_warc
+
+    try:
+        yield from read_warc(name, max_bytes=options.max_bytes)
+    except InputError as error:
+        yield Failure(str(error))

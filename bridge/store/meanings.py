@@ -1,0 +1,78 @@
+"""What each of a page's values denotes, worked out once so that a search need not."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from pyoxigraph import Literal, NamedNode
+
+from ..enrichment import Enrichment
+from ..extract.model import Field, Label, Value
+from ..extract.terms import LABEL, SKOS, TYPE, Node, Term, abbreviate
+from ..lexicon.vocabulary import split_iri
+from ..mapping import Mapper, Mapping, Question
+from ..mapping.model import Role
+from .lines import Scope
+from .records import Column
+from .search import fold
+
+_LABELS = (LABEL, SKOS("prefLabel"), SKOS("altLabel"))
+_NAME = Mapping(Question("name"), is_name=True)
+
+
+def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Column]:
+    """The page's values, grouped by their heading and by what they denote."""
+    read = list(zip(enrichment.fields, enrichment.mappings, strict=True))
+    read += [
+        (field, _reading(mapper, field.label.iri, field.label.role))
+        for field in _standard_fields(enrichment)
+    ]
+    types: dict[Node, set[str]] = defaultdict(set)
+    for field, mapping in read:
+        if field.label.role == "class" and mapping.synsets:
+            for value in field.values:
+                types[value.subject].add(mapping.synsets[0].id)
+    for field, mapping in read:
+        if field.label.role == "class":
+            continue
+        groups: dict[str, list[Value]] = defaultdict(list)
+        for value in field.values:
+            if value.text:
+                named = types.get(value.subject, ()) if mapping.is_name else ()
+                groups[" ".join(sorted({*mapping.denotes, *named}))].append(value)
+        for denotes, values in groups.items():
+            cells = [(each.text, scope.term(each.subject).strip("<>"), each.row) for each in values]
+            folded = "\n".join(fold(value.text) for value in values)
+            text = json.dumps(cells, ensure_ascii=False)
+            yield Column(folded, denotes, field.label.text, field.part, text)
+
+
+@lru_cache(10_000)
+def _reading(mapper: Mapper, term: NamedNode, role: Role) -> Mapping:
+    """A vocabulary's term, read by its name as if that were a heading."""
+    return _NAME if term in _LABELS else mapper.map(Question(split_iri(term.value)[1], role=role))
+
+
+def _standard_fields(enrichment: Enrichment) -> Iterator[Field]:
+    """What the page says in a shared vocabulary, which needed no mapping."""
+    extraction = enrichment.extraction
+    mapped = {field.label.iri for field in enrichment.fields}
+    yield from (field for field in extraction.fields if field.label.iri not in mapped)
+    names: dict[Term, str] = {
+        subject: term.value
+        for subject, predicate, term in extraction.statements
+        if isinstance(term, Literal) and split_iri(predicate.value)[1] in ("label", "name")
+    }
+    # A label that stands for a heading or for a link's text is not a value in its own right.
+    shown = mapped | {v.object for field in extraction.fields for v in field.values if v.text}
+    fields: dict[tuple[NamedNode, Role], list[Value]] = defaultdict(list)
+    for subject, predicate, term in extraction.statements:
+        if predicate == TYPE and isinstance(term, NamedNode):
+            fields[term, "class"].append(Value(subject, term, ""))
+        elif not (predicate == LABEL and subject in shown):
+            text = term.value if isinstance(term, Literal) else names.get(term, "")
+            fields[predicate, "property"] += [Value(subject, term, text)] if text else []
+    for (term, role), values in fields.items():
+        if values and term not in mapped:
+            yield Field(Label(abbreviate(term.value), term, role), values)

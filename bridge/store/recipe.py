@@ -1,0 +1,111 @@
+"""The work on one page, wherever it runs: extract, map, reason, and make a shard of it all."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import threading
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..extract.errors import InputError, LimitError, UsageError
+from ..extract.options import Options
+from ..extract.reader import read
+from ..extract.sources import load
+from ..extract.terms import Triple
+from ..reasoning import Closure, materialise
+from ..settings import Settings
+from .arrivals import Page
+from .records import Shard
+
+if TYPE_CHECKING:
+    from ..pipeline import Enricher
+
+log = logging.getLogger("kakehashi")
+
+# A Dask worker outlives a run and may have several threads; an enricher is slow to make.
+_thread = threading.local()
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    result: Shard | str
+    """The shard, or why there is none."""
+    messages: tuple[tuple[int, str], ...] = ()
+    """What a worker would have logged, with the levels."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """How every page of a run is read, mapped and reasoned over."""
+
+    options: Options
+    settings: Settings
+    fingerprint: str
+    """Changes whenever the same bytes could give another result."""
+    log_level: int
+
+    @classmethod
+    def of(cls, options: Options, settings: Settings) -> Recipe:
+        results = replace(options, xslt=(), catalog=None, max_bytes=0, max_cells=0)
+        digest = hashlib.sha256(f"{results!a} {settings.fingerprint()}".encode())
+        for file in filter(None, (*options.xslt, options.catalog)):
+            digest.update(hashlib.sha256(Path(file).read_bytes()).digest())
+        return cls(options, settings, digest.hexdigest()[:32], log.getEffectiveLevel())
+
+    def reason(self, triples: Iterable[Triple]) -> Closure:
+        return materialise(triples, engine=self.settings.engine, limit=self.settings.limit)
+
+    def apply(self, page: Page) -> Outcome:
+        from .shards import make_shard
+
+        enricher = self._enricher()
+        try:
+            extraction = read(load(page.source, self.options), self.options)
+            return Outcome(make_shard(enricher.enrich(extraction), enricher.mapper))
+        except (InputError, LimitError) as error:
+            name, message = page.source.name, str(error)
+            return Outcome(message if name in message else f"{name}: {message}")
+        except UsageError:
+            raise
+        except Exception as error:  # One strange page must not end a day's crawl.
+            log.info("%s", traceback.format_exc())
+            return Outcome(f"{page.source.name}: a bug in Kakehashi stopped at it: {error!r}")
+
+    def apply_elsewhere(self, page: Page) -> Outcome:
+        """As `apply`, in another process, whose messages the user would not see."""
+        handler = _Collector()
+        log.addHandler(handler)
+        log.setLevel(self.log_level)
+        try:
+            return Outcome(self.apply(page).result, tuple(handler.messages))
+        finally:
+            log.removeHandler(handler)
+
+    def _enricher(self) -> Enricher:
+        from ..pipeline import Enricher
+
+        key = self.fingerprint, self.settings.limit
+        if getattr(_thread, "key", None) != key:
+            if Recipe.of(self.options, self.settings).fingerprint != self.fingerprint:
+                raise UsageError(
+                    "a worker has another version of Kakehashi, its lexicon or a file that the "
+                    "options name: install the same on every machine"
+                )
+            _thread.enricher, _thread.key = Enricher(self.settings), key
+        enricher: Enricher = _thread.enricher
+        return enricher
+
+
+class _Collector(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: list[tuple[int, str]] = []
+        self._thread = threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self.messages.append((record.levelno, record.getMessage()))

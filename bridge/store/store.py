@@ -1,0 +1,173 @@
+"""The store: many pages, enriched once and kept on disk."""
+
+from __future__ import annotations
+
+import logging
+import os
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
+from itertools import filterfalse
+from pathlib import Path
+from typing import Self
+
+import pyoxigraph
+
+from ..extract.errors import UsageError
+from ..extract.options import DEFAULTS, Options
+from ..extract.terms import Triple
+from ..files import replacing
+from ..settings import Settings
+from .catalogue import Catalogue
+from .faults import catalogue_faults
+from .lines import (
+    MERGED,
+    base_of,
+    is_inferred,
+    merged_quad,
+    nquads,
+    to_line,
+    to_triples,
+    unpack,
+    unpack_notes,
+)
+from .merge import premises
+from .records import Report
+from .replica import ensure_replica, open_replica
+from .search import Hit, search
+
+log = logging.getLogger("kakehashi")
+
+
+class Store:
+    """A folder that holds each page's graphs, and what follows from the pages together.
+
+    Any number of processes can have it open with `read_only`, or else one can for writing, which
+    makes it if need be. Use it in a `with` block, or `close` it, to let the others in.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, read_only: bool = False) -> None:
+        self.path = Path(path)
+        self._read_only = read_only
+        self._replica: pyoxigraph.Store | None = None
+        self._opening = threading.Lock()
+        with catalogue_faults(self.path), ExitStack() as on_failure:
+            self._catalogue = Catalogue(self.path, read_only=read_only)
+            on_failure.callback(self.close)
+            if not read_only:
+                ensure_replica(self._catalogue)
+            elif not self._catalogue.is_finished:
+                log.warning("%s: the last `index` did not finish: run it again", self.path)
+            on_failure.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._replica = None
+        self._catalogue.close()
+
+    def __len__(self) -> int:
+        """The number of pages."""
+        return len(self._catalogue)
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def oxigraph(self) -> pyoxigraph.Store:
+        """The named graphs, to query. Do not write to it, or keep it after the store is closed."""
+        with self._opening:
+            if self._replica is None:
+                self._replica = open_replica(self._catalogue)
+            return self._replica
+
+    def index(
+        self,
+        sources: Iterable[str | os.PathLike[str]],
+        *,
+        options: Options = DEFAULTS,
+        settings: Settings | None = None,
+        depth: int = 0,
+        delay: float = 1,
+        jobs: int = 1,
+        scheduler: str | None = None,
+        force: bool = False,
+        prune: bool = False,
+    ) -> Report:
+        """Add or update the pages of files, folders, WARC files and URLs.
+
+        The robot follows links to `depth`, with `delay` seconds between requests. The work runs in
+        `jobs` processes, or on the workers of a Dask `scheduler`. With `force`, unchanged pages are
+        indexed too; with `prune`, the pages that these sources no longer give are removed.
+        """
+        from .indexing import Run
+        from .intake import intake
+        from .recipe import Recipe
+        from .workers import Cluster, Pool, Workers
+
+        if self._read_only:
+            raise UsageError(f"{self.path}: the store was opened read-only")
+        if scheduler and jobs > 1:
+            raise UsageError("give --jobs or --scheduler, not both")
+        recipe = Recipe.of(options, settings or Settings())
+        arrivals = intake(
+            [sources] if isinstance(sources, str | os.PathLike) else sources,
+            options,
+            depth=depth,
+            delay=delay,
+            recall=lambda url: None if force else self._catalogue.visit(url, recipe.fingerprint),
+        )
+        run = Run(self._catalogue, lambda: self.oxigraph, recipe, force=force)
+        with catalogue_faults(self.path), ExitStack() as cleanup:
+            cleanup.callback(self._catalogue.rollback)
+            workers: Workers | None = None
+            if scheduler or jobs > 1:
+                workers = Cluster(scheduler) if scheduler else Pool(jobs)
+                cleanup.enter_context(closing(workers))
+            run.take(arrivals, workers)
+            if prune:
+                run.prune()
+            run.finish()
+        return run.report
+
+    def search(
+        self, text: str, concept: str | None = None, *, settings: Settings | None = None
+    ) -> list[Hit]:
+        """The values that contain `text` and denote a `concept`: "person", "場所" or a synset."""
+        with catalogue_faults(self.path):
+            return search(self._catalogue, text, concept, settings or Settings())
+
+    def export(self, output: str | os.PathLike[str] | None = None) -> None:
+        """Write every graph as N-Quads, to a file or standard output, in a fixed order."""
+        with catalogue_faults(self.path), replacing(output) as stream:
+            stream.writelines(map(nquads, self._catalogue.shards()))
+            stream.writelines(map(merged_quad, self._catalogue.merged("new", "copied")))
+
+    def premises(self, triple: Triple) -> list[Triple]:
+        """Stated triples that are enough to prove a triple, or none if the store does not hold it.
+
+        They are one page's wherever one page is enough.
+        """
+        with catalogue_faults(self.path):
+            graphs = self._graphs(triple)
+            if pages := [graph for graph in graphs if graph != MERGED]:
+                packed = self._catalogue.shard(base_of(min(pages, key=is_inferred)))
+                lines = unpack(packed, inferred=False) if packed else []
+            else:
+                lines = list(premises(self._catalogue, to_line(triple))) if graphs else []
+        return list(to_triples(dict.fromkeys(lines)))
+
+    def notes(self, triple: Triple) -> Sequence[str]:
+        """Where a stated triple stands in its page, or the evidence for a mapping axiom."""
+        with catalogue_faults(self.path):
+            for graph in filterfalse(is_inferred, self._graphs(triple)):
+                if packed := self._catalogue.notes(base_of(graph)):
+                    return unpack_notes(packed).get(" ".join(to_line(triple)), ())
+        return ()
+
+    def _graphs(self, triple: Triple) -> list[str]:
+        return sorted(str(quad.graph_name) for quad in self.oxigraph.quads_for_pattern(*triple))
