@@ -73,8 +73,9 @@ def graphs_of(page: str, store: Store) -> list[NamedNode]:
 def _load(graphs: Graphs) -> tuple[Store, set[Literal]]:
     """A store with the graphs and, as its default graph, their merge; and its typed literals."""
     store, literals = Store(), set()
-    for name, triples in graphs:
-        rows = list(triples)
+    # Oxigraph finds the newest quad first, and rows read best in the order of their page.
+    for name, triples in reversed(list(graphs)):
+        rows = list(triples)[::-1]
         store.add_graph(name)
         store.extend(Quad(*triple, graph) for triple in rows for graph in (name, DefaultGraph()))
         literals |= {
