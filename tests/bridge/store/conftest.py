@@ -1,0 +1,99 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from pyoxigraph import RdfFormat, parse
+
+from kakehashi.store import Store
+
+
+@pytest.fixture(scope="session")
+def table():
+    """The text of a page with one table. The first row is its header."""
+
+    def page(header, *rows, attributes=""):
+        lines = [
+            "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in row) + "</tr>"
+            for tag, row in [("th", header), *(("td", row) for row in rows)]
+        ]
+        return f"<html><body><table {attributes}>{''.join(lines)}</table></body></html>"
+
+    return page
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file into the folder `write.folder`."""
+
+    def write(name, text):
+        path = write.folder / name
+        path.write_text(text, "utf-8")
+        return path
+
+    write.folder = tmp_path / "pages"
+    write.folder.mkdir()
+    return write
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Store(tmp_path / "store") as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory):
+    """A store's N-Quads, once it is seen that queries find the same quads."""
+    file = tmp_path_factory.mktemp("export") / "store.nq"
+
+    def export(store):
+        store.export(file)
+        assert set(parse(path=file, format=RdfFormat.N_QUADS)) == set(store.oxigraph)
+        return file.read_text("utf-8")
+
+    return export
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Serves `pages[path]`: HTML, a (status, headers, body), or a list of either to use up."""
+
+    def do_GET(self):
+        page = self.server.pages.get(self.path, (404, {}, ""))
+        if isinstance(page, list):
+            page = page.pop(0) if len(page) > 1 else page[0]
+        if isinstance(page, str):
+            tag = f'"{hashlib.sha256(page.encode()).hexdigest()}"'
+            is_current = self.headers["If-None-Match"] == tag
+            page = (304, {}, "") if is_current else (200, {"ETag": tag}, page)
+        status, headers, body = page
+        self.server.log.append((self.path, status))
+        self.server.headers.append(self.headers)
+        self.send_response(status)
+        for name, value in ({"Content-Type": "text/html; charset=utf-8"} | headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """Start a loopback server. It has its `url`, its `pages` and a `log` of paths and statuses."""
+    monkeypatch.setenv("no_proxy", "*")
+    servers = []
+
+    def start(pages):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.pages, server.log, server.headers = pages, [], []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

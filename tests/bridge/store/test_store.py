@@ -1,0 +1,168 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from pyoxigraph import Literal, NamedNode
+
+from kakehashi.extract.errors import InputError, UsageError
+from kakehashi.extract.options import Options
+from kakehashi.extract.terms import DCTERMS, JP
+from kakehashi.reasoning import materialise
+from kakehashi.settings import Settings
+from kakehashi.store import Store
+
+
+@pytest.fixture
+def book(write, table):
+    def book(name, author):
+        return write(f"{name}.html", table(["書名", "著者"], ["琥珀", author]))
+
+    return book
+
+
+def test_a_page_has_its_own_three_graphs_and_the_store_has_no_others(store, book, exported):
+    iri = book("a", "山崎").as_uri()
+    store.index([iri])
+    names = {graph.value for graph in store.oxigraph.named_graphs()}
+    assert names == {iri, f"{iri}#kakehashi-mapping", f"{iri}#kakehashi-inferred"}
+    assert f'<{DCTERMS}creator> "山崎" <{iri}#kakehashi-inferred> .' in exported(store)
+
+
+def test_a_changed_page_replaces_all_that_came_of_it(store, book, write, exported, tmp_path):
+    book("a", "山崎"), book("b", "橋口")
+    store.index([write.folder])
+    book("a", "土屋")
+    report = store.index([write.folder])
+    assert (report.indexed, report.unchanged) == (1, 1)
+    assert "山崎" not in exported(store)
+    with Store(tmp_path / "fresh") as fresh:
+        fresh.index([write.folder])
+        assert exported(store) == exported(fresh)
+
+
+def test_a_page_is_unchanged_only_if_the_way_to_read_it_is_too(store, book, write):
+    page = book("a", "山崎")
+    vocabulary = write("v.ttl", "<urn:a> a <http://www.w3.org/2002/07/owl#ObjectProperty> .")
+
+    def indexed(**arguments):
+        return [store.index(page, **arguments).indexed for _ in range(2)]
+
+    assert indexed() == [1, 0]
+    assert indexed(force=True) == [1, 1]
+    assert indexed(options=Options(lang="ja")) == [1, 0]
+    assert indexed(settings=Settings(to="dc")) == [1, 0]
+    assert indexed(settings=Settings(vocab=vocabulary)) == [1, 0]
+    vocabulary.write_text(vocabulary.read_text().replace("urn:a", "urn:b"))
+    assert indexed(settings=Settings(vocab=vocabulary)) == [1, 0]
+
+
+def test_a_bad_page_is_reported_and_the_rest_go_on(cli, book, write, tmp_path):
+    book("a", "山崎"), write("b.ttl", "<a> <b> ."), write("c.html", ""), book("d", "土屋")
+    result = cli("index", write.folder, tmp_path / "missing.html", "--store", tmp_path / "store")
+    assert (result.exit_code, result.stdout) == (1, "")
+    for said in ("b.ttl:1", "c.html: the file is empty", "missing.html: no such", "3 failed"):
+        assert said in result.stderr
+    quads = cli("export", "--store", tmp_path / "store").stdout
+    assert "山崎" in quads and "土屋" in quads
+
+
+def test_a_page_that_turns_bad_keeps_its_last_good_version(store, book, write):
+    store.index(book("a", "山崎"))
+    assert store.index(write("a.html", ""), prune=True).failures
+    assert len(store.search("山崎")) == 1
+
+
+def test_pruning_removes_what_the_sources_no_longer_give(store, book, write, exported):
+    gone, _ = book("a", "山崎"), book("b", "土屋")
+    store.index(write.folder)
+    gone.unlink()
+    assert store.index(write.folder).removed == 0
+    assert store.index(write.folder / "mistyped", prune=True).removed == 0
+    assert store.index(write.folder, prune=True).removed == 1
+    assert "山崎" not in exported(store)
+    assert len(list(store.oxigraph.named_graphs())) == 3
+
+
+def test_two_files_cannot_claim_the_same_graphs(store, book):
+    options = Options(base="https://example.org/books")
+    report = store.index([book("a", "山崎"), book("b", "土屋")], options=options)
+    assert "b.html: has the same IRI as" in report.failures[0]
+    assert store.search("山崎") and not store.search("土屋")
+
+
+def test_export_keeps_literals_as_they_were_typed(store, write, tmp_path):
+    literals = ['"01"^^<http://www.w3.org/2001/XMLSchema#int>', r'"a <b> .\n _:c"@en']
+    store.index(write("a.nt", "".join(f"<urn:s> <urn:p> {each} .\n" for each in literals)))
+    store.export(tmp_path / "out.nq")
+    assert all(each in (tmp_path / "out.nq").read_text() for each in literals)
+
+
+def test_a_proof_needs_one_page_and_its_steps_have_notes(store, book):
+    page = book("a", "山崎")
+    store.index([page, book("b", "土屋")])
+    row = NamedNode(f"{page.as_uri()}#table-1-row-1")
+    claim = (row, DCTERMS("creator"), Literal("山崎"))
+    premises = store.premises(claim)
+    assert "土屋" not in str(premises)
+    proof = materialise(premises).prove(claim).annotated(store.notes)
+    assert all(step.notes for step in proof.premises)
+    assert "a.html, table 1" in store.notes((row, JP("著者"), Literal("山崎")))[0]
+    assert store.notes(claim) == ()
+
+
+def other_process(*arguments):
+    command = [sys.executable, "-m", "kakehashi", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8")
+
+
+def test_readers_share_the_store_and_a_writer_has_it_alone(store, book):
+    page = book("a", "山崎")
+    store.index(page)
+    assert (
+        "another process holds the store" in other_process("export", "--store", store.path).stderr
+    )
+    store.close()
+    with Store(store.path, read_only=True) as reader:
+        assert len(reader.oxigraph) > 0
+        assert "山崎" in other_process("export", "--store", store.path).stdout
+        refused = other_process("index", page, "--store", store.path)
+        assert refused.returncode == 2
+        assert "another process holds the store" in refused.stderr
+        with pytest.raises(UsageError, match="read-only"):
+            reader.index(page)
+
+
+def test_a_newer_format_is_refused(store):
+    store.close()
+    with closing(sqlite3.connect(store.path / "catalogue.sqlite")) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match=r"format 2.*upgrade"):
+        Store(store.path)
+
+
+def test_a_folder_that_is_no_store_is_left_as_it_is(write, tmp_path):
+    mine = write("notes.txt", "mine")
+    with pytest.raises(InputError, match="not a store"):
+        Store(write.folder)
+    with pytest.raises(InputError, match="no store here"):
+        Store(tmp_path / "absent", read_only=True)
+    assert sorted(tmp_path.rglob("*")) == [write.folder, mine]
+
+
+def test_a_damaged_catalogue_is_named_as_such(write):
+    write("catalogue.sqlite", "not a database" * 99)
+    with pytest.raises(InputError, match="damaged"):
+        Store(write.folder, read_only=True)
+
+
+def test_the_query_index_is_rebuilt_if_it_is_deleted(store, book, exported):
+    store.index(book("a", "山崎"))
+    before = exported(store)
+    store.close()
+    shutil.rmtree(store.path / "oxigraph")
+    with Store(store.path) as reopened:
+        reopened.index([])
+        assert exported(reopened) == before

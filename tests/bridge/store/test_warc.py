@@ -1,0 +1,115 @@
+import gzip
+from io import BytesIO
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from kakehashi.extract.errors import InputError
+from kakehashi.store.arrivals import Failure
+from kakehashi.store.warc import read_warc
+
+PAGE = "<title>山崎</title>".encode()
+
+
+def record(path="a", body=PAGE, *, status="200 OK", packed=False, warc=None, **headers):
+    fields = {"content_type": "text/html"} | headers
+    http = StatusAndHeaders(
+        status, [(name.replace("_", "-"), value) for name, value in fields.items()], "HTTP/1.1"
+    )
+    writer = WARCWriter(BytesIO(), gzip=packed)
+    writer.write_record(
+        writer.create_warc_record(
+            f"http://example.org/{path}",
+            "response",
+            BytesIO(body),
+            len(body),
+            http_headers=http,
+            warc_headers_dict=warc,
+        )
+    )
+    return writer.out.getvalue()
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    file = tmp_path_factory.mktemp("warc") / "crawl.warc"
+
+    def read(data, max_bytes=10_000):
+        file.write_bytes(data)
+        return read_warc(str(file), max_bytes=max_bytes)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "archive",
+    [
+        record(),
+        record(packed=True),
+        gzip.compress(record("gone", status="404 No") + record()),
+        record("photo", content_type="image/png") + record(),
+        record(body=gzip.compress(PAGE), content_encoding="gzip"),
+        record(content_encoding="gzip"),
+        record(body=b"%x\r\n%b\r\n0\r\n\r\n" % (len(PAGE), PAGE), transfer_encoding="chunked"),
+        record(transfer_encoding="chunked"),
+    ],
+    ids=["plain", "gzip", "one member", "image", "encoded", "decoded", "chunked", "unchunked"],
+)
+def test_a_page_is_read_however_the_crawler_kept_it(read, archive):
+    [page] = read(archive)
+    assert (page.address, page.source.data) == ("http://example.org/a", PAGE)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        record(warc={"WARC-Truncated": "length"}),
+        record(body=gzip.compress(PAGE)[:-9], content_encoding="gzip"),
+        record(body=gzip.compress(bytes(50_000)), content_encoding="gzip"),
+        record(content_length="999"),
+    ],
+    ids=["marked", "cut", "too large", "short"],
+)
+def test_a_record_without_a_whole_page_is_reported_and_the_rest_go_on(read, bad):
+    failure, page = read(bad + record("b"))
+    assert isinstance(failure, Failure)
+    assert "http://example.org/a" in failure.message
+    assert page.address == "http://example.org/b"
+
+
+@given(packed=st.booleans(), share=st.floats(0, 1))
+def test_an_archive_cut_within_a_record_says_so_after_its_whole_pages(read, packed, share):
+    first, second = record("a", packed=packed), record("b", packed=packed)
+    pages = []
+    with pytest.raises(InputError, match="cut short"):
+        pages.extend(read(first + second[: 1 + int(share * (len(second) - 6))]))
+    assert pages
+    assert all(page.source.data == PAGE for page in pages)
+
+
+def test_another_kind_of_file_is_refused(read):
+    with pytest.raises(InputError, match="not a WARC file"):
+        list(read(PAGE))
+
+
+def test_the_charset_that_was_served_is_used(store, tmp_path, table):
+    body = table(["著者", "年"], ["山崎", "2001"]).encode("euc_jp")
+    archive = record(body=body, content_type="text/html; charset=EUC-JP", packed=True)
+    (tmp_path / "crawl.warc.gz").write_bytes(archive)
+    store.index([tmp_path])
+    assert [hit.page for hit in store.search("山崎", "person")] == ["http://example.org/a"]
+
+
+def test_the_latest_capture_wins_in_any_order_and_stays(store, tmp_path):
+    years = [2002, 2003, 2001]
+    captures = [
+        record(body=b"<title>of %d</title>" % year, warc={"WARC-Date": f"{year}-01-01T00:00:00Z"})
+        for year in years
+    ]
+    (tmp_path / "crawl.warc").write_bytes(b"".join(captures))
+    store.index([tmp_path / "crawl.warc"])
+    assert store.index([tmp_path / "crawl.warc"]).indexed == 0
+    assert [hit.value for hit in store.search("of 200")] == ["of 2003"]
