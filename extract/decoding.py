@@ -7,6 +7,7 @@ CP932, and EUC-JP and ISO-2022-JP have the same vendor characters.
 import codecs
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import webencodings
 
@@ -194,7 +195,7 @@ def _detected(data: bytes) -> Decoded:
     except UnicodeDecodeError:
         pass
     runs = re.finditer(rb"[A-Za-z]?(?:[\x80-\xff]+[\x40-\x7e]?)++[A-Za-z]?", data)
-    sample = b" ".join(run[0][:600] for _, run in zip(range(2000), runs, strict=False))
+    sample = b" ".join(run[0][:240] for run in islice(runs, 100))
     as_utf8 = sample.decode(errors="replace")
     damaged = as_utf8.count("\ufffd")
     if sum(not c.isascii() for c in as_utf8) - damaged >= 2 * damaged:

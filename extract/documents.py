@@ -34,8 +34,8 @@ def parse(source: Source, options: Options = DEFAULTS) -> Document:
 
 def parse_text(text: str, source: Source, options: Options) -> Document:
     """Parse a page that is already decoded."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\n" not in text:  # Old Macs' line ends, which libxml2 does not count.
+        text = text.replace("\r", "\n")
     root, xml = _tree(text, source)
     address = source.iri(options.base)
     base = _base(root, address)

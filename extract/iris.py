@@ -1,10 +1,12 @@
 """From a link as someone typed it to a valid IRI."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, urljoin
 
 from pyoxigraph import NamedNode
 
+_SIMPLE = re.compile(r"(?:https?://|/(?!/)|\w[\w%-]*+(?![\w.+-]*:))[!-\[\]-~]*", re.ASCII)
 _IGNORED = re.compile(r"[\t\n\r]")
 _UNSAFE = re.compile(
     r"%(?![0-9A-Fa-f]{2})|\s|[^-\w.~:/?#\[\]@!$&'()*+,;=%\u00a1-\ud7ff\uf900-\ufdcf\ufdf0-\uffef]"
@@ -15,6 +17,11 @@ _NO_RESOURCE = ("javascript:", "vbscript:", "data:", "about:")
 
 def resolve(reference: str, base: str) -> NamedNode | None:
     """Where a browser would go, or `None` if the link leads to no resource."""
+    if _SIMPLE.fullmatch(reference) and "/." not in reference:
+        try:
+            return NamedNode(_simply_joined(base, reference))
+        except ValueError:
+            pass
     reference = _IGNORED.sub("", reference).strip()
     if reference[:11].lower().startswith(_NO_RESOURCE):
         return None
@@ -29,6 +36,19 @@ def resolve(reference: str, base: str) -> NamedNode | None:
             return NamedNode(_without_stray_delimiters(iri))
     except ValueError:
         return None
+
+
+def _simply_joined(base: str, reference: str) -> str:
+    """Most links have no dot segments and nothing to escape, and need none of urljoin's time."""
+    if reference.startswith(("http://", "https://")):
+        return reference
+    return _stem(base, "/" if reference[0] == "/" else ".") + reference.removeprefix("/")
+
+
+@lru_cache(maxsize=16)
+def _stem(base: str, reference: str) -> str:
+    stem = urljoin(base, reference)
+    return stem if stem.endswith("/") else ""
 
 
 def _joined(base: str, reference: str) -> str:

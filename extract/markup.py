@@ -12,7 +12,8 @@ MAX_DEPTH = 2048
 """libxml2's own limit on nested elements."""
 
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*\?>")
-_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);)(\w+;)", re.DOTALL)
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
+_CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 _OWN_ENTITY = re.compile(r"<!ENTITY\s+(\w+)\s+(SYSTEM|PUBLIC)?")
 _END_OF_PAGE = re.compile(rb"</(?:[hH][tT][mM][lL]|[bB][oO][dD][yY])(\s*)>")
 
@@ -24,14 +25,16 @@ def standalone(text: str) -> bytes:
     own = dict(_OWN_ENTITY.findall(text)) if "<!ENTITY" in text else {}
 
     def numeric(entity: re.Match[str]) -> str:
-        name = entity[1] or ""
+        name = entity[1]
         if own.get(name[:-1]):  # An external entity is never read, so it stands for nothing.
             return ""
         if name not in html5 or name[:-1] in own:
             return entity[0]
         return "".join(f"&#{ord(character)};" for character in html5[name])
 
-    return _ENTITY.sub(numeric, text).encode()
+    parts = _CDATA.split(text)
+    parts[0::2] = [_ENTITY.sub(numeric, part) for part in parts[0::2]]
+    return "".join(parts).encode()
 
 
 def parse_xml(data: bytes, name: str) -> _Element:

@@ -110,7 +110,8 @@ class Table:
     caption: str = ""
     headings: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
-    """A row of text for each record, in step with the headings. Pairs make one record."""
+    """A row of text for each record, in step with the headings. Pairs make one record.
+    A table that is skipped for its markup alone is never read, and has none."""
     reason: str = ""
     """Why it was skipped."""
 

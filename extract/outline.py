@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from lxml.etree import _Element
@@ -18,6 +19,7 @@ LAST_LINE = 65535
 """Where libxml2 stops counting the lines of HTML."""
 
 _ROW_TAG = re.compile(r"<!--.*?-->|<(script|style|textarea)\b.*?</\1|<(tr)[\s/>]", re.I | re.S)
+_PLACE = re.compile(r"-[1-9](?:(?<=table-.)|(?<=(?:list|item)-.))")
 _LANGUAGES = ("{http://www.w3.org/XML/1998/namespace}lang", "xml:lang", "lang")
 _NAVIGATION = re.compile(
     r"(?:^|[\s_-])(?:nav|navi|navbox|navbar|navigation|navheader|navfooter|toc|breadcrumbs?|pager"
@@ -51,19 +53,26 @@ class Outline:
         self.document = document
         self.visibility = Visibility(style.text or "" for style in document.elements("style"))
         self.reader = TextReader(document.base, self.visibility)
+        self._headings: dict[str, dict[_Element, _Element | None]] = {}
+        self._texts: dict[_Element, str] = {}
 
     def subject(self, id: str | None, place: str) -> NamedNode:
         """`BASE#id` if the id is one element's alone, else `BASE#place`."""
         if id and self._ids[id] == 1:
             return fragment(self.document.address, id)
-        while place in self._ids:
+        while self._has_ids_like_places and place in self._ids:
             place += "_"
         return NamedNode(f"{self.document.address}#{place}")
 
     def heading(self, element: _Element) -> str:
         """The last heading before a table or a list, else the page's title."""
-        heading = self._headings.get(element)
-        return "" if heading is None else self.reader.text(heading).replace("\n", " ")
+        tag = str(element.tag)
+        if tag not in self._headings:
+            self._headings[tag] = dict(self._last_headings(tag))
+        heading = self._headings[tag].get(element)
+        if heading is not None and heading not in self._texts:
+            self._texts[heading] = self.reader.text(heading).replace("\n", " ")
+        return "" if heading is None else self._texts[heading]
 
     def term(self, name: str) -> NamedNode | None:
         """What `dc:title` or RFC 2731's `DC.Date.Issued` names, if its prefix is known."""
@@ -94,19 +103,20 @@ class Outline:
         return dict(zip(rows, lines, strict=True)) if len(rows) == len(lines) else {}
 
     @cached_property
+    def _has_ids_like_places(self) -> bool:
+        return _PLACE.search(self.document.text) is not None
+
+    @cached_property
     def _ids(self) -> Counter[str]:
         return Counter(self.document.root.xpath("descendant::*/@id", smart_strings=False))
 
-    @cached_property
-    def _headings(self) -> dict[_Element, _Element | None]:
-        last = None
-        found = {}
-        for element in self.document.elements("title", *HEADINGS, "table", "dl", "ul", "ol"):
-            if element.tag in HEADINGS or (element.tag == "title" and last is None):
-                last = element
+    def _last_headings(self, tag: str) -> Iterator[tuple[_Element, _Element | None]]:
+        last = next(self.document.elements("title"), None)
+        for element in self.document.elements(*HEADINGS, tag):
+            if element.tag == tag:
+                yield element, last
             else:
-                found[element] = last
-        return found
+                last = element
 
     @cached_property
     def _prefixes(self) -> dict[str, str]:

@@ -1,6 +1,9 @@
 """Choosing how to read an input, and reading it."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from .decoding import Decoded, decode
 from .documents import parse_text
@@ -19,6 +22,19 @@ from .tables.workbooks import workbook_grids
 _HTML = re.compile(r"\s*<(?:!doctype html|html|table)[\s>]", re.IGNORECASE)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Pause the cycle collector, which would scan a big table's cells over and over."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_uncollected()
 def read(source: Source, options: Options) -> Extraction:
     """What a page, a spreadsheet or an RDF file says."""
     format = options.input_format or declared_format(source)

@@ -29,6 +29,7 @@ _BLOCKS = frozenset(
 )
 # After an unclosed <div>, libxml2 puts the following cells inside the current one.
 _TABLE_PARTS = frozenset({"td", "th", "tr", "thead", "tbody", "tfoot"})
+_SPECIAL = _BLOCKS | _TABLE_PARTS | {"a", "li", "sup", "pre", "img"}
 
 # The walk marks structure with lone surrogates, which no parsed text can hold.
 _LINE, _ITEM, _LINK, _END_LINK, _NESTED = "\ud800", "\ud801", "\ud802", "\ud803", "\ud804"
@@ -50,8 +51,9 @@ _SUPERSCRIPT = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺�
 
 def collapse(text: str) -> str:
     """One line, with HTML's white space collapsed and no padding or control characters."""
+    text = text.strip()
     if text.isprintable() and "  " not in text:
-        return text.strip()
+        return text
     return _SPACE.sub(" ", _UNPRINTED.sub("", text)).strip()
 
 
@@ -60,7 +62,7 @@ class TextReader:
 
     def __init__(self, base: str, visibility: Visibility) -> None:
         self._base = base
-        self._hides = visibility.hides
+        self._is_hiding = visibility.is_hiding
 
     def text(self, element: _Element) -> str:
         """All that shows, with a line break between blocks."""
@@ -72,9 +74,13 @@ class TextReader:
         self, element: _Element, nested: Mapping[_Element, Sequence[Item]] | None = None
     ) -> list[Item]:
         """The values that an element holds. `nested` has those of the tables inside it."""
-        if not len(element):
+        if not (size := len(element)):
             return [Item(text)] if (text := collapse(element.text or "")) else []
+        if size == 1 and (item := self._lone_link(element)):
+            return [item]
         marked, references, images = self._walk(element, nested)
+        if not references and not images and _ITEM not in marked:
+            return [Item(text)] if (text := _plain(marked)) else []
         items: list[Item] = []
         for part in marked.split(_ITEM):
             if part.startswith(_NESTED):
@@ -85,6 +91,17 @@ class TextReader:
                 items.append(Item(text))
         return items or [item for image in images for item in self._image(image)]
 
+    def _lone_link(self, element: _Element) -> Item | None:
+        """A short cut for the commonest markup in a cell: one plain link and nothing else."""
+        link = element[0]
+        if link.tag != "a" or len(link) or f"{element.text or ''}{link.tail or ''}".strip():
+            return None
+        href, text = link.get("href", "#"), collapse(link.text or "")
+        is_plain = text and "#" not in href and ":" not in link.get("title", "")
+        if is_plain and _leads_somewhere(href) and not self._is_hiding(link.items()):
+            return Item(text, resolve(href, self._base))
+        return None
+
     def _walk(
         self, root: _Element, nested: Mapping[_Element, Sequence[Item]] | None
     ) -> tuple[str, list[str], list[_Element]]:
@@ -92,7 +109,7 @@ class TextReader:
         parts: list[str] = [root.text or ""]
         references: list[str] = []
         images: list[_Element] = []
-        pending: list[_Element | str] = list(reversed(root))
+        pending: list[_Element | str] = [*root[::-1]]
         while pending:
             node = pending.pop()
             if isinstance(node, str):
@@ -100,18 +117,21 @@ class TextReader:
                 continue
             if tail := node.tail:
                 pending.append(tail)
-            tag = node.tag
-            if not isinstance(tag, str) or tag in _UNSEEN or self._hides(node):
+            tag, text, size = node.tag, node.text or "", len(node)
+            if not (text or size or tag in _SPECIAL) or tag in _UNSEEN or type(tag) is not str:
                 continue
-            text = node.text or ""
-            if tag == "a":
+            if (attributes := node.items()) and self._is_hiding(attributes):
+                continue
+            if tag not in _SPECIAL:
+                pass
+            elif tag == "a":
                 if (href := node.get("href")) is not None:
                     if "#" in href and _NOTE_LINK.fullmatch(_all_text(node)):
                         continue
-                    if not len(node) and _PICTURE_PAGE.match(node.get("title", "")):
+                    if not size and _PICTURE_PAGE.match(node.get("title", "")):
                         images.append(node)
                         continue
-                    if _leads_somewhere(href, node):
+                    if _leads_somewhere(href):
                         parts.append(f"{_LINK}{len(references)}:")
                         references.append(href)
                         pending.append(_END_LINK)
@@ -135,8 +155,8 @@ class TextReader:
             elif tag == "img":
                 images.append(node)
             parts.append(text)
-            if len(node):
-                pending += reversed(node)
+            if size:
+                pending += node[::-1]
         return "".join(parts), references, images
 
     def _links(self, part: str, references: list[str]) -> list[Item]:
@@ -150,7 +170,7 @@ class TextReader:
                 gaps.append(after)
             else:  # A linked flag or icon.
                 gaps[-1] += after
-        if not links or _plain(gaps[0]) or _plain(gaps[-1]):
+        if not links or _plain(gaps[0] + gaps[-1]):
             return []
         # "April 1, 2002" is one date, even if each half is a link.
         is_list = all(map(_BETWEEN_LINKS.fullmatch, gaps[1:-1]))
@@ -163,7 +183,7 @@ class TextReader:
         text = collapse(image.get("alt") or image.text or "")
         link = image if image.tag == "a" else next(image.iterancestors("a"), None)
         href = link.get("href", "") if link is not None else ""
-        if link is not None and _leads_somewhere(href, link):
+        if link is not None and _leads_somewhere(href):
             resource = resolve(href, self._base)
             return [Item(text, resource)] if text or resource else []
         if text:
@@ -176,8 +196,9 @@ class TextReader:
 
 
 def _plain(marked: str) -> str:
+    marked = marked.strip()
     if marked.isprintable():
-        return collapse(marked)
+        return collapse(marked) if "  " in marked else marked
     lines = _LINK_MARKS.sub("", marked).replace(_ITEM, _LINE).split(_LINE)
     return "\n".join(filter(None, map(collapse, lines)))
 
@@ -200,9 +221,9 @@ def _all_text(element: _Element) -> str:
     return ("".join(element.itertext()) if len(element) else element.text or "").strip()
 
 
-def _leads_somewhere(href: str, link: _Element) -> bool:
+def _leads_somewhere(href: str) -> bool:
     # MediaWiki links a page that nobody has written to its edit form.
-    return href.strip() not in ("", "#") and "redlink=1" not in href and link.get("class") != "new"
+    return href.strip() not in ("", "#") and "redlink=1" not in href
 
 
 def _belongs_outside(part: _Element, root: _Element) -> bool:

@@ -30,13 +30,20 @@ class Visibility:
 
     def __init__(self, stylesheets: Iterable[str]) -> None:
         self._classes = _HIDDEN_CLASSES | _hidden_by(" ".join(stylesheets))
+        self._known: dict[str, bool] = {}
 
     def hides(self, element: _Element) -> bool:
         """Whether the element itself is hidden."""
-        for name, value in element.items():
+        return self.is_hiding(element.items())
+
+    def is_hiding(self, attributes: Iterable[tuple[str, str]]) -> bool:
+        for name, value in attributes:
             if name == "class":
-                if not self._classes.isdisjoint(value.split()):
-                    return not _SHOWN_WHEN_WIDE.search(value)
+                if value not in self._known:
+                    is_listed = not self._classes.isdisjoint(value.split())
+                    self._known[value] = is_listed and not _SHOWN_WHEN_WIDE.search(value)
+                if self._known[value]:
+                    return True
             elif name == "style":
                 if _HIDING.search(value):
                     return True

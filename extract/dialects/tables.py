@@ -9,7 +9,7 @@ from ..recording import Recorder
 from ..tables.choice import Choice
 from ..tables.fields import Reading, record, record_skipped
 from ..tables.grid import Allowance, Grid
-from ..tables.html import GridBuilder
+from ..tables.html import GridBuilder, doubt_about
 from ..tables.layout import NoDataError
 from ..text import Item
 
@@ -18,16 +18,19 @@ def read(document: Document, options: Options, found: Extraction) -> None:
     tables = list(enumerate(document.elements("table"), 1))
     outline = Outline(document)
     choice = Choice(options.tables)
-    allowance = Allowance(document.name, options.max_cells)
     nested: dict[_Element, list[Item]] = {}
+    builder = GridBuilder(outline, nested, Allowance(document.name, options.max_cells))
     outcomes: dict[int, Reading | tuple[Grid, str]] = {}
     # Backwards, because a cell's values depend on what the tables inside it turn out to be.
     for number, table in reversed(tables):
-        grid = GridBuilder(outline, nested, allowance).build(table)
+        if reason := choice.objection(number, table.get("id"), doubt_about(table, outline)):
+            outcomes[number] = Grid([]), reason
+            continue
+        grid = builder.build(table)
         try:
             layout = choice.layout(grid, number)
-        except NoDataError as reason:
-            outcomes[number] = grid, str(reason)
+        except NoDataError as error:
+            outcomes[number] = grid, str(error)
         else:
             outcomes[number] = Reading.named(grid, layout, f"table-{number}", outline.subject)
         if next(table.iterancestors("table"), None) is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..errors import InputError, UsageError
+from ..errors import UsageError
 from .grid import Grid
 from .layout import Layout, NoDataError
 from .shapes import SHAPES, interpret
@@ -21,15 +21,19 @@ class Choice:
                 self._shapes[each.strip().removeprefix("#")] = shape or None
         self._unmet = {key for key in self._shapes if key != "all" and "," not in key}
 
+    def objection(self, number: int, id: str | None, doubt: str) -> str:
+        """Why a table is not to be read, if it is not. Asking for it overrides a doubt."""
+        if not self._shapes:
+            return doubt
+        return "" if self._keys(number, id) else "--table does not name it"
+
     def layout(self, grid: Grid, number: int) -> Layout:
         """Read a grid as the user asked, or as it shows itself. Raises `NoDataError`."""
-        keys = [key for key in (str(number), grid.id, "all") if key in self._shapes]
+        keys = self._keys(number, grid.id)
         if not keys:
-            if self._shapes or grid.doubt:
-                raise NoDataError("--table does not name it" if self._shapes else grid.doubt)
             return interpret(grid)
         self._unmet.difference_update(keys)
-        shape = next(filter(None, (self._shapes[key] for key in keys if key)), None)
+        shape = next(filter(None, (self._shapes[key] for key in keys)), None)
         try:
             return interpret(grid, shape)
         except NoDataError:
@@ -37,7 +41,10 @@ class Choice:
                 raise
             return interpret(grid, "records")
 
+    def _keys(self, number: int, id: str | None) -> list[str]:
+        return [key for key in (str(number), id, "all") if key and key in self._shapes]
+
     def check(self, name: str, count: int) -> None:
         """Refuse a request for a table that the document does not have."""
         if self._unmet:
-            raise InputError(name, f"there is no table {min(self._unmet)!r} among its {count}")
+            raise UsageError(f"{name}: there is no table {min(self._unmet)!r} among its {count}")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import overload
 
 from pyoxigraph import Literal, NamedNode
@@ -133,6 +134,8 @@ def _class_labels(block: Block) -> dict[Heading, str]:
 
 def _values(records: list[Row], subjects: list[NamedNode], column: int) -> list[Value]:
     values = []
+    literals: dict[str, Literal] = {}  # Columns repeat themselves.
+    make = partial(tuple.__new__, Value)  # Value(...) without its call through Python.
     for row, subject in zip(records, subjects, strict=True):
         cell = row.cells[column]
         if cell.items:
@@ -141,7 +144,8 @@ def _values(records: list[Row], subjects: list[NamedNode], column: int) -> list[
                 for text, resource in cell.items
             ]
         elif text := cell.text:
-            values.append(Value(subject, Literal(text), text, cell.row, cell.column, cell.line))
+            literal = literals.get(text) or literals.setdefault(text, Literal(text))
+            values.append(make((subject, literal, text, cell.row, cell.column, cell.line)))
     return values
 
 

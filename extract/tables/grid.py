@@ -21,6 +21,26 @@ class Mark(IntEnum):
 
 
 @dataclass(slots=True, eq=False)
+class Traits:
+    """What the attributes of a cell or a row say. Cells with equal attributes share one."""
+
+    scope: str = ""
+    classes: str = ""
+    shade: str = ""
+    mark: Mark = Mark.NONE
+    across: int = 1
+    down: int = 1
+    id: str | None = None
+    headers: str = ""
+    is_hidden: bool = False
+    is_unusual: bool = False
+    """Whether it is hidden, spans, or names or is named by others."""
+
+
+_PLAIN = Traits()
+
+
+@dataclass(slots=True, eq=False)
 class Cell:
     """A cell fills each slot that it spans, so spans show as the same object twice."""
 
@@ -31,9 +51,7 @@ class Cell:
     mark: Mark = Mark.NONE
     items: Sequence[Item] = ()
     """Its values, unless the text is the only one."""
-    scope: str = ""
-    classes: str = ""
-    shade: str = ""
+    traits: Traits = _PLAIN
     headers: Sequence["Cell"] = ()
 
     @property
@@ -70,8 +88,7 @@ class Grid:
     """A table's id or a sheet's name."""
     classes: str = ""
     column_classes: list[str] = field(default_factory=list)
-    doubt: str = ""
-    """Why it is not read unless the user picks it, if the source shows a reason."""
+    is_hidden: bool = False
 
     @property
     def width(self) -> int:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -10,14 +12,18 @@ from lxml.etree import _Element
 
 from ..outline import HEADINGS, LAST_LINE, Outline, is_navigation
 from ..text import Item, collapse
-from .grid import EMPTY, Allowance, Cell, Grid, Mark, Row
+from ..visibility import Visibility
+from .grid import EMPTY, Allowance, Cell, Grid, Mark, Row, Traits
 
 _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 65534
 _GROUPS = ("thead", "tbody", "tfoot")
 _PARTS = ("table", "caption", "colgroup", "col", "tr", "td", "th", *_GROUPS)
 
+_UNUSUAL = ("colspan", "rowspan", "id", "headers")
+
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
+_BOLD_TAGS = frozenset({"b", "strong", *HEADINGS[2:]})
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _BACKGROUND = re.compile(r"background(?:-color)?\s*:([^;]*)", re.IGNORECASE)
 _HEADING_CLASS = re.compile(
@@ -25,12 +31,28 @@ _HEADING_CLASS = re.compile(
     re.IGNORECASE,
 )
 
+_Attributes = tuple[tuple[str, str], ...]
+
 _WrittenRow = tuple[_Element | None, _Element | None, list[_Element]]
 """A row's group, its `tr` unless that is implied, and its cells."""
 
 
+_Spans = dict[int, tuple[Cell, int]]
+"""By column: a cell that spans down, and how many of its group's rows are left at its last."""
+
+
+class _KnownTraits(dict[_Attributes, Traits]):
+    """A table repeats the same few sets of attributes, so each is read once."""
+
+    def __init__(self, visibility: Visibility) -> None:
+        self._visibility = visibility
+
+    def __missing__(self, attributes: _Attributes) -> Traits:
+        return self.setdefault(attributes, _traits(attributes, self._visibility))
+
+
 class GridBuilder:
-    """Builds the grid of one table."""
+    """Builds the grids of one page."""
 
     def __init__(
         self, outline: Outline, nested: Mapping[_Element, Sequence[Item]], allowance: Allowance
@@ -38,22 +60,21 @@ class GridBuilder:
         self._outline = outline
         self._nested = nested
         self._allowance = allowance
-        self._by_id: dict[str, Cell] = {}
-        self._headers: list[tuple[Cell, str]] = []
+        self._traits = _KnownTraits(outline.visibility)
+        self._linked: list[Cell] = []
+        self._has_spans = self._has_bold = False
 
     def build(self, table: _Element) -> Grid:
+        self._linked = []
+        self._has_bold = next(table.iter(*_BOLD_TAGS, "span", "div", "p"), None) is not None
         grid = Grid([], id=table.get("id"), classes=table.get("class", ""))
         written = self._written_rows(table, grid)
         for group, rows in groupby(written, key=lambda row: row[0]):
             self._lay_out(list(rows), "tbody" if group is None else group.tag, grid.rows)
         grid.rows.sort(key=lambda row: row.group == "tfoot")
-        for cell, ids in self._headers:
-            cell.headers = [self._by_id[id] for id in ids.split() if id in self._by_id]
-            for heading in cell.headers:
-                heading.mark = Mark.HEADING
+        _link_headers(self._linked)
         widths = [len(row.cells) for row in grid.rows]
         self._allowance.spend_on_spans(max(widths, default=0) * len(widths) - sum(widths))
-        grid.doubt = self._doubt(table, grid)
         grid.trim()
         _mark_shaded(grid)
         return grid
@@ -62,17 +83,18 @@ class GridBuilder:
         """The rows in source order. Only the order of the tags is trusted, not their nesting."""
         rows: list[_WrittenRow] = []
         group = row = None
+        size = 0
         cells: list[_Element] | None = None
         for part in _parts(table):
             tag = part.tag
             if tag == "td" or tag == "th":
-                if cells is None or (row is not None and _is_loose(part, row)):
+                if cells is None or (len(cells) >= size and _is_loose(part, row)):
                     row, cells = None, []
                     rows.append((group, None, cells))
                 cells.append(part)
             elif tag == "tr":
                 group = None if part.getparent() is table else group
-                row, cells = part, []
+                row, cells, size = part, [], len(part)
                 rows.append((group, row, cells))
             elif tag in _GROUPS:
                 group, cells = part, None
@@ -85,113 +107,143 @@ class GridBuilder:
 
     def _lay_out(self, written: list[_WrittenRow], group: Any, rows: list[Row]) -> None:
         """Add one row group. A span never leaves its group."""
-        hides = self._outline.visibility.hides
-        written = [each for each in written if each[1] is None or not hides(each[1])]
-        above: dict[
-            int, tuple[Cell, int]
-        ] = {}  # By column: a cell, and the last row that it spans.
-        for index, (_, tr, elements) in enumerate(written):
-            self._allowance.spend(len(elements))
-            row = Row([], group)
-            rows.append(row)
-            slots, number = row.cells, len(rows)
-            for element in elements:
-                has_attributes = bool(element.keys())
-                if has_attributes and hides(element):
+        shown = [
+            (tr, traits, elements)
+            for _, tr, elements in written
+            if not (traits := self._traits[() if tr is None else (*tr.items(),)]).is_hidden
+        ]
+        self._allowance.spend(sum(len(elements) for _, _, elements in shown))
+        above: _Spans = {}
+        for index, (tr, traits, elements) in enumerate(shown):
+            cells = self._cells(elements, len(rows) + 1)
+            if above or self._has_spans:
+                cells = self._spread(cells, above, len(shown) - index)
+            if tr is not None and cells and cells[-1].line == LAST_LINE:
+                self._mend_lines(cells, tr)
+            if traits.mark or traits.shade:
+                _inherit(cells, traits)
+            rows.append(Row(cells, group, traits.id, traits.classes))
+
+    def _cells(self, elements: list[_Element], row: int) -> list[Cell]:
+        """A row's cells, numbered as if none spanned. Most of the time goes here."""
+        cells: list[Cell] = []
+        known, plain = self._traits, self._traits[()]
+        self._has_spans = False
+        for element in elements:
+            attributes = element.items()
+            traits = known[tuple(attributes)] if attributes else plain
+            mark = traits.mark
+            items: Sequence[Item] = ()
+            if not len(element):
+                text = (element.text or "").strip()
+                if not text.isprintable() or "  " in text:
+                    text = collapse(text)
+            elif len(items := self._outline.reader.items(element, self._nested)) == 1:
+                text, resource = items[0]
+                items = items if resource else ()
+                if self._has_bold and not mark and _is_all_bold(element):
+                    mark = Mark.STYLED
+            else:
+                text = "\n".join([item.text for item in items if item.text])
+            if element.tag == "th":
+                mark = Mark.HEADING
+            elif text and text[-1] in ":：":
+                mark = max(mark, Mark.COLON)
+            cell = Cell(text, row, len(cells) + 1, element.sourceline or 0, mark, items, traits)
+            if traits.is_unusual:
+                if traits.is_hidden:
                     continue
-                while above and len(slots) in above:
-                    slots.append(above[len(slots)][0])
-                cell = self._cell(element, number, len(slots) + 1)
-                if not has_attributes:
-                    slots.append(cell)
-                    continue
-                across, down = self._read_attributes(element, cell)
-                down = min(down or _MAX_ROWSPAN, len(written) - index)
-                if across * down > 1:
-                    self._allowance.spend_on_spans(across * down - 1)
-                if down > 1:
-                    columns = range(len(slots), len(slots) + across)
-                    above |= dict.fromkeys(columns, (cell, index + down - 1))
-                slots += [cell] * across
-            if tr is not None:
-                self._inherit(tr, row)
-            if above:
-                rest = range(len(slots), max(above) + 1)
-                self._allowance.spend_on_spans(sum(column not in above for column in rest))
-                slots += [above[column][0] if column in above else EMPTY for column in rest]
-                above = {column: span for column, span in above.items() if span[1] > index}
+                self._has_spans |= traits.across != 1 or traits.down != 1
+                self._linked.append(cell)
+            cells.append(cell)
+        return cells
 
-    def _cell(self, element: _Element, row: int, column: int) -> Cell:
-        if len(element):
-            items = self._outline.reader.items(element, self._nested)
-            cell = Cell("\n".join([item.text for item in items if item.text]), row, column)
-            if len(items) > 1 or (items and items[0].resource):
-                cell.items = items
-        else:
-            cell = Cell(collapse(element.text or ""), row, column)
-        cell.line = element.sourceline or 0
-        if element.tag == "th":
-            cell.mark = Mark.HEADING
-        elif cell.text.endswith((":", "：")):
-            cell.mark = Mark.COLON
-        elif len(element) and _is_all_bold(element):
-            cell.mark = Mark.STYLED
-        return cell
+    def _spread(self, cells: list[Cell], above: _Spans, rows_left: int) -> list[Cell]:
+        """Put a row's cells in their slots, around those that reach down from above."""
+        slots: list[Cell] = []
+        for cell in cells:
+            while len(slots) in above:
+                slots.append(above[len(slots)][0])
+            cell.column = len(slots) + 1
+            across, down = cell.traits.across, min(cell.traits.down or _MAX_ROWSPAN, rows_left)
+            if across * down > 1:
+                self._allowance.spend_on_spans(across * down - 1)
+            if down > 1:
+                columns = range(len(slots), len(slots) + across)
+                above |= dict.fromkeys(columns, (cell, rows_left - down + 1))
+            slots += [cell] * across
+        rest = range(len(slots), max(above, default=-1) + 1)
+        self._allowance.spend_on_spans(sum(column not in above for column in rest))
+        slots += [above[column][0] if column in above else EMPTY for column in rest]
+        for column in [column for column, (_, last) in above.items() if last >= rows_left]:
+            del above[column]
+        return slots
 
-    def _inherit(self, tr: _Element, row: Row) -> None:
-        """Give a row and its cells what the `tr` says of them."""
-        if row.cells and row.cells[-1].line == LAST_LINE:
-            line = self._outline.line_of_row(tr)
-            for cell in row.cells:
-                if cell.line == LAST_LINE:
-                    cell.line = line
-        if not tr.keys():
-            return
-        row.id, row.classes = tr.get("id"), tr.get("class", "")
-        shade = _shade(tr)
-        styled = _HEADING_CLASS.search(row.classes) or _BOLD.search(tr.get("style", ""))
-        for cell in row.cells if shade or styled else ():
-            cell.shade = cell.shade or shade
-            cell.mark = cell.mark or (Mark.STYLED if styled else Mark.NONE)
+    def _mend_lines(self, cells: list[Cell], tr: _Element) -> None:
+        line = self._outline.line_of_row(tr)
+        for cell in cells:
+            if cell.line == LAST_LINE:
+                cell.line = line
 
-    def _read_attributes(self, element: _Element, cell: Cell) -> tuple[int, int]:
-        """Fill the cell in, and give how far it spans across and down."""
-        across = down = 1
-        for name, value in element.items():
-            if name == "colspan":
-                across = _span(value, _MAX_COLSPAN) or 1
-            elif name == "rowspan":
-                down = _span(value, _MAX_ROWSPAN)
-            elif name == "class":
-                cell.classes = value
-                if _HEADING_CLASS.search(value):
-                    cell.mark = cell.mark or Mark.STYLED
-            elif name == "style" or name == "bgcolor":
-                cell.shade = _shade(element)
-                if _BOLD.search(value):
-                    cell.mark = cell.mark or Mark.STYLED
-            elif name == "scope" or (name == "role" and value.endswith("header")):
-                cell.scope, cell.mark = value.strip().lower()[:3], Mark.HEADING
-            elif name == "id":
-                self._by_id.setdefault(value, cell)
-            elif name == "headers":
-                self._headers.append((cell, value))
-        return across, down
 
-    def _doubt(self, table: _Element, grid: Grid) -> str:
-        if self._outline.visibility.is_out_of_sight(table):
-            return "it is hidden"
-        if is_navigation(table):
-            return "it is for navigation"
-        if table.get("role") in ("presentation", "none"):
-            return "it is marked as layout"
-        if _is_form(table):
-            return "it is a form"
-        if next(table.iter(*HEADINGS[:2], "main"), None) is not None and not any(
-            cell.mark is Mark.HEADING for row in grid.rows for cell in row.cells
-        ):
-            return "it lays out the page"
-        return ""
+def doubt_about(table: _Element, outline: Outline) -> str:
+    """Why a table's markup shows that it holds no data, if it does."""
+    if outline.visibility.is_out_of_sight(table):
+        return "it is hidden"
+    if is_navigation(table):
+        return "it is for navigation"
+    if table.get("role") in ("presentation", "none"):
+        return "it is marked as layout"
+    if _is_form(table):
+        return "it is a form"
+    if next(table.iter("h1", "h2", "main"), None) is not None and all(
+        part.tag not in ("th", "thead") for part in _parts(table)
+    ):
+        return "it lays out the page"
+    return ""
+
+
+def _traits(attributes: _Attributes, visibility: Visibility) -> Traits:
+    found = dict(attributes)
+    role = found.get("role", "")
+    scope = found.get("scope", role if role.endswith("header") else "").strip().lower()[:3]
+    classes, style = found.get("class", ""), found.get("style", "")
+    is_styled = _HEADING_CLASS.search(classes) or _BOLD.search(style)
+    background = _BACKGROUND.search(style)
+    is_hidden = visibility.is_hiding(attributes)
+    return Traits(
+        scope=scope,
+        classes=classes,
+        shade=(background[1] if background else found.get("bgcolor", "")).strip().lower(),
+        mark=Mark.HEADING if scope else Mark.STYLED if is_styled else Mark.NONE,
+        across=_span(found.get("colspan"), _MAX_COLSPAN) or 1,
+        down=_span(found.get("rowspan"), _MAX_ROWSPAN),
+        id=found.get("id"),
+        headers=found.get("headers", ""),
+        is_hidden=is_hidden,
+        is_unusual=is_hidden or not found.keys().isdisjoint(_UNUSUAL),
+    )
+
+
+def _inherit(cells: list[Cell], row: Traits) -> None:
+    for cell in cells:
+        if cell is not EMPTY:
+            cell.mark = cell.mark or row.mark
+            if row.shade and not cell.traits.shade:
+                cell.traits = _shaded(cell.traits, row.shade)
+
+
+@lru_cache(maxsize=256)
+def _shaded(traits: Traits, shade: str) -> Traits:
+    return replace(traits, shade=shade)
+
+
+def _link_headers(cells: list[Cell]) -> None:
+    by_id = {cell.traits.id: cell for cell in reversed(cells)}
+    for cell in cells:
+        cell.headers = [by_id[id] for id in cell.traits.headers.split() if id in by_id]
+        for heading in cell.headers:
+            heading.mark = Mark.HEADING
 
 
 def _parts(table: _Element) -> Iterator[_Element]:
@@ -212,35 +264,35 @@ def _outer_parts(table: _Element) -> Iterator[_Element]:
 
 def _is_form(table: _Element) -> bool:
     """Whether most of the cells that would be values are controls."""
-    controls = table.iter("input", "select", "textarea")
+    controls = list(table.iter("input", "select", "textarea"))
+    most = 0.6 * float(table.xpath("count(descendant::td)")) if controls else 0
+    if len(controls) <= most:
+        return False
     cells = {next(c.iterancestors("td"), None) for c in controls if c.get("type") != "hidden"}
-    return bool(cells) and len(cells - {None}) > 0.6 * sum(1 for _ in table.iter("td"))
+    return len(cells - {None}) > most
 
 
 def _mark_shaded(grid: Grid) -> None:
     """Where nothing else marks headings, a colour that only the first row or column has does."""
-    rows = [row for row in grid.rows[:50] if len(row.filled) > 1]
-    if len(rows) < 2 or not rows[0].cells[0].shade or rows[0].cells[0].mark:
+    if not any(row.cells[0].traits.shade for row in grid.rows[:3]):
         return
-    shade = rows[0].cells[0].shade
-    shaded = [[cell.shade == shade for cell in row.distinct] for row in rows]
+    rows = [row for row in grid.rows[:50] if len(row.filled) > 1]
+    if len(rows) < 2 or not rows[0].cells[0].traits.shade or rows[0].cells[0].mark:
+        return
+    shade = rows[0].cells[0].traits.shade
+    shaded = [[cell.traits.shade == shade for cell in row.distinct] for row in rows]
     is_top = all(shaded[0]) and not any(map(all, shaded[1:]))
     is_left = all(each == [n % 2 == 0 for n in range(len(each))] for each in shaded)
     for row in rows[:1] if is_top else grid.rows if is_left else ():
         for cell in row.cells:
-            if cell.shade == shade:
+            if cell.traits.shade == shade:
                 cell.mark = cell.mark or Mark.STYLED
 
 
-def _shade(element: _Element) -> str:
-    background = _BACKGROUND.search(element.get("style", ""))
-    return (background[1] if background else element.get("bgcolor", "")).strip().lower()
-
-
-def _is_loose(cell: _Element, row: _Element) -> bool:
+def _is_loose(cell: _Element, row: _Element | None) -> bool:
     """Whether a cell stands after its row's end, where a browser implies a new row."""
     parent = cell.getparent()
-    return parent is not row and parent is not None and parent.tag in ("table", *_GROUPS)
+    return row is not None and parent is not None and parent.tag in ("table", *_GROUPS)
 
 
 def _span(value: str | None, most: int) -> int:
@@ -251,10 +303,17 @@ def _span(value: str | None, most: int) -> int:
 def _is_all_bold(element: _Element) -> bool:
     """Whether all of a cell's words are inside one bold element, however it is wrapped."""
     while not (element.text or "").strip():
-        children = [child for child in element if child.tag not in ("br", "img", "sup")]
-        if len(children) != 1 or any((child.tail or "").strip(" \n\t:：") for child in element):
+        only = None
+        for child in element:
+            if (child.tail or "").strip():
+                return False
+            if isinstance(child.tag, str) and child.tag not in ("br", "img", "sup"):
+                if only is not None:
+                    return False
+                only = child
+        if only is None:
             return False
-        element = children[0]
-        if element.tag in ("b", "strong", *HEADINGS[2:]) or _BOLD.search(element.get("style", "")):
+        if only.tag in _BOLD_TAGS or _BOLD.search(only.get("style", "")):
             return True
+        element = only
     return False

@@ -62,7 +62,7 @@ def read_pairs(rows: list[Row], title: str, *, by_position: bool = False) -> Lay
                 parent = text
             elif found:  # An empty key continues the one above.
                 text = found[-1][0].text
-            heading = Heading(text, keys[-1].classes, section)
+            heading = Heading(text, keys[-1].traits.classes, section)
             found += [(heading, cell) for cell in values if text and not cell.is_empty]
     if not found:
         raise NoDataError("it has headings and no values")
@@ -80,7 +80,9 @@ def read_columns(rows: list[Row], title: str) -> Layout:
     for number, row in enumerate(rows):
         text = path(row.cells[:depth])
         if text or number:
-            headings.append(Heading(text or f"row {number + 1}", row.cells[depth - 1].classes))
+            headings.append(
+                Heading(text or f"row {number + 1}", row.cells[depth - 1].traits.classes)
+            )
         else:
             headings.append(Heading("", predicate=LABEL))
     columns = zip(*(row.cells[depth:] for row in rows), strict=True)

@@ -28,11 +28,11 @@ _TWO_AXES = re.compile(r"\S\s*[\\＼]\s*\S")
 def is_header_row(row: Row) -> bool:
     """Whether a row has nothing but column headings."""
     filled = row.filled
-    if any(cell.scope == "row" for cell in filled[1:]) or not filled:
+    if any(cell.traits.scope == "row" for cell in filled[1:]) or not filled:
         return False
-    if row.group == "thead" or any(cell.scope == "col" for cell in filled):
+    if row.group == "thead" or any(cell.traits.scope == "col" for cell in filled):
         return True
-    if not all(map(is_heading, filled)) or filled[0].scope == "row":
+    if not all(map(is_heading, filled)) or filled[0].traits.scope == "row":
         # The corner above the row headings is often a plain cell.
         return len(filled) > 2 and all(cell.mark is Mark.HEADING for cell in filled[1:])
     # Headings that each have an empty cell beside them are keys, of a form not filled in.
@@ -105,7 +105,7 @@ def _under_each_header(header: list[Row], body: list[Row]) -> Iterator[tuple[lis
         cells = row.cells
         if cells[0].text in starts and tuple(cell.text for cell in cells) in repeats:
             continue
-        if cells[-1].mark is Mark.HEADING and _is_new_header(row, body[index + 1 : index + 2]):
+        if cells[-1].mark and _is_new_header(row, body[index + 1 : index + 2]):
             yield header, rows
             header, rows = [row], []
         else:
@@ -117,7 +117,7 @@ def _is_new_header(row: Row, following: list[Row]) -> bool:
     return (
         row.group != "tfoot"
         and len(row.filled) > 1
-        and all(cell.mark is Mark.HEADING and cell.scope != "row" for cell in row.filled)
+        and all(cell.mark is Mark.HEADING and cell.traits.scope != "row" for cell in row.filled)
         and not _has_numbers(row)
         and any(after.cells[-1].mark is not Mark.HEADING for after in following)
     )
@@ -126,7 +126,7 @@ def _is_new_header(row: Row, following: list[Row]) -> bool:
 def _headings(header: list[Row], column_classes: list[str]) -> list[Heading]:
     headings = []
     for column, cells in enumerate(zip(*(row.cells for row in header), strict=True)):
-        classes = (column_classes[column] if column_classes else "") or cells[-1].classes
+        classes = (column_classes[column] if column_classes else "") or cells[-1].traits.classes
         headings.append(Heading(path(cells) or f"column {column + 1}", classes))
     return headings
 

@@ -65,10 +65,10 @@ def _guess(grid: Grid, rows: list[Row]) -> str:
         if rows[0].cells[0].mark is Mark.HEADING or rows[0].group == "thead":
             return "records"
         raise NoDataError("it has one column and no heading")
+    if is_header_row(rows[0]) and not _is_bold_value(rows):
+        return "records"
     body = [row for row in rows[:200] if not is_banner(row)]
     paired = [pairs for row in body if (pairs := pairs_in(row))]
-    if is_header_row(rows[0]) and not _is_bold_value(rows[0], len(paired), len(body)):
-        return "records"
     if paired and len(paired) * 2 >= len(body):
         if len(paired) == 1 and paired[0][0][0][0].mark is Mark.STYLED:
             raise NoDataError("it has no headings")
@@ -78,10 +78,11 @@ def _guess(grid: Grid, rows: list[Row]) -> str:
     raise NoDataError("it has no headings")
 
 
-def _is_bold_value(first: Row, paired: int, rows: int) -> bool:
+def _is_bold_value(rows: list[Row]) -> bool:
     """Whether what looks like a header row is a first pair whose value is in bold."""
-    marks = [cell.mark for cell in first.distinct]
-    return first.group != "thead" and marks[0] > marks[-1] and 0 < paired == rows - 1
+    first = rows[0].filled
+    is_stressed = rows[0].group != "thead" and first[0].mark > first[-1].mark
+    return is_stressed and all(pairs_in(row) or is_banner(row) for row in rows[:50])
 
 
 def _has_record_columns(rows: list[Row]) -> bool:

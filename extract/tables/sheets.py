@@ -55,9 +55,11 @@ def record_sheets(grids: list[Grid], options: Options, found: Extraction) -> Non
     choice = Choice(options.tables)
     for number, grid in enumerate(grids, 1):
         try:
+            if reason := choice.objection(number, grid.id, "it is hidden" * grid.is_hidden):
+                raise NoDataError(reason)
             layout = choice.layout(grid, number)
-        except NoDataError as reason:
-            record_skipped(grid, str(reason), f"table {number}", found)
+        except NoDataError as error:
+            record_skipped(grid, str(error), f"table {number}", found)
             continue
         reading = Reading.named(
             grid, layout, f"table-{number}", lambda _, place: fragment(found.base, place)

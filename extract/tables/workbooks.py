@@ -68,9 +68,7 @@ def _grid(sheet: Any, archive: zipfile.ZipFile, allowance: Allowance, found: Ext
         )
     widths = [len(row.cells) for row in rows if row.cells]
     allowance.spend(max(widths, default=0) * len(widths) - sum(widths))
-    return Grid(
-        rows, id=sheet.title, doubt="" if sheet.sheet_state == "visible" else "it is hidden"
-    )
+    return Grid(rows, id=sheet.title, is_hidden=sheet.sheet_state != "visible")
 
 
 def _merge(rows: list[Row], areas: list[str], allowance: Allowance) -> None:
