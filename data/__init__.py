@@ -1,1 +1,15 @@
-"""The compiled lexicon, vocabularies, stylesheets and example pages, with their licences."""
+"""The compiled lexicon, tables of knowledge, stylesheets and example pages, with their licences."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+FOLDER = Path(__file__).parent
+EXAMPLE = FOLDER / "examples" / "page.xhtml"
+
+
+@cache
+def knowledge(name: str) -> dict[str, Any]:
+    """One of the TOML tables in this folder."""
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))

@@ -1,0 +1,81 @@
+"""From source files to one lexicon file. The same sources give the same bytes."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...data import knowledge
+from ...extract.errors import InputError
+from ...extract.rdf import stream_rdf
+from ...extract.terms import DC, DCTERMS, SCHEMA
+from ...files import replacing
+from .. import container
+from ..table import compile_table
+from ..vocabulary import Vocabulary
+from .edict import read_edict
+from .entries import by_reading, compile_entries, gather
+from .wordnet import read_wnja, read_wordnet
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sources:
+    edict: Path
+    wordnet: Path
+    """The folder of WordNet 3.0's database files."""
+    wnja: Path | None = None
+    dcterms: Path
+    schema: Path
+
+
+def build(sources: Sources, output: str | os.PathLike[str]) -> None:
+    """Compile the sources into `output`, which is replaced only by a complete lexicon."""
+    with replacing(output) as stream:
+        date, headwords = read_edict(sources.edict)
+        dc = _vocabulary("dc", sources.dcterms, DCTERMS, DC)
+        schema = _vocabulary("schema", sources.schema, SCHEMA)
+        wordnet = read_wordnet(sources.wordnet)
+        wnja = read_wnja(sources.wnja, wordnet) if sources.wnja else {}
+        lines = gather(headwords)
+        entries = compile_entries(lines, wordnet, wnja, knowledge("weights")["links"])
+        sections = {
+            **compile_table("synsets", {key: each[1:] for key, each in wordnet.synsets.items()}),
+            **compile_table("english", wordnet.words),
+            **compile_table("japanese", entries),
+            **compile_table("readings", by_reading(lines)),
+            "dc": dc.to_json(),
+            "schema": schema.to_json(),
+        }
+        described = {
+            "edict": (date, f"{len(lines):,} headwords"),
+            "wordnet": ("3.0", f"{len(wordnet.synsets):,} synsets, {len(wordnet.words):,} words"),
+            "wnja": (_digest(json.dumps(wnja).encode()), f"{len(wnja):,} nouns"),
+            "dc": (_digest(sections["dc"]), f"{len(dc.terms):,} terms"),
+            "schema": (_digest(sections["schema"]), f"{len(schema.terms):,} terms"),
+        }
+        header = {
+            "version": _digest(b"".join(sections.values())),
+            "sources": {
+                name: {**knowledge("credits")[name], "version": version, "contents": contents}
+                for name, (version, contents) in described.items()
+                if name != "wnja" or wnja
+            },
+        }
+        container.pack(stream, header, sections)
+
+
+def _vocabulary(name: str, path: Path, own: str, *parents: str) -> Vocabulary:
+    """The terms in the namespace `own`, with their links to each other and to `parents`."""
+    terms = {
+        iri: term._replace(parents=[p for p in term.parents if p.startswith((own, *parents))])
+        for iri, term in Vocabulary.from_triples(name, stream_rdf(path)).terms.items()
+        if iri.startswith(own)
+    }
+    if not terms:
+        raise InputError(str(path), f"defines no terms in {own}")
+    return Vocabulary(name, terms)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

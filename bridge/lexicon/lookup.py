@@ -1,0 +1,124 @@
+"""Look-ups in a compiled lexicon."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+from ..data import FOLDER
+from ..extract.errors import UsageError
+from . import container
+from .morphology import bases
+from .records import Entry, Link, Sense, Synset, Word
+from .table import Table
+from .vocabulary import Vocabulary
+
+_CACHED = 50_000
+
+
+class Lexicon:
+    """WordNet, EDICT, the Japanese WordNet's links and the target vocabularies, memory-mapped."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.header, self._sections = container.unpack(path)
+        self._synsets, self._english, self._japanese, self._readings = (
+            Table(name, self._sections) for name in ("synsets", "english", "japanese", "readings")
+        )
+        self.synset = lru_cache(_CACHED)(self._synset)
+        self.word = lru_cache(_CACHED)(self._word)
+        self.entry = lru_cache(_CACHED)(self._entry)
+        self.ancestors = lru_cache(_CACHED)(self._ancestors)
+        self.lemmas = lru_cache(_CACHED)(self._lemmas)
+        self.vocabulary = cache(self._vocabulary)
+
+    @staticmethod
+    def open(path: str | os.PathLike[str] | None = None) -> Lexicon:
+        """The lexicon at `path`, else the one in `KAKEHASHI_LEXICON`, else the one that ships."""
+        chosen = Path(path or os.environ.get("KAKEHASHI_LEXICON") or FOLDER / "lexicon.bin")
+        return _opened(chosen, chosen.stat().st_mtime_ns if chosen.exists() else 0)
+
+    @property
+    def version(self) -> str:
+        """A digest of the contents."""
+        return str(self.header["version"])
+
+    def senses(self, word: str, pos: str = "n") -> list[str]:
+        """The synsets of an English lemma, commonest first. `pos` is "n", "v" or "a"."""
+        found = self.word(word.lower().replace("_", " "))
+        return [synset for synset in found.senses if synset[-1] == pos] if found else []
+
+    def named(self, name: str) -> Synset:
+        """The synset that NLTK calls `name`, as "location.n.01"."""
+        try:
+            lemma, pos, number = name.rsplit(".", 2)
+            return self.synset(dict(enumerate(self.senses(lemma, pos), 1))[int(number)])
+        except (ValueError, KeyError):
+            raise UsageError(f"WordNet 3.0 has no synset {name}") from None
+
+    def name(self, synset: str) -> str:
+        """What NLTK calls a synset."""
+        lemma = self.synset(synset).lemmas[0].lower()
+        number = self.senses(lemma, synset[-1]).index(synset) + 1
+        return f"{lemma.replace(' ', '_')}.{synset[-1]}.{number:02}"
+
+    def spellings(self, kana: str) -> list[str]:
+        """The headwords that are read this way, commonest first."""
+        return list(self._readings.get(kana) or ())
+
+    def prefixes(self, text: str) -> list[str]:
+        """The Japanese headwords that `text` begins with."""
+        return list(self._japanese.keys.prefixes(text))
+
+    def headwords(self) -> Iterator[str]:
+        """Every Japanese headword, in no particular order."""
+        yield from self._japanese.keys.iterkeys()
+
+    def _synset(self, id: str) -> Synset:
+        """Raises `KeyError` for an id that WordNet 3.0 does not have."""
+        record = self._synsets.get(id)
+        if record is None:
+            raise KeyError(id)
+        return Synset(id, *record)
+
+    def _word(self, text: str) -> Word | None:
+        record = self._english.get(text)
+        return Word(*record) if record else None
+
+    def _entry(self, text: str) -> Entry | None:
+        record = self._japanese.get(text)
+        if record is None:
+            return None
+        entry = Entry(*record)
+        return entry._replace(
+            senses=[Sense(*sense) for sense in entry.senses],
+            links=[Link(*link) for link in entry.links],
+        )
+
+    def _ancestors(self, synset: str) -> dict[str, int]:
+        """The synset and everything above it, each with its distance, nearest first."""
+        found = {synset: 0}
+        queue = [synset]
+        for below in queue:
+            for above in self.synset(below).hypernyms:
+                if above not in found:
+                    found[above] = found[below] + 1
+                    queue.append(above)
+        return found
+
+    def _lemmas(self, form: str, pos: str) -> list[str]:
+        """The lemmas that an English form may be inflected from, itself first if it is one."""
+        known = self.word(form)
+        guesses = [form, *(known.bases if known else ()), *bases(form, pos)]
+        return [lemma for lemma in dict.fromkeys(guesses) if self.senses(lemma, pos)]
+
+    def _vocabulary(self, name: str) -> Vocabulary:
+        """The built-in vocabulary "dc" or "schema"."""
+        return Vocabulary.from_json(name, bytes(self._sections[name]))
+
+
+@lru_cache(4)
+def _opened(path: Path, changed: int) -> Lexicon:
+    return Lexicon(path)

@@ -1,0 +1,21 @@
+"""Regular English inflection, undone."""
+
+_ENDINGS = {
+    "n": [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man")],
+    "v": [
+        *[("s", ""), ("es", ""), ("ies", "y"), ("ied", "y")],
+        *[("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
+    ],
+    "a": [("est", ""), ("est", "e")],
+}
+
+
+def bases(form: str, pos: str) -> list[str]:
+    """What `form` would be inflected from. The caller checks which of them are words."""
+    if form.endswith("ss"):
+        return []
+    return [
+        form[: -len(ending)] + base
+        for ending, base in _ENDINGS[pos]
+        if form.endswith(ending) and len(form) > len(ending) + 1
+    ]

@@ -1,0 +1,171 @@
+"""A target vocabulary, reduced to what mapping uses: names, keywords and structure."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import pyoxigraph
+
+from ..extract.terms import DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, XSD, Term, Triple
+
+Role = Literal["property", "class"]
+
+OLD_SCHEMA = "http://schema.org/"
+_DCAM = "http://purl.org/dc/dcam/"
+_PROPERTIES = ("Object", "Datatype", "Annotation", "Functional", "InverseFunctional", "Transitive")
+_ROLES: dict[str, Role] = {
+    **{f"{OWL}{kind}Property": "property" for kind in _PROPERTIES},
+    RDF + "Property": "property",
+    RDFS + "Class": "class",
+    OWL + "Class": "class",
+}
+_FIELDS = {
+    "labels": [RDFS + "label", SKOS + "prefLabel", SKOS + "altLabel"],
+    "comments": [RDFS + "comment", SKOS + "definition", DCTERMS + "description"],
+    "domains": [RDFS + "domain", SCHEMA + "domainIncludes", _DCAM + "domainIncludes"],
+    "ranges": [RDFS + "range", SCHEMA + "rangeIncludes", _DCAM + "rangeIncludes"],
+    "parents": [RDFS + "subPropertyOf", RDFS + "subClassOf"],
+}
+_DATATYPES = (
+    {RDFS + "Literal", RDF + "langString"}
+    | {SCHEMA + name for name in ("Text", "Number", "Integer", "Float", "Boolean")}
+    | {SCHEMA + name for name in ("Date", "DateTime", "Time")}
+)
+STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an and any are as at be been being but by can e eg etc for from g has have i ie if in
+        into is it its may not of on one or other see should some such than that the their them
+        there these this to use used uses using usu esp was were when where which who will with""",
+    )
+)
+
+
+class Definition(NamedTuple):
+    """A property or class of a vocabulary."""
+
+    iri: str
+    role: Role
+    labels: Sequence[str]
+    keywords: Sequence[str]
+    """The content words of its comments, in alphabetical order."""
+    domains: Sequence[str]
+    ranges: Sequence[str]
+    parents: Sequence[str]
+    literal: bool
+    """Whether it takes only literals."""
+    status: Literal["", "extension", "superseded"]
+
+    @property
+    def name(self) -> str:
+        return split_iri(self.iri)[1]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    name: str
+    terms: dict[str, Definition]
+
+    @staticmethod
+    def from_triples(name: str, triples: Iterable[Triple]) -> Vocabulary:
+        """Read RDFS, OWL or schema.org's own style."""
+        said: dict[str, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
+        for subject, predicate, value in triples:
+            said[_key(subject)][_key(predicate)].append(value)
+        terms = (_definition(iri, said) for iri in sorted(said) if not iri.startswith("_:"))
+        return Vocabulary(name, {term.iri: term for term in terms if term})
+
+    @staticmethod
+    def from_json(name: str, data: bytes) -> Vocabulary:
+        return Vocabulary(name, {row[0]: Definition(*row) for row in json.loads(data)})
+
+    def to_json(self) -> bytes:
+        return json.dumps(list(self.terms.values()), separators=(",", ":")).encode()
+
+    def above(self, iri: str) -> dict[str, int]:
+        """The term and everything above it, each with its distance."""
+        found = {iri: 0}
+        queue = [iri]
+        for below in queue:
+            for parent in self.terms[below].parents if below in self.terms else ():
+                if parent not in found:
+                    found[parent] = found[below] + 1
+                    queue.append(parent)
+        return found
+
+
+def split_iri(iri: str) -> tuple[str, str]:
+    """An IRI's namespace and local name."""
+    stem = iri.rstrip("/#")
+    cut = max(stem.rfind("#"), stem.rfind("/"), stem.rfind(":")) + 1
+    return iri[:cut], stem[cut:]
+
+
+def keywords(text: str) -> set[str]:
+    """The lower-case English content words of a comment or a note."""
+    plain = re.sub(r"<[^<>]*>|https?://\S+|\\n", " ", text)
+    return set(re.findall(r"[a-z]{2,}", plain.lower())) - STOP_WORDS
+
+
+def _key(term: Term) -> str:
+    if isinstance(term, pyoxigraph.BlankNode):
+        return str(term)
+    return term.value.replace(OLD_SCHEMA, SCHEMA)
+
+
+def _definition(iri: str, said: dict[str, dict[str, list[Term]]]) -> Definition | None:
+    facts = said[iri]
+    types = [_key(value) for value in facts[RDF + "type"]]
+    role = next((_ROLES[kind] for kind in types if kind in _ROLES), None)
+    if role is None and facts[RDFS + "subClassOf"]:
+        role = "class"
+    if role is None and any(facts[RDFS + p] for p in ("subPropertyOf", "domain", "range")):
+        role = "property"
+    if role is None:
+        return None
+    found = {field: [v for p in each for v in facts[p]] for field, each in _FIELDS.items()}
+    ranges = _classes(found["ranges"], said)
+    status: Literal["", "extension", "superseded"] = ""
+    if facts[SCHEMA + "supersededBy"] or any(v.value == "true" for v in facts[OWL + "deprecated"]):
+        status = "superseded"
+    elif facts[SCHEMA + "isPartOf"]:
+        status = "extension"
+    return Definition(
+        iri,
+        role,
+        labels=sorted({value.value for value in found["labels"] if _readable(value)}),
+        keywords=sorted(
+            {word for text in found["comments"] if _readable(text) for word in keywords(text.value)}
+        ),
+        domains=_classes(found["domains"], said),
+        ranges=ranges,
+        parents=sorted({_key(v) for v in found["parents"] if isinstance(v, pyoxigraph.NamedNode)}),
+        literal=OWL + "DatatypeProperty" in types
+        or (bool(ranges) and all(r in _DATATYPES or r.startswith(XSD) for r in ranges)),
+        status=status,
+    )
+
+
+def _readable(value: Term) -> bool:
+    return isinstance(value, pyoxigraph.Literal) and (value.language or "en")[:2] in ("en", "ja")
+
+
+def _classes(values: list[Term], said: dict[str, dict[str, list[Term]]]) -> list[str]:
+    """The named classes among the values, with `owl:unionOf` opened."""
+    found, seen = set(), set()
+    queue = list(values)
+    for value in queue:
+        key = _key(value)
+        if isinstance(value, pyoxigraph.NamedNode):
+            found.add(key)
+        elif key in said and key not in seen:
+            seen.add(key)
+            queue += [
+                v for p in (OWL + "unionOf", RDF + "first", RDF + "rest") for v in said[key][p]
+            ]
+    return sorted(found - {RDF + "nil"})
