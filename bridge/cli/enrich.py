@@ -1,0 +1,63 @@
+"""`kakehashi enrich`."""
+
+from collections.abc import Sequence
+
+import click
+
+from ..extract.options import Options
+from ..settings import Settings
+from .inputs import Batch, input_arguments, output_options, reading_options
+from .settings import settings_options
+
+
+@click.command("enrich")
+@input_arguments
+@output_options
+@click.option("--report", metavar="FILE", help="Also write an HTML page to review the readings in.")
+@click.option("--sssom", metavar="FILE", help="Also write the readings as SSSOM, for --mappings.")
+@click.option("-q", "--quiet", is_flag=True, help="Print no summary.")
+@settings_options
+@reading_options
+def command(
+    inputs: Sequence[str],
+    format: str | None,
+    output: str | None,
+    report: str | None,
+    sssom: str | None,
+    quiet: bool,
+    settings: Settings,
+    options: Options,
+) -> None:
+    """Extract RDF, link its labels to shared vocabularies, and add what follows.
+
+    An INPUT is an HTML, XHTML, CSV, TSV, xlsx or RDF file, a folder, a URL, or - for standard
+    input.
+    """
+    from ..files import replacing
+    from ..mapping import Mappings
+    from ..output import write
+    from ..pipeline import Enricher
+    from ..summary import summary
+
+    enricher = Enricher(settings)
+
+    batch = Batch(inputs, lambda name: enricher.read(name, options))
+    results = list(batch)
+    graphs = enricher.graphs(results)
+    write(graphs, output, format)
+    mappings = Mappings(mapping for result in results for mapping in result.mappings)
+    if sssom:
+        with replacing(sssom) as stream:
+            stream.write(mappings.to_sssom().encode())
+    if report:
+        from ..display import write_report
+
+        write_report(results, report)
+    if not quiet:
+        counts = (sum(len(triples) for _, triples in graphs[n::3]) for n in range(3))
+        if readings := summary(mappings, enricher.mapper.lexicon):
+            click.echo(readings, err=True)
+        click.echo(
+            "{:,} triples stated, {:,} from mapping, {:,} inferred".format(*counts), err=True
+        )
+    batch.finish()

@@ -1,0 +1,59 @@
+"""The options of the commands that map labels. A command gets them as one `settings`."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import click
+
+from ..settings import Settings
+from .reason import reasoning_options
+
+Command: TypeAlias = Callable[..., Any]
+
+lexicon_option = click.option(
+    "--lexicon",
+    metavar="FILE",
+    help="A lexicon from `lexicon build`. Default: $KAKEHASHI_LEXICON, else the built-in one.",
+)
+
+_MAPPING = (
+    click.option(
+        "--to",
+        metavar="dc,schema",
+        multiple=True,
+        help="The built-in vocabularies to map to. Default: both, or neither with --vocab.",
+    ),
+    click.option(
+        "--vocab", metavar="FILE", multiple=True, help="Map to this RDFS or OWL vocabulary."
+    ),
+    click.option(
+        "--mappings", metavar="FILE", multiple=True, help="Apply this reviewed SSSOM file."
+    ),
+    lexicon_option,
+    click.option(
+        "--without", metavar="wnja", multiple=True, help="Leave the Japanese WordNet unused."
+    ),
+)
+
+
+def mapping_options(command: Command) -> Command:
+    """Add the options that say how to map."""
+
+    @functools.wraps(command)
+    def with_settings(**arguments: Any) -> Any:
+        names = [field.name for field in dataclasses.fields(Settings) if field.name in arguments]
+        settings = Settings(**{name: arguments.pop(name) for name in names})
+        return command(settings=settings, **arguments)
+
+    decorated: Command = with_settings
+    for option in reversed(_MAPPING):
+        decorated = option(decorated)
+    return decorated
+
+
+def settings_options(command: Command) -> Command:
+    """Add the options that say how to map and how to reason."""
+    decorated: Command = reasoning_options(mapping_options(command))
+    return decorated

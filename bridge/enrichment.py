@@ -1,0 +1,104 @@
+"""What `enrich` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode
+
+from .extract.model import Extraction, Field, Origin
+from .extract.terms import Triple
+from .mapping import Mappings
+from .mapping.axioms import Axioms
+from .reasoning import Clash, Proof
+from .settings import Settings
+
+if TYPE_CHECKING:
+    import rdflib
+
+    from .explaining import TermLike
+    from .query import Results
+    from .reasoning import Closure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Enrichment:
+    """One document: what it says, how its labels were read, and what follows."""
+
+    extraction: Extraction
+    fields: Sequence[Field]
+    """Each use of a label. A graph from another tool has one for each non-standard term."""
+    mappings: Mappings
+    """The readings of each field's label, in the same order."""
+    _axioms: Axioms
+    _closure: Closure
+
+    def __repr__(self) -> str:
+        return f"<Enrichment of {self.extraction.name}: {len(self.mappings)} labels>"
+
+    @cached_property
+    def axioms(self) -> list[Triple]:
+        """The mapping graph: the axioms, and the columns that are restated with a sense."""
+        stated = set(self.extraction.triples)
+        return [triple for triple in self._axioms.triples if triple not in stated]
+
+    @cached_property
+    def inferred(self) -> list[Triple]:
+        return list(self._closure.inferred())
+
+    @property
+    def clashes(self) -> Sequence[Clash]:
+        """The inconsistencies that reasoning found."""
+        return self._closure.clashes
+
+    def graphs(self) -> list[tuple[NamedNode, list[Triple]]]:
+        """The stated, the mapping and the inferred triples, under their graphs' names."""
+        base = self.extraction.base
+        return [
+            (NamedNode(base), self.extraction.triples),
+            (NamedNode(base + "#kakehashi-mapping"), self.axioms),
+            (NamedNode(base + "#kakehashi-inferred"), self.inferred),
+        ]
+
+    @cached_property
+    def graph(self) -> rdflib.Graph:
+        """All the triples, as one rdflib graph."""
+        from .extract.graphs import to_graph
+
+        return to_graph(triple for _, triples in self.graphs() for triple in triples)
+
+    def query(self, query: str | PathLike[str], *, syntax: str | None = None) -> Results:
+        """Ask in SPARQL, RDQL or SquishQL. The usual prefixes are predefined."""
+        from .query import ask
+
+        return ask(query, self.graphs(), syntax=syntax)
+
+    def explain(self, subject: TermLike, predicate: TermLike, value: TermLike) -> Proof | None:
+        """Why a triple holds, down to the mapping's evidence and the cell; None if it does not.
+
+        A term is rdflib's, or text such as "#table-1-row-2", "dc:creator" or a literal's own.
+        """
+        from .explaining import explain
+
+        return explain((subject, predicate, value), [self], Settings(), closure=self._closure)
+
+    def notes(self, triple: Triple) -> Sequence[str]:
+        """Where a stated triple stands in the document, or the evidence for an axiom."""
+        if origin := self.extraction.origin(triple):
+            return (f"{origin}, under “{origin.heading}”",)
+        if triple in self._axioms.notes:
+            return self._axioms.notes[triple]
+        if triple not in self._axioms.restated:
+            return ()
+        field, value = self._axioms.restated[triple]
+        origin = Origin(self.extraction.name, field.part, field.label.text, *value[3:])
+        return (f"{origin}, under “{origin.heading}”",)
+
+    def _repr_html_(self) -> str:
+        from .display import enrichment_html
+
+        return enrichment_html(self)

@@ -1,0 +1,6 @@
+"""From labels to WordNet senses and vocabulary terms, and from those to axioms."""
+
+from .mapper import Mapper, map_labels
+from .model import Mapping, Mappings, Question, Reading
+
+__all__ = ["Mapper", "Mapping", "Mappings", "Question", "Reading", "map_labels"]

@@ -1,0 +1,78 @@
+"""The labels in RDF that another tool made: its non-standard properties and classes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from urllib.parse import unquote
+
+from pyoxigraph import Literal, NamedNode
+
+from ..extract.model import Field, Label, Value
+from ..extract.terms import FOAF, LABEL, PWN30, SCHEMA, SENSE, SKOS, TYPE, Node, Term, Triple
+from ..lexicon.vocabulary import OLD_SCHEMA, split_iri
+
+_STANDARD = (
+    *("http://www.w3.org/", "https://www.w3.org/", "http://purl.org/dc/"),
+    *(SCHEMA, OLD_SCHEMA, FOAF, PWN30, SENSE),
+)
+_NAMING = (LABEL, SKOS("prefLabel"))
+
+
+def foreign_fields(triples: Sequence[Triple], is_target: Callable[[str], bool]) -> list[Field]:
+    """A field for each such term and each kind of subject that uses it, as if they were tables."""
+    terms = {term for _, p, o in triples for term in (p, o if p == TYPE else p)}
+    foreign = {
+        term
+        for term in terms
+        if isinstance(term, NamedNode)
+        and not term.value.startswith(_STANDARD)
+        and not is_target(term.value)
+    }
+    if not foreign:
+        return []
+    names = _names(triples)
+    described: dict[Node, list[Triple]] = defaultdict(list)
+    for triple in triples:
+        described[triple[0]].append(triple)
+    groups: dict[Hashable, list[Triple]] = defaultdict(list)
+    for subject, said in described.items():
+        groups[_shape(subject, said)] += said
+    return [field for said in groups.values() for field in _fields(said, foreign, names)]
+
+
+def _shape(subject: Node, said: list[Triple]) -> Hashable:
+    """What tells books from staff: their types, else their table, else their properties."""
+    if types := frozenset(o for _, p, o in said if p == TYPE):
+        return types
+    table, row = re.subn(r"-row-\d+$", "", subject.value)
+    return table if row else frozenset(p for _, p, _ in said)
+
+
+def _fields(said: list[Triple], foreign: set[NamedNode], names: dict[Term, str]) -> list[Field]:
+    def name(term: NamedNode) -> str:
+        return names.get(term) or unquote(split_iri(term.value)[1])
+
+    types = list(dict.fromkeys(o for _, p, o in said if p == TYPE and isinstance(o, NamedNode)))
+    # Output of ours already has its senses chosen, and its other classes were inferred from them.
+    bridged = any(each.value.startswith(PWN30) for each in types)
+    context = next((name(each) for each in types if not each.value.startswith((PWN30, SENSE))), "")
+    properties = dict.fromkeys(p for _, p, _ in said if p in foreign)
+    siblings = tuple(map(name, properties))
+    labels = {p: Label(name(p), p, "property", context, siblings) for p in properties}
+    classes = {o: Label(name(o), o, "class", "", siblings) for o in types if o in foreign}
+    values: dict[Label, list[Value]] = defaultdict(list)
+    for subject, predicate, term in said:
+        if predicate in labels:
+            text = term.value if isinstance(term, Literal) else names.get(term, "")
+            values[labels[predicate]].append(Value(subject, term, text))
+        elif predicate == TYPE and isinstance(term, NamedNode) and term in classes and not bridged:
+            values[classes[term]].append(Value(subject, term, ""))
+    return [Field(label, each) for label, each in values.items()]
+
+
+def _names(triples: Sequence[Triple]) -> dict[Term, str]:
+    """One label for each resource, in a language that the mapper reads if there is one."""
+    labels = [(s, o) for s, p, o in triples if p in _NAMING and isinstance(o, Literal)]
+    order = {"en": 0, "ja": 1, "": 2}
+    labels.sort(key=lambda pair: (order.get((pair[1].language or "")[:2], 3), pair[1].value))
+    return {subject: label.value for subject, label in reversed(labels)}

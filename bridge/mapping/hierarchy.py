@@ -1,0 +1,53 @@
+"""What lies above a term: by its own vocabulary, or by our bridges between vocabularies."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..data import knowledge
+from ..extract.terms import DC, DCTERMS, SCHEMA, expand
+from ..lexicon import Definition, Lexicon, Vocabulary
+from ..lexicon.vocabulary import OLD_SCHEMA
+from .model import Role
+
+_BRIDGES = {expand(below): expand(above) for below, above in knowledge("bridges").items()}
+_BUILT_IN = {DCTERMS: "dc", SCHEMA: "schema"}
+
+
+class Parent(NamedTuple):
+    iri: str
+    role: Role
+    why: str
+
+
+class Hierarchy:
+    def __init__(self, lexicon: Lexicon, vocabularies: Sequence[Vocabulary]) -> None:
+        self._lexicon = lexicon
+        self._vocabularies = vocabularies
+
+    def definition(self, iri: str) -> Definition | None:
+        """A term of a target vocabulary, or of a built-in one."""
+        built_in = [
+            self._lexicon.vocabulary(v) for ns, v in _BUILT_IN.items() if iri.startswith(ns)
+        ]
+        found = (each.terms.get(iri) for each in (*self._vocabularies, *built_in))
+        return next(filter(None, found), None)
+
+    def takes_literals(self, iri: str) -> bool:
+        term = self.definition(iri.replace(DC, DCTERMS))
+        return bool(term and term.literal)
+
+    def parents(self, iri: str) -> Iterator[Parent]:
+        if iri.startswith(OLD_SCHEMA) and (name := iri.removeprefix(OLD_SCHEMA)):
+            role: Role = "property" if name[0].islower() else "class"
+            yield Parent(SCHEMA + name, role, "schema.org's http and https terms are the same")
+        if term := self.definition(iri):
+            yield from (Parent(each, term.role, "the vocabulary says so") for each in term.parents)
+        if iri in _BRIDGES:
+            yield Parent(_BRIDGES[iri], "property", "a bridge between Dublin Core and schema.org")
+
+    def above(self, iri: str) -> list[str]:
+        """The term and every term that it implies."""
+        found = [iri]
+        for below in found:
+            found += [parent.iri for parent in self.parents(below) if parent.iri not in found]
+        return found

@@ -1,0 +1,246 @@
+"""Japanese labels: split over the lexicon, and translated word by word."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ..data import knowledge
+from ..extract.names import JAPANESE
+from ..lexicon import Entry, Lexicon
+from .english import UNITS, English, tokens
+from .phrases import DIRECTIONS, Analysis, Phrase, SenseGuess, Slot
+
+_HEADINGS = knowledge("headings")
+_PREFIXES: dict[str, str] = _HEADINGS["prefixes"]
+_SUFFIXES: dict[str, str] = _HEADINGS["suffixes"]
+_GRAMMAR = {form: word for word, forms in _HEADINGS["grammar"].items() for form in forms.split()}
+_MODERN = str.maketrans(dict(_HEADINGS["variants"]["kanji"].split()))
+_HIRAGANA = str.maketrans({chr(code + 0x60): chr(code) for code in range(0x3041, 0x3097)})
+_KATAKANA = {ord(hiragana): chr(code) for code, hiragana in _HIRAGANA.items()}
+_RUNS = re.compile(f"([{JAPANESE}]+)|([A-Za-z]+)")
+_ONLY_KANA = re.compile("[\u3041-\u30ff]+")
+_LOAN_SPELLINGS = [
+    *[("ー$", ""), ("(?<!ー)$", "ー"), ("ヴァ", "バ"), ("ヴィ", "ビ"), ("ヴェ", "ベ")],
+    *[
+        ("ヴォ", "ボ"),
+        ("ヴ", "ブ"),
+        ("ウェ", "ウエ"),
+        ("ウィ", "ウイ"),
+        ("[ヶヵケカ](?=[月所国])", "か"),
+    ],
+]
+_INFLECTIONS = [
+    *[(ending, "る") for ending in ("た", "て", "ている", "った", "っている", "り", "")],
+    *[("した", "す"), ("し", "す"), ("いた", "く"), ("き", "く"), ("んだ", "む"), ("み", "む")],
+    *[("った", "う"), ("い", "う"), ("った", "つ"), ("ち", "つ")],
+]
+_LONGEST_WORD = 14
+_UNKNOWN = 2.5
+"""The cost of a character that begins no word. A common word costs 1."""
+
+
+class Japanese:
+    def __init__(self, lexicon: Lexicon, english: English, *, wnja: bool) -> None:
+        self._lexicon = lexicon
+        self._english = english
+        self._wnja = wnja
+        self.slot = lru_cache(50_000)(self._slot)
+        self._affix = lru_cache(None)(self._affix_slot)
+
+    def analyse(self, text: str) -> Analysis:
+        text = re.sub(rf"(?<=[{JAPANESE}]) (?=[{JAPANESE}](?: |$))", "", text)
+        runs = [match[0] for match in _RUNS.finditer(text)]
+        measured = False
+        while len(runs) > 1 and runs[-1].lower() in UNITS:
+            measured = bool(runs.pop())
+        joined = "".join(runs)
+        headword = self.headword(text) or self.headword(joined)
+        whole = self.slot(headword) if headword else None
+        phrases = list(self._translations(whole)) if whole else []
+        parts: tuple[Slot, ...] = ()
+        coarse = [piece for run in runs for piece in self._split(run, whole=run != joined)]
+        fine = [part for piece in coarse for part in self._refined(piece)]
+        for pieces, weight in ((coarse, 1), (fine, 0.9))[: 1 + (fine != coarse)]:
+            slots = self._slots(pieces)
+            if slots and (whole is None or self._is_transparent(pieces)):
+                weight *= 1 if whole is None else 0.85 if len(joined) > 2 else 0.7
+                phrases.append(Phrase(slots, weight))
+                parts = parts or phrases[-1].content
+        if joined in _SUFFIXES:
+            phrases.append(Phrase((self._affix(joined, _SUFFIXES[joined]),), 0.8))
+        if whole is None and len(parts) == 1 and parts[0].words:
+            whole, parts = parts[0], ()
+            phrases += self._translations(whole) if len(phrases[0].slots) == 1 else ()
+        return Analysis(joined, tuple(phrases), whole, parts, measured)
+
+    def headword(self, text: str) -> str | None:
+        """The spelling under which the lexicon has this word."""
+        return next((form for form in self._spellings(text) if self.entry(form)), None)
+
+    def entry(self, headword: str) -> Entry | None:
+        entry = self._lexicon.entry(headword)
+        return entry if entry and (entry.senses or entry.readings or self._senses(entry)) else None
+
+    def _spellings(self, text: str) -> Iterator[str]:
+        if _ONLY_KANA.fullmatch(text) and text == text.translate(_HIRAGANA):
+            yield from self._lexicon.spellings(text)[:1]
+        yield text
+        yield text.translate(_MODERN)
+        if re.search("[\u30a1-\u30fc]", text):
+            yield from (re.sub(old, new, text) for old, new in _LOAN_SPELLINGS)
+        if _ONLY_KANA.fullmatch(text):
+            yield from self._lexicon.spellings(text.translate(_HIRAGANA))[:1]
+            yield text.translate(_KATAKANA)
+
+    def _split(self, run: str, *, whole: bool = True) -> list[str]:
+        """The cheapest split into words. Without `whole`, the run may not stay in one piece."""
+        if run.isascii():
+            return [run]
+        best: list[tuple[float, list[str]]] = [(0, [])] + [(math.inf, [])] * len(run)
+        for start in range(len(run)):
+            cost, pieces = best[start]
+            for piece, price in self._pieces(run, start):
+                end = start + len(piece)
+                if (whole or len(piece) < len(run)) and cost + price < best[end][0]:
+                    best[end] = (cost + price, [*pieces, piece])
+        return best[-1][1] or [run]
+
+    def _pieces(self, run: str, start: int) -> Iterator[tuple[str, float]]:
+        rest = run[start : start + _LONGEST_WORD]
+        listed = set(self._lexicon.prefixes(rest))
+        yield rest[0], _UNKNOWN
+        for length in range(1, len(rest) + 1):
+            piece, last = rest[:length], start + length == len(run)
+            if piece in _GRAMMAR:
+                yield piece, 0.6
+            elif piece in _SUFFIXES and start:
+                yield piece, 0.8 if last else 1.1
+            elif piece in _PREFIXES and not last:
+                yield piece, 1.1 if start else 0.9
+            elif found := piece if piece in listed else self._variant(piece):
+                entry = self.entry(found)
+                if entry and not (length == 1 and _ONLY_KANA.match(piece)):
+                    price = 1 + 0.2 * (not entry.common) + 0.3 * (not entry.senses)
+                    short = length == 1 or (length == 2 and _ONLY_KANA.fullmatch(piece))
+                    yield piece, price + 0.4 * bool(short) + 0.3 * (found != piece)
+
+    def _variant(self, piece: str) -> str | None:
+        """The headword of a variant spelling or an inflected verb."""
+        if len(piece) < 2:
+            return self.headword(piece) if piece != piece.translate(_MODERN) else None
+        if (len(piece) > 2 and _ONLY_KANA.fullmatch(piece)) or piece != piece.translate(_MODERN):
+            return self.headword(piece)
+        if "\u3041" <= piece[-1] <= "\u3096":
+            for ending, plain in _INFLECTIONS:
+                verb = piece.removesuffix(ending) + plain
+                if piece.endswith(ending) and self.entry(verb):
+                    return verb
+        return None
+
+    def _refined(self, piece: str) -> list[str]:
+        """発売日 as 発売 and 日, where a dictionary word is itself a plain compound."""
+        if len(piece) < 3 or piece in _SUFFIXES or piece in _GRAMMAR:
+            return [piece]
+        parts = self._split(piece, whole=False)
+        return parts if self._is_transparent(parts) else [piece]
+
+    def _is_transparent(self, pieces: list[str]) -> bool:
+        """Whether a word means what its pieces do, as 出版社 does and 出版 does not."""
+        if any(_ONLY_KANA.fullmatch(p) and len(p) < 3 and p not in _GRAMMAR for p in pieces):
+            return False
+        single = [p for p in pieces if len(p) == 1 and p not in _GRAMMAR]
+        loose = [p for p in single if p not in _PREFIXES and p not in _SUFFIXES]
+        if len(pieces) == 2 == len(single):
+            return pieces[0] in _PREFIXES or (pieces[1] in _SUFFIXES and len(loose) < 2)
+        return len(pieces) > 1 and not loose
+
+    def _slots(self, pieces: list[str]) -> tuple[Slot, ...]:
+        slots: list[Slot] = []
+        # の翻訳 is "translation of".
+        marks = ["of"] if pieces[:1] == ["の"] else []
+        for place, piece in enumerate(pieces):
+            last = all(later in _GRAMMAR for later in pieces[place + 1 :])
+            if piece.isascii():
+                slots += map(self._english.slot, self._english.name(tokens(piece)))
+            elif piece in _GRAMMAR:
+                marks += [_GRAMMAR[piece]] if _GRAMMAR[piece] and (last or not place) else []
+            elif piece in _PREFIXES and not last and not (slots and piece in _SUFFIXES):
+                slots.append(self._affix(piece, _PREFIXES[piece]))
+            elif piece in _SUFFIXES and slots:
+                slots.append(self._affix(piece, _SUFFIXES[piece]))
+            elif headword := self.headword(piece) or self._variant(piece):
+                slots.append(self.slot(headword))
+            elif not slots or slots[-1].words:
+                slots.append(self.slot(piece))
+        return (*slots, *map(self._english.slot, marks[-1:])) if slots else ()
+
+    def _affix_slot(self, text: str, meanings: str) -> Slot:
+        words = meanings.split(", ")
+        return Slot(
+            text,
+            {word: 1 if word == words[0] else 0.85 for word in words},
+            tuple(s._replace(source="affix") for s in self._english.slot(words[0]).senses),
+        )
+
+    def _slot(self, headword: str) -> Slot:
+        entry = self.entry(headword) or Entry()
+        words: dict[str, float] = {}
+        for gloss, weight in self._glosses(entry):
+            name = self._english.name(tokens(gloss.removeprefix("to ").removeprefix("be ")))
+            content = [word for word in name if word not in DIRECTIONS]
+            for word in content:
+                words[word] = max(words.get(word, 0), weight / len(content) ** 0.35)
+        ranked = sorted(words.items(), key=lambda pair: -pair[1])[:16]
+        return Slot(headword, dict(ranked), self._senses(entry))
+
+    def _translations(self, whole: Slot) -> Iterator[Phrase]:
+        """The word itself, and each of its glosses that has several words."""
+        yield Phrase((whole,))
+        glosses = self._glosses(self.entry(whole.text) or Entry())
+        for gloss, weight in [pair for pair in glosses if " " in pair[0].removeprefix("to ")][:6]:
+            if phrase := self._english.phrase(gloss, weight, f"EDICT translates it as “{gloss}”"):
+                yield phrase
+
+    def _glosses(self, entry: Entry) -> list[tuple[str, float]]:
+        senses = entry.senses[:6]
+        found = [
+            (gloss, (sense.weight / senses[0].weight) ** 0.25 / (1 + 0.07 * place))
+            for sense in senses
+            for place, gloss in enumerate(sense.glosses[:8])
+        ]
+        if not found:
+            guesses = self._senses(entry)[:3]
+            found = [(self._lexicon.synset(each.synset).lemmas[0], 0.85) for each in guesses]
+        return sorted(found, key=lambda pair: -pair[1])
+
+    def _senses(self, entry: Entry) -> tuple[SenseGuess, ...]:
+        links = [link for link in entry.links if self._wnja or link.source != "wnja"]
+        if self._wnja and any(link.source in ("both", "wnja") for link in links):
+            # The Japanese WordNet is mostly right but has no order; EDICT's scores supply one.
+            weights = [
+                {"both": 4 * link.score + 12, "wnja": 1 + 4 * self._usual(link.synset)}.get(
+                    link.source, link.score
+                )
+                for link in links
+            ]
+            chances = [0.97 * weight / sum(weights) for weight in weights]
+        else:
+            chances = [
+                0.5 if link.source == "gloss head" else max(link.score, 1) / 100 for link in links
+            ]
+            chances = [chance / max(1, sum(chances)) for chance in chances]
+        guesses = (
+            SenseGuess(
+                link.synset,
+                chance,
+                "gloss" if link.source == "both" and not self._wnja else link.source,
+                tuple(link.glosses),
+            )
+            for link, chance in zip(links, chances, strict=True)
+        )
+        return tuple(sorted(guesses, key=lambda guess: -guess.chance))
+
+    def _usual(self, synset: str) -> float:
+        """Whether a synset is the commonest sense of its first lemma."""
+        return self._lexicon.senses(self._lexicon.synset(synset).lemmas[0])[0] == synset

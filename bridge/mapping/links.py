@@ -1,0 +1,77 @@
+"""Whether a reading is safe to assert. A wrong subproperty axiom makes wrong facts."""
+
+from .alignment import Alignment
+from .phrases import DIRECTIONS, GENERIC, Analysis
+from .surroundings import Surroundings
+from .terms import Candidate, Ranker
+
+ASSERT = 0.5
+"""The score from which the best reading is asserted, unless there is an objection."""
+RELATE = 0.25
+"""The score from which it is at least related."""
+_MATCHED = 0.5
+
+
+def objection(
+    candidate: Candidate, analysis: Analysis, around: Surroundings, ranker: Ranker
+) -> str | None:
+    """Why the label's values may not be values of the term, however alike the two are."""
+    match, features = candidate.match, candidate.features
+    allowed = ranker.rows_allowed(match)
+    if features["values differ"]:
+        return f"its values look like {around.look}"
+    if around.rows and allowed and around.rows not in allowed:
+        return f"it is not said of a {around.rows}, and {around.why_rows}"
+    if not around.rows and _needs_known_rows(match):
+        return "nothing says what the rows are"
+    if _is_part_of_date(analysis, around):
+        return "it is only part of a date"
+    if features["domain differs"] > 0.7 and not features["anchored term"]:
+        return "the term is for another kind of thing"
+    if features["kind differs"] > 0.6 and not features["values agree"]:
+        return "its values are of another kind"
+    if features["spelt the same"] or features["values have its shape"]:
+        return None
+    if candidate.inherited and candidate.inherited.strength > 0.6 and not analysis.parts:
+        return None
+    return _loose_wording(candidate, around)
+
+
+def _loose_wording(candidate: Candidate, around: Surroundings) -> str | None:
+    match, features = candidate.match, candidate.features
+    if match.name.standing == "near":
+        return f"“{' '.join(match.name.words)}” is not always that"
+    for word, met in zip(match.name.words, match.words, strict=True):
+        implied = word in GENERIC and (features["kind agrees"] > 0.4 or features["values agree"])
+        if met < _MATCHED and not implied and word != "has" and word not in around.topic.words:
+            return f"the label is broader: it does not say “{word}”"
+    for slot, met in zip(match.phrase.slots, match.slots, strict=True):
+        qualifier = slot is not match.phrase.head and slot.word not in DIRECTIONS
+        harmless = qualifier and (slot.weight < 0.5 or features["open to qualifiers"])
+        if met < _MATCHED and not harmless:
+            return f"“{slot.text}” changes the meaning"
+    if match.fit < 0.55 and not features["open to qualifiers"]:
+        return "the wording is not close enough"
+    return None
+
+
+def _needs_known_rows(match: Alignment) -> bool:
+    """A name is a title only if it is a work's, and a title is a job only if it is a person's."""
+    key = match.name.anchor.key if match.name.anchor else ""
+    said = match.name.words[-1]
+    return (key in ("title", "alternative-title") and said in ("name", "alias")) or (
+        key == "job-title" and match.name.standing == "narrower"
+    )
+
+
+def _is_part_of_date(analysis: Analysis, around: Surroundings) -> bool:
+    if len(analysis.parts) < 2:
+        return False
+    *stem, last = analysis.parts
+    # 没日 is a date on its own, and only the day beside 没月.
+    beside_month = any(
+        other.parts[:-1] == tuple(stem) and other.parts[-1].word == "month"
+        for other in around.siblings
+        if other.parts
+    )
+    return last.word in ("month", "day") or (last.word == "date" and beside_month)

@@ -1,0 +1,134 @@
+"""What the mapper is asked, and what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from ..extract.errors import import_extra
+from ..extract.terms import PWN30, abbreviate
+
+if TYPE_CHECKING:
+    import pandas
+
+Role = Literal["property", "class"]
+LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A label, with whatever is known of its surroundings."""
+
+    label: str
+    context: str = ""
+    """The caption, or the kind of thing described."""
+    siblings: Sequence[str] = ()
+    values: Sequence[str] = ()
+    role: Role = "property"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One thing that a label may mean: a vocabulary's term, or a synset."""
+
+    iri: str
+    name: str
+    """For people: "dcterms:creator", or a synset's lemmas."""
+    score: float
+    """The estimated chance that it is right. One vocabulary's scores add up to at most 1."""
+    link: LinkType = "none"
+    """What `enrich` would assert."""
+    evidence: tuple[str, ...] = ()
+    reviewed: bool = False
+    """Whether it comes from a mapping file."""
+
+    @property
+    def id(self) -> str:
+        """A synset's WordNet id, as "10794014-n"."""
+        return self.iri.removeprefix(PWN30)
+
+    @property
+    def asserted(self) -> bool:
+        """Whether the label's values become the term's."""
+        return self.link in ("subPropertyOf", "subClassOf")
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "iri": self.iri,
+            "name": self.name,
+            "score": self.score,
+            "link": self.link,
+            "evidence": list(self.evidence),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Mapping:
+    """The readings of one label, best first."""
+
+    question: Question
+    terms: tuple[Reading, ...] = ()
+    synsets: tuple[Reading, ...] = ()
+    glosses: tuple[str, ...] = ()
+    """The English words that led to the first synset."""
+    head: str = ""
+    """For a compound, the part that says what kind of thing it is. The synsets are that part's."""
+    denotes: tuple[str, ...] = ()
+    """The ids of the synsets that the values are instances of: writers, for 著者 and for 著者名."""
+    is_name: bool = False
+    """Whether the values are the names of the rows themselves."""
+    rows: str = ""
+    """What the rows were taken to be, such as "person" or "work"."""
+
+    @property
+    def label(self) -> str:
+        return self.question.label
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "terms": [reading.as_json() for reading in self.terms],
+            "synsets": [reading.as_json() for reading in self.synsets],
+            "context": self.question.context,
+            "role": self.question.role,
+            "glosses": list(self.glosses),
+            "head": self.head,
+            "rows": self.rows,
+        }
+
+
+class Mappings(tuple[Mapping, ...]):
+    """The mappings of several labels."""
+
+    __slots__ = ()
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """One row for each reading, and one for each label that has none."""
+        rows = [
+            {"label": mapping.label, "context": mapping.question.context, "sort": sort, **reading}
+            for mapping in self
+            for sort, reading in (
+                [("term", each.as_json()) for each in mapping.terms]
+                + [("synset", each.as_json()) for each in mapping.synsets]
+            )
+            or [("", {"link": "none"})]
+        ]
+        columns = ["label", "context", "sort", "name", "score", "link", "iri", "evidence"]
+        frame: pandas.DataFrame = import_extra("pandas", "pandas").DataFrame(rows, columns=columns)
+        return frame
+
+    def to_sssom(self) -> str:
+        """The readings that `enrich` would assert, as an SSSOM file to review."""
+        from .sssom import as_sssom
+
+        return as_sssom(self)
+
+    def _repr_html_(self) -> str:
+        from ..display import mappings_html
+
+        return mappings_html(self)
+
+
+def term_name(iri: str) -> str:
+    return abbreviate(iri).removeprefix("<").removesuffix(">")

@@ -1,0 +1,168 @@
+"""What the caption, the sibling labels and the values say about a label."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from .affinity import Thesaurus
+from .anchors import Anchors
+from .kinds import Kinds
+from .labels import Analyser
+from .model import Question
+from .phrases import GENERIC, Analysis, Phrase, Slot
+from .values import SAMPLE, Look, look
+
+_MOST_SIBLINGS = 40
+_COLLECTIVE = frozenset(
+    {"list", "table", "information", "overview", "summary", "outline", "detail", "directory"}
+    | {"profile", "catalog", "catalogue", "index", "infobox", "basic", "type", "guidance"}
+)
+"""What a caption calls the table itself: "List of X" and X一覧 are about X."""
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """What a caption or a row's class says."""
+
+    text: str
+    nouns: tuple[Slot, ...]
+    """The ways to read it, from the whole caption down to its head."""
+    phrase: Phrase | None
+    words: frozenset[str]
+
+    def names(self, word: Slot) -> bool:
+        """Whether the word says what the caption's head does."""
+        return any(word.word and word.word == noun.word for noun in self.nouns)
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    topic: Topic
+    siblings: tuple[Analysis, ...]
+    look: Look
+    rows: str
+    """The kind of thing that the rows are, or "" if nothing tells."""
+    why_rows: str
+    shortened: tuple[Phrase, ...]
+    """The label without a first word that only repeats what the rows are: 名, for 商品名."""
+
+
+class Observer:
+    def __init__(
+        self, analyser: Analyser, thesaurus: Thesaurus, anchors: Anchors, kinds: Kinds
+    ) -> None:
+        self._analyser = analyser
+        self._thesaurus = thesaurus
+        self._anchors = anchors
+        self._kinds = kinds
+        self._topic = lru_cache(2_000)(self._read_topic)
+        self._cue = lru_cache(20_000)(self._rows_implied)
+
+    def observe(self, question: Question) -> Surroundings:
+        topic = self._topic(question.context)
+        others = [text for text in question.siblings[:_MOST_SIBLINGS] if text != question.label]
+        siblings = tuple(dict.fromkeys(map(self._analyser.analyse, others)))
+        own = self._analyser.analyse(question.label)
+        rows, why = self._rows(topic, own, siblings, question.values)
+        shortened = tuple(self._shortened(own, topic, siblings, rows))
+        return Surroundings(topic, siblings, look(question.values), rows, why, shortened)
+
+    def _shortened(
+        self, own: Analysis, topic: Topic, siblings: Sequence[Analysis], rows: str
+    ) -> Iterator[Phrase]:
+        for phrase in own.phrases:
+            if len(phrase.content) < 2 or phrase.source:
+                continue
+            first = phrase.slots[0]
+            kind = self._row_kind(first)
+            if _is_name(phrase.head) and any(map(_is_bare_name, siblings)):
+                continue
+            rivals = [self._named(sibling) for sibling in siblings]
+            sole_name = len(phrase.slots) == 2 and _is_name(phrase.head) and kind != "person"
+            if (
+                topic.names(first)
+                or (kind in ("work", "product", "event") and rows in (kind, ""))
+                or (sole_name and kind and kind == rows and kind not in rivals)
+                or (sole_name and not rows and all(rival is None for rival in rivals))
+            ):
+                yield Phrase(phrase.slots[1:], 0.97 * phrase.weight, f"“{first.text}” is the row")
+
+    def _row_kind(self, word: Slot) -> str:
+        shares = self._kinds.of_rows(word.senses)
+        return next((kind for kind, share in shares.items() if share > 0.5), "")
+
+    def _named(self, label: Analysis) -> str | None:
+        """The kind of X, for a label "X name"."""
+        parts = label.parts
+        return self._row_kind(parts[-2]) if len(parts) > 1 and _is_name(parts[-1]) else None
+
+    def _read_topic(self, context: str) -> Topic:
+        analysis = self._analyser.analyse(context)
+        if not analysis.phrases:
+            return Topic(context, (), None, frozenset())
+        content = list(analysis.parts or analysis.phrases[0].content)
+        whole = [analysis.whole] if analysis.whole else []
+        while len(content) > 1 and (content[-1].word in _COLLECTIVE or not content[-1].senses):
+            content, whole = content[:-1], []
+        words = (w for slot in content for w, weight in slot.words.items() if weight > 0.7)
+        nouns = dict.fromkeys([*whole, content[-1]])
+        return Topic(context, tuple(nouns), Phrase(tuple(content)), frozenset(words))
+
+    def _rows(
+        self, topic: Topic, own: Analysis, siblings: Sequence[Analysis], values: Sequence[str]
+    ) -> tuple[str, str]:
+        votes: Counter[str] = Counter()
+        reasons: dict[str, str] = {}
+
+        def vote(kind: str, weight: float, reason: str) -> None:
+            votes[kind] += round(100 * weight)
+            reasons.setdefault(kind, reason)
+
+        for noun in topic.nouns[:1]:
+            for kind, share in self._kinds.of_rows(noun.senses).items():
+                if share > 0.3:
+                    vote(kind, 2.5 * share, f"the table is about “{topic.text}”")
+        for sibling in siblings:
+            for kind in (implied := self._cue(sibling)):
+                vote(kind, 1 / len(implied), f"it stands beside “{sibling.text}”")
+        if own.whole and own.whole.word == "title":
+            if self._are_roles(values):
+                vote("person", 3, "its values are occupations")
+            if any(each.whole and each.whole.word == "name" for each in siblings):
+                vote("person", 1.2, "there is both a name and a title")
+        ranked = [*votes.most_common(2), ("", 0), ("", 0)]
+        (kind, most), (_, second) = ranked[:2]
+        return (kind, reasons[kind]) if most >= 45 and most > second else ("", "")
+
+    def _rows_implied(self, label: Analysis) -> tuple[str, ...]:
+        """The kinds of row that a column such as "Born" or 著者 can belong to."""
+        for phrase in label.phrases[:3]:
+            anchors = self._anchors.by_name.get(phrase.words, ())
+            if anchors:
+                kinds = {kind for anchor in anchors for kind in anchor.rows or ["any"]}
+                return () if "any" in kinds else tuple(sorted(kinds))
+        named = self._named(label)
+        return (named,) if named in ("work", "product", "event") else ()
+
+    def _are_roles(self, values: Sequence[str]) -> bool:
+        """Whether most values are words such as "Senior Engineer" or 部長."""
+        sample = values[: SAMPLE // 3]
+        roles = 0
+        for analysis in map(self._analyser.analyse, sample):
+            words = [word for word in (analysis.whole, *analysis.parts[-1:]) if word]
+            if words and len(analysis.parts) <= 3 and words[0].word not in GENERIC:
+                senses = words[0].senses[:1]
+                synsets = [self._analyser.lexicon.synset(sense.synset) for sense in senses]
+                roles += any(s.category == "person" and not s.instance for s in synsets)
+        return roles > 0.6 * len(sample) > 0
+
+
+def _is_name(word: Slot) -> bool:
+    return word.word in ("name", "title")
+
+
+def _is_bare_name(label: Analysis) -> bool:
+    return any(
+        phrase.words in (("name",), ("full", "name"), ("title",)) for phrase in label.phrases[:2]
+    )

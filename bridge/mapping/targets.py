@@ -1,0 +1,209 @@
+"""A vocabulary, indexed by the words of its terms' names."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+from urllib.parse import unquote
+
+from ..extract.names import language
+from ..extract.terms import XSD
+from ..lexicon import Definition, Vocabulary
+from ..lexicon.vocabulary import split_iri
+from .affinity import Affinity, Thesaurus
+from .anchors import Anchor, Anchors, Words
+from .english import UNITS, tokens
+from .kinds import Kinds
+from .labels import Analyser
+from .phrases import DIRECTIONS, GENERIC, Slot, importance
+
+Standing = Literal["own", "same", "narrower", "near"]
+
+_CLASS_KINDS = {
+    word: kind
+    for kind, words in {
+        "date": "date time year month day",
+        "number": "number integer float double decimal int long "
+        "quantity value distance duration mass amount",
+        "agent": "agent person organization organisation",
+        "place": "place location address",
+        "image": "image photograph",
+        "url": "url uri",
+        "flag": "boolean",
+    }.items()
+    for word in words.split()
+}
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Name:
+    """A way to say a term: its own name or label, or one that an anchor gives it."""
+
+    term: Definition
+    words: Words
+    weights: tuple[float, ...]
+    standing: Standing = "own"
+    anchor: Anchor | None = None
+
+    @property
+    def head(self) -> int:
+        """The place of the word that says what the term is."""
+        content = [place for place, word in enumerate(self.words) if word not in DIRECTIONS]
+        return content[-1] if content else 0
+
+
+class Target:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        analyser: Analyser,
+        thesaurus: Thesaurus,
+        anchors: Anchors,
+        kinds: Kinds,
+    ) -> None:
+        self.vocabulary = vocabulary
+        self._analyser = analyser
+        self._thesaurus = thesaurus
+        self._kinds = kinds
+        self.anchors: dict[str, list[Anchor]] = defaultdict(list)
+        """The anchors of each term."""
+        self.anchored: dict[Anchor, list[Definition]] = defaultdict(list)
+        self.spelt: dict[str, list[Definition]] = defaultdict(list)
+        """The terms under each of their names, in lower case and without spaces."""
+        self.postings: dict[str, list[tuple[Name, int]]] = defaultdict(list)
+        self.names: dict[str, list[Name]] = defaultdict(list)
+        self._inflected: dict[str, list[str]] = defaultdict(list)
+        self._index(anchors)
+        self.affinities = lru_cache(20_000)(self._affinities)
+        self.value_kinds = lru_cache(None)(self._value_kinds)
+        self.above = lru_cache(None)(vocabulary.above)
+
+    @cached_property
+    def classes(self) -> dict[Words, list[str]]:
+        """The classes under each of their names."""
+        found: dict[Words, list[str]] = defaultdict(list)
+        for term in self.vocabulary.terms.values():
+            if term.role == "class" and term.status != "superseded":
+                for words in self._own_names(term):
+                    found[words].append(term.iri)
+                for text in self._texts(term):
+                    found[(squeezed(text),)] += {term.iri} - {*found[(squeezed(text),)]}
+        return dict(found)
+
+    def breadth(self, term: Definition) -> float:
+        """From 0 to 1, how much of the vocabulary's world the term can describe."""
+        if not term.domains:
+            return 1
+        below = sum(self._subclasses[domain] for domain in term.domains)
+        return min(1, math.log1p(below) / math.log(2 + max(self._subclasses.values(), default=0)))
+
+    @cached_property
+    def _subclasses(self) -> Counter[str]:
+        classes = (term.iri for term in self.vocabulary.terms.values() if term.role == "class")
+        return Counter(above for each in classes for above in self.above(each))
+
+    def _index(self, anchors: Anchors) -> None:
+        terms = self.vocabulary.terms
+        for term in terms.values():
+            if term.role == "property":
+                for words in self._own_names(term):
+                    self._add(term, words, "own", None)
+                for text in dict.fromkeys(map(squeezed, self._texts(term))):
+                    self.spelt[text].append(term)
+        by_words = defaultdict(list)
+        for name in (name for names in self.names.values() for name in names):
+            by_words[name.words].append(name.term)
+        built_in = any(iri in terms for anchor in anchors.all for iri in anchor.terms)
+        for anchor in anchors.all:
+            chosen = [terms[iri] for iri in anchor.terms if iri in terms]
+            if not chosen and not (built_in and anchor.terms):
+                also = (self._words(split_iri(iri)[1]) for iri in anchor.terms[-1:])
+                named = (term for words in (*anchor.names, *also) for term in by_words[words])
+                chosen = list({term.iri: term for term in named}.values())
+            for term in chosen:
+                self._attach(term, anchor)
+        for word in self.postings:
+            if word.endswith(("ed", "ing", "s", "n", "t")):
+                for verb in self._analyser.lexicon.lemmas(word, "v"):
+                    self._inflected[verb] += [word] if verb != word else []
+
+    def _attach(self, term: Definition, anchor: Anchor) -> None:
+        self.anchors[term.iri].append(anchor)
+        self.anchored[anchor].append(term)
+        groups: dict[Standing, tuple[Words, ...]] = {
+            "same": anchor.names,
+            "narrower": anchor.narrower,
+            "near": anchor.near,
+        }
+        for standing, names in groups.items():
+            for words in names:
+                self._add(term, words, standing, anchor)
+
+    def _add(
+        self, term: Definition, words: Words, standing: Standing, anchor: Anchor | None
+    ) -> None:
+        if not words or any(name.words == words for name in self.names[term.iri]):
+            return
+        name = Name(term, words, tuple(map(importance, words)), standing, anchor)
+        self.names[term.iri].append(name)
+        for place, word in enumerate(words):
+            self.postings[word].append((name, place))
+
+    def _texts(self, term: Definition) -> Iterator[str]:
+        yield from (label.partition(" (")[0] for label in term.labels)
+        yield unquote(term.name)
+
+    def _own_names(self, term: Definition) -> list[Words]:
+        return list(dict.fromkeys(map(self._words, dict.fromkeys(self._texts(term)))))
+
+    def _words(self, text: str) -> Words:
+        if not text.isascii() and language(text) == "ja":
+            phrases = self._analyser.analyse(text).phrases
+            return tuple(filter(None, phrases[0].words)) if phrases else ()
+        words = tokens(text)
+        while len(words) > 1 and words[-1] in UNITS:
+            words.pop()
+        return self._analyser.english.name(words)
+
+    def _affinities(self, slot: Slot) -> dict[str, Affinity]:
+        """The slot's affinity with each word that a name in this vocabulary has."""
+        found = {}
+        around = self._thesaurus.around(slot)
+        if not slot.senses and len(slot.word) > 2 and not self._analyser.lexicon.word(slot.word):
+            longer = (word for word in self.postings if word.startswith(slot.word))
+            found = dict.fromkeys(longer, Affinity(0.6, "may be short for"))
+        found |= {word: tie for word, tie in around.items() if word in self.postings}
+        for verb, (strength, how) in around.items():
+            for word in self._inflected.get(verb, ()):
+                if word not in found or found[word].strength < 0.92 * strength:
+                    found[word] = Affinity(0.92 * strength, "is a form of" if how == "is" else how)
+        return found
+
+    def _value_kinds(self, iri: str) -> frozenset[str]:
+        """The kinds of value that a term takes, or none if that is unknown."""
+        if given := {anchor.kind for anchor in self.anchors.get(iri, ()) if anchor.kind}:
+            return frozenset(given)
+        term = self.vocabulary.terms[iri]
+        kinds = {self._range_kind(each) for each in term.ranges} - {""}
+        # A name is a better guide than a range of text: "postalCode", "birthName".
+        for name in self.names[iri][:1]:
+            last = name.words[name.head]
+            if not kinds or (last in GENERIC and GENERIC[last] in ("code", "name")):
+                shares = self._kinds.of_word(self._analyser.english.slot(last))
+                kinds |= {k for k, share in shares.items() if share > 0.55 and k != "event"}
+        return frozenset(kinds)
+
+    def _range_kind(self, iri: str) -> str:
+        for each in self.above(iri):
+            words = tokens(split_iri(each)[1])
+            if kind := next(filter(None, map(_CLASS_KINDS.get, words[::-1])), ""):
+                return kind
+        # Datatypes of a vocabulary's own, such as DBpedia's kilometre, are units.
+        return "number" if "datatype" in iri.lower() and not iri.startswith(XSD) else ""
+
+
+def squeezed(text: str) -> str:
+    """A name without case, spaces or punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))

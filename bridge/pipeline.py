@@ -1,0 +1,134 @@
+"""The main job: extract, map and reason."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+from pyoxigraph import NamedNode
+
+from .enrichment import Enrichment
+from .extract.errors import LimitError
+from .extract.model import Extraction, Field, log
+from .extract.options import OptionArguments, Options
+from .extract.reader import read
+from .extract.sources import Input, load
+from .extract.terms import OWL, RDFS, TYPE, Triple
+from .mapping import Mappings, Question
+from .mapping.axioms import Axioms
+from .mapping.foreign import foreign_fields
+from .mapping.mapper import mapper_for
+from .mapping.values import SAMPLE
+from .reasoning import materialise
+from .settings import MappingArguments, Settings
+
+__all__ = ["Enricher", "Settings", "enrich"]
+
+_CLASHES_SHOWN = 5
+_RDFS_AXIOMS = {RDFS(name) for name in ("subClassOf", "subPropertyOf", "domain", "range")}
+
+
+class _Arguments(OptionArguments, MappingArguments, total=False):
+    engine: str
+    limit: int
+
+
+class Enricher:
+    """Maps and reasons over any number of documents with one set of settings."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.mapper = mapper_for(self.settings)
+
+    def fields(self, extraction: Extraction) -> list[Field]:
+        """The document's labels, but for those that already are terms of a target vocabulary."""
+        own = [field for field in extraction.fields if not self._is_target(field.label.iri.value)]
+        return own + foreign_fields(extraction.statements, self._is_target)
+
+    def enrich(self, extraction: Extraction) -> Enrichment:
+        fields = self.fields(extraction)
+        mappings = Mappings(self.mapper.map(question(field)) for field in fields)
+        axioms = Axioms(self.mapper)
+        for field, mapping in zip(fields, mappings, strict=True):
+            axioms.add_field(field, mapping)
+        axioms.add_vocabularies(extraction.triples)
+        try:
+            closure = materialise(
+                [*extraction.triples, *axioms.triples],
+                engine=self.settings.engine,
+                limit=self.settings.limit,
+            )
+        except LimitError as error:
+            raise LimitError(f"{extraction.name}: {error}") from None
+        for clash in closure.clashes[:_CLASHES_SHOWN]:
+            extraction.warn(f"inconsistent by {clash}")
+        if len(closure.clashes) > _CLASHES_SHOWN:
+            extraction.warn(f"{len(closure.clashes) - _CLASHES_SHOWN} more inconsistencies")
+        return Enrichment(extraction, fields, mappings, axioms, closure)
+
+    def read(self, source: Input, options: Options) -> Enrichment:
+        """Extract a document and enrich it."""
+        found = read(load(source, options), options)
+        if not found.triples:
+            found.warn("nothing to extract; --verbose says what was skipped")
+        return self.enrich(found)
+
+    def graphs(self, results: Sequence[Enrichment]) -> list[tuple[NamedNode, list[Triple]]]:
+        """The named graphs of several documents, with what follows from them only together.
+
+        That takes one more closure, so it is done only where a document has axioms of its own.
+        """
+        graphs = [graph for result in results for graph in result.graphs()]
+        said = (triple for result in results for triple in result.extraction.statements)
+        if len(results) < 2 or not any(map(_is_axiom, said)):
+            return graphs
+        known = (triple for _, triples in graphs for triple in triples)
+        closure = materialise(known, engine=self.settings.engine, limit=self.settings.limit)
+        if closure.clashes and not any(result.clashes for result in results):
+            log.warning("the inputs together are inconsistent by %s", closure.clashes[0])
+        inferred = [(name, list(triples)) for name, triples in graphs[2::3]]
+        homes = {s: n for n, result in enumerate(results) for s, _, _ in result.extraction.triples}
+        for triple in closure.inferred():
+            inferred[homes.get(triple[0], 0)][1].append(triple)
+        graphs[2::3] = inferred
+        return graphs
+
+    def _is_target(self, iri: str) -> bool:
+        return self.mapper.hierarchy.definition(iri) is not None
+
+
+def _is_axiom(triple: Triple) -> bool:
+    _, predicate, value = triple
+    term = value if predicate == TYPE else predicate
+    return isinstance(term, NamedNode) and (term.value.startswith(OWL) or term in _RDFS_AXIOMS)
+
+
+def question(field: Field) -> Question:
+    """What to ask the mapper about a field."""
+    label = field.label
+    step = max(1, len(field.values) // SAMPLE)
+    values = [value.text for value in field.values[::step][:SAMPLE]]
+    return Question(
+        label.text,
+        label.context,
+        label.siblings,
+        () if label.role == "class" else tuple(values),
+        label.role,
+    )
+
+
+def enrich(source: Input, **arguments: Unpack[_Arguments]) -> Enrichment:
+    """Extract what a page, a table or a graph says, map its labels, and add what follows.
+
+    The source is a path, a URL, bytes, an open file or an `rdflib.Graph`. The keyword arguments
+    are those of `kakehashi.extract.extract` and of `map_labels`, with `engine` and `limit`.
+
+    >>> result = enrich("<table><tr><th>書名<th>著者<tr><td>こころ<td>夏目漱石</table>".encode())
+    >>> [str(row.who) for row in result.query("SELECT ?who { ?book dc:creator ?who }")]
+    ['夏目漱石']
+    """
+    given: dict[str, Any] = dict(arguments)
+    names = [field.name for field in dataclasses.fields(Settings) if field.name in given]
+    enricher = Enricher(Settings(**{name: given.pop(name) for name in names}))
+    return enricher.read(source, Options(**given))

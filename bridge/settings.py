@@ -1,0 +1,79 @@
+"""How to map and reason. Light to import, and small enough to send to another process."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias, TypedDict
+
+from .extract.errors import UsageError
+from .reasoning import DEFAULT_LIMIT
+
+File: TypeAlias = str | PathLike[str]
+
+TARGETS = ("dc", "schema")
+OPTIONAL_SOURCES = ("wnja",)
+
+
+class MappingArguments(TypedDict, total=False):
+    """The keyword arguments that set the mapping fields of `Settings`."""
+
+    to: Sequence[str]
+    vocab: File | Sequence[File]
+    mappings: File | Sequence[File]
+    lexicon: File | None
+    without: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    to: Sequence[str] = ()
+    """The built-in vocabularies to map to. Both by default, or neither if `vocab` is given."""
+    vocab: File | Sequence[File] = ()
+    """RDFS or OWL vocabularies of the user's own."""
+    mappings: File | Sequence[File] = ()
+    """Reviewed SSSOM files, whose decisions win."""
+    lexicon: File | None = None
+    without: Sequence[str] = ()
+    """Sources of the lexicon to leave unused."""
+    engine: str = "native"
+    limit: int = DEFAULT_LIMIT
+
+    def __post_init__(self) -> None:
+        for option, known in (("to", TARGETS), ("without", OPTIONAL_SOURCES)):
+            given = getattr(self, option)
+            joined = given if isinstance(given, str) else ",".join(given)
+            names = tuple(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
+            if unknown := [name for name in names if name not in known]:
+                raise UsageError(f"--{option} takes {' or '.join(known)}, not {unknown[0]!r}")
+            object.__setattr__(self, option, names)
+
+    @property
+    def targets(self) -> Sequence[str]:
+        return self.to or (() if self.vocab_files else TARGETS)
+
+    @property
+    def vocab_files(self) -> list[File]:
+        return _files(self.vocab)
+
+    @property
+    def mapping_files(self) -> list[File]:
+        return _files(self.mappings)
+
+    def fingerprint(self) -> str:
+        """A digest of everything here that could change a result."""
+        from importlib.metadata import version
+
+        from .data import FOLDER
+        from .lexicon import Lexicon
+
+        release = (version("kakehashi"), Lexicon.open(self.lexicon).version)
+        digest = hashlib.sha256(repr((release, self.targets, self.without, self.engine)).encode())
+        for file in (*sorted(FOLDER.glob("*.toml")), *self.vocab_files, *self.mapping_files):
+            digest.update(hashlib.sha256(Path(file).read_bytes()).digest())
+        return digest.hexdigest()[:16]
+
+
+def _files(given: File | Sequence[File]) -> list[File]:
+    return [given] if isinstance(given, str | PathLike) else list(given)
