@@ -44,6 +44,7 @@ def _input(source: InputSource) -> Source:
         address = path.resolve().as_uri()
     headers = getattr(source, "response_info", None)
     # Text that is already decoded must not be decoded again by the page's own declaration.
+    charset: str | None
     if isinstance(characters, io.StringIO):
         data, charset = characters.read().encode(errors="replace"), "utf-8"
     else:

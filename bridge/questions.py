@@ -1,9 +1,9 @@
 """Asking a query of documents, which are enriched on the way in, and of a store."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import TypeAlias
+from typing import cast
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
@@ -11,76 +11,67 @@ import pyoxigraph
 from pyoxigraph import NamedNode
 
 from .extract.errors import InputError, UsageError
-from .extract.options import Options
-from .extract.reader import read
-from .extract.sources import load
+from .extract.model import Extraction
 from .extract.terms import Triple
-from .query.evaluation import ask, graphs_of
+from .query.evaluation import Graphs, ask, graphs_of
 from .query.parsing import Query
 from .query.results import Results
 from .settings import Settings
 
-Graphs: TypeAlias = list[tuple[NamedNode, Iterable[Triple]]]
-"""One document's graphs, its own first."""
-Reader: TypeAlias = Callable[[str], Graphs]
-
-
-def reader(options: Options, settings: Settings | None) -> Reader:
-    """What gives the graphs of a path or URL: enriched, or without settings only as stated."""
-    enricher = None
-
-    def graphs(name: str) -> Graphs:
-        nonlocal enricher
-        extraction = read(load(name, options), options)
-        if settings is None:
-            return [(NamedNode(extraction.base), extraction.triples)]
-        from .pipeline import Enricher
-
-        enricher = enricher or Enricher(settings)
-        return list(enricher.enrich(extraction).graphs())
-
-    return graphs
-
 
 def answer(
     query: Query,
-    documents: Iterable[Graphs],
-    read_source: Reader,
+    inputs: Iterable[Extraction],
     *,
+    read: Callable[[str], Extraction],
+    settings: Settings | None,
     store: pyoxigraph.Store | None = None,
     limit: int | None = None,
 ) -> Results:
-    """The answer from some documents, with what the query's FROM clauses name or else the store.
+    """The answer from the inputs, with the pages that FROM names or else with the whole store.
 
-    A FROM clause is looked for among the documents, then in the store, and only then read.
+    A page is looked for among the inputs, then in the store, and only then `read`. Without
+    `settings`, documents are asked as they stand.
     """
-    given = list(documents)
+    documents = list(inputs)
+    given = [document.base for document in documents]
+    bases = {unquote(base): base for base in given}
     sources = dict.fromkeys((*query.sources, *query.named_sources))
-    if not given and store is not None and all(graphs_of(each, store) for each in sources):
-        return ask(query, store, limit=limit)
-    if not sources:
-        if store is not None:
-            given.append(_copied(store, store.named_graphs()))
-        elif not given:
-            raise UsageError("there is nothing to ask: name an input or a store, or add FROM")
-        return ask(query, chain.from_iterable(given), limit=limit)
-
-    known = {unquote(graphs[0][0].value): graphs for graphs in given}
-    found: dict[str, Graphs] = {}
+    stored: list[NamedNode] = []
     for source in sources:
-        held = [] if store is None else _copied(store, graphs_of(source, store))
-        found[source] = known.get(unquote(source)) or held or read_source(_address(source, query))
+        if unquote(source) in bases:
+            continue
+        if store is not None and (graphs := graphs_of(source, store)):
+            stored += graphs
+        else:
+            documents.append(read(_address(source, query)))
+            bases[unquote(source)] = documents[-1].base
+    if not documents:
+        if store is None:
+            raise UsageError("there is nothing to ask: name an input or a store, or add FROM")
+        return ask(query, store, limit=limit)
 
     # A redirect or --base can give a document another name than the one in the query.
-    def names(documents: Iterable[Graphs]) -> tuple[str, ...]:
-        return tuple(graphs[0][0].value for graphs in documents)
+    def pages(named: Iterable[str]) -> tuple[str, ...]:
+        return (*given, *(bases.get(unquote(source), source) for source in named))
 
-    query = replace(
-        query,
-        sources=names([*given, *(found[source] for source in query.sources)]),
-        named_sources=names([*given, *(found[source] for source in query.named_sources)]),
-    )
-    return ask(query, chain(*given, *found.values()), limit=limit)
+    if sources:
+        query = replace(
+            query, sources=pages(query.sources), named_sources=pages(query.named_sources)
+        )
+    elif store is not None:
+        stored = [name for name in store.named_graphs() if isinstance(name, NamedNode)]
+    copies = [] if store is None else [(name, _triples(store, name)) for name in stored]
+    return ask(query, chain(_enriched(documents, settings), copies), limit=limit)
+
+
+def _enriched(documents: list[Extraction], settings: Settings | None) -> Graphs:
+    if settings is None:
+        return [(NamedNode(document.base), document.triples) for document in documents]
+    from .pipeline import Enricher
+
+    enricher = Enricher(settings)
+    return enricher.graphs(list(map(enricher.enrich, documents)))
 
 
 def _address(source: str, query: Query) -> str:
@@ -93,9 +84,6 @@ def _address(source: str, query: Query) -> str:
     raise InputError(query.name, f"FROM names <{source}>, which is neither a file nor a web page")
 
 
-def _copied(store: pyoxigraph.Store, names: Iterable[object]) -> Graphs:
-    def triples(name: NamedNode) -> Iterable[Triple]:
-        for quad in store.quads_for_pattern(None, None, None, name):
-            yield quad.subject, quad.predicate, quad.object  # type: ignore[misc]
-
-    return [(name, triples(name)) for name in names if isinstance(name, NamedNode)]
+def _triples(store: pyoxigraph.Store, graph: NamedNode) -> Iterator[Triple]:
+    for quad in store.quads_for_pattern(None, None, None, graph):
+        yield cast(Triple, (quad.subject, quad.predicate, quad.object))

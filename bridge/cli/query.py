@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from ..extract.model import Extraction
 from ..extract.options import Options
 from ..files import replacing
 from ..settings import Settings
@@ -66,17 +67,23 @@ def command(
             stream.write(f"{parsed.sparql.rstrip()}\n".encode())
         return
 
-    from ..questions import answer, reader
+    from ..extract.reader import read
+    from ..extract.sources import load
+    from ..questions import answer
 
-    read = reader(options, None if raw else settings)
-    batch = Batch(inputs, read)
+    def extracted(name: str) -> Extraction:
+        return read(load(name, options), options)
+
+    batch = Batch(inputs, extracted)
     with ExitStack() as opened:
         graphs = None
         if store is not None:
             from ..store import Store
 
             graphs = opened.enter_context(Store(store, read_only=True)).oxigraph
-        results = answer(parsed, batch, read, store=graphs)
+        results = answer(
+            parsed, batch, read=extracted, settings=None if raw else settings, store=graphs
+        )
     implied = Path(output or "").suffix.lower().removeprefix(".").replace("rdf", "xml")
     usual = "ttl" if results.form == "graph" else "table"
     format = format or (implied if implied in _FORMATS else usual)

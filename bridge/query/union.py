@@ -7,8 +7,8 @@ an index look-up and not a scan.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise, takewhile
+from typing import NamedTuple
 
 from lark import Token, Tree
 
@@ -18,24 +18,19 @@ from .grammars import branches, tokens
 Branch = Tree[Token] | Token
 
 
-@dataclass(frozen=True, slots=True)
-class _Pattern:
+class _Pattern(NamedTuple):
     subject: str
-    path: Branch
+    verb: str
     object: str
 
     @property
     def variables(self) -> list[str]:
-        terms = (self.subject, _term(self.path), self.object)
-        return [term for term in dict.fromkeys(terms) if term[0] == "?"]
+        return [term for term in self if term[0] == "?"]
 
     def cost(self, bound: set[str]) -> int:
         """A rough rank of how many triples match, once some variables have values."""
-        verb = _term(self.path)
-        subject, predicate, value = (
-            term[0] == "?" and term not in bound for term in (self.subject, verb, self.object)
-        )
-        is_type = verb in ("a", "rdf:type", str(RDF("type")))
+        subject, predicate, value = (term[0] == "?" and term not in bound for term in self)
+        is_type = self.verb in ("a", "rdf:type", str(RDF("type")))
         is_unconnected = bool(bound and self.variables) and bound.isdisjoint(self.variables)
         return 16 * is_unconnected + 6 * subject + 4 * value + 2 * predicate + is_type
 
@@ -92,23 +87,29 @@ class _Rewriting:
                 clauses.append(f"LATERAL {block}" if clauses else block)
                 patterns.clear()
 
-        # A filter holds for its whole group, and does not end a block of triples.
-        for part in (part for part in parts if part.data != "filter"):
+        for part in _in_joining_order(parts):
             if part.data == "triples":
                 for statement in branches(part):
                     subject, *properties = statement.children
                     self._describe(self._node(subject, patterns), properties, patterns)
                 continue
             close_block()
-            inner = branches(branches(part)[0]) if part.data == "optional" else []
-            if clauses and inner and all(each.data in ("triples", "filter") for each in inner):
-                clauses.append(f"LATERAL {{ OPTIONAL {self._group(inner, bound)} }}")
-            else:
-                clauses.append(self.branch(part))
-                bound.update(map(_term, tokens(part, "VARIABLE")))
+            lateral = self._lateral(part, bound) if clauses else None
+            clauses.append(lateral or self.branch(part))
+            bound.update(map(_term, tokens(part, "VARIABLE")))
         close_block()
         clauses += [self.branch(part) for part in parts if part.data == "filter"]
         return f"{{ {' '.join(clauses)} }}"
+
+    def _lateral(self, part: Tree[Token], bound: set[str]) -> str | None:
+        """A clause that is handed the bindings so far, if that cannot change its meaning."""
+        groups = [branches(group) for group in branches(part)]
+        kinds = {each.data for group in groups for each in group}
+        if part.data == "optional" and kinds <= {"triples", "filter"}:
+            return f"LATERAL {{ OPTIONAL {self._group(groups[0], bound)} }}"
+        if part.data == "union" and kinds <= {"triples"}:
+            return f"LATERAL {{ {' UNION '.join(self._group(each, bound) for each in groups)} }}"
+        return None
 
     def _block(self, patterns: list[_Pattern], bound: set[str]) -> str:
         """The patterns joined, most selective first. Adds their variables to `bound`."""
@@ -116,7 +117,7 @@ class _Rewriting:
         while waiting:
             best = min(waiting, key=lambda pattern: pattern.cost(bound))
             waiting.remove(best)
-            steps.append(self._step(best, bound))
+            steps.append(f"{{ SELECT DISTINCT * {{ {' '.join(best)} }} }}")
             bound.update(best.variables)
         joined = f"{{ {' LATERAL '.join(steps)} }}"
         variables = {variable for pattern in patterns for variable in pattern.variables}
@@ -126,21 +127,22 @@ class _Rewriting:
             f"{{ SELECT {' '.join(sorted(variables - self._hidden)) or self._fresh()} {joined} }}"
         )
 
-    def _step(self, pattern: _Pattern, bound: set[str]) -> str:
-        subject, path, value = pattern.subject, pattern.path, pattern.object
+    def _links(self, subject: str, path: Branch, value: str) -> Iterator[_Pattern]:
+        """A path as patterns. A sequence matches once a route, so its stops become variables."""
         if isinstance(path, Token) or path.data not in ("sequence", "inverse", "bracketed"):
-            return f"{{ SELECT DISTINCT * {{ {subject} {written(path)} {value} }} }}"
-        # A sequence matches once for each route, so its stops need variables too.
+            yield _Pattern(subject, _term(path), value)
+            return
         links = [link for link in path.children if link not in ("/", "^", "(", ")")]
-        if path.data == "inverse":
-            return self._step(_Pattern(value, links[0], subject), bound)
         stops = [subject, *(self._fresh() for _ in links[1:]), value]
-        return self._block(list(map(_Pattern, stops, links, stops[1:])), set(bound))
+        if path.data == "inverse":
+            stops.reverse()
+        for link, (start, end) in zip(links, pairwise(stops), strict=True):
+            yield from self._links(start, link, end)
 
     def _describe(self, subject: str, lists: Iterable[Branch], patterns: list[_Pattern]) -> None:
         for verb, *values in _properties(lists):
             for value in values:
-                patterns.append(_Pattern(subject, verb, self._node(value, patterns)))
+                patterns.extend(self._links(subject, verb, self._node(value, patterns)))
 
     def _node(self, node: Branch, patterns: list[_Pattern]) -> str:
         """The term for a node. A blank one becomes a variable, for DISTINCT to tell apart."""
@@ -149,7 +151,7 @@ class _Rewriting:
         if isinstance(node, Token) or node.data in ("literal", "nil"):
             return _term(node)
         if node.data == "collection":
-            first, rest = (Token("IRI", str(RDF(name))) for name in ("first", "rest"))
+            first, rest = str(RDF("first")), str(RDF("rest"))
             tail = str(RDF("nil"))
             for item in reversed(node.children[1:-1]):
                 cell = self._fresh()
@@ -165,6 +167,13 @@ class _Rewriting:
         variable = next(self._unused)
         self._hidden.add(variable)
         return variable
+
+
+def _in_joining_order(parts: list[Tree[Token]]) -> list[Tree[Token]]:
+    """The parts of a group but its filters, which hold for all of it, with VALUES moved forward."""
+    joined = [part for part in parts if part.data != "filter"]
+    start = list(takewhile(lambda part: part.data in ("triples", "values"), joined))
+    return sorted(start, key=lambda part: part.data != "values") + joined[len(start) :]
 
 
 def _properties(lists: Iterable[Branch]) -> Iterator[list[Branch]]:

@@ -8,8 +8,10 @@ from kakehashi.extract.terms import WN
 from kakehashi.query import ask, parse_query
 
 BOOKS = """
-    :a wn:title "Whisky (2nd ed.)" ; wn:date "2002" ; jp:著者 "土屋守"@ja ; foaf:mbox <mailto:a@b.jp> .
-    :b wn:title "Scotch" ; wn:date "999" ; wn:issued "2001-11-16" ; wn:see <http://x.org/A_(b),c#d> .
+    :a wn:title "Whisky (2nd ed.)" ; wn:date "2002" ; jp:著者 "土屋守"@ja ;
+        foaf:mbox <mailto:a@b.jp> .
+    :b wn:title "Scotch" ; wn:date "999" ; wn:issued "2001-11-16" ;
+        wn:see <http://x.org/A_(b),c#d> .
     :c wn:title "Malt" ; wn:date 2000 ; wn:issued "1999-01-01" .
     :d wn:title "Gin"@en-GB ; wn:date "n.d." ; wn:see [] .
 """

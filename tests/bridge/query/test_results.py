@@ -57,7 +57,8 @@ def test_the_table_module_imports_no_grammar_or_graph_library():
 
 def test_csv_is_the_w3cs():
     assert MIXED.to_csv() == (
-        'term,count\r\nhttp://purl.org/dc/elements/1.1/title,2\r\n"山崎, ""12年""\r\n",\r\n_:b,1.50\r\n'
+        "term,count\r\nhttp://purl.org/dc/elements/1.1/title,2\r\n"
+        '"山崎, ""12年""\r\n",\r\n_:b,1.50\r\n'
     )
 
 

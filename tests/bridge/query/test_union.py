@@ -48,6 +48,7 @@ def assert_answers_as_the_merge(text, graphs):
         "SELECT * { [ :p ?o ] }",
         "SELECT * { ?s :list (?first 2) }",
         "SELECT * { ?s :p/:q ?o }",
+        "SELECT * { [ :q ?v ] :p/:q ?o }",
         "SELECT * { ?s :p|:q ?o }",
         "SELECT * { ?s ^(:p/:p)|(a/^a) ?o }",
         "SELECT * { ?s :p+ ?o . ?o :q? ?v }",
@@ -56,6 +57,8 @@ def assert_answers_as_the_merge(text, graphs):
         "SELECT * { ?s :p ?o OPTIONAL { ?o :q ?v FILTER(?s = :a) } }",
         "SELECT * { ?s :p ?o OPTIONAL { ?o :p ?v OPTIONAL { ?s :q ?w } } }",
         "SELECT * { ?s :p _:x FILTER(?s != :b) _:x :q ?v }",
+        "SELECT * { ?s a :T { ?s :p ?o } UNION { ?o :q [] } }",
+        "SELECT * { ?s :p ?o VALUES (?s ?o) { (:a UNDEF) (UNDEF :c) } ?o :p ?v }",
         "SELECT * { ?s :p ?o MINUS { ?o a :T } }",
         "SELECT * { ?s :p ?o FILTER NOT EXISTS { ?o :q ?v } }",
         "SELECT * { VALUES ?s { :a :a } ?s :p ?o BIND(STR(?o) AS ?_0) ?o :p [] }",
@@ -87,6 +90,7 @@ groups = st.recursive(
         st.builds("{} {}".format, inner, inner)
         | st.builds("{} OPTIONAL {{ {} }}".format, inner, inner)
         | st.builds("{} OPTIONAL {{ {} FILTER(?x != ?z) }}".format, inner, inner)
+        | st.builds("{} VALUES ?x {{ :a UNDEF }}".format, inner)
         | st.builds("{} MINUS {{ {} }}".format, inner, inner)
         | st.builds("{{ {} }} UNION {{ {} }}".format, inner, inner)
         | st.builds("{} {{ {} FILTER(!BOUND(?y)) }}".format, inner, inner)

@@ -1,0 +1,103 @@
+"""`kakehashi serve`: a SPARQL endpoint, linked data and a search page for a store."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ..extract.errors import import_extra
+from ..extract.options import Options
+from ..serve.limits import Limits
+from ..settings import Settings
+from .settings import mapping_options
+
+_USUAL = Limits()
+
+
+def limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options that bound a request. The command gets them as one `limits`."""
+
+    @click.option(
+        "--timeout",
+        metavar="SECONDS",
+        type=click.FloatRange(0, 86_400, min_open=True),
+        default=_USUAL.seconds,
+        show_default=True,
+        help="Stop a request that runs longer.",
+    )
+    @click.option(
+        "--max-memory",
+        metavar="MB",
+        type=click.IntRange(min=256),
+        default=_USUAL.megabytes,
+        show_default=True,
+        help="Stop a request that needs more (on Linux).",
+    )
+    @click.option(
+        "--jobs",
+        metavar="N",
+        type=click.IntRange(min=1),
+        default=_USUAL.workers,
+        show_default=True,
+        help="How many requests run at once.",
+    )
+    @functools.wraps(command)
+    def with_limits(timeout: float, max_memory: int, jobs: int, **arguments: Any) -> Any:
+        return command(
+            limits=Limits(seconds=timeout, megabytes=max_memory, workers=jobs), **arguments
+        )
+
+    return with_limits
+
+
+@click.command("serve")
+@click.option("--store", metavar="DIR", required=True, help="The store that `index` made.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option(
+    "--allow-host",
+    metavar="NAME",
+    multiple=True,
+    help="Answer to this host name too, as behind a proxy. Repeatable.",
+)
+@click.option(
+    "--max-rows",
+    metavar="N",
+    type=click.IntRange(min=1),
+    default=100_000,
+    show_default=True,
+    help="Refuse a query with a longer answer.",
+)
+@click.option(
+    "--jp-namespace", metavar="IRI", default="jp", help="The one that the store was indexed with."
+)
+@limit_options
+@mapping_options
+def command(
+    store: str,
+    host: str,
+    port: int,
+    allow_host: tuple[str, ...],
+    max_rows: int,
+    jp_namespace: str,
+    limits: Limits,
+    settings: Settings,
+) -> None:
+    """Serve a store, read-only: SPARQL, the jp: terms and a search page."""
+    for module in ("starlette", "uvicorn"):
+        import_extra(module, "serve")
+    from ..serve.server import serve
+    from ..serve.site import Site
+
+    def announce(url: str) -> None:
+        click.echo(f"Serving {store} at {url} and SPARQL at {url}sparql. Ctrl+C stops.", err=True)
+
+    site = Site(store, settings, max_rows, Options(jp_namespace=jp_namespace).jp_namespace)
+    serve(site, limits, host=host, port=port, names=allow_host, on_ready=announce)

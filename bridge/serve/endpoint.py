@@ -1,0 +1,56 @@
+"""The query operation of the SPARQL 1.1 Protocol."""
+
+from dataclasses import dataclass, replace
+
+from pyoxigraph import NamedNode, QueryResultsFormat
+
+from ..extract.errors import UsageError
+from ..query import Results, ask, parse_query
+from .negotiation import RDF_TYPES, RESULT_TYPES, negotiate
+from .site import Reply, Site
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    query: str
+    base: str
+    accept: str
+    default_graphs: tuple[str, ...]
+    named_graphs: tuple[str, ...]
+
+
+def respond(site: Site, operation: Operation) -> Reply:
+    """The whole answer, or a refusal: the protocol has no way to say that rows are missing."""
+    query = parse_query(operation.query, base=operation.base)
+    if graphs := (*operation.default_graphs, *operation.named_graphs):
+        _check_iris(graphs)
+        query = replace(
+            query, sources=operation.default_graphs, named_sources=operation.named_graphs
+        )
+    results = ask(query, site.store.oxigraph, limit=site.most_rows)
+    if results.is_cut:
+        cause = f"the answer has more than {site.most_rows:,} rows: page with LIMIT and OFFSET"
+        return Reply.refusal(422, f"{cause}, or raise the server's --max-rows")
+    offered = RDF_TYPES if results.form == "graph" else RESULT_TYPES
+    media_type = negotiate(operation.accept, offered)
+    if media_type is None:
+        return Reply.refusal(406, f"this answer comes as {', '.join(offered)}")
+    return Reply(_written(results, offered[media_type]), media_type)
+
+
+def _check_iris(graphs: tuple[str, ...]) -> None:
+    for graph in graphs:
+        try:
+            NamedNode(graph)
+        except ValueError:
+            raise UsageError(f"the graph {graph!r} is not named by an absolute IRI") from None
+
+
+def _written(results: Results, format: str) -> str:
+    if results.form == "graph":
+        return results.to_rdf(format)
+    if format == "csv":  # The client is a program, which must get each value as it is.
+        return results.to_csv(verbatim=True)
+    if format == "json":
+        return results.to_json()
+    return results.convert(QueryResultsFormat.XML if format == "xml" else QueryResultsFormat.TSV)

@@ -1,0 +1,13 @@
+"""How much one request may take. Light to import."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    seconds: float = 30
+    """How long a request may run. It may wait twice as long for its turn."""
+    megabytes: int = 2048
+    """The memory of one worker. Only Linux enforces it."""
+    workers: int = 4
+    """How many requests run at once."""

@@ -1,0 +1,38 @@
+"""What passes between the server and its workers."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+from ..settings import Settings
+from ..store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    folder: str
+    settings: Settings
+    most_rows: int
+    namespace: str
+    """Where the store's Japanese names are."""
+
+    @property
+    def store(self) -> Store:
+        """The store, which each worker opens once and keeps."""
+        return _opened(self.folder)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    media_type: str
+    status: int = 200
+
+    @classmethod
+    def refusal(cls, status: int, cause: str) -> Self:
+        return cls(f"{cause}\n", "text/plain", status)
+
+
+@cache
+def _opened(folder: str) -> Store:
+    return Store(folder, read_only=True)

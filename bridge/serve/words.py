@@ -1,0 +1,37 @@
+"""A `jp:` term as linked data."""
+
+import re
+
+from pyoxigraph import NamedNode
+
+from ..extract.names import label_iri
+from ..extract.terms import JP, Term
+from ..mapping.axioms import RELATION
+from ..mapping.mapper import mapper_for
+from ..mapping.ontology import describe_words
+from ..query import Results, ask, parse_query
+from .site import Site
+
+_ESCAPE = re.compile(r"_u(?!D[89A-F][0-9A-F]{2}_)([0-9A-F]{4,5})_")
+_LONGEST_NAME = 200
+
+
+def describe(name: str, site: Site) -> Results:
+    """What the lexicon says of the term with this local name, and then what the store adds."""
+    word = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), name).replace("_", " ").strip()
+    rows: list[tuple[Term | None, ...]] = []
+    # Only a name that some label would get is a term.
+    if len(name) <= _LONGEST_NAME and label_iri(word).value == JP + name:
+        term = NamedNode(site.namespace + name)
+        stored = ask(parse_query(f"DESCRIBE {term}"), site.store.oxigraph).terms
+        own = list(describe_words([word], mapper_for(site.settings)))
+        if stored or any(predicate == RELATION for _, predicate, _ in own):
+            rows = [tuple(_moved(each, site.namespace) for each in triple) for triple in own]
+            rows += stored
+    return Results(["subject", "predicate", "object"], dict.fromkeys(rows), form="graph")
+
+
+def _moved(term: Term, namespace: str) -> Term:
+    if isinstance(term, NamedNode) and term.value.startswith(JP):
+        return NamedNode(namespace + term.value.removeprefix(JP))
+    return term

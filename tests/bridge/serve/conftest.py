@@ -1,0 +1,41 @@
+import pytest
+
+from kakehashi.store import Store
+
+MARKUP = """"><script>alert('x')</script>"""
+PAGES = {
+    "books.html": "<caption>書籍</caption><tr><th>書名<th>著者"
+    "<tr><td>白い巨塔<td>山崎豊子<tr><td>こころ<td>夏目漱石",
+    "more.html": "<caption>書籍</caption><tr><th>書名<th>著者<tr><td>坊っちゃん<td>夏目漱石",
+    "places.html": "<tr><th>名称<th>所在地<tr><td>蒸溜所<td>島本町山崎",
+    "markup.html": "<tr><th>Code<th>{0}<tr><td>1<td>{0}".format(MARKUP.replace("<", "&lt;")),
+}
+
+
+@pytest.fixture(scope="session")
+def markup():
+    """What a heading and a cell of one page hold."""
+    return MARKUP
+
+
+@pytest.fixture(scope="session")
+def pages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages").resolve()
+    for name, rows in PAGES.items():
+        (folder / name).write_text(f"<meta charset=utf-8><table>{rows}</table>", encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def store(pages, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served") / "store"
+    with Store(folder) as opened:
+        opened.index([pages])
+    return folder
+
+
+@pytest.fixture(scope="session")
+def endless():
+    """A query that would run for days."""
+    patterns = " . ".join(f"?s{n} ?p{n} ?o{n}" for n in range(6))
+    return f"SELECT (COUNT(*) AS ?n) {{ {patterns} }}"

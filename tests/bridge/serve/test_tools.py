@@ -1,0 +1,146 @@
+"""The MCP tools: through the SDK's client over stdio, and their guards directly."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+from kakehashi.extract.errors import InputError
+from kakehashi.serve.folders import Folders
+from kakehashi.serve.tools import Tools
+from kakehashi.settings import Settings
+
+EVERYTHING = "SELECT * { ?s ?p ?o }"
+CREATORS = "SELECT ?book ?who { ?book dcterms:creator ?who } ORDER BY DESC(?who)"
+STYLESHEET = """<rdf:RDF xsl:version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+  <rdf:Description rdf:about=""><rdf:value>from the stylesheet</rdf:value></rdf:Description>
+</rdf:RDF>"""
+TRANSFORMED = """<html xmlns="http://www.w3.org/1999/xhtml">
+<head profile="http://www.w3.org/2003/g/data-view"><title>A page</title>
+<link rel="transformation" href="{}"/></head><body/></html>"""
+
+
+def test_the_sdks_client_calls_every_tool_over_stdio(pages, store, endless):
+    mcp, anyio = pytest.importorskip("mcp"), pytest.importorskip("anyio")
+    arguments = ["-m", "kakehashi", "mcp", str(pages), "--store", str(store), "--timeout", "4"]
+
+    async def scenario():
+        server = mcp.StdioServerParameters(command=sys.executable, args=arguments)
+        async with mcp.Client(server) as client:
+
+            async def call(tool, **given):
+                result = await client.call_tool(tool, given)
+                return result.content[0].text if result.is_error else result.structured_content
+
+            listed = {tool.name for tool in (await client.list_tools()).tools}
+            assert listed == {"enrich", "map", "query", "search", "explain"}
+
+            mapped = await call("map", labels=["書名", "著者"])
+            assert "dcterms:creator" in [term["name"] for term in mapped["mappings"][1]["terms"]]
+
+            book, who = (await call("query", query=CREATORS))["rows"][0]
+            assert (book, who) == (f"<{pages.as_uri()}/books.html#table-1-row-1>", '"山崎豊子"')
+            assert len((await call("query", query=CREATORS, paths=["more.html"]))["rows"]) == 1
+
+            enriched = await call("enrich", path="books.html", limit=500)
+            assert [book, "dcterms:creator", who] in enriched["triples"]
+
+            triple = {"subject": book, "predicate": "dcterms:creator", "object": who}
+            for paths in ([], ["books.html"]):
+                explained = await call("explain", **triple, paths=paths)
+                assert explained["holds"]
+                assert "jp:著者 rdfs:subPropertyOf" in "\n".join(explained["proof"])
+            assert not (await call("explain", **triple, paths=["more.html"]))["holds"]
+
+            assert "stopped after 4 s" in await call("query", query=endless)
+            assert "query:1:10: not SPARQL" in await call("query", query="ASK { ?s }")
+
+            hits = (await call("search", text="山崎", concept="place"))["hits"]
+            assert [(hit["value"], hit["heading"]) for hit in hits] == [("島本町山崎", "所在地")]
+
+    anyio.run(scenario)
+
+
+@pytest.fixture
+def inside(tmp_path, pages):
+    """A folder to read, with a page and a stylesheet beside it that are not to be."""
+    folder = tmp_path / "open"
+    folder.mkdir()
+    shutil.copy(pages / "more.html", folder)
+    (tmp_path / "open-not").mkdir()
+    shutil.copy(pages / "books.html", tmp_path / "open-not")
+    (tmp_path / "secret.xsl").write_text(STYLESHEET)
+    return folder
+
+
+@pytest.fixture
+def tools(inside):
+    return Tools(Folders.of([inside]), None, Settings())
+
+
+def link(path, target):
+    try:
+        path.symlink_to(target)
+    except OSError:
+        pytest.skip("needs symbolic links")
+
+
+def test_only_files_under_the_folders_are_read(tools, inside):
+    outside = inside.parent / "open-not" / "books.html"
+    link(inside / "link.html", outside)
+    link(inside / "linked", outside.parent)
+    names = [str(outside), outside.as_uri(), "../open-not/books.html", "link.html", "linked"]
+    for name in [*names, "linked/books.html", "..", "-", "missing.html", "a\0b"]:
+        with pytest.raises(InputError, match="no such file under the folders"):
+            tools.enrich(name, "", 50, 0)
+    assert [who for _, who in tools.query(CREATORS, ["."], 50)["rows"]] == ['"夏目漱石"']
+
+
+def test_without_a_folder_only_content_is_read(inside):
+    tools = Tools(Folders.of([]), None, Settings())
+    with pytest.raises(InputError, match="started without a FOLDER"):
+        tools.enrich(str(inside / "more.html"), "", 50, 0)
+    triples = tools.enrich("", "書名,著者\nこころ,夏目漱石\n", 500, 0)["triples"]
+    assert ["dcterms:creator", '"夏目漱石"'] in [triple[1:] for triple in triples]
+
+
+def test_a_page_gets_no_stylesheet_from_outside_the_folders(tools, inside):
+    def is_transformed(href, path="page.xhtml"):
+        (inside / "page.xhtml").write_text(TRANSFORMED.format(href))
+        content = "" if path else TRANSFORMED.format(href)
+        return "from the stylesheet" in str(tools.enrich(path, content, 500, 0)["triples"])
+
+    secret = inside.parent / "secret.xsl"
+    shutil.copy(secret, inside / "own.xsl")
+    link(inside / "link.xsl", secret)
+    assert is_transformed("own.xsl")
+    assert not any(map(is_transformed, ["../secret.xsl", secret.as_uri(), "link.xsl"]))
+    assert not is_transformed(secret.as_uri(), path="")
+
+
+def test_from_picks_among_the_paths_and_reads_nothing(tools):
+    text = "SELECT ?who FROM <{}> {{ [] dcterms:creator ?who }}"
+    assert tools.query(text.format("more.html"), ["more.html"], 50)["rows"] == [['"夏目漱石"']]
+    with pytest.raises(InputError, match="FROM reads nothing"):
+        tools.query(text.format("../open-not/books.html"), ["more.html"], 50)
+
+
+def test_an_answer_is_bounded_and_says_so(tools, inside):
+    rows = "".join(f"{'長' * 5000}{n},{n}\n" for n in range(100))
+    (inside / "long.csv").write_text(f"書名,番号\n{rows}", encoding="utf-8")
+    for answer in (
+        tools.enrich("long.csv", "", 500, 0),
+        tools.query(EVERYTHING, ["long.csv"], 500),
+    ):
+        assert answer["truncated"]
+        assert 10_000 < len(json.dumps(answer, ensure_ascii=False)) < 25_000
+
+
+def test_offsets_read_on_without_gap_or_overlap(tools):
+    whole = tools.enrich("more.html", "", 500, 0)
+    first = tools.enrich("more.html", "", 3, 0)
+    rest = tools.enrich("more.html", "", 500, first["next_offset"])
+    assert first["triples"] + rest["triples"] == whole["triples"]
+    assert (first["truncated"], whole["truncated"]) == (True, False)

@@ -1,0 +1,33 @@
+import os
+import sys
+import time
+
+import pytest
+
+from kakehashi.extract.errors import LimitError
+from kakehashi.serve.limits import Limits
+
+anyio = pytest.importorskip("anyio")
+
+from kakehashi.serve.workers import Workers  # noqa: E402
+
+
+def test_a_worker_is_kept_until_it_passes_a_limit():
+    async def scenario():
+        workers = Workers(Limits(seconds=0.3, workers=1))
+        first = await workers.run(os.getpid)
+        assert await workers.run(os.getpid) == first != os.getpid()
+        with pytest.raises(LimitError, match=r"stopped after 0\.3 s"):
+            await workers.run(time.sleep, 600)
+        assert await workers.run(os.getpid) != first
+
+    anyio.run(scenario)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+def test_a_request_cannot_take_all_the_memory():
+    async def scenario():
+        with pytest.raises(LimitError, match="--max-memory is 256 MB"):
+            await Workers(Limits(megabytes=256)).run(bytes, 300 << 20)
+
+    anyio.run(scenario)
