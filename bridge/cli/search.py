@@ -38,7 +38,7 @@ def command(
 
     with Store(store, read_only=True) as opened:
         hits = opened.search(text, concept, settings=Settings(lexicon=lexicon))
-    columns = _COLUMNS[:3] if format == "table" else _COLUMNS
+    columns = _COLUMNS[:-1] if format == "table" else _COLUMNS
     results = Results(columns, ([getattr(hit, name) or None for name in columns] for hit in hits))
     with replacing(output) as stream:
         stream.write(results.serialize(format).encode())

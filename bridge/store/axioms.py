@@ -22,6 +22,7 @@ def _terms(namespace: Namespace, names: str) -> frozenset[str]:
 
 TYPE = str(RDF("type"))
 _THING = str(OWL("Thing"))
+_SAME_AS = str(OWL("sameAs"))
 _PLAIN = _terms(RDFS, "subClassOf subPropertyOf domain range") | _terms(
     OWL, "equivalentClass equivalentProperty"
 )
@@ -59,8 +60,11 @@ def entangled(axioms: Iterable[Line]) -> set[str]:
     for s, p, o in axioms:
         if p in _PLAIN:
             below[o].append(s)
+            if s == TYPE and o != TYPE:
+                terms.add(TYPE)
         elif p in _JOINING_PREDICATES:
-            terms |= {s, o}
+            # Whatever else joins on a literal does so through a property, which is entangled.
+            terms |= {s} if o[0] == '"' and p != _SAME_AS else {s, o}
         elif o in _JOINING_CLASSES:
             terms.add(s)
     # A triple under one of the rules' own terms becomes an axiom, or a type of any class at all.
@@ -69,12 +73,12 @@ def entangled(axioms: Iterable[Line]) -> set[str]:
         for term in below.pop(pending.pop(), ()):
             terms.add(term)
             pending.append(term)
-    # Whatever joins on a literal does so through a property, which is entangled itself.
-    return {term for term in terms if term[0] != '"'}
+    # A typed literal that is the same as something may be spelt in any number of ways.
+    return terms | {TYPE for term in terms if term[0] == '"' and term[-1] == ">"}
 
 
 def touches(line: Line, terms: Collection[str]) -> bool:
-    """Whether a triple mentions an entangled term. Any triple can give a type, so that is all."""
+    """Whether a triple mentions an entangled term. If `rdf:type` is one, every triple does."""
     return line[0] in terms or line[1] in terms or line[2] in terms or TYPE in terms
 
 

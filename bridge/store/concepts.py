@@ -40,6 +40,12 @@ def synsets_of(concept: str, settings: Settings) -> frozenset[str]:
     )
 
 
+def typical(concept: str, lexicon: Lexicon) -> set[str]:
+    """The id of the synset that stands for an everyday concept, if there is such a concept."""
+    entry = knowledge("concepts").get(concept)
+    return {lexicon.named(entry["synsets"][0]).id} if entry else set()
+
+
 def _read(word: str, settings: Settings) -> list[str]:
     from ..mapping import Question
     from ..mapping.mapper import mapper_for

@@ -9,16 +9,16 @@ from pyoxigraph import Literal, NamedNode
 
 from ..enrichment import Enrichment
 from ..extract.model import Field, Label, Value
-from ..extract.terms import LABEL, SKOS, TYPE, Node, Term, abbreviate
+from ..extract.terms import LABEL, SKOS, TYPE, XHTML, Node, Term, abbreviate
 from ..lexicon.vocabulary import split_iri
 from ..mapping import Mapper, Mapping, Question
 from ..mapping.model import Role
+from .concepts import typical
 from .lines import Scope
 from .records import Column
 from .search import fold
 
 _LABELS = (LABEL, SKOS("prefLabel"), SKOS("altLabel"))
-_NAME = Mapping(Question("name"), is_name=True)
 
 
 def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Column]:
@@ -37,12 +37,16 @@ def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Co
         if field.label.role == "class":
             continue
         groups: dict[str, list[Value]] = defaultdict(list)
+        supposed = typical(mapping.rows, mapper.lexicon) if mapping.is_name else set()
         for value in field.values:
             if value.text:
-                named = types.get(value.subject, ()) if mapping.is_name else ()
+                named = types.get(value.subject, supposed) if mapping.is_name else ()
                 groups[" ".join(sorted({*mapping.denotes, *named}))].append(value)
         for denotes, values in groups.items():
-            cells = [(each.text, scope.term(each.subject).strip("<>"), each.row) for each in values]
+            cells = [
+                (value.text, scope.term(value.subject).strip("<>"), value.row, value.column)
+                for value in values
+            ]
             folded = "\n".join(fold(value.text) for value in values)
             text = json.dumps(cells, ensure_ascii=False)
             yield Column(folded, denotes, field.label.text, field.part, text)
@@ -51,7 +55,10 @@ def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Co
 @lru_cache(10_000)
 def _reading(mapper: Mapper, term: NamedNode, role: Role) -> Mapping:
     """A vocabulary's term, read by its name as if that were a heading."""
-    return _NAME if term in _LABELS else mapper.map(Question(split_iri(term.value)[1], role=role))
+    question = Question(split_iri(term.value)[1], role=role)
+    if term in _LABELS or term.value.startswith(XHTML):  # A link's "alternate" is no person.
+        return Mapping(question, is_name=term in _LABELS)
+    return mapper.map(question)
 
 
 def _standard_fields(enrichment: Enrichment) -> Iterator[Field]:

@@ -14,7 +14,7 @@ class Column(NamedTuple):
     heading: str
     part: str
     cells: str
-    """JSON: each value's text, subject and row."""
+    """JSON: each value's text, subject, row and column."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 
@@ -60,13 +61,15 @@ def search(catalogue: Catalogue, text: str, concept: str | None, settings: Setti
         return any(not tops.isdisjoint(ancestors(synset)) for synset in denotes.split())
 
     whole = fold(text)
-    exact: list[Hit] = []
-    partial: list[Hit] = []
+    # A cell with two labels, such as a heading and a column's class, is found under the first.
+    exact: dict[Hashable, Hit] = {}
+    partial: dict[Hashable, Hit] = {}
     for page, column in catalogue.columns(max(words, key=len)):
         if is_wanted(column.denotes):
             cells = zip(column.folded.split("\n"), json.loads(column.cells), strict=True)
-            for folded, (value, subject, row) in cells:
+            for folded, cell in cells:
                 if all(word in folded for word in words):
+                    value, subject, row, _ = cell
                     hit = Hit(value, column.heading, page, column.part, row, subject)
-                    (exact if folded == whole else partial).append(hit)
-    return list(dict.fromkeys(exact + partial))
+                    (exact if folded == whole else partial).setdefault((page, *cell), hit)
+    return [*exact.values(), *partial.values()]

@@ -45,6 +45,8 @@ ACROSS_PAGES = {
     "subproperty": [":p rdfs:subPropertyOf :q", ":a :p 'x'", ":a :q 'x'"],
     "subclass": [":C rdfs:subClassOf :D", ":D rdfs:subClassOf :E", ":a a :C", ":a a :E"],
     "range": [":p rdfs:range :C", ":C rdfs:subClassOf :D", ":a :p :b", ":b a :D"],
+    "type": ["rdf:type rdfs:subPropertyOf :p", ":C a owl:Class", ":a a :C", ":a :p owl:Thing"],
+    "literal": [":b owl:sameAs 1", ":a :p 1", ":a :p :b"],
     "inverse": [":p owl:inverseOf :q", ":a :p :b", ":b :q :a"],
     "sameAs": [":a owl:sameAs :b", ":a :p 'x'", ":b :p 'x'"],
     "transitive": [":p a owl:TransitiveProperty", ":a :p :b", ":b :p :c", ":a :p :c"],

@@ -104,3 +104,16 @@ def test_values_that_are_already_in_a_shared_vocabulary_are_found(store, write):
     ]
     assert [hit.value for hit in store.search("山崎", "place")] == ["山崎町"]
     assert store.search("山崎", "product") == []
+
+
+def test_a_cell_with_a_heading_and_a_class_is_found_once(store, example):
+    store.index([example])
+    assert [(hit.heading, hit.part) for hit in store.search("橋口", "person")] == [
+        ("著者", "table 2")
+    ]
+
+
+@pytest.mark.parametrize("header", [["氏名", "所属"], ["名前", "生年月日"]])
+def test_a_list_of_people_needs_no_class(store, write, table, header):
+    store.index([write("a.html", table(header, ["山崎", "1970-01-01"]))])
+    assert [hit.heading for hit in store.search("山崎", "person")] == header[:1]
