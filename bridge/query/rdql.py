@@ -20,7 +20,7 @@ from .grammars import Mistake, parse_tree, tokens
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|.)")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
-_NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
+_NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]|%(?![0-9A-Fa-f]{2})')
 _PLAIN_NAME = re.compile(r"[A-Za-z]\w*:[A-Za-z_぀-ヺー一-鿿][\w-]*")
 # Schemes whose URIs look like prefixed names.
 _SCHEMES = {"data", "doi", "file", "geo", "info", "isbn", "mailto", "news", "tag", "tel", "urn"}

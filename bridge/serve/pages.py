@@ -12,8 +12,9 @@ from pyoxigraph import Literal, NamedNode
 from ..data import knowledge
 from ..extract.terms import PWN30, Term, abbreviate
 from ..lexicon import Lexicon
+from ..mapping.ontology import KH
 from ..query import ask, parse_query
-from ..query.results import shown
+from ..query.results import plain, shown
 from .negotiation import HTML, RDF_TYPES
 from .site import Reply, Site
 from .words import describe
@@ -80,9 +81,19 @@ def term(site: Site, name: str, media_type: str) -> Reply:
         if not results:
             return Reply.refusal(404, f"nothing is known of jp:{name}")
         return Reply(results.to_rdf(RDF_TYPES[media_type]), media_type)
-    rows = [[_cell(each, site, "../") for each in triple] for triple in results.terms]
-    text = _render("term.html", root="../", name=name, iri=site.namespace + name, rows=rows)
-    return Reply(text, HTML, 200 if rows else 404)
+    iri = site.namespace + name
+    own, others = [], []
+    for triple in results.terms:
+        cells = [_cell(each, site, "../") for each in triple]
+        if plain(triple[0]) == iri:
+            own.append(cells[1:])
+        else:
+            others.append(cells)
+    sources = Lexicon.open(site.settings.lexicon).header["sources"].values()
+    text = _render(
+        "term.html", root="../", name=name, iri=iri, own=own, others=others, sources=sources
+    )
+    return Reply(text, HTML, 200 if results else 404)
 
 
 def _home(form: Form, status: int, **values: object) -> Reply:
@@ -98,6 +109,8 @@ def _cell(term: Term | None, site: Site, root: str) -> Cell:
     if iri.startswith(site.namespace):
         name = quote(iri.removeprefix(site.namespace), safe="")
         return Cell(abbreviate(iri), f"{root}jp/{name}", True)
+    if iri.startswith(KH):
+        return Cell(f"kh:{iri.removeprefix(KH)}", is_name=True)
     # Any other name leads to what the store says of it, since few of them resolve.
     about = urlencode({"query": f"SELECT ?property ?value WHERE {{ {term} ?property ?value }}"})
     return Cell(abbreviate(iri), f"{root}?{about}", True, _gloss(iri, site))

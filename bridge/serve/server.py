@@ -3,8 +3,8 @@
 import ipaddress
 import logging
 import socket
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from urllib.parse import parse_qsl, quote_from_bytes
 
 import uvicorn
@@ -18,6 +18,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from ..extract.errors import KakehashiError, LimitError, UsageError
+from ..mapping.mapper import mapper_for
 from ..store import Store
 from . import pages
 from .endpoint import Operation, respond
@@ -49,6 +50,7 @@ def serve(
     on_ready: Callable[[str], None],
 ) -> None:
     """Serve until interrupted. The store is held open, so that no `index` changes it meanwhile."""
+    mapper_for(site.settings)  # An unusable vocabulary fails now, and not at the first request.
     with Store(site.folder, read_only=True), _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         own = f"[{address}]" if ":" in address else address
@@ -57,15 +59,25 @@ def serve(
             log.warning("anyone who can reach %s can read the whole store", own)
         # A web page could give its own name our address (DNS rebinding), and read the answers.
         allowed = [own, host, "localhost", "127.0.0.1", *names] if is_local or names else ["*"]
-        app = _Routes(site, Workers(limits)).app(allowed, lambda: on_ready(f"http://{own}:{port}/"))
+        workers = Workers(limits)
         config = uvicorn.Config(
-            app,
+            _Routes(site, workers).app(allowed),
             log_level="warning",
-            timeout_graceful_shutdown=1,
+            timeout_graceful_shutdown=5,
             h11_max_incomplete_event_size=_LONGEST_QUERY,
         )
+
+        class Server(uvicorn.Server):
+            async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+                await super().startup(sockets)
+                on_ready(f"http://{own}:{port}/")
+
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                workers.stop()
+                await super().shutdown(sockets)
+
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -87,12 +99,7 @@ class _Routes:
         self._site = site
         self._workers = workers
 
-    def app(self, hosts: Sequence[str], on_ready: Callable[[], None]) -> Starlette:
-        @asynccontextmanager
-        async def lifespan(_: Starlette) -> AsyncIterator[None]:
-            on_ready()
-            yield
-
+    def app(self, hosts: Sequence[str]) -> Starlette:
         return Starlette(
             routes=[
                 Route("/", self._home),
@@ -101,7 +108,6 @@ class _Routes:
             ],
             middleware=[Middleware(TrustedHostMiddleware, hosts, www_redirect=False)],
             exception_handlers={KakehashiError: _refusal},
-            lifespan=lifespan,
         )
 
     async def _home(self, request: Request) -> Response:

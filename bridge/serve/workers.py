@@ -28,6 +28,7 @@ class Workers:
         self._limits = limits
         self._turns = anyio.Semaphore(limits.workers)
         self._places = anyio.CapacityLimiter(limits.workers)
+        self._requests: set[anyio.CancelScope] = set()
         # Workers start with `python -m`, which would let the working folder's random.py or
         # queue.py stand in for the standard module.
         os.environ.setdefault("PYTHONSAFEPATH", "1")
@@ -36,6 +37,20 @@ class Workers:
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """What a module's function returns. Raises `LimitError` if it had to be stopped."""
+        with anyio.CancelScope() as request:
+            self._requests.add(request)
+            try:
+                return await self._run(job, arguments)
+            finally:
+                self._requests.remove(request)
+        raise LimitError("the server is stopping")
+
+    def stop(self) -> None:
+        """End the requests that are running or waiting."""
+        for request in self._requests:
+            request.cancel()
+
+    async def _run(self, job: Callable[[*Arguments], T], arguments: tuple[*Arguments]) -> T:
         limits = self._limits
         with anyio.move_on_after(2 * limits.seconds) as waiting:
             await self._turns.acquire()

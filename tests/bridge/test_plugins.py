@@ -1,10 +1,11 @@
 import io
 
 import pytest
-from rdflib import DCTERMS, XSD, BNode, Graph, Literal, URIRef
+from rdflib import DCTERMS, BNode, Graph, Literal, URIRef
 
 import kakehashi
 
+DECIMAL = "http://www.w3.org/2001/XMLSchema#decimal"
 TABLE = "<meta charset=shift_jis><table><tr><th>書名<th>著者<tr><td>こころ<td>夏目漱石</table>"
 
 
@@ -48,7 +49,7 @@ def test_the_articles_queries_find_three_books_through_rdflib(example, syntax):
 
 
 def test_a_processor_takes_prefixes_and_bindings_and_returns_the_graphs_own_terms():
-    graph, book, price = Graph(), BNode(), Literal("1.50", datatype=XSD.decimal, normalize=False)
+    graph, book, price = Graph(), BNode(), Literal("1.50", datatype=DECIMAL, normalize=False)
     graph.add((book, URIRef("http://example.org/price"), price))
     graph.add((book, DCTERMS.title, Literal('"} A')))
     graph.add((BNode(), DCTERMS.title, Literal("B")))

@@ -24,6 +24,23 @@ def test_a_worker_is_kept_until_it_passes_a_limit():
     anyio.run(scenario)
 
 
+def test_stopping_ends_a_running_request():
+    async def scenario():
+        workers = Workers(Limits(seconds=600))
+        await workers.run(os.getpid)
+
+        async def stop():
+            await anyio.wait_all_tasks_blocked()
+            workers.stop()
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(stop)
+            with pytest.raises(LimitError, match="the server is stopping"):
+                await workers.run(time.sleep, 600)
+
+    anyio.run(scenario)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
 def test_a_request_cannot_take_all_the_memory():
     async def scenario():
