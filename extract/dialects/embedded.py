@@ -19,7 +19,7 @@ _START = re.compile(r"<((?:[\w.-]+:)?RDF)[\s>]")
 _NOT_MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|textarea|xmp)[\s>].*?(?:</\1\s*>|\Z)", re.S | re.I
 )
-_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?\]\]>)|&(?!#?\w+;)", re.DOTALL)
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 _CDATA = re.compile(r"^\s*(?:#\s*)?<!\[CDATA\[|\]\]>\s*$")
 
 
@@ -35,9 +35,10 @@ def read(document: Document, options: Options, found: Extraction) -> None:
             inline += read_rdfxml(block, document.base)
         except SyntaxError as error:
             skip(f"the RDF/XML at line {block.sourceline}", error)
+    prefixes = {"rdf": RDF, **declared_prefixes(document.text)}
     for line, text in _written_blocks(document):
         try:
-            inline += _read_text(text, document)
+            inline += _read_text(text, prefixes, document)
         except (SyntaxError, InputError) as error:
             skip(f"the RDF/XML at line {line}", error)
     for script in document.elements("script"):
@@ -77,9 +78,8 @@ def _blocks_in(text: str, line: int, *, whole: bool = False) -> Iterator[tuple[i
         line += 0 if whole else text.count("\n", start.start(), position)
 
 
-def _read_text(text: str, document: Document) -> list[Triple]:
+def _read_text(text: str, prefixes: dict[str, str], document: Document) -> list[Triple]:
     """A block that may lean on the page's prefixes, and on HTML's way with ampersands."""
-    prefixes = {"rdf": RDF, **declared_prefixes(document.text)}
     used = [(p, iri) for p, iri in prefixes.items() if f"{p}:" in text]
     declarations = " ".join(f"xmlns:{prefix}={quoteattr(iri)}" for prefix, iri in used)
     text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)

@@ -6,24 +6,24 @@ Its names belong to no namespace, so they are labels, which mapping bridges like
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Literal as OneOf
 
 from lxml.etree import _Element
 from pyoxigraph import Literal, NamedNode
 
 from ..grddl.pages import text_of
 from ..iris import fragment, resolve
-from ..model import Document, Extraction, Field, Label, Value
-from ..names import label_iri, language
+from ..model import Document, Extraction, Value
 from ..options import Options
-from ..terms import LABEL, Term
+from ..outline import language_of, line_of
+from ..recording import Recorder, value_of
+from ..terms import Term
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|->>?|=>?>?|-?\d+\.\d+|\w+(?:-\w+)*|\S""")
 _ARROWS = ("=", "->", "->>")
 _URL = re.compile(r"(?:https?|ftp|file|mailto|urn|tel):\S+", re.IGNORECASE)
 
-Role = OneOf["property", "class"]
 _Fact = tuple[NamedNode, str, Term | None]
 """A subject with an attribute and its value, or with a class and `None`."""
 
@@ -38,20 +38,21 @@ def read(document: Document, options: Options, found: Extraction) -> None:
             found.warn(f"skipped the onto attribute at line {element.sourceline}: {error}")
 
     kinds = {subject: name for (subject, name, term), _ in reversed(facts) if term is None}
-    fields: dict[Label, Field] = {}
+    members: dict[str, list[Value]] = defaultdict(list)
+    properties: dict[tuple[str, str], list[Value]] = defaultdict(list)
     for (subject, name, term), element in facts:
-        role: Role = "class" if term is None else "property"
-        context = "" if term is None else kinds.get(subject, "")
-        label = Label(name, label_iri(name, role, options), role, context)
-        if label not in fields:
-            fields[label] = Field(label, [], "annotations")
-            found.statements.append((label.iri, LABEL, Literal(name, language=language(name))))
-        text = term.value if isinstance(term, Literal) else text_of(element)
-        value = Value(
-            subject, label.iri if term is None else term, text, line=element.sourceline or 0
-        )
-        fields[label].values.append(value)
-    found.fields += fields.values()
+        line = line_of(element)
+        if term is None:
+            members[name].append(value_of(subject, name, line=line))
+        else:
+            # An anchor's text need not be the name of what it leads to, so it gives no label.
+            text = term.value if isinstance(term, Literal) else ""
+            properties[name, kinds.get(subject, "")].append(Value(subject, term, text, line=line))
+    recorder = Recorder(found, options, "annotations", language_of(document.root))
+    for name, values in members.items():
+        recorder.add_class(name, values)
+    for (name, kind), values in properties.items():
+        recorder.add_property(name, values, kind)
 
 
 class _Annotation:

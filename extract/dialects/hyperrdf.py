@@ -96,15 +96,17 @@ class _Page:
         rule: Node | None = self._own(definitions)
         terms: list[_Element] = []
         premise: Node | None = None
-        for part in definitions.iterchildren("dt", "dd"):
+        for part in definitions.iter("dt", "dd"):
+            if next(part.iterancestors("dl"), None) is not definitions:
+                continue
             if part.tag == "dt":
                 terms, premise = [part] if premise else [*terms, part], None
             elif terms:
                 premise = premise or self._formula(terms)
                 conclusion, rule = self._formula([part]), rule or BlankNode()
                 yield premise, IMPLIES, conclusion
-                yield premise, RDF("value"), Literal("\n".join(map(text_of, terms)))
-                yield conclusion, RDF("value"), Literal(text_of(part))
+                yield premise, RDF("value"), Literal("\n".join(map(_wording, terms)))
+                yield conclusion, RDF("value"), Literal(_wording(part))
                 yield rule, TYPE, HYPER("Rule")
                 yield rule, RDF("subject"), premise
                 yield rule, RDF("predicate"), IMPLIES
@@ -115,7 +117,7 @@ class _Page:
         """What a lone part names or wholly links to, or else a node for its text."""
         if len(parts) > 1:
             return BlankNode()
-        links = [a for a in parts[0].iter("a") if text_of(a) == text_of(parts[0])]
+        links = [a for a in parts[0].iter("a") if text_of(a) == _wording(parts[0])]
         return (self._target(links[0]) if links else None) or self._own(parts[0]) or BlankNode()
 
     def _term(self, element: _Element, item: _Element) -> NamedNode | None:
@@ -128,6 +130,12 @@ class _Page:
     def _target(self, element: _Element) -> NamedNode | None:
         href = element.get("href")
         return None if href is None else resolve(href, self.document.base)
+
+
+def _wording(part: _Element) -> str:
+    """The text of a `dt` or `dd`, without the next one, which the parser may have nested in it."""
+    inner = "".join(text_of(each) for each in part.iterchildren("dt", "dd"))
+    return text_of(part).removesuffix(inner).rstrip()
 
 
 def _parts(item: _Element) -> list[_Element]:

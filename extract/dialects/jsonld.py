@@ -37,7 +37,7 @@ _URL_PROPERTIES = """
 """.split()  # noqa: SIM905
 """The properties that schema.org (CC BY-SA 3.0) gives the range URL and not Text."""
 
-_SLIP = re.compile(r'("(?:\\.|[^"\\])*+")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
+_SLIP = re.compile(r'("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])', re.DOTALL)
 _ACCEPT = "application/ld+json, application/json;q=0.9"
 _MAX_CONTEXTS = 32
 _MAX_DEPTH = 100
@@ -51,7 +51,7 @@ def read(document: Document, options: Options, found: Extraction) -> None:
         if script_type(script) != "application/ld+json" or not text.strip():
             continue
         try:
-            data = _Contexts().inlined(_loads(text), document.base, locator)
+            data = _Contexts(text).inlined(_loads(text), document.base, locator)
             block = parsed(json.dumps(data), RdfFormat.JSON_LD, document.base, own_blanks=False)
             triples += block
             if block or not data:
@@ -81,8 +81,8 @@ def _loads(text: str) -> Any:
         )
 
 
-def _schema_context(scheme: str) -> dict[str, Any]:
-    """schema.org's context, in short. Its terms keep the scheme that the page wrote."""
+def _schema_context(scheme: str, block: str) -> dict[str, Any]:
+    """What a block needs of schema.org's context. Its terms keep the scheme that the page wrote."""
     namespace = f"{scheme}://schema.org/"
     return {
         "@vocab": namespace,
@@ -91,14 +91,15 @@ def _schema_context(scheme: str) -> dict[str, Any]:
         **{p: PREFIXES[p] for p in ("rdf", "rdfs", "owl", "xsd", "skos", "foaf", "dc", "dcterms")},
         "schema": namespace,
         "dct": PREFIXES["dcterms"],
-        **{name: {"@type": "@id"} for name in _URL_PROPERTIES},
+        **{name: {"@type": "@id"} for name in _URL_PROPERTIES if name in block},
     }
 
 
 class _Contexts:
     """Puts remote contexts in place. pyoxigraph fetches nothing itself."""
 
-    def __init__(self) -> None:
+    def __init__(self, block: str) -> None:
+        self.block = block
         self.loaded = 0
 
     def inlined(self, data: Any, base: str, locator: Locator, depth: int = 0) -> Any:
@@ -129,7 +130,7 @@ class _Contexts:
     def _remote(self, reference: str, base: str, locator: Locator, depth: int) -> list[Any]:
         url = target.value if (target := resolve(reference, base)) else reference
         if (schema := _SCHEMA.fullmatch(reference.strip())) and not locator.lists(url):
-            return [_schema_context((schema[1] or "https").lower())]
+            return [_schema_context((schema[1] or "https").lower(), self.block)]
         self.loaded += 1
         if self.loaded > _MAX_CONTEXTS:
             raise InputError(url, f"past the limit of {_MAX_CONTEXTS} remote contexts")

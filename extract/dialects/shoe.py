@@ -5,7 +5,8 @@ An ontology's terms are named `URL#name`, so a page that uses it agrees with the
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
@@ -89,7 +90,7 @@ class _Scope:
     library: _Library
     address: str
     element: _Element | None = None
-    uses: dict[str, _Element] = field(default_factory=dict)
+    uses: Mapping[str, _Element] = field(default_factory=dict)
     document: Document | None = None
 
     def find(self, name: str) -> tuple[_Scope, str]:
@@ -126,20 +127,29 @@ class _Library:
     def __init__(self, page: Document, locator: Locator) -> None:
         self.pages: dict[str, Document | None] = {page.address: page}
         self.locators = {page.address: locator}
+        self.indexed: set[_Element] = set()
+        self.uses: dict[_Element, dict[str, _Element]] = defaultdict(dict)
+        self.ontologies: dict[tuple[str, ...], _Scope] = {}
 
     def scope(self, element: _Element, document: Document, address: str = "") -> _Scope:
         """An instance also sees what the instances around it, or the page itself, use."""
-        around = [element, *element.iterancestors("{*}instance")]
-        uses = {
-            use.get("prefix", ""): use
-            for use in _named(document.root, "use-ontology")
-            if next(use.iterancestors("{*}instance", "{*}ontology"), element) in around
-        }
+        if document.root not in self.indexed:
+            self.indexed.add(document.root)
+            for use in _named(document.root, "use-ontology"):
+                owner = next(use.iterancestors("{*}instance", "{*}ontology"), document.root)
+                self.uses[owner][use.get("prefix", "")] = use
+        around = [element, *element.iterancestors("{*}instance"), document.root]
+        uses = ChainMap(*(self.uses[each] for each in around))
         return _Scope(self, address or document.address, element, uses, document)
 
     def used(self, use: _Element, document: Document) -> _Scope:
-        name, version = use.get("id", ""), use.get("version", "")
-        url = resolve(use.get("url", ""), document.base) if use.get("url") else None
+        key = document.address, use.get("url", ""), use.get("id", ""), use.get("version", "")
+        if key not in self.ontologies:
+            self.ontologies[key] = self._ontology(document, *key[1:])
+        return self.ontologies[key]
+
+    def _ontology(self, document: Document, reference: str, name: str, version: str) -> _Scope:
+        url = resolve(reference, document.base) if reference else None
         address = url.value.partition("#")[0] if url else document.address
         holder = self._page(address, document) if url else document
         for ontology in _named(holder.root, "ontology") if holder else ():

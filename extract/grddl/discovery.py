@@ -28,6 +28,7 @@ _COMMON = (
     "//www.w3.org/2002/12/namespace",
     "//www.w3.org/2003/g/data-view",
     "//gmpg.org/xfn/",
+    "//ns.inria.fr/grddl/rdfa",
 )
 """Named by very many pages or read by another dialect, so only the catalog is asked for them."""
 

@@ -7,7 +7,9 @@ reorder the triples from run to run. Nothing here can expand a vocabulary or ope
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+from urllib.parse import urlsplit
 from xml.dom import minidom
+from xml.sax.saxutils import escape
 
 import rdflib
 from lxml import etree
@@ -34,6 +36,9 @@ _MASK = ".as-written"
 def distil(document: Document, marked: list[_Element], prefixes: Mapping[str, str]) -> list[Triple]:
     """The RDFa of the marked elements, with `prefixes` bound unless the page binds them."""
     top = _dom(document, marked)
+    doctype = document.root.getroottree().docinfo.public_id
+    if "RDFa 1.0" in (document.root.get("version") or doctype or ""):
+        _upgrade(top)
     for prefix, namespace in prefixes.items():
         if not top.hasAttribute(f"xmlns:{prefix}"):
             top.setAttribute("prefix", f"{top.getAttribute('prefix')} {prefix}: {namespace}")
@@ -76,7 +81,11 @@ def _term(term: object) -> Term | None:
         return tagged(str(term), term.language)
     if isinstance(term, rdflib.BNode):
         return BlankNode(str(term))
-    return iri(str(term)) if isinstance(term, rdflib.URIRef) and str(term) != _NOWHERE else None
+    return (
+        iri(str(term))
+        if isinstance(term, rdflib.URIRef) and not term.startswith(_NOWHERE)
+        else None
+    )
 
 
 def _dom(document: Document, marked: list[_Element]) -> minidom.Element:
@@ -105,13 +114,26 @@ def _dom(document: Document, marked: list[_Element]) -> minidom.Element:
     return top
 
 
+def _upgrade(top: minidom.Element) -> None:
+    """Say in RDFa 1.1 what a 1.0 page means. pyRdfa's own 1.0 loses a `typeof`'s blank node."""
+    for number, element in enumerate(top.getElementsByTagName("*")):
+        has = element.hasAttribute
+        if has("property") and not has("datatype"):  # In 1.0 a property's value is always text.
+            element.setAttribute("datatype", "")
+        if (has("rel") or has("rev")) and not has("about"):
+            if has("src"):
+                element.setAttribute("about", element.getAttribute("src"))
+                element.removeAttribute("src")
+            elif has("typeof"):
+                element.setAttribute("about", f"_:element{number}")
+
+
 def _needs_content(element: _Element) -> bool:
     """Whether its text is a value, or a link below it may complete its `rel`."""
     names = set(element.attrib)
     if names & {"rel", "rev"} and not names & {"href", "resource", "src"}:
         return True
-    is_literal = names & {"datatype", "rel", "rev", "about"} or "typeof" not in names
-    return "property" in names and "content" not in names and bool(is_literal)
+    return "property" in names and "content" not in names
 
 
 def _copy(element: _Element, dom: minidom.Document, base: str) -> minidom.Element:
@@ -145,13 +167,24 @@ def _attributes(element: _Element, base: str) -> dict[str, str]:
         said["content"] = element.get("datetime") or str(element.xpath("string()"))
         if datatype := datatype_of(said["content"], TIMES):
             said.setdefault("datatype", datatype.value)
-    datatype_name = said.get("datatype", "").strip()
-    if datatype_name and not datatype_name.endswith(_MARKUP_TYPES):
+    if datatype_name := said.get("datatype", "").strip():
+        if datatype_name.endswith(_MARKUP_TYPES):
+            said["content"] = _inner_markup(element, is_html=datatype_name.endswith("HTML"))
         said["datatype"] = _escaped(datatype_name) + _MASK
     return said
 
 
+def _inner_markup(element: _Element, *, is_html: bool) -> str:
+    method: Any = "html" if is_html else "xml"
+    children = (etree.tostring(child, encoding="unicode", method=method) for child in element)
+    return escape(element.text or "") + "".join(children)
+
+
 def _escaped(reference: str) -> str:
+    try:
+        urlsplit(reference)
+    except ValueError:  # In pyRdfa it would end the whole page.
+        return _NOWHERE
     return re.sub(r'[\x00-\x20<>"{}|\\^`]', lambda unsafe: f"%{ord(unsafe[0]):02X}", reference)
 
 

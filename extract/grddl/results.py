@@ -92,6 +92,7 @@ def read_rdfxml(element: _Element, base: str) -> list[Triple]:
     `base` is that of the tree's root, whose own `xml:base` it includes. Raises `SyntaxError`.
     """
     lineage = [*reversed(list(element.iterancestors())), element]
+    outer = base
     for each in lineage[1:]:
         base = _rebased(each, base)
     block = etree.Element(RDF_ROOT)
@@ -101,8 +102,12 @@ def read_rdfxml(element: _Element, base: str) -> list[Triple]:
     copy = deepcopy(element)
     copy.attrib.pop(f"{XML}base", "")
     block.extend(list(copy) if copy.tag == RDF_ROOT else [copy])
+    # A stylesheet that imports another may wrap its output a second time.
+    for inner in block.findall(RDF_ROOT):
+        block.remove(inner)
     _tidy(block, base, holds_nodes=True)
-    return parsed(etree.tostring(block, encoding="utf-8"), RdfFormat.RDF_XML, base)
+    triples = parsed(etree.tostring(block, encoding="utf-8"), RdfFormat.RDF_XML, base)
+    return triples + [t for inner in element.findall(RDF_ROOT) for t in read_rdfxml(inner, outer)]
 
 
 def _rebased(element: _Element, base: str) -> str:

@@ -71,7 +71,9 @@ class Pointers:
             found, rest = found[int(index[1]) - 1 : int(index[1])], rest[index.end() :]
         if rest.startswith("/range-to("):
             ends, rest = self._expression(rest.removeprefix("/range-to("))
-            found = [_Range(a.start, b.end) for a in found[:1] for b in ends[:1]]
+            found = [
+                _Range(a.start, b.end) for a in found[:1] for b in ends[:1] if a.start <= b.end
+            ]
             rest = rest.removeprefix(")")
         return found, rest.lstrip()
 
@@ -97,7 +99,10 @@ class Pointers:
         if self.root.tag == "html":  # A browser's DOM has capitals, and a tbody in every table.
             steps = _NAME.sub(lambda name: name[0].lower(), steps)
         path = f".{steps}" if identifier else steps or "/*"
-        nodes = context.xpath(path) or context.xpath(re.sub(r"/tbody(\[1\])?", "", path) or "/*")
+        try:
+            nodes = context.xpath(path) or context.xpath(re.sub(r"/tbody(\[1\])?", "", path))
+        except etree.XPathError:
+            return []
         return [self._range(node) for node in nodes[:_MAX_RANGES]]
 
     def _range(self, node: "_Element | etree._ElementUnicodeResult") -> _Range:
