@@ -109,3 +109,11 @@ def test_a_bad_catalog_is_refused(tmp_path, content, cause):
         (tmp_path / "catalog.tsv").write_text(content)
     with pytest.raises(UsageError, match=cause):
         extract(b"<p>plain</p>", catalog=tmp_path / "catalog.tsv")
+
+
+def test_a_json_ld_context_follows_fetch(site, values):
+    (site.folder / "c.json").write_text('{"@context": {"v": "http://example.org/#value"}}')
+    script = '<script type="application/ld+json">{"@context": "c.json", "v": "remote"}</script>'
+    (site.folder / "page.html").write_text(script)
+    assert (values(extract(site.url + "page.html")), site.requests) == ([], ["/page.html"])
+    assert values(extract(site.url + "page.html", fetch=True)) == ["remote"]
