@@ -10,22 +10,24 @@ Each page already has its own closure. The rest comes in two passes:
 Where no page has more than plain axioms, the core is as small as the vocabulary.
 """
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Protocol
+from typing import TYPE_CHECKING, TypeAlias
 
 from ..extract.terms import Triple
-from ..reasoning import Clash, Closure
 from .axioms import TYPE, entangled, is_axiom, is_plain, reach, touches
 from .catalogue import Catalogue
 from .lines import Line, to_line, to_triples, unpack
 
+if TYPE_CHECKING:
+    from ..reasoning import Clash, Closure
+
+Reasoner: TypeAlias = Callable[[Iterable[Triple]], "Closure"]
+
 _BATCH = 100_000
-
-
-class Reasoner(Protocol):
-    def __call__(self, triples: Iterable[Triple], /) -> Closure: ...
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,16 +13,15 @@ from typing import TYPE_CHECKING
 
 from ..extract.errors import InputError, LimitError, UsageError
 from ..extract.options import Options
-from ..extract.reader import read
-from ..extract.sources import load
 from ..extract.terms import Triple
-from ..reasoning import Closure, materialise
+from ..reasoning import materialise
 from ..settings import Settings
 from .arrivals import Page
 from .records import Shard
 
 if TYPE_CHECKING:
     from ..pipeline import Enricher
+    from ..reasoning import Closure
 
 log = logging.getLogger("kakehashi")
 
@@ -64,8 +63,7 @@ class Recipe:
 
         enricher = self._enricher()
         try:
-            extraction = read(load(page.source, self.options), self.options)
-            return Outcome(make_shard(enricher.enrich(extraction), enricher.mapper))
+            return Outcome(make_shard(enricher.read(page.source, self.options), enricher.mapper))
         except (InputError, LimitError) as error:
             name, message = page.source.name, str(error)
             return Outcome(message if name in message else f"{name}: {message}")

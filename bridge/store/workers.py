@@ -15,6 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager
 from typing import Any, Protocol, TypeVar
 
 from ..extract.errors import InputError, UsageError, import_extra
@@ -113,8 +114,10 @@ class Pool:
         # A forked child would inherit the databases' locks, without their threads.
         context = multiprocessing.get_context("spawn")
         executor = ProcessPoolExecutor(self._jobs, context, _serve_parent)
+        with _uninterrupted():
+            trials = [executor.submit(os.getpid) for _ in range(self._jobs)]
         try:
-            for trial in [executor.submit(os.getpid) for _ in range(self._jobs)]:
+            for trial in trials:
                 trial.result()
         except BrokenProcessPool:
             raise UsageError(
@@ -122,6 +125,16 @@ class Pool:
                 'in a script, call index under `if __name__ == "__main__":`'
             ) from None
         return executor
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A process that is started meanwhile ignores Ctrl-C even while it imports its modules."""
+    with ExitStack() as afterwards:
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            afterwards.callback(signal.signal, signal.SIGINT, handler)
+        yield
 
 
 def _serve_parent() -> None:

@@ -10,32 +10,28 @@ from pyoxigraph import RdfFormat, parse
 
 from kakehashi.store import Store
 
-# Runs the command, with a commit after every page, and dies without any clean-up at the given call.
-DYING = """
+# Runs the command, with a commit after every page, and has a mishap just before the given call.
+SCRIPT = """
 import os, sys
 from kakehashi.cli import main
 from kakehashi.store import catalogue, indexing, replica
 
 indexing._BYTES_A_COMMIT = 0
-name, count = sys.argv.pop(1), int(sys.argv.pop(1))
+mishap, name, count = sys.argv.pop(1), sys.argv.pop(1), int(sys.argv.pop(1))
 owner = replica if hasattr(replica, name) else catalogue.Catalogue
 step, calls = getattr(owner, name), []
 
-def dying(*arguments, **options):
-    result = step(*arguments, **options)
+def unlucky(*arguments, **options):
     calls.append(name)
-    return os._exit(9) if len(calls) == count else result
+    if len(calls) == count:
+        exec(mishap)
+    return step(*arguments, **options)
 
-setattr(owner, name, dying)
+setattr(owner, name, unlucky)
 main()
 """
-CRAMPED = """
-import resource, sys
-from kakehashi.cli import main
-
-resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv.pop(1)),) * 2)
-main()
-"""
+KILL = "os._exit(9)"
+NO_ROOM = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
 
 
 def pages_of(quads):
@@ -69,12 +65,12 @@ def job(tmp_path_factory, table, exported):
 
 @pytest.fixture
 def interrupt(job, tmp_path, exported, cli):
-    def run(script, *arguments):
+    def run(*arguments):
         old, folder, versions, finished = job
         path = shutil.copytree(old, tmp_path / "store")
         command = ["index", folder, "--store", path]
         stopped = subprocess.run(
-            [sys.executable, "-c", script, *map(str, [*arguments, *command])],
+            [sys.executable, "-c", SCRIPT, *map(str, [*arguments, *command])],
             capture_output=True,
             encoding="utf-8",
         )
@@ -93,23 +89,16 @@ def interrupt(job, tmp_path, exported, cli):
 
 @pytest.mark.parametrize(
     ("step", "count"),
-    [
-        ("put", 2),
-        ("commit", 1),
-        ("_drop", 2),
-        ("_load", 2),
-        ("put_merged", 1),
-        ("mark_merge_copied", 1),
-    ],
+    [("commit", 3), ("_drop", 2), ("_load", 2), ("mark_pages_copied", 2), ("mark_merge_copied", 1)],
 )
-def test_a_kill_after_any_step_leaves_whole_pages(interrupt, step, count):
-    assert interrupt(DYING, step, count).returncode == 9
+def test_a_kill_at_any_step_leaves_whole_pages(interrupt, step, count):
+    assert interrupt(KILL, step, count).returncode == 9
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
-@pytest.mark.parametrize("room", [0, 30_000, 100_000])
-def test_a_write_that_finds_no_room_leaves_whole_pages_and_says_so(interrupt, room):
-    stopped = interrupt(CRAMPED, room)
+@pytest.mark.parametrize("step", ["commit", "_drop", "_load"])
+def test_a_write_that_finds_no_room_leaves_whole_pages_and_says_so(interrupt, step):
+    stopped = interrupt(NO_ROOM, step, 2)
     [line] = stopped.stderr.splitlines()
     assert stopped.returncode == 2
     assert "make room" in line

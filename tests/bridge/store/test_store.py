@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from pyoxigraph import Literal, NamedNode
 
+from kakehashi import enrich
 from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.extract.options import Options
 from kakehashi.extract.terms import DCTERMS, JP
@@ -166,3 +167,10 @@ def test_the_query_index_is_rebuilt_if_it_is_deleted(store, book, exported):
     with Store(store.path) as reopened:
         reopened.index([])
         assert exported(reopened) == before
+
+
+def test_the_notes_are_those_that_enrich_gives(store, example):
+    store.index(example)
+    result = enrich(example)
+    for triple in [*result.extraction.triples, *result.axioms]:
+        assert tuple(store.notes(triple)) == tuple(result.notes(triple))
