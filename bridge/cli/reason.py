@@ -1,13 +1,16 @@
 """`kakehashi reason`: the OWL 2 RL closure of RDF files."""
 
+import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 from textwrap import indent
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from ..extract.errors import InputError
+from ..extract.terms import Triple
 from ..reasoning import DEFAULT_LIMIT, ENGINES
 from .inputs import output_options
 
@@ -72,9 +75,10 @@ def command(
 
     if entails is not None and (inferred_only or full or format or output):
         raise click.UsageError("--entails writes nothing, so it takes no options for the output")
-    question = None if entails is None else list(stream_rdf(entails))
+    read = stream_rdf if entails is None else _read_even_if_empty
+    question = None if entails is None else list(read(entails))
     watched = sys.stderr.isatty()
-    triples = chain.from_iterable(map(stream_rdf, expand(graphs)))
+    triples = chain.from_iterable(map(read, expand(graphs)))
     closure = materialise(triples, engine=engine, limit=limit, progress=watched)
     if question is None:
         closure.write(output, format, inferred_only=inferred_only, full=full, progress=watched)
@@ -85,6 +89,18 @@ def command(
         holds = closure.entails(question)
         click.echo(f"{entails}: {'entailed' if holds else 'not entailed'}", err=True)
         sys.exit(0 if holds else 1)
+
+
+def _read_even_if_empty(name: str) -> Iterator[Triple]:
+    """Elsewhere an empty file is a mistake, but either side of an entailment may say nothing."""
+    from ..extract.rdf import stream_rdf
+
+    try:
+        yield from stream_rdf(name)
+    except InputError as error:
+        if error.cause != "the file is empty":
+            raise
+        logging.getLogger("kakehashi").warning("%s", error)
 
 
 def _report(closure: "Closure") -> None:

@@ -126,8 +126,8 @@ class Closure:
     @cached_property
     def _stands_in(self) -> Mask:
         """The terms that may not be the ones that the graph states."""
-        marks: Mask = self._model.groups.sizes() > 1
-        return marks | (self._dictionary.kinds == Kind.VALUE)
+        marks: Mask = (self._model.groups.sizes() > 1) | (self._dictionary.kinds == Kind.VALUE)
+        return marks
 
     def _needs_refuting(self, atom: Atom) -> bool:
         """Whether this is an owl:differentFrom between two terms that the rules do not give."""

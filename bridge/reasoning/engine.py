@@ -218,22 +218,23 @@ class Engine:
             self._check(len(batch))
             self._facts.absorb(batch)
             self._news.absorb(batch)
-            a, b = batch.pairs(None, SAME_AS, None)
-            if (differ := a != b).any():
-                self._merge(a[differ], b[differ])
+            self._merge(batch)
 
     def _rewritten(self, keys: Ints) -> Ints:
         """Sorted keys, with a representative for every term."""
-        names = self._model.groups.representative
-        renamed = np.concatenate([EMPTY, *(self._model.renamed(b, names) for b in blocks(keys))])
-        if not (moved := renamed != keys).any():
-            return keys
-        self._note(renamed[moved], Renamed(keys[moved]))
-        return union([renamed])
+        parts = []
+        for old in blocks(keys):
+            new = self._model.renamed(old, self._model.groups.representative)
+            moved = new != old
+            self._note(new[moved], Renamed(old[moved]))
+            parts.append(union([new]) if moved.any() else old)
+        return union(parts)
 
-    def _merge(self, a: Ints, b: Ints) -> None:
-        model = self._model
-        displaced, conflicts = model.groups.merge(a, b)
+    def _merge(self, batch: Facts) -> None:
+        """Act on the batch's owl:sameAs facts, and take back the facts that they make outdated."""
+        groups = self._model.groups
+        links = ((a[a != b], b[a != b]) for _, a, b in batch.matches(None, SAME_AS, None))
+        displaced, conflicts = groups.merge((a, b) for a, b in links if len(a))
 
         def outdated(keys: Ints) -> Mask:
             s, p, o = self._packing.unpack(keys)
@@ -244,11 +245,11 @@ class Engine:
             self._news.remove(outdated)
             self._found["eq-rep"].append(self._facts.remove(outdated))
             self._name_values()
-        if displaced[: len(VOCABULARY)].any():
-            # The rules themselves have changed, so everything is new to them.
-            self._news = self._facts.without([])
+            if displaced[: len(VOCABULARY)].any():
+                # The rules themselves have changed, so everything is new to them.
+                self._news = self._facts.without([])
         if conflicts:
-            self._differ(*np.array(conflicts).T)
+            self._differ(*np.array(sorted(conflicts)).T)
 
     def _name_values(self) -> None:
         """Type the values that are the same as a node, and tell them apart: RDF can state that."""

@@ -4,7 +4,7 @@ Facts are kept for one representative of each group, and copied to the other mem
 they are written. Run as rules, the eq- table would take cubic time in the size of a group.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -22,27 +22,21 @@ class Groups:
         """For each representative, the data value in its group, or -1."""
         self.merged = False
 
-    def merge(self, a: Ints, b: Ints) -> tuple[Mask, list[tuple[int, int]]]:
+    def merge(self, pairs: Iterable[tuple[Ints, Ints]]) -> tuple[Mask, set[tuple[int, int]]]:
         """Join the groups of each pair. Return who lost their place, and the values in conflict.
 
         Two different values are never merged. That is a clash, and merging them would copy every
         use of one to the other throughout the graph.
         """
         before = self.representative == self._everyone
-        # A spelling is equal to things through its value, whose facts say the same.
-        wanted = ~(self._variant[a] | self._variant[b])
-        a, b = a[wanted], b[wanted]
-        with_value = (self.value[a] >= 0) | (self.value[b] >= 0)
-        self._merge_nodes(a[~with_value], b[~with_value])
-        conflicts = []
-        for x, y in zip(a[with_value].tolist(), b[with_value].tolist(), strict=True):
-            low, high = sorted((self._find(x), self._find(y)))
-            if min(self.value[low], self.value[high]) < 0:
-                self.representative[high] = low
-                self.value[low] = max(self.value[low], self.value[high])
-            elif low != high:
-                conflicts.append((int(self.value[low]), int(self.value[high])))
-        self._flatten()
+        with_values = []
+        for a, b in pairs:
+            # A spelling is equal to things through its value, whose facts say the same.
+            wanted = ~(self._variant[a] | self._variant[b])
+            valued = (self.value[a] >= 0) | (self.value[b] >= 0)
+            self._merge_nodes(a[wanted & ~valued], b[wanted & ~valued])
+            with_values.append((a[wanted & valued], b[wanted & valued]))
+        conflicts = {conflict for a, b in with_values for conflict in self._merge_values(a, b)}
         displaced: Mask = before & (self.representative != self._everyone)
         self.merged |= bool(displaced.any())
         return displaced, conflicts
@@ -70,11 +64,20 @@ class Groups:
         return widen(widen(widen(parts, 0), 1), 2)
 
     def _merge_nodes(self, a: Ints, b: Ints) -> None:
-        while len(a):
+        while (apart := self.representative[a] != self.representative[b]).any():
+            a, b = self.representative[a[apart]], self.representative[b[apart]]
             np.minimum.at(self.representative, np.maximum(a, b), np.minimum(a, b))
             self._flatten()
-            a, b = self.representative[a], self.representative[b]
-            a, b = a[a != b], b[a != b]
+
+    def _merge_values(self, a: Ints, b: Ints) -> Iterator[tuple[int, int]]:
+        for x, y in zip(a.tolist(), b.tolist(), strict=True):
+            low, high = sorted((self._find(x), self._find(y)))
+            if min(self.value[low], self.value[high]) < 0:
+                self.representative[high] = low
+                self.value[low] = max(self.value[low], self.value[high])
+            elif low != high:
+                yield int(self.value[low]), int(self.value[high])
+        self._flatten()
 
     def _flatten(self) -> None:
         while ((above := self.representative[self.representative]) != self.representative).any():
