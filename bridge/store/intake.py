@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from ..extract.errors import InputError, LimitError
+from ..extract.errors import InputError, KakehashiError
 from ..extract.fetch import Fetcher
 from ..extract.options import Options
 from ..extract.sources import expand, load
@@ -72,10 +73,12 @@ def _files(name: str) -> list[str]:
 def _file(name: str, options: Options) -> Arrival:
     try:
         source = load(name, options)
-    except (InputError, LimitError) as error:
+    except KakehashiError as error:
         path = Path(name)
         return Failure(str(error), path.resolve().as_uri() if path.is_file() else None)
-    return Page(source.address or source.iri(options.base), source)
+    # A file's name need not be UTF-8, as when a zip archive from Windows is unpacked elsewhere.
+    shown = source.name.encode(errors="backslashreplace").decode()
+    return Page(source.address or source.iri(options.base), replace(source, name=shown))
 
 
 def _archive(name: str, options: Options) -> Iterator[Arrival]:

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias, cast
 
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import BlankNode, RdfFormat, parse
 
 from ..extract.terms import Term, Triple
 
@@ -95,4 +95,6 @@ class Scope:
 
     def line(self, triple: Triple) -> Line:
         subject, predicate, term = triple
-        return self.term(subject), str(predicate), self.term(term)
+        if type(subject) is BlankNode or type(term) is BlankNode:
+            return self.term(subject), str(predicate), self.term(term)
+        return str(subject), str(predicate), str(term)

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..extract.errors import InputError, LimitError, UsageError
+from ..extract.errors import KakehashiError, UsageError
+from ..extract.formats import declared_format
 from ..extract.options import Options
 from ..extract.terms import Triple
 from ..reasoning import materialise
@@ -64,11 +65,13 @@ class Recipe:
         enricher = self._enricher()
         try:
             return Outcome(make_shard(enricher.read(page.source, self.options), enricher.mapper))
-        except (InputError, LimitError) as error:
+        except KakehashiError as error:
             name, message = page.source.name, str(error)
+            # A wrong option would fail every page alike, but a missing extra fails only workbooks.
+            is_local = name in message or declared_format(page.source) == "xlsx"
+            if isinstance(error, UsageError) and not is_local:
+                raise
             return Outcome(message if name in message else f"{name}: {message}")
-        except UsageError:
-            raise
         except Exception as error:  # One strange page must not end a day's crawl.
             log.info("%s", traceback.format_exc())
             return Outcome(f"{page.source.name}: a bug in Kakehashi stopped at it: {error!r}")

@@ -51,6 +51,8 @@ def search(catalogue: Catalogue, text: str, concept: str | None, settings: Setti
     words = list(filter(None, map(fold, text.split())))
     if not words:
         raise UsageError("give some text to search for")
+    if re.search("[\ud800-\udfff]", text):
+        raise UsageError("the text to search for is not in this terminal's encoding")
     tops = None if concept is None else synsets_of(concept, settings)
 
     @cache

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -174,3 +175,19 @@ def test_the_notes_are_those_that_enrich_gives(store, example):
     result = enrich(example)
     for triple in [*result.extraction.triples, *result.axioms]:
         assert tuple(store.notes(triple)) == tuple(result.notes(triple))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf8_is_indexed(store, book, write):
+    book(os.fsdecode("名簿".encode("cp932")), "山崎")
+    assert store.index(write.folder).indexed == 1
+    assert len(store.search("山崎")) == 1
+
+
+def test_an_option_that_misses_one_page_fails_it_and_a_wrong_one_stops_the_run(store, book, write):
+    page = book("a", "山崎")
+    twice = write("b.html", page.read_text("utf-8").replace("</body></html>", "") * 2)
+    report = store.index([page, twice], options=Options(tables="2"))
+    assert (report.indexed, len(report.failures)) == (1, 1)
+    with pytest.raises(UsageError, match="no dialect"):
+        store.index([page], options=Options(only="tabels"))
