@@ -98,6 +98,12 @@ class Enrichment:
         origin = Origin(self.extraction.name, field.part, field.label.text, *value[3:])
         return (f"{origin}, under “{origin.heading}”",)
 
+    def write_report(self, path: str | PathLike[str]) -> None:
+        """Write one self-contained HTML page, in which to see and correct the readings."""
+        from .display import write_report
+
+        write_report([self], path)
+
     def _repr_html_(self) -> str:
         from .display import enrichment_html
 

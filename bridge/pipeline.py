@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 from .enrichment import Enrichment
 from .extract.errors import LimitError
 from .extract.model import Extraction, Field, log
-from .extract.options import OptionArguments, Options
+from .extract.options import DEFAULTS, OptionArguments, Options
 from .extract.reader import read
 from .extract.sources import Input, load
 from .extract.terms import OWL, RDFS, TYPE, Triple
@@ -46,10 +46,10 @@ class Enricher:
         own = [field for field in extraction.fields if not self._is_target(field.label.iri.value)]
         return own + foreign_fields(extraction.statements, self._is_target)
 
-    def enrich(self, extraction: Extraction) -> Enrichment:
+    def enrich(self, extraction: Extraction, options: Options = DEFAULTS) -> Enrichment:
         fields = self.fields(extraction)
         mappings = Mappings(self.mapper.map(question(field)) for field in fields)
-        axioms = Axioms(self.mapper)
+        axioms = Axioms(self.mapper, options)
         for field, mapping in zip(fields, mappings, strict=True):
             axioms.add_field(field, mapping)
         axioms.add_vocabularies(extraction.triples)
@@ -72,7 +72,7 @@ class Enricher:
         found = read(load(source, options), options)
         if not found.triples:
             found.warn("nothing to extract; --verbose says what was skipped")
-        return self.enrich(found)
+        return self.enrich(found, options)
 
     def graphs(self, results: Sequence[Enrichment]) -> list[tuple[NamedNode, list[Triple]]]:
         """The named graphs of several documents, with what follows from them only together.

@@ -55,7 +55,7 @@ class Thesaurus:
         verbs = self._lexicon.lemmas(word, "v")
         # The weakest come first, so that a closer tie to the same word replaces them.
         near = [other for each in (word, *verbs) for other in self._relatives(each)]
-        found = {far: Affinity(0.5, "is derived like") for e in near for far in self._relatives(e)}
+        found = {far: Affinity(0.58, "is derived like") for e in near for far in self._relatives(e)}
         found |= dict.fromkeys(near, Affinity(0.72, "is derived like"))
         for each in (word, *verbs):
             found |= dict.fromkeys(ALIKE.get(each, ()), Affinity(0.75, "can mean"))

@@ -4,19 +4,23 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from operator import mul
 
 from .affinity import Affinity
 from .phrases import DIRECTIONS, GENERIC, Phrase, Slot
 from .targets import Name, Target
 
-_STANDING = {"own": 1, "same": 0.95, "narrower": 0.9, "near": 0.7}
+_STANDING = {"own": 1, "label": 0.9, "same": 0.95, "narrower": 0.9, "near": 0.7}
 _ABSORBED = 0.8
 """How well "date" or "name" is matched by a term that takes such values without saying so."""
-_SHORTLIST = 24
+_SHORTLIST = 20
+_HOPELESS = 0.22
+"""The share of the best rough score below which a name is not looked at."""
 _NO_TIE = Affinity(0, "")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Alignment:
     phrase: Phrase
     name: Name
@@ -28,7 +32,7 @@ class Alignment:
     label_cover: float
     name_cover: float
 
-    @property
+    @cached_property
     def fit(self) -> float:
         both = math.sqrt(self.label_cover * self.name_cover)
         return both * self.phrase.weight * _STANDING[self.name.standing]
@@ -46,13 +50,20 @@ def align(phrases: Iterable[Phrase], target: Target) -> dict[str, Alignment]:
         rough += ((score, phrase, name) for name, score in _overlaps(phrase, target).items())
     rough.sort(key=lambda row: -row[0])
     best: dict[str, Alignment] = {}
-    for _, phrase, name in rough[: 4 * _SHORTLIST]:
+    for score, phrase, name in rough[: 3 * _SHORTLIST]:
+        if score < _HOPELESS * rough[0][0]:
+            break
         iri = name.term.iri
         if iri in best or len(best) < _SHORTLIST:
             match = match_name(phrase, name, target)
             if iri not in best or match.fit > best[iri].fit:
                 best[iri] = match
     return best
+
+
+def identical(phrase: Phrase, name: Name) -> Alignment:
+    """The match of a label that is spelt as the name is, however each was split into words."""
+    return Alignment(phrase, name, (1,) * len(phrase.slots), (1,) * len(name.words), (), 1, 1)
 
 
 def _overlaps(phrase: Phrase, target: Target) -> Mapping[Name, float]:
@@ -70,7 +81,7 @@ def _overlaps(phrase: Phrase, target: Target) -> Mapping[Name, float]:
             of_label[name] += strength * slot.weight
     scale = phrase.weight**2 / sum(slot.weight for slot in phrase.content)
     return {
-        name: scale * share * min(1, of_name[name] / sum(name.weights))
+        name: scale * share * min(1, of_name[name] / name.weight)
         for name, share in of_label.items()
     }
 
@@ -98,6 +109,9 @@ def match_name(phrase: Phrase, name: Name, target: Target) -> Alignment:
             slots[at] = 0.7 * tie.strength
     if len(phrase.content) > 1 and not slots[at := phrase.slots.index(phrase.head)]:
         slots[at] = _ABSORBED * _absorbs(name, phrase.head, target)
+        # 寄与 and 者 together say all that "contributor" does.
+        if GENERIC.get(phrase.head.word) == "agent" and _is_agent_noun(name, made):
+            slots[at] = slots[at - 1] = words[-1] = min(0.92, 1.4 * words[-1])
     weights = [slot.weight for slot in phrase.slots]
     return Alignment(
         phrase,
@@ -105,9 +119,15 @@ def match_name(phrase: Phrase, name: Name, target: Target) -> Alignment:
         tuple(slots),
         tuple(words),
         tuple(made),
-        sum(map(float.__mul__, map(float, slots), weights)) / sum(weights),
-        sum(map(float.__mul__, map(float, words), name.weights)) / sum(name.weights),
+        sum(map(mul, slots, weights)) / sum(weights),
+        sum(map(mul, words, name.weights)) / name.weight,
     )
+
+
+def _is_agent_noun(name: Name, ties: list[tuple[Slot, str, Affinity]]) -> bool:
+    last = name.words[-1]
+    derived = any(word == last and tie.how == "is derived like" for _, word, tie in ties)
+    return derived and last.endswith(("er", "or", "ant", "ent", "ist"))
 
 
 def _absorbs(name: Name, head: Slot, target: Target) -> bool:

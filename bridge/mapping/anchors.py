@@ -20,7 +20,7 @@ class Anchor:
     narrower: tuple[Words, ...]
     near: tuple[Words, ...]
     synsets: tuple[str, ...]
-    rows: frozenset[str]
+    rows: tuple[str, ...]
     kind: str
     open: bool
 
@@ -62,7 +62,7 @@ class Anchors:
             names("narrower"),
             names("near"),
             tuple(self._analyser.lexicon.named(name).id for name in row.get("synsets", "").split()),
-            frozenset(row.get("rows", "").split()),
+            tuple(row.get("rows", "").split()),
             row.get("kind", ""),
             bool(row.get("open")),
         )

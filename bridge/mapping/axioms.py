@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ..extract.model import Field, Label, Value
 from ..extract.names import label_iri, language, local_name
+from ..extract.options import DEFAULTS, Options
 from ..extract.terms import (
     DC,
     JP,
@@ -33,7 +34,8 @@ SUB = {"property": RDFS("subPropertyOf"), "class": RDFS("subClassOf")}
 class Axioms:
     """The mapping graph of one document, with the reason for each triple."""
 
-    def __init__(self, mapper: Mapper) -> None:
+    def __init__(self, mapper: Mapper, options: Options = DEFAULTS) -> None:
+        self._words = (WN, JP, options.jp_namespace)
         self._mapper = mapper
         self._lexicon = mapper.lexicon
         self._terms = mapper.hierarchy
@@ -46,6 +48,11 @@ class Axioms:
     @property
     def triples(self) -> list[Triple]:
         return [*self.notes, *self.restated]
+
+    def drained(self) -> list[Triple]:
+        """The axioms that were added since the last call, which are then forgotten."""
+        triples, self.notes = list(self.notes), {}
+        return triples
 
     def add_field(self, field: Field, mapping: Mapping) -> None:
         word, role = field.label.iri, field.label.role
@@ -72,7 +79,7 @@ class Axioms:
         if reading.iri in sole and not self._terms.takes_literals(reading.iri):
             self._add((word, SUB[role], term), why)
             return None
-        sense = SENSE(f"{_word_name(word.value)}.{_term_name(reading.iri)}")
+        sense = SENSE(f"{self._word_name(word.value)}.{_term_name(reading.iri)}")
         self._add((sense, SUB[role], word), (f"one reading of “{mapping.label}”",))
         self._add((sense, SUB[role], term), why)
         return sense
@@ -123,7 +130,7 @@ class Axioms:
         senses = whole.senses if whole else ()
         # Only a word that means the synset, and not a kind of it, names everything in it.
         exact = any(s.synset == reading.id and s.source != "gloss head" for s in senses)
-        if exact and word.value.startswith((WN, JP)) and mapping.label.isalpha():
+        if exact and word.value.startswith(self._words) and mapping.label.isalpha():
             self._add((synset, SUB["class"], word), why)
         if exact and len(senses) == 1 and not self._mapper.review.about(mapping.label, "class"):
             self._add((word, SUB["class"], synset), why)
@@ -139,6 +146,11 @@ class Axioms:
                 self.restated.setdefault((subject, term, stated), (field, value))
             elif value.text:
                 self.restated.setdefault((subject, term, Literal(value.text)), (field, value))
+
+    def _word_name(self, iri: str) -> str:
+        """Two tools' `title` properties must not share a sense, or they would share values."""
+        namespace, name = split_iri(iri)
+        return name if namespace in self._words else f"{_safe(name)}_{_digest(iri)}"
 
     def _add(self, triple: Triple, why: tuple[str, ...] = ()) -> None:
         self.notes.setdefault(triple, why)
@@ -158,12 +170,6 @@ def label_axioms(mappings: Iterable[Mapping], mapper: Mapper) -> list[Triple]:
 
 def _why(label: str, reading: Reading) -> tuple[str, ...]:
     return (f"“{label}” is read as {reading.name}, score {reading.score:.2f}", *reading.evidence)
-
-
-def _word_name(iri: str) -> str:
-    """Two tools' `title` properties must not share a sense, or they would share values."""
-    namespace, name = split_iri(iri)
-    return name if namespace in (WN, JP) else f"{_safe(name)}_{_digest(iri)}"
 
 
 def _term_name(iri: str) -> str:

@@ -51,7 +51,9 @@ def _by_sense(
     for sense in senses[:5]:
         found: dict[str, float] = {}
         for above, distance in analyser.lexicon.ancestors(sense.synset).items():
-            for lemma in analyser.lexicon.synset(above).lemmas:
+            # "Entity", "object" and "group" mean less in WordNet than in any vocabulary.
+            vague = distance and len(analyser.lexicon.ancestors(above)) <= 3
+            for lemma in () if vague else analyser.lexicon.synset(above).lemmas:
                 classes = target.classes.get(analyser.english.name(tokens(lemma)), ())
                 # A class called "Table" is not for every sense of "table".
                 if classes and analyser.english.share(lemma, above) > 0.3:

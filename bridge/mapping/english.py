@@ -69,7 +69,12 @@ class English:
             kept = [word for word in kept if len(word) > 1] or kept
         for place in range(len(kept) - 2, 0, -1):
             if kept[place] in _LINKING:
-                kept = kept[place + 1 :] + kept[:place]
+                counted = kept[place - 1 : place + 1] == ["number", "of"]
+                kept = [
+                    *kept[place + 1 :],
+                    *kept[: place - 1],
+                    "count" if counted else kept[place - 1],
+                ]
         return tuple(map(self.singular, kept))
 
     def phrase(self, gloss: str, weight: float, source: str) -> Phrase | None:
@@ -82,7 +87,7 @@ class English:
         return next((s.chance for s in self.slot(lemma.lower()).senses if s.synset == synset), 0)
 
     def _slot(self, word: str) -> Slot:
-        lemmas = self._lexicon.lemmas(word, "n")[:1]
+        lemmas = [word] if self._lexicon.senses(word) else [self.singular(word)]
         senses = self._senses(lemmas, "lemma")
         verbs = [verb for verb in self._lexicon.lemmas(word, "v") if verb != word]
         if all(self._lexicon.synset(sense.synset).instance for sense in senses):
@@ -115,6 +120,8 @@ class English:
         if word in DIRECTIONS or len(word) < 4:
             return word
         lemmas = self._lexicon.lemmas(word, "n")
+        if not word.endswith("s") and self._lexicon.lemmas(word, "v")[:1] not in ([], [word]):
+            return word  # "born" is no plural of "bear"
         # WordNet also lists many plurals ("years", "rights") as words of their own.
         return max(lemmas, key=self._count) if lemmas else word
 

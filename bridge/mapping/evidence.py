@@ -8,6 +8,7 @@ from .terms import Candidate
 
 _STANDINGS = {
     "own": "the term is called",
+    "label": "the term has the label",
     "same": "the term also goes by",
     "narrower": "the term covers",
     "near": "the term is close to",

@@ -9,17 +9,19 @@ from ..data import knowledge
 from ..extract.names import JAPANESE
 from ..lexicon import Entry, Lexicon
 from .english import UNITS, English, tokens
-from .phrases import DIRECTIONS, Analysis, Phrase, SenseGuess, Slot
+from .phrases import DIRECTIONS, GENERIC, Analysis, Phrase, SenseGuess, Slot
 
 _HEADINGS = knowledge("headings")
 _PREFIXES: dict[str, str] = _HEADINGS["prefixes"]
 _SUFFIXES: dict[str, str] = _HEADINGS["suffixes"]
+_SUFFIX_READINGS: dict[str, str] = _HEADINGS["readings"]
 _GRAMMAR = {form: word for word, forms in _HEADINGS["grammar"].items() for form in forms.split()}
 _MODERN = str.maketrans(dict(_HEADINGS["variants"]["kanji"].split()))
 _HIRAGANA = str.maketrans({chr(code + 0x60): chr(code) for code in range(0x3041, 0x3097)})
 _KATAKANA = {ord(hiragana): chr(code) for code, hiragana in _HIRAGANA.items()}
 _RUNS = re.compile(f"([{JAPANESE}]+)|([A-Za-z]+)")
 _ONLY_KANA = re.compile("[\u3041-\u30ff]+")
+_LOANWORD = re.compile("(?<![\u30a1-\u30fc])[\u30a1-\u30fa\u30fc]{2,}")
 _LOAN_SPELLINGS = [
     *[("ー$", ""), ("(?<!ー)$", "ー"), ("ヴァ", "バ"), ("ヴィ", "ビ"), ("ヴェ", "ベ")],
     *[
@@ -35,6 +37,8 @@ _INFLECTIONS = [
     *[("した", "す"), ("し", "す"), ("いた", "く"), ("き", "く"), ("んだ", "む"), ("み", "む")],
     *[("った", "う"), ("い", "う"), ("った", "つ"), ("ち", "つ")],
 ]
+_PARTICLES = frozenset({"up", "down", "out", "off", "being", "under", "into", "something"})
+_LAST_KANJI = 0.55
 _LONGEST_WORD = 14
 _UNKNOWN = 2.5
 """The cost of a character that begins no word. A common word costs 1."""
@@ -67,11 +71,20 @@ class Japanese:
                 weight *= 1 if whole is None else 0.85 if len(joined) > 2 else 0.7
                 phrases.append(Phrase(slots, weight))
                 parts = parts or phrases[-1].content
+        # A gloss that is only the head ("name", once its note is gone) has lost the rest.
+        if (
+            whole
+            and len(joined) > 2
+            and len(parts) > 1
+            and phrases[0].words == (parts[-1].word,)
+            and parts[-1].word in GENERIC
+        ):
+            phrases[0] = Phrase(phrases[0].slots, 0.6)
         if joined in _SUFFIXES:
             phrases.append(Phrase((self._affix(joined, _SUFFIXES[joined]),), 0.8))
         if whole is None and len(parts) == 1 and parts[0].words:
             whole, parts = parts[0], ()
-            phrases += self._translations(whole) if len(phrases[0].slots) == 1 else ()
+            phrases = [*self._translations(whole)] if len(phrases[0].slots) == 1 else phrases
         return Analysis(joined, tuple(phrases), whole, parts, measured)
 
     def headword(self, text: str) -> str | None:
@@ -80,7 +93,30 @@ class Japanese:
 
     def entry(self, headword: str) -> Entry | None:
         entry = self._lexicon.entry(headword)
-        return entry if entry and (entry.senses or entry.readings or self._senses(entry)) else None
+        return entry if entry and (entry.senses or entry.readings or self.senses(entry)) else None
+
+    def constituents(self, word: str) -> list[str]:
+        """The words that a compound is made of, or else the word alone."""
+        pieces = self._split(word, whole=False) if word.isalpha() and len(word) > 2 else [word]
+        plain = self._is_transparent(pieces) and pieces[-1] not in _GRAMMAR
+        # A loanword's look-alike halves (タイ and トル) say nothing about it.
+        loan = _ONLY_KANA.fullmatch(word) and min(map(len, pieces)) < 4 and self.entry(word)
+        return pieces if plain and not loan and all(map(self.headword, pieces[-1:])) else [word]
+
+    def reading(self, pieces: list[str]) -> str:
+        """How a compound that no dictionary has is read, or "" unless each piece has one way."""
+        readings = []
+        for piece in pieces:
+            entry = self.entry(piece)
+            if _ONLY_KANA.fullmatch(piece):
+                readings.append(piece)
+            elif piece in _SUFFIX_READINGS and readings:
+                readings.append(_SUFFIX_READINGS[piece])
+            elif entry and len(piece) > 1 and (entry.common or len(entry.readings) == 1):
+                readings += entry.readings[:1] or [""]
+            else:
+                return ""
+        return "".join(readings) if all(readings) else ""
 
     def _spellings(self, text: str) -> Iterator[str]:
         if _ONLY_KANA.fullmatch(text) and text == text.translate(_HIRAGANA):
@@ -110,6 +146,9 @@ class Japanese:
         rest = run[start : start + _LONGEST_WORD]
         listed = set(self._lexicon.prefixes(rest))
         yield rest[0], _UNKNOWN
+        # A name in katakana is one unknown word, not a row of short known ones.
+        if loan := _LOANWORD.match(run, start):
+            yield loan[0], 1.3 + 0.22 * len(loan[0])
         for length in range(1, len(rest) + 1):
             piece, last = rest[:length], start + length == len(run)
             if piece in _GRAMMAR:
@@ -120,7 +159,7 @@ class Japanese:
                 yield piece, 1.1 if start else 0.9
             elif found := piece if piece in listed else self._variant(piece):
                 entry = self.entry(found)
-                if entry and not (length == 1 and _ONLY_KANA.match(piece)):
+                if entry and not _is_syllable(piece):
                     price = 1 + 0.2 * (not entry.common) + 0.3 * (not entry.senses)
                     short = length == 1 or (length == 2 and _ONLY_KANA.fullmatch(piece))
                     yield piece, price + 0.4 * bool(short) + 0.3 * (found != piece)
@@ -169,7 +208,9 @@ class Japanese:
                 slots.append(self._affix(piece, _PREFIXES[piece]))
             elif piece in _SUFFIXES and slots:
                 slots.append(self._affix(piece, _SUFFIXES[piece]))
-            elif headword := self.headword(piece) or self._variant(piece):
+            elif not _is_syllable(piece) and (
+                headword := self.headword(piece) or self._variant(piece)
+            ):
                 slots.append(self.slot(headword))
             elif not slots or slots[-1].words:
                 slots.append(self.slot(piece))
@@ -188,17 +229,33 @@ class Japanese:
         words: dict[str, float] = {}
         for gloss, weight in self._glosses(entry):
             name = self._english.name(tokens(gloss.removeprefix("to ").removeprefix("be ")))
-            content = [word for word in name if word not in DIRECTIONS]
+            content = [word for word in name if word not in DIRECTIONS | _PARTICLES]
             for word in content:
-                words[word] = max(words.get(word, 0), weight / len(content) ** 0.35)
+                share = 1 if len(content) == 1 else 0.8 if word == content[-1] else 0.72
+                words[word] = max(words.get(word, 0), weight * share)
+        senses = self.senses(entry)
+        for sense in senses[:3]:
+            for word in words.keys() & sense.glosses[:1]:
+                words[word] = max(words[word], min(1, 0.75 + 0.5 * sense.chance))
+        # Glosses often leave out what the last kanji says: 受賞 is only "winning".
+        if len(headword) == 2 and not _ONLY_KANA.search(headword) and words:
+            last = _SUFFIXES.get(headword[1], "").partition(",")[0] or self.slot(headword[1]).word
+            words.setdefault(last, _LAST_KANJI)
+            words.pop("", None)
         ranked = sorted(words.items(), key=lambda pair: -pair[1])[:16]
-        return Slot(headword, dict(ranked), self._senses(entry))
+        return Slot(headword, dict(ranked), senses, any(s.parts != "n" for s in entry.senses))
 
     def _translations(self, whole: Slot) -> Iterator[Phrase]:
-        """The word itself, and each of its glosses that has several words."""
-        yield Phrase((whole,))
+        """The word's one-word glosses together, and each of its longer ones."""
         glosses = self._glosses(self.entry(whole.text) or Entry())
-        for gloss, weight in [pair for pair in glosses if " " in pair[0].removeprefix("to ")][:6]:
+        single = {self._english.singular(g.lower().removeprefix("to ")) for g, _ in glosses}
+        words = {
+            word: weight
+            for word, weight in whole.words.items()
+            if word in single or weight == _LAST_KANJI
+        }
+        yield Phrase((Slot(whole.text, words, whole.senses),))
+        for gloss, weight in [pair for pair in glosses if not pair[0].isalpha()][:6]:
             if phrase := self._english.phrase(gloss, weight, f"EDICT translates it as “{gloss}”"):
                 yield phrase
 
@@ -210,11 +267,12 @@ class Japanese:
             for place, gloss in enumerate(sense.glosses[:8])
         ]
         if not found:
-            guesses = self._senses(entry)[:3]
+            guesses = self.senses(entry)[:3]
             found = [(self._lexicon.synset(each.synset).lemmas[0], 0.85) for each in guesses]
         return sorted(found, key=lambda pair: -pair[1])
 
-    def _senses(self, entry: Entry) -> tuple[SenseGuess, ...]:
+    def senses(self, entry: Entry) -> tuple[SenseGuess, ...]:
+        """An entry's noun senses, likeliest first."""
         links = [link for link in entry.links if self._wnja or link.source != "wnja"]
         if self._wnja and any(link.source in ("both", "wnja") for link in links):
             # The Japanese WordNet is mostly right but has no order; EDICT's scores supply one.
@@ -244,3 +302,7 @@ class Japanese:
     def _usual(self, synset: str) -> float:
         """Whether a synset is the commonest sense of its first lemma."""
         return self._lexicon.senses(self._lexicon.synset(synset).lemmas[0])[0] == synset
+
+
+def _is_syllable(piece: str) -> bool:
+    return len(piece) == 1 and bool(_ONLY_KANA.match(piece))

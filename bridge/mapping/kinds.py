@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..data import knowledge
 from ..lexicon import Lexicon
-from .phrases import GENERIC, Analysis, SenseGuess, Slot
+from .phrases import GENERIC, Analysis, Slot
 
 Shares = dict[str, float]
 
@@ -22,6 +22,7 @@ class Kinds:
             }
             for table in ("kinds", "subjects")
         )
+        self.of_rows = lru_cache(20_000)(self._of_rows)
         self.of_word = lru_cache(20_000)(self._of_word)
 
     def of_synset(self, synset: str) -> str:
@@ -36,9 +37,11 @@ class Kinds:
         views = [view for view in views if view]
         return _summed((kind, share / len(views)) for view in views for kind, share in view.items())
 
-    def of_rows(self, senses: Iterable[SenseGuess]) -> Shares:
+    def _of_rows(self, noun: Slot) -> Shares:
         """How likely the things that a caption names are to be of each kind of row."""
-        return _summed((self._nearest(s.synset, self._rows), s.chance) for s in senses)
+        if noun.word in knowledge("headings")["subjects"]:
+            return {noun.word: 1}
+        return _summed((self._nearest(s.synset, self._rows), s.chance) for s in noun.senses)
 
     def _of_word(self, slot: Slot) -> Shares:
         by_sense = _summed((self.of_synset(s.synset), s.chance) for s in slot.senses[:8])

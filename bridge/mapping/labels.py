@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from ..extract.names import language
 from ..lexicon import Lexicon
 from .english import UNITS, English
 from .japanese import Japanese
-from .phrases import Analysis
+from .phrases import Analysis, Phrase
 
 _BRACKETS = re.compile(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
 _JAPANESE_UNITS = re.compile("[円人名個件歳回%]|キロ|メートル|マイル|グラム|トン")
@@ -38,4 +39,16 @@ class Analyser:
         return analysis
 
     def _analyse_plain(self, text: str) -> Analysis:
-        return (self.japanese if language(text) == "ja" else self.english).analyse(text)
+        analysis = (self.japanese if language(text) == "ja" else self.english).analyse(text)
+        return replace(analysis, phrases=(*analysis.phrases, *self._synonyms(analysis)))
+
+    def _synonyms(self, analysis: Analysis) -> Iterator[Phrase]:
+        """The synonyms that take several words: a premier is a prime minister."""
+        known = {phrase.words for phrase in analysis.phrases}
+        for sense in analysis.whole.senses[:2] if analysis.whole else ():
+            lemmas = self.lexicon.synset(sense.synset).lemmas[:5]
+            for lemma in lemmas if sense.chance > 0.25 and sense.source != "gloss head" else ():
+                weight, source = 0.7 + 0.2 * sense.chance, f"WordNet has the synonym “{lemma}”"
+                phrase = self.english.phrase(lemma, weight, source) if " " in lemma else None
+                if phrase and phrase.words not in known:
+                    yield phrase

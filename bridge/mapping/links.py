@@ -1,11 +1,11 @@
 """Whether a reading is safe to assert. A wrong subproperty axiom makes wrong facts."""
 
-from .alignment import Alignment
+from .anchors import Anchor
 from .phrases import DIRECTIONS, GENERIC, Analysis
 from .surroundings import Surroundings
 from .terms import Candidate, Ranker
 
-ASSERT = 0.5
+ASSERT = 0.58
 """The score from which the best reading is asserted, unless there is an objection."""
 RELATE = 0.25
 """The score from which it is at least related."""
@@ -17,21 +17,26 @@ def objection(
 ) -> str | None:
     """Why the label's values may not be values of the term, however alike the two are."""
     match, features = candidate.match, candidate.features
-    allowed = ranker.rows_allowed(match)
+    anchor = ranker.anchor_of(match)
+    allowed = anchor.rows if anchor else ()
     if features["values differ"]:
         return f"its values look like {around.look}"
     if around.rows and allowed and around.rows not in allowed:
         return f"it is not said of a {around.rows}, and {around.why_rows}"
-    if not around.rows and _needs_known_rows(match):
+    if not around.rows and anchor and _needs_known_rows(candidate, anchor, analysis, around):
         return "nothing says what the rows are"
     if _is_part_of_date(analysis, around):
         return "it is only part of a date"
     if features["domain differs"] > 0.7 and not features["anchored term"]:
         return "the term is for another kind of thing"
-    if features["kind differs"] > 0.6 and not features["values agree"]:
-        return "its values are of another kind"
+    if features["says another kind"] and match.fit < 0.85:
+        return f"it ends in “{analysis.parts[-1].text}”, so its values are of another kind"
+    if features["means another anchor"] and features["open to qualifiers"]:
+        return "it plainly means something else"
     if features["spelt the same"] or features["values have its shape"]:
         return None
+    if analysis.text.isascii() and len(analysis.text) <= 2 and match.fit < 0.9:
+        return "two letters can stand for too many things"
     if candidate.inherited and candidate.inherited.strength > 0.6 and not analysis.parts:
         return None
     return _loose_wording(candidate, around)
@@ -47,7 +52,11 @@ def _loose_wording(candidate: Candidate, around: Surroundings) -> str | None:
             return f"the label is broader: it does not say “{word}”"
     for slot, met in zip(match.phrase.slots, match.slots, strict=True):
         qualifier = slot is not match.phrase.head and slot.word not in DIRECTIONS
-        harmless = qualifier and (slot.weight < 0.5 or features["open to qualifiers"])
+        # Another thing's code ("author ID") ranks as an identifier, but does not identify the row.
+        open = features["open to qualifiers"] and GENERIC.get(match.phrase.head.word) != "code"
+        # 原典 translates as "original", but is a thing of its own where 公式 ("official") is not.
+        light = slot.weight < 0.5 and slot.can_describe
+        harmless = qualifier and (open or light)
         if met < _MATCHED and not harmless:
             return f"“{slot.text}” changes the meaning"
     if match.fit < 0.55 and not features["open to qualifiers"]:
@@ -55,13 +64,18 @@ def _loose_wording(candidate: Candidate, around: Surroundings) -> str | None:
     return None
 
 
-def _needs_known_rows(match: Alignment) -> bool:
-    """A name is a title only if it is a work's, and a title is a job only if it is a person's."""
-    key = match.name.anchor.key if match.name.anchor else ""
-    said = match.name.words[-1]
-    return (key in ("title", "alternative-title") and said in ("name", "alias")) or (
-        key == "job-title" and match.name.standing == "narrower"
-    )
+def _needs_known_rows(
+    candidate: Candidate, anchor: Anchor, analysis: Analysis, around: Surroundings
+) -> bool:
+    """A name is a title only if it is a work's, and 監督 is a director only if it is a film's."""
+    name = candidate.match.name
+    if anchor.key in ("title", "alternative-title"):
+        return name.words[-1] in ("name", "alias") or around.has_name_column
+    if anchor.key == "job-title":
+        return name.standing == "narrower"
+    sense = candidate.inherited.strength if candidate.inherited else 0
+    translated = not analysis.text.isascii() and len(candidate.match.phrase.slots) == 1
+    return bool(anchor.rows and anchor.synsets) and translated and sense < 0.5
 
 
 def _is_part_of_date(analysis: Analysis, around: Surroundings) -> bool:

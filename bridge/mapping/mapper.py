@@ -59,6 +59,7 @@ class Mapper:
             for vocabulary in self.vocabularies
         ]
         self._asserted_by_rows = lru_cache(1_000)(self._terms_for_any_rows)
+        self._hypernyms = lru_cache(10_000)(self._line_above)
         self.sole_readings = lru_cache(10_000)(self._sole_readings)
 
     def map(self, question: Question, *, top: int = 5) -> Mapping:
@@ -82,10 +83,12 @@ class Mapper:
             ranked = ranker.rank(analysis, choice.senses, around, verdict.rejected)
             readings = list(self._readings(ranked[:top], analysis, around, ranker))
             terms += readings
-            if readings and readings[0].link != "none":
+            if readings and readings[0].asserted:
                 best, kinds = ranked[0][0], ranker.target.value_kinds(readings[0].iri)
-                choice = self.chooser.agreeing(choice, best.term.iri, readings[0].name, kinds)
-                is_name |= readings[0].asserted and _is_row_name(best)
+                choice = self.chooser.agreeing(
+                    choice, best.match, ranker.anchor_of(best.match), kinds
+                )
+                is_name |= best.term.name in ("name", "title")
         terms = [self._without(verdict.rejected, reading) for reading in terms]
         terms = overruled(verdict.terms, sorted(terms, key=lambda r: (-r.asserted, -r.score)))
         synsets = overruled(verdict.synsets, list(self._synsets(choice, verdict.rejected, top)))
@@ -93,6 +96,7 @@ class Mapper:
             question,
             terms=tuple(r for n, r in enumerate(terms) if n < top or r.link != "none"),
             synsets=tuple(synsets[:top]),
+            hypernyms=self._hypernyms(synsets[0].id) if synsets else (),
             glosses=self._glosses(choice, synsets),
             head=choice.head if synsets else "",
             denotes=self._denotes(analysis, synsets),
@@ -117,7 +121,7 @@ class Mapper:
         for place, (candidate, score) in enumerate(ranked):
             reasons = list(evidence(candidate, around, self.lexicon))
             link: LinkType = "none"
-            if place == 0 and score >= RELATE:
+            if place == 0 and score >= RELATE and not candidate.features["does not suit the rows"]:
                 doubt = objection(candidate, analysis, around, ranker)
                 doubt = doubt or ("the reading is not sure enough" if score < ASSERT else None)
                 link = "relation" if doubt else "subPropertyOf"
@@ -149,6 +153,12 @@ class Mapper:
                 "relation" if place == 0 and sense.chance >= RELATE else "none",
                 self.chooser.evidence(choice, sense),
             )
+
+    def _line_above(self, synset: str) -> tuple[Reading, ...]:
+        above = [self.lexicon.synset(synset)]
+        while above[-1].hypernyms:
+            above.append(self.lexicon.synset(above[-1].hypernyms[0]))
+        return tuple(Reading(each.iri, ", ".join(each.lemmas[:3]), 1) for each in above[1:])
 
     def _glosses(self, choice: Choice, synsets: Sequence[Reading]) -> tuple[str, ...]:
         if not synsets:
@@ -277,7 +287,3 @@ def _read_vocabulary(file: File) -> Vocabulary:
     if not vocabulary.terms:
         raise InputError(str(file), "defines no RDFS or OWL properties or classes")
     return vocabulary
-
-
-def _is_row_name(candidate: Candidate) -> bool:
-    return candidate.term.name in ("name", "title")

@@ -70,6 +70,8 @@ class Mapping:
     question: Question
     terms: tuple[Reading, ...] = ()
     synsets: tuple[Reading, ...] = ()
+    hypernyms: tuple[Reading, ...] = ()
+    """The synsets above the first one, nearest first."""
     glosses: tuple[str, ...] = ()
     """The English words that led to the first synset."""
     head: str = ""
@@ -96,6 +98,9 @@ class Mapping:
             "head": self.head,
             "rows": self.rows,
         }
+
+    def _repr_html_(self) -> str:
+        return Mappings([self])._repr_html_()
 
 
 class Mappings(tuple[Mapping, ...]):

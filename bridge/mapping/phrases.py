@@ -40,6 +40,8 @@ class Slot:
     words: Mapping[str, float]
     """The English words that it can stand for, the likeliest first, each from 0 to 1."""
     senses: tuple[SenseGuess, ...] = ()
+    can_describe: bool = True
+    """False for a word that the dictionary knows only as a noun."""
     word: str = field(init=False)
     weight: float = field(init=False)
 
@@ -57,18 +59,18 @@ class Phrase:
     weight: float = 1
     source: str = ""
     """Where the wording comes from, if not from the label itself."""
+    content: tuple[Slot, ...] = field(init=False, compare=False)
+    """The words without "of" and "by"."""
+    words: tuple[str, ...] = field(init=False, compare=False)
 
-    @property
-    def content(self) -> tuple[Slot, ...]:
-        return tuple(slot for slot in self.slots if slot.word not in DIRECTIONS) or self.slots
+    def __post_init__(self) -> None:
+        content = tuple(slot for slot in self.slots if slot.word not in DIRECTIONS)
+        object.__setattr__(self, "content", content or self.slots)
+        object.__setattr__(self, "words", tuple(slot.word for slot in self.slots))
 
     @property
     def head(self) -> Slot:
         return self.content[-1]
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return tuple(slot.word for slot in self.slots)
 
 
 @dataclass(frozen=True, eq=False)

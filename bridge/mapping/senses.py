@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from .anchors import Anchors
+from .alignment import Alignment
+from .anchors import Anchor, Anchors
 from .kinds import Kinds
 from .labels import Analyser
+from .model import term_name
 from .phrases import Analysis, SenseGuess, Slot
 from .surroundings import Surroundings
 
@@ -24,7 +26,8 @@ _SOURCES = {
 _IN_TOPIC = 3
 _SUITS_VALUES = 3
 _BESIDE_ITS_KIND = 1.5
-_SUITS_TERM = 5
+_SUITS_TERM = 8
+_SUITS_TERM_KIND = 2
 
 
 @dataclass(frozen=True)
@@ -105,16 +108,31 @@ class Chooser:
         is_role = kinds.get("agent", 0) + kinds.get("place", 0) > 0.5
         return parts[-2] if is_role or not only_roles else None
 
-    def agreeing(self, choice: Choice, term: str, name: str, kinds: frozenset[str]) -> Choice:
+    def agreeing(
+        self, choice: Choice, match: Alignment, anchor: Anchor | None, kinds: frozenset[str]
+    ) -> Choice:
         """The choice once the label is known to mean a term."""
+        if anchor and choice.senses:
+            choice = self._with_anchor(choice, match, anchor)
         factors: dict[str, float] = {}
         for sense in choice.senses[:12]:
             above = self._anchors.above(sense.synset)
-            if above and term in above[0].terms:
+            if above and above[0] is anchor:
                 factors[sense.synset] = _SUITS_TERM
             elif self._kinds.of_synset(sense.synset) in kinds:
-                factors[sense.synset] = _SUITS_VALUES
-        return choice.raised(factors, f"it agrees with {name}")
+                factors[sense.synset] = _SUITS_TERM_KIND
+        return choice.raised(factors, f"it agrees with {term_name(match.name.term.iri)}")
+
+    def _with_anchor(self, choice: Choice, match: Alignment, anchor: Anchor) -> Choice:
+        """The anchor's own sense of a matched word, if it was too rare for the lexicon to keep."""
+        known = {sense.synset for sense in choice.senses}
+        words = {word for slot, word, tie in match.ties if tie.how == "is" and word in slot.words}
+        for key in anchor.synsets if not known.intersection(anchor.synsets) else ():
+            if glosses := tuple(sorted(words.intersection(self._lexicon.synset(key).lemmas))):
+                source = "compound head" if choice.head else "gloss"
+                rest = (sense._replace(chance=0.95 * sense.chance) for sense in choice.senses)
+                return replace(choice, senses=(SenseGuess(key, 0.05, source, glosses), *rest))
+        return choice
 
     def evidence(self, choice: Choice, sense: SenseGuess) -> tuple[str, ...]:
         words: Sequence[str] = sense.glosses or self._lexicon.synset(sense.synset).lemmas[:1]

@@ -47,6 +47,10 @@ class Surroundings:
     shortened: tuple[Phrase, ...]
     """The label without a first word that only repeats what the rows are: 名, for 商品名."""
 
+    @property
+    def has_name_column(self) -> bool:
+        return any(map(_is_bare_name, self.siblings))
+
 
 class Observer:
     def __init__(
@@ -72,24 +76,33 @@ class Observer:
         self, own: Analysis, topic: Topic, siblings: Sequence[Analysis], rows: str
     ) -> Iterator[Phrase]:
         for phrase in own.phrases:
-            if len(phrase.content) < 2 or phrase.source:
+            if len(phrase.content) < 2:
                 continue
-            first = phrase.slots[0]
-            kind = self._row_kind(first)
-            if _is_name(phrase.head) and any(map(_is_bare_name, siblings)):
+            first, head = phrase.slots[0], phrase.head
+            if _is_name(head) and any(map(_is_bare_name, siblings)):
                 continue
-            rivals = [self._named(sibling) for sibling in siblings]
-            sole_name = len(phrase.slots) == 2 and _is_name(phrase.head) and kind != "person"
-            if (
-                topic.names(first)
-                or (kind in ("work", "product", "event") and rows in (kind, ""))
-                or (sole_name and kind and kind == rows and kind not in rivals)
-                or (sole_name and not rows and all(rival is None for rival in rivals))
-            ):
+            if topic.names(first) or self._identifies_rows(phrase, siblings, rows):
                 yield Phrase(phrase.slots[1:], 0.97 * phrase.weight, f"“{first.text}” is the row")
 
+    def _identifies_rows(self, phrase: Phrase, siblings: Sequence[Analysis], rows: str) -> bool:
+        """Whether the X of "X name" or "X code" is what the rows are."""
+        first, head = phrase.slots[0], phrase.head
+        kind = self._row_kind(first)
+        if not first.senses or self._kinds.of_word(first).get("image", 0) > 0.3:
+            return False
+        if GENERIC.get(head.word) == "code":
+            return kind in ("work", "product", "event") if not rows else kind == rows != "place"
+        if not _is_name(head) or kind == "person":
+            return kind == rows == "product"
+        rivals = [self._named(sibling) for sibling in siblings]
+        if kind in ("work", "product", "event"):
+            return rows in (kind, "")
+        if rows:
+            return kind == rows and kind not in rivals
+        return len(phrase.slots) == 2 and all(rival is None for rival in rivals)
+
     def _row_kind(self, word: Slot) -> str:
-        shares = self._kinds.of_rows(word.senses)
+        shares = self._kinds.of_rows(word)
         return next((kind for kind, share in shares.items() if share > 0.5), "")
 
     def _named(self, label: Analysis) -> str | None:
@@ -103,7 +116,7 @@ class Observer:
             return Topic(context, (), None, frozenset())
         content = list(analysis.parts or analysis.phrases[0].content)
         whole = [analysis.whole] if analysis.whole else []
-        while len(content) > 1 and (content[-1].word in _COLLECTIVE or not content[-1].senses):
+        while len(content) > 1 and content[-1].word in _COLLECTIVE:
             content, whole = content[:-1], []
         words = (w for slot in content for w, weight in slot.words.items() if weight > 0.7)
         nouns = dict.fromkeys([*whole, content[-1]])
@@ -120,17 +133,18 @@ class Observer:
             reasons.setdefault(kind, reason)
 
         for noun in topic.nouns[:1]:
-            for kind, share in self._kinds.of_rows(noun.senses).items():
+            for kind, share in self._kinds.of_rows(noun).items():
                 if share > 0.3:
                     vote(kind, 2.5 * share, f"the table is about “{topic.text}”")
         for sibling in siblings:
-            for kind in (implied := self._cue(sibling)):
-                vote(kind, 1 / len(implied), f"it stands beside “{sibling.text}”")
+            for place, kind in enumerate(implied := self._cue(sibling)):
+                weight = 1 if len(implied) == 1 else 0.7 / (1 + place)
+                vote(kind, weight, f"it stands beside “{sibling.text}”")
         if own.whole and own.whole.word == "title":
             if self._are_roles(values):
                 vote("person", 3, "its values are occupations")
-            if any(each.whole and each.whole.word == "name" for each in siblings):
-                vote("person", 1.2, "there is both a name and a title")
+            if not values and any(_is_bare_name(each) for each in siblings):
+                vote("person", 0.6, "there is both a name and a title")
         ranked = [*votes.most_common(2), ("", 0), ("", 0)]
         (kind, most), (_, second) = ranked[:2]
         return (kind, reasons[kind]) if most >= 45 and most > second else ("", "")
@@ -140,8 +154,10 @@ class Observer:
         for phrase in label.phrases[:3]:
             anchors = self._anchors.by_name.get(phrase.words, ())
             if anchors:
-                kinds = {kind for anchor in anchors for kind in anchor.rows or ["any"]}
-                return () if "any" in kinds else tuple(sorted(kinds))
+                kinds = [kind for anchor in anchors for kind in anchor.rows or ["any"]]
+                # A title is a work's or a person's, so it says nothing.
+                unsure = "any" in kinds or {"work", "person"} <= {*kinds}
+                return () if unsure else tuple(dict.fromkeys(kinds))
         named = self._named(label)
         return (named,) if named in ("work", "product", "event") else ()
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
 from urllib.parse import unquote
@@ -18,8 +18,9 @@ from .english import UNITS, tokens
 from .kinds import Kinds
 from .labels import Analyser
 from .phrases import DIRECTIONS, GENERIC, Slot, importance
+from .spelling import Speller
 
-Standing = Literal["own", "same", "narrower", "near"]
+Standing = Literal["own", "label", "same", "narrower", "near"]
 
 _CLASS_KINDS = {
     word: kind
@@ -46,6 +47,10 @@ class Name:
     weights: tuple[float, ...]
     standing: Standing = "own"
     anchor: Anchor | None = None
+    weight: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "weight", sum(self.weights))
 
     @property
     def head(self) -> int:
@@ -74,10 +79,17 @@ class Target:
         """The terms under each of their names, in lower case and without spaces."""
         self.postings: dict[str, list[tuple[Name, int]]] = defaultdict(list)
         self.names: dict[str, list[Name]] = defaultdict(list)
+        self.by_words: dict[Words, list[Definition]] = defaultdict(list)
+        """The terms under each of their own names."""
         self._inflected: dict[str, list[str]] = defaultdict(list)
+        self.curated = any(iri in vocabulary.terms for each in anchors.all for iri in each.terms)
+        """Whether the anchors name its terms. Any other vocabulary borrows them by name."""
+        self._words = lru_cache(None)(self._name_words)
         self._index(anchors)
+        self._speller = Speller(self.postings)
         self.affinities = lru_cache(20_000)(self._affinities)
         self.value_kinds = lru_cache(None)(self._value_kinds)
+        self.breadth = lru_cache(None)(self._breadth)
         self.above = lru_cache(None)(vocabulary.above)
 
     @cached_property
@@ -92,12 +104,32 @@ class Target:
                     found[(squeezed(text),)] += {term.iri} - {*found[(squeezed(text),)]}
         return dict(found)
 
-    def breadth(self, term: Definition) -> float:
-        """From 0 to 1, how much of the vocabulary's world the term can describe."""
+    @cached_property
+    def related(self) -> set[str]:
+        """The terms that have a parent or a child."""
+        terms = self.vocabulary.terms.values()
+        return {iri for term in terms for parent in term.parents for iri in (term.iri, parent)}
+
+    def has_name(self, text: str) -> bool:
+        """Whether a term that has an anchor goes by exactly these English words."""
+        return squeezed(text) in self._everyday_names
+
+    @cached_property
+    def _everyday_names(self) -> set[str]:
+        names = (name for iri in self.anchors for name in self.names[iri])
+        return {"".join(name.words) for name in names if name.standing != "near"}
+
+    def rarity(self, word: str) -> float:
+        """From 0 to 1, how well a word picks out one term."""
+        return 1 / math.sqrt(len(self.postings[word]))
+
+    def _breadth(self, iri: str) -> float:
+        """From 0 to 1, how much of the vocabulary's world a term can describe."""
+        term = self.vocabulary.terms[iri]
         if not term.domains:
             return 1
         below = sum(self._subclasses[domain] for domain in term.domains)
-        return min(1, math.log1p(below) / math.log(2 + max(self._subclasses.values(), default=0)))
+        return min(1, math.log1p(below) / math.log(2 + len(self._subclasses)))
 
     @cached_property
     def _subclasses(self) -> Counter[str]:
@@ -108,19 +140,16 @@ class Target:
         terms = self.vocabulary.terms
         for term in terms.values():
             if term.role == "property":
-                for words in self._own_names(term):
-                    self._add(term, words, "own", None)
-                for text in dict.fromkeys(map(squeezed, self._texts(term))):
-                    self.spelt[text].append(term)
-        by_words = defaultdict(list)
-        for name in (name for names in self.names.values() for name in names):
-            by_words[name.words].append(name.term)
-        built_in = any(iri in terms for anchor in anchors.all for iri in anchor.terms)
+                self._add_own_names(term)
         for anchor in anchors.all:
             chosen = [terms[iri] for iri in anchor.terms if iri in terms]
-            if not chosen and not (built_in and anchor.terms):
-                also = (self._words(split_iri(iri)[1]) for iri in anchor.terms[-1:])
-                named = (term for words in (*anchor.names, *also) for term in by_words[words])
+            if not chosen and not (self.curated and anchor.terms):
+                also = (
+                    self._words(split_iri(iri)[1]) for iri in anchor.terms if len(anchor.terms) == 1
+                )
+                named = (
+                    t for words in (*anchor.names, *also) for t in self.by_words.get(words, ())
+                )
                 chosen = list({term.iri: term for term in named}.values())
             for term in chosen:
                 self._attach(term, anchor)
@@ -128,6 +157,22 @@ class Target:
             if word.endswith(("ed", "ing", "s", "n", "t")):
                 for verb in self._analyser.lexicon.lemmas(word, "v"):
                     self._inflected[verb] += [word] if verb != word else []
+
+    def _add_own_names(self, term: Definition) -> None:
+        local = unquote(term.name)
+        # An opaque name (P50) leaves it to the labels. A label at odds with a readable name is
+        # often a mistake, so it counts for less.
+        opaque = not local.isascii() or any(map(str.isdigit, local))
+        for text in dict.fromkeys([*self._texts(term)][:: 1 if opaque else -1]):
+            words = self._words(text)
+            agrees = opaque or not text.isascii() or set(words) >= set(self._words(local))
+            self._add(term, words, "own" if agrees else "label", None)
+            if agrees and term not in self.by_words[words]:
+                self.by_words[words].append(term)
+            if (agrees or not set(words) <= set(self._words(local))) and term not in self.spelt[
+                squeezed(text)
+            ]:
+                self.spelt[squeezed(text)].append(term)
 
     def _attach(self, term: Definition, anchor: Anchor) -> None:
         self.anchors[term.iri].append(anchor)
@@ -158,7 +203,7 @@ class Target:
     def _own_names(self, term: Definition) -> list[Words]:
         return list(dict.fromkeys(map(self._words, dict.fromkeys(self._texts(term)))))
 
-    def _words(self, text: str) -> Words:
+    def _name_words(self, text: str) -> Words:
         if not text.isascii() and language(text) == "ja":
             phrases = self._analyser.analyse(text).phrases
             return tuple(filter(None, phrases[0].words)) if phrases else ()
@@ -169,11 +214,10 @@ class Target:
 
     def _affinities(self, slot: Slot) -> dict[str, Affinity]:
         """The slot's affinity with each word that a name in this vocabulary has."""
-        found = {}
+        found = self._speller.stem(slot.word)
         around = self._thesaurus.around(slot)
-        if not slot.senses and len(slot.word) > 2 and not self._analyser.lexicon.word(slot.word):
-            longer = (word for word in self.postings if word.startswith(slot.word))
-            found = dict.fromkeys(longer, Affinity(0.6, "may be short for"))
+        if not slot.words or not (slot.senses or self._analyser.lexicon.word(slot.word)):
+            found |= self._speller.guess(slot.word or slot.text)
         found |= {word: tie for word, tie in around.items() if word in self.postings}
         for verb, (strength, how) in around.items():
             for word in self._inflected.get(verb, ()):
@@ -205,5 +249,5 @@ class Target:
 
 
 def squeezed(text: str) -> str:
-    """A name without case, spaces or punctuation."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    """A name without case, spaces, punctuation or a plural's s."""
+    return "".join(filter(str.isalnum, text.casefold())).removesuffix("s")

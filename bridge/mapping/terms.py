@@ -1,13 +1,17 @@
 """Ranking a vocabulary's properties for a label. The features' weights are in data/weights.toml."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
+from operator import mul
 
 from ..data import knowledge
+from ..extract.terms import XSD
 from ..lexicon import Definition
-from .alignment import Alignment, align, match_name
+from .alignment import Alignment, align, identical, match_name
 from .anchors import Anchor, Anchors
 from .classes import match_classes
 from .english import tokens
@@ -58,6 +62,8 @@ class Ranker:
         self._anchors = anchors
         self._kinds = kinds
         self._aligned = lru_cache(5_000)(lambda phrases: align(phrases, target))
+        self._neighbours = lru_cache(100)(self._shared_domains)
+        self._wider = lru_cache(None)(self._above_domains)
         self._domains = lru_cache(2_000)(self._classes_of_rows)
 
     def rank(
@@ -71,7 +77,9 @@ class Ranker:
         weights = knowledge("weights")["terms"]
         candidates = self.candidates(analysis, senses, around)
         odds = [
-            math.exp(sum(weights.get(name, 0) * value for name, value in each.features.items()))
+            math.exp(
+                sum(map(mul, map(weights.get, each.features, repeat(0)), each.features.values()))
+            )
             for each in candidates
         ]
         total = 1 + sum(odds)
@@ -89,7 +97,10 @@ class Ranker:
         inherited = self._inherited(senses)
         spelt = {term.iri for term in self.target.spelt.get(squeezed(analysis.text), ())}
         shaped = self.target.spelt.get(around.look.shape, ()) if _has_own_term(around) else ()
-        for iri in (*inherited, *sorted(spelt), *(term.iri for term in shaped)):
+        for iri in sorted(spelt):
+            if self.target.names[iri]:
+                matches[iri] = identical(analysis.phrases[0], self.target.names[iri][0])
+        for iri in (*inherited, *(term.iri for term in shaped)):
             if iri not in matches and self.target.names[iri]:
                 matches[iri] = match_name(
                     analysis.phrases[0], self.target.names[iri][0], self.target
@@ -101,14 +112,38 @@ class Ranker:
         }
         kinds = self._kinds.of_label(analysis)
         best = max((match.fit for match in matches.values()), default=0)
+        meant = self._anchors_meant(analysis, senses)
+        plain = (m for m in matches.values() if m.name.standing in ("own", "same"))
+        anchored = max((m.fit for m in plain if m.name.term.iri in self.target.anchors), default=0)
+        neighbours = self._neighbours(around.siblings)
+        curated = self.target.curated
         found = []
         for iri, match in matches.items():
             term = match.name.term
             features = {
                 "any": 1.0,
                 "spelt the same": iri in spelt,
+                "spelt the same, plural and all": iri in spelt
+                and term.name[-1:] == analysis.text[-1:],
                 "a sibling is spelt so": iri in taken and iri not in spelt,
                 "behind the best fit": best - match.fit,
+                "an anchored term fits too": curated
+                and anchored > 0.85
+                and iri not in self.target.anchors,
+                "borrowed, though a term is spelt so": bool(
+                    not curated and match.name.anchor and spelt
+                ),
+                "borrowed name": not curated and bool(match.name.anchor),
+                "siblings share the domain": min(
+                    3, max((neighbours[d] for d in term.domains), default=0)
+                )
+                * (1 - self.target.breadth(term.iri))
+                / 3,
+                "means another anchor": bool(meant)
+                and iri not in spelt
+                and meant.isdisjoint(self.target.anchors.get(iri, ())),
+                "says another kind": self._says_another_kind(analysis, match),
+                "a unit suits it": analysis.measured and "number" in self.target.value_kinds(iri),
                 "anchored sense": inherited[iri].strength if iri in inherited else 0,
                 **self._of_words(match, around.topic),
                 **self._of_term(term),
@@ -117,6 +152,32 @@ class Ranker:
             }
             found.append(Candidate(term, match, inherited.get(iri), features))
         return found
+
+    def _shared_domains(self, siblings: tuple[Analysis, ...]) -> Counter[str]:
+        """How many of the siblings name a term of each domain."""
+        found: Counter[str] = Counter()
+        for sibling in siblings:
+            terms = (
+                t for each in sibling.phrases for t in self.target.by_words.get(each.words, ())
+            )
+            found.update({domain for term in terms for domain in term.domains})
+        return found
+
+    def _anchors_meant(self, analysis: Analysis, senses: Sequence[SenseGuess]) -> set[Anchor]:
+        """The anchors that the label plainly is: 電話番号 is a telephone number, not any number."""
+        names = (phrase.words for phrase in analysis.phrases if phrase.weight > 0.9)
+        found = {anchor for words in names for anchor in self._anchors.by_name.get(words, ())}
+        above = self._anchors.above(senses[0].synset) if senses and analysis.whole else None
+        return found | ({above[0]} if above and not above[2] and senses[0].chance > 0.6 else set())
+
+    def _says_another_kind(self, analysis: Analysis, match: Alignment) -> bool:
+        """Whether the label ends in a word such as "count" that the term's values are not."""
+        last = analysis.parts[-1].word if analysis.parts else ""
+        said = GENERIC.get(last, "") if last not in ("number", "value") else ""
+        if last == "time":
+            return match.name.term.name.endswith("Date")
+        kinds = self.target.value_kinds(match.name.term.iri)
+        return said in ("date", "number", "code", "place") and bool(kinds) and said not in kinds
 
     def _inherited(self, senses: Sequence[SenseGuess]) -> dict[str, Inheritance]:
         found: dict[str, Inheritance] = {}
@@ -155,19 +216,31 @@ class Ranker:
             "missed words are in the comment": len(explained) / len(missed) if missed else 0,
             "missed words are in the caption": bool(topic.words.intersection(extra)),
             "label is in the comment": sum(
-                max((weight for word, weight in slot.words.items() if word in keywords), default=0)
+                max(map(slot.words.__getitem__, keywords.intersection(slot.words)), default=0)
                 for slot in phrase.content
             )
             / len(phrase.content),
             "open to qualifiers": bool(missed)
             and match.head > 0.5
             and any(anchor.open for anchor in self.target.anchors.get(name.term.iri, ())),
+            "rarity of the words missed": sum(map(self.target.rarity, extra)),
+            "rarity of the words matched": sum(
+                t.strength * self.target.rarity(w) for _, w, t in match.ties
+            ),
+            "the domain is in the caption": bool(
+                topic.words & _class_words(tuple(name.term.domains))
+            ),
+            "only the word date is unsaid": extra == ["date"],
+            "same order": bool(match.ties) and _in_order(match),
             f"name is {name.standing}": 1,
         }
 
     def _of_term(self, term: Definition) -> dict[str, float]:
         return {
-            "anchored term": term.iri in self.target.anchors,
+            "anchored term": self.target.curated and term.iri in self.target.anchors,
+            "takes only strings": term.ranges == [XSD + "string"],
+            "takes resources": not self.target.curated and bool(term.ranges) and not term.literal,
+            "is in a hierarchy": term.iri in self.target.related,
             "superseded": term.status == "superseded",
             "extension": term.status == "extension",
         }
@@ -183,19 +256,17 @@ class Ranker:
             "kind differs": sum(label.values()) - agreeing if kinds else 0,
             "values agree": look.kind in kinds,
             "values differ": look.rules_out(kinds),
-            "values have its shape": _has_own_term(around) and term.name.lower() == look.shape,
+            "values have its shape": _has_own_term(around) and squeezed(term.name) == look.shape,
         }
 
     def _of_rows(self, match: Alignment, around: Surroundings) -> dict[str, float]:
         term = match.name.term
         classes = self._domains(around.topic, around.rows)
         fits = max((classes.get(domain, 0) for domain in term.domains), default=0)
-        within = max(
-            (classes.get(each, 0) for domain in term.domains for each in self._narrowing(domain)),
-            default=0,
-        )
-        breadth = self.target.breadth(term)
-        allowed = self.rows_allowed(match)
+        within = max(map(classes.__getitem__, self._wider(term.iri) & classes.keys()), default=0)
+        breadth = self.target.breadth(term.iri)
+        anchor = self.anchor_of(match) if self.target.curated else match.name.anchor
+        allowed = anchor.rows if anchor else ()
         return {
             "domain fits": fits,
             "narrow domain fits": fits * (1 - breadth),
@@ -207,15 +278,15 @@ class Ranker:
             "does not suit the rows": bool(around.rows and allowed) and around.rows not in allowed,
         }
 
-    def rows_allowed(self, match: Alignment) -> frozenset[str]:
-        """The kinds of row of which the term can be said in this meaning, or none for any."""
+    def anchor_of(self, match: Alignment) -> Anchor | None:
+        """The meaning in which the term was matched."""
         anchors = self.target.anchors.get(match.name.term.iri, ())
-        anchor = match.name.anchor or next(iter(anchors), None)
-        return anchor.rows if anchor else frozenset()
+        return match.name.anchor or next(iter(anchors), None)
 
-    def _narrowing(self, domain: str) -> list[str]:
-        """The classes above a domain, but for the root, which says nothing."""
-        return [each for each in self.target.above(domain) if not _is_root(each)]
+    def _above_domains(self, iri: str) -> set[str]:
+        """The classes above a term's domains, but for the root, which says nothing."""
+        domains = self.target.vocabulary.terms[iri].domains
+        return {each for d in domains for each in self.target.above(d) if not _is_root(each)}
 
     def _classes_of_rows(self, topic: Topic, rows: str) -> dict[str, float]:
         """How surely the rows belong to each class."""
@@ -229,6 +300,13 @@ class Ranker:
             for above in self.target.above(iri):
                 found[above] = max(found.get(above, 0), score)
         return found
+
+
+def _in_order(match: Alignment) -> bool:
+    places = sorted(
+        (match.phrase.slots.index(s), match.name.words.index(w)) for s, w, _ in match.ties
+    )
+    return len(places) > 1 and places == sorted(places, key=lambda pair: pair[1])
 
 
 def _has_own_term(around: Surroundings) -> bool:

@@ -48,6 +48,8 @@ class Look:
 
     def rules_out(self, kinds: frozenset[str]) -> bool:
         """Whether values like these cannot be of any of these kinds."""
+        if self.shape == "flag":
+            return "flag" not in kinds
         return bool(self.shape and kinds) and not any(map(self._allows, kinds))
 
     def _allows(self, kind: str) -> bool:
@@ -57,7 +59,7 @@ class Look:
             return self.digits >= 0.5 and self.shape not in ("date", "url", "isbn")
         if kind in ("agent", "place"):
             return self.shape in ("words", "text", "url", "email")
-        return self.shape != "flag" or kind == "flag"
+        return kind != "flag"
 
 
 def look(values: Sequence[str]) -> Look:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from wcwidth import wcswidth
-
 # Controls, line separators and direction overrides, with which a page could redraw the screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST_PADDING = 100
@@ -30,7 +28,11 @@ def aligned(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _width(cell: str) -> int:
-    return len(cell) if cell.isascii() else wcswidth(cell)
+    if cell.isascii():
+        return len(cell)
+    from wcwidth import wcswidth  # Its tables take longer to load than `map` takes to run.
+
+    return wcswidth(cell)
 
 
 def _padded(cell: str, width: int) -> str:

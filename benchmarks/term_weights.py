@@ -1,0 +1,63 @@
+"""Refit the [terms] weights of data/weights.toml on the tuning part of the labelled headings."""
+
+from dataclasses import replace
+
+import gold
+from fitting import Choice, fit, save
+
+from kakehashi.mapping import Mapper
+
+# Where the labels are too few to say, a weight stays near what common sense expects.
+EXPECTED = {
+    "any": -6,
+    "fit": 4,
+    "fit squared": 2,
+    "perfect fit": 0.7,
+    "behind the best fit": -2,
+    "label covered": 1,
+    "name covered": 1,
+    "spelt the same": 1.5,
+    "anchored sense": 2,
+    "anchored term": 0.7,
+    "superseded": -2,
+    "extension": -0.7,
+    "open to qualifiers": 1.2,
+    "kind agrees": 0.8,
+    "kind differs": -1.2,
+    "values agree": 1,
+    "values differ": -2,
+    "values have its shape": 3,
+    "domain fits": 0.8,
+    "domain differs": -1,
+    "says another kind": -1.5,
+    "means another anchor": -1,
+    "an anchored term fits too": -0.5,
+    "suits the rows": 0.8,
+    "does not suit the rows": -3,
+    "words of the name missed": -0.7,
+}
+
+
+def choice(case: gold.Case, mapper: Mapper) -> Choice:
+    analysis = mapper.analyser.analyse(case.question.label)
+    around = mapper.observer.observe(case.question)
+    senses = mapper.chooser.choose(analysis, around).senses
+    candidates = mapper.rankers[0].candidates(analysis, senses, around)
+    return [(each.features, each.term.iri in case.right) for each in candidates]
+
+
+def main() -> None:
+    mappers = gold.mappers()
+    tuning = [case for case in gold.cases() if not case.held_out]
+    # People also ask about a bare label, so the everyday ones count once more without their table.
+    tuning += [
+        replace(case, question=replace(case.question, context="", siblings=(), values=()))
+        for case in tuning
+        if case.set.startswith("everyday")
+    ]
+    choices = [choice(case, mappers[case.target]) for case in tuning]
+    save("terms", fit(choices, penalty=0.7, start=EXPECTED))
+
+
+if __name__ == "__main__":
+    main()
