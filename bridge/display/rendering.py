@@ -1,0 +1,28 @@
+"""The templates, which escape everything that they are given."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..extract.names import language
+from .picture import Picture
+from .wording import clipped, counted, linked, percent, short_name
+
+
+def render(template: str, **context: object) -> str:
+    return _environment().get_template(template).render(context)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    filters = (clipped, counted, language, linked, percent, short_name)
+    environment.filters |= {each.__name__: each for each in filters} | {"picture": Picture.of}
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return environment

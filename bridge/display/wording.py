@@ -1,0 +1,46 @@
+"""How readings, scores and counts are put for people."""
+
+from collections.abc import Iterable
+
+from wcwidth import wcwidth
+
+from ..lexicon.vocabulary import split_iri
+from ..mapping import Reading
+
+
+def linked(readings: Iterable[Reading]) -> list[Reading]:
+    """The readings that `enrich` writes an axiom for."""
+    return [reading for reading in readings if reading.link != "none"]
+
+
+def short_name(reading: Reading) -> str:
+    """A reading's name, without the namespace of a term that has no prefix."""
+    return split_iri(reading.iri)[1] if reading.name == reading.iri else reading.name
+
+
+def percent(score: float) -> str:
+    """A score, never rounded to certain or to impossible.
+
+    >>> [percent(score) for score in (0.002, 0.5, 0.998, 1)]
+    ['<1%', '50%', '99%', '100%']
+    """
+    return "<1%" if score < 0.01 else f"{score if score >= 1 else min(score, 0.99):.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clipped(text: str, columns: int) -> str:
+    """Text that ends in an ellipsis if it is wider than this. A kanji takes two columns.
+
+    >>> clipped("書籍コード", 10), clipped("書籍コード", 9)
+    ('書籍コード', '書籍コー…')
+    """
+    width = fitting = 0
+    for character in text:
+        width += max(wcwidth(character), 0)
+        if width > columns:
+            return text[:fitting].rstrip() + "…"
+        fitting += width < columns
+    return text
