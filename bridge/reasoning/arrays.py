@@ -45,8 +45,9 @@ def marked(numbers: Ints | list[int], length: int) -> Mask:
     return marks
 
 
-def blocks(numbers: Ints) -> Iterator[Ints]:
-    return (numbers[start : start + BLOCK] for start in range(0, len(numbers), BLOCK))
+def blocks(numbers: Ints, most: int = BLOCK) -> Iterator[Ints]:
+    step = min(most, BLOCK)
+    return (numbers[start : start + step] for start in range(0, len(numbers), step))
 
 
 def spread(starts: Ints, counts: Ints) -> Iterator[tuple[Ints, Ints]]:

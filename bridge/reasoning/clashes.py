@@ -50,7 +50,7 @@ def _matches(model: Model, clause: Clause) -> Iterator[Match]:
     as_run = model.resolved(clause)
     cells = [str(cell) for _, p, cell in clause.body if p == _CELL]
     for found in solutions(as_run.body, [model.facts] * len(as_run.body)):
-        if cells:
+        if len(cells) == 2:
             found = found.where(found.columns[cells[0]] < found.columns[cells[1]])
         yield from (Match(clause, as_run, found.row(row)) for row in range(found.length))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..extract.terms import RDFS
 from . import transitivity
-from .arrays import EMPTY, Ints, Mask, blocks, ints, union
+from .arrays import EMPTY, Ints, Mask, among, blocks, ints, union
 from .dictionary import VOCABULARY, Kind, constant
 from .facts import Facts
 from .join import Atom, Clause, encoded, size, solutions
@@ -211,7 +211,7 @@ class Engine:
             self._found.clear()
             self._pending = 0
             keys = union(parts)
-            del parts
+            del parts  # Rewriting needs the room.
             if self._model.groups.merged:
                 keys = self._rewritten(keys)
             batch = Facts(self._packing, self._facts.lacking(keys))
@@ -256,15 +256,16 @@ class Engine:
         groups, kinds = self._model.groups, self._model.dictionary.kinds
         values = groups.value[groups.representative[kinds <= Kind.BLANK]]
         named = union([values[values >= 0]])
-        if len(new := np.setdiff1d(named, self._named_values)):
+        if len(new := named[~among(named, self._named_values)]):
             self._check(len(new) * (len(named) - 1))
             self._give(self._model.typings(new, DATATYPE_OF), "dt-type2")
-            self._differ(new.repeat(len(named)), np.tile(named, len(new)))
+            for value in new:
+                self._differ(np.full_like(named, value), named)
         self._named_values = named
 
     def _differ(self, a: Ints, b: Ints) -> None:
-        a, b = np.concatenate([a[a != b], b[a != b]]), np.concatenate([b[a != b], a[a != b]])
-        keys = self._packing.pack(a, DIFFERENT_FROM, b)
+        keys = self._packing.pack(a, DIFFERENT_FROM, b)[a != b]
+        keys = np.concatenate([keys, self._packing.flipped(keys)])
         self._note(keys, Given("dt-diff"))
         self._collect("dt-diff", keys)
 

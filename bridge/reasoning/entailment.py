@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from .arrays import union
 from .facts import Facts
 from .join import Atom, solutions
 from .model import DATATYPE_OF, Model
@@ -24,7 +25,7 @@ def _with_typings(model: Model, atoms: Sequence[Atom]) -> Facts:
     if not missing:
         return model.facts
     keys = model.typings(np.arange(len(model.dictionary), dtype=np.int64), missing)
-    keys = np.unique(model.renamed(keys, model.groups.representative))
+    keys = union([model.renamed(keys, model.groups.representative)])
     facts = model.facts.without([])
     facts.absorb(Facts(model.packing, facts.lacking(keys)))
     return facts

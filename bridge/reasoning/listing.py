@@ -10,6 +10,8 @@ from .arrays import EMPTY, Ints, Mask, among, blocks, ints, marked, union
 from .dictionary import Kind, constant
 from .model import DATATYPE_OF, SAME_AS, A, Model
 
+# Text takes far more room than numbers, and is made fastest while it fits the processor's cache.
+_ROWS = 8192
 _BUILT_IN = tuple(f"<{namespace}" for namespace in (RDF, RDFS, OWL, XSD))
 _THING, _NOTHING, _SUBCLASS = map(constant, (OWL("Thing"), OWL("Nothing"), RDFS("subClassOf")))
 _TAKING_A_CLASS = [A, _SUBCLASS, constant(RDFS("domain")), constant(RDFS("range"))]
@@ -61,7 +63,7 @@ class Listing:
 
     def blocks(self) -> Iterator[tuple[Ints, Ints, Ints]]:
         """The triples as columns of term numbers."""
-        for keys in blocks(self._keys):
+        for keys in blocks(self._keys, _ROWS):
             s, p, o = np.unravel_index(keys, self._shape)
             yield self._order[s], self._predicates[p], self._order[o]
 

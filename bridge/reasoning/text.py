@@ -7,16 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..extract.terms import PREFIXES
-from .arrays import marked
 from .listing import Listing
 from .model import A
 
 _PREFIX_OF = {str(namespace): prefix for prefix, namespace in PREFIXES.items()}
 # Fewer characters than Turtle allows in a local name, and none that needs an escape.
 _LETTER = "0-9A-Z_a-z\u3005\u3041-\ud7ff"
-_NAMED = re.compile(
-    f"<({'|'.join(map(re.escape, _PREFIX_OF))})([{_LETTER}](?:[-.{_LETTER}]*[-{_LETTER}])?)>"
-)
+_NAMED = f"<({'|'.join(map(re.escape, _PREFIX_OF))})(?![-.])([-.{_LETTER}]+)(?<![.])>"
 
 
 def ntriples(listing: Listing) -> Iterator[bytes]:
@@ -34,10 +31,11 @@ def turtle(listing: Listing) -> Iterator[bytes]:
     used = np.zeros(len(listing.texts), np.bool_)
     for s, p, o in listing.blocks():
         for column in (s, p[p != A], o):
-            used |= marked(column, len(used))
+            used[column] = True
+    named = re.compile(_NAMED)
     namespaces: set[str] = set()
     terms = _table(
-        f"{_shortened(text, namespaces)} " if needed else ""
+        f"{_shortened(text, named, namespaces)} " if needed else ""
         for text, needed in zip(listing.texts, used.tolist(), strict=True)
     )
     header = sorted(f"@prefix {_PREFIX_OF[iri]}: <{iri}> .\n" for iri in namespaces)
@@ -62,10 +60,10 @@ def turtle(listing: Listing) -> Iterator[bytes]:
         yield b".\n"
 
 
-def _shortened(text: str, namespaces: set[str]) -> str:
+def _shortened(text: str, named: re.Pattern[str], namespaces: set[str]) -> str:
     """The term with a prefix for its IRI or datatype, if one fits. Adds to the namespaces used."""
     start = text.rfind("<") if text.endswith(">") else len(text)
-    if not (found := _NAMED.fullmatch(text, start)):
+    if not (found := named.fullmatch(text, start)):
         return text
     namespaces.add(found[1])
     return f"{text[:start]}{_PREFIX_OF[found[1]]}:{found[2]}"

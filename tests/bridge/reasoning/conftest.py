@@ -148,10 +148,13 @@ def filled(pattern, binding):
     return tuple(binding.get(slot) if isinstance(slot, str) else slot for slot in pattern)
 
 
-@cache
-def variants(rule):
-    """The rule, for each length of list that the random ontologies have."""
-    return [rule.unrolled(length) for length in (1, 2, 3)] if rule.sequence else [rule]
+# Spelt out for each length of list that the random ontologies have.
+PLAIN_RULES = [
+    rule.unrolled(length) if rule.sequence else rule
+    for rule in RULES
+    if not rule.condition
+    for length in ((1, 2, 3) if rule.sequence else (0,))
+]
 
 
 class Naive:
@@ -185,7 +188,7 @@ class Naive:
         rests = self._index[None, RDF("rest"), None]
         self._add([(cell, CELL, cell) for cell, _, _ in rests], "lists")
         self._add([(a, CELL, c) for a, _, b in rests for _, _, c in self._index[b, CELL, None]], "")
-        for rule in (each for rule in RULES if not rule.condition for each in variants(rule)):
+        for rule in PLAIN_RULES:
             if self.confuses_values:
                 return
             bindings = [{}]
@@ -257,7 +260,7 @@ def follows(step):
             return contains(o, value(s))
         case "dt-eq" | "dt-diff":
             return value(s) and value(o) and (value(s) == value(o)) == (step.rule == "dt-eq")
-    for rule in (each for rule in RULES if rule.name == step.rule for each in variants(rule)):
+    for rule in (each for each in PLAIN_RULES if each.name == step.rule):
         premises = [premise for premise in rule.premises if premise[1] != CELL]
         binding = {} if len(premises) == len(step.premises) else None
         for pattern, premise in zip(premises, step.premises, strict=False):
