@@ -1,6 +1,6 @@
 """Extraction against pandas.read_html and extruct on real pages, and how it scales with rows.
 
-Needs `pip install pandas extruct`. All times are CPU time, the best of several rounds.
+Needs `pip install pandas extruct`. All times are CPU time, each page's best of several rounds.
 """
 
 import io
@@ -13,6 +13,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from kakehashi.extract import extract
@@ -23,14 +24,15 @@ BASE = "https://example.org/page"
 ROUNDS = 5
 ROWS = 20_000
 
-# Each size runs in a process of its own, so that the peak of its memory is its own.
+# Each size runs in a process of its own, so that the peak of its memory is its own (Linux only).
 ONE_SIZE = """
-import resource, sys, time
+import re, sys, time
 from kakehashi.extract import extract
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 extract(b"<table><tr><th>a<th>b<tr><td>1<td>2</table>")
-before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+before, start = peak(), time.process_time()
 extract(sys.argv[1]).triples
-print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+print(time.process_time() - start, peak() - before)
 """
 
 
@@ -44,27 +46,23 @@ def against_peers() -> None:
     # The peers get their text ready decoded, since they misread some of these encodings.
     texts = [decode(page).text.encode() for page in pages]
 
-    def read_html() -> None:
-        for text in texts:
-            with suppress(ValueError):  # No table.
-                pandas.read_html(io.BytesIO(text), flavor="lxml", encoding="utf-8")
+    def read_html(text: bytes) -> None:
+        with suppress(ValueError):  # No table.
+            pandas.read_html(io.BytesIO(text), flavor="lxml", encoding="utf-8")
 
-    def run_extruct() -> None:
-        for text in texts:
-            extruct.extract(text, base_url=BASE, errors="ignore")
-
-    contenders: dict[str, Callable[[], object]] = {
-        "--only tables": lambda: [len(extract(p, base=BASE, only="tables").triples) for p in pages],
-        "pandas.read_html": read_html,
-        "default": lambda: [len(extract(p, base=BASE).triples) for p in pages],
-        "extruct": run_extruct,
+    contenders: dict[str, tuple[Callable[[bytes], object], list[bytes]]] = {
+        "--only tables": (lambda page: extract(page, base=BASE, only="tables").triples, pages),
+        "pandas.read_html": (read_html, texts),
+        "default": (lambda page: extract(page, base=BASE).triples, pages),
+        "extruct": (lambda text: extruct.extract(text, base_url=BASE, errors="ignore"), texts),
     }
-    best = dict.fromkeys(contenders, float("inf"))
-    for _ in range(ROUNDS):
-        for name, run in contenders.items():
-            start = time.process_time()
-            run()
-            best[name] = min(best[name], time.process_time() - start)
+    times = {name: [float("inf")] * len(pages) for name in contenders}
+    for _, index, name in product(range(ROUNDS), range(len(pages)), contenders):
+        run, inputs = contenders[name]
+        start = time.process_time()
+        run(inputs[index])
+        times[name][index] = min(times[name][index], time.process_time() - start)
+    best = {name: sum(seconds) for name, seconds in times.items()}
     megabytes = sum(map(len, pages)) / 1e6
     print(f"{len(pages)} pages, {megabytes:.1f} MB")
     for name, seconds in best.items():
@@ -90,7 +88,6 @@ def table(rows: int, suffix: str) -> str:
 
 def scaling() -> None:
     print(f"{ROWS:,} and {10 * ROWS:,} rows (target: at most 12 times)")
-    unit = 1e6 if sys.platform == "darwin" else 1e3
     for suffix in ("html", "csv"):
         costs = []
         for rows in (ROWS, 10 * ROWS):
@@ -99,7 +96,7 @@ def scaling() -> None:
                 path.write_text(table(rows, suffix), encoding="utf-8")
                 command = [sys.executable, "-c", ONE_SIZE, str(path)]
                 runs = [subprocess.check_output(command).split() for _ in range(3)]
-            costs.append(min((float(seconds), int(peak) / unit) for seconds, peak in runs))
+            costs.append(min((float(seconds), int(peak) / 1e3) for seconds, peak in runs))
         (time_1, peak_1), (time_10, peak_10) = costs
         print(
             f"  {suffix:5}{time_1:.2f} s to {time_10:.2f} s: {time_10 / time_1:.1f} times; "

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -13,7 +14,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 from .extract.errors import UsageError
 from .extract.formats import EXTENSIONS, RDF_FORMATS
 from .extract.rdf import SYNTAXES
-from .extract.terms import LABEL, PREFIXES, TYPE, XSD, Node, Term, Triple
+from .extract.terms import LABEL, PREFIXES, RDF, TYPE, XSD, Node, Term, Triple
 from .extract.xmlnames import NAME
 from .files import replacing
 
@@ -21,6 +22,8 @@ Graphs: TypeAlias = Iterable[tuple[NamedNode | None, Iterable[Triple]]]
 
 _EXTENSIONS = {**EXTENSIONS, ".xml": "xml", ".owl": "xml", ".json": "jsonld"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# pyoxigraph makes an element name of a class even where it is none, but leaves this alone.
+_TYPE_IN_FULL = RDF("type-in-full")
 _STRING = XSD("string")
 
 
@@ -71,6 +74,7 @@ def dump(
     used = _used(prefixes, chain.from_iterable(merged.values()))
     if format == "xml":
         document = _serialized(map(_fit_for_xml, quads), format, used)
+        document = document.replace(b"<rdf:type-in-full ", b"<rdf:type ")
         # An XML parser would read a bare carriage return as a line feed.
         stream.write(document.replace(b"\r", b"&#13;") + b"\n")
     else:
@@ -117,8 +121,15 @@ def _used(prefixes: Mapping[str, str], triples: Iterable[Triple]) -> dict[str, s
             terms.add(term)
         elif not term.language and term.datatype != _STRING:
             terms.add(term.datatype)
-    iris = "\n" + "\n".join(term.value for term in terms)
-    return {prefix: str(iri) for prefix, iri in prefixes.items() if f"\n{iri}" in iris}
+    iris = [term.value for term in terms]
+    lines = "\n" + "\n".join(iris)
+    # rdflib cannot read a prefixed name that ends in a full stop.
+    dotted = [iri for iri in iris if iri.endswith(".")]
+    return {
+        prefix: str(namespace)
+        for prefix, namespace in prefixes.items()
+        if f"\n{namespace}" in lines and not any(iri.startswith(namespace) for iri in dotted)
+    }
 
 
 def _spaced(turtle: bytes) -> bytes:
@@ -142,6 +153,8 @@ def _fit_for_xml(quad: Quad) -> Quad:
             f"RDF/XML cannot hold the property {predicate}, which does not end in an XML name: "
             "choose another format"
         )
+    if predicate == TYPE and isinstance(term, NamedNode) and not _ends_in_name(term.value):
+        predicate = _TYPE_IN_FULL
     if isinstance(subject, BlankNode) and not NAME.fullmatch(subject.value):
         subject = BlankNode(f"x{subject.value.encode().hex()}")
     if isinstance(term, BlankNode) and not NAME.fullmatch(term.value):
@@ -149,5 +162,6 @@ def _fit_for_xml(quad: Quad) -> Quad:
     return Quad(subject, predicate, term)
 
 
+@lru_cache(maxsize=4096)
 def _ends_in_name(iri: str) -> bool:
     return bool(NAME.fullmatch(re.split(r"[^-.\w\x80-\U0010ffff]", iri)[-1].lstrip("-.0123456789")))

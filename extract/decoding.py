@@ -220,7 +220,7 @@ _EVIDENCE = (
     (r"[ぁ-んァ-ヶー、。]", 2.0),
     (r"[\uff66-\uff9f]{2,}+(?![\u4e00-\u9fff\uff61-\uff65\ufffd])", 0.3),
     (r"[\uff61-\uff9f]", -0.5),
-    (r"[\u3000-\u303f\uff01-\uff5e\u2460-\u2473]", 1.0),
+    (r"[\u3000-\u303f\uff01-\uff5e\u2460-\u2473※←-↓■-◯★☆]", 1.0),
 )
 _ANY_EVIDENCE = re.compile("|".join(f"({pattern})" for pattern, _ in _EVIDENCE) + "|[一-鿿]")
 

@@ -16,8 +16,8 @@ from .terms import DC, DCTERMS, LABEL
 _CLASS = re.compile(r"(?i)(?:^|[\s_-])(?:references?|refs?|reflist|bibliography|citations)\b")
 _HEADING = re.compile(
     r"[\d.\s]*(?:(?:normative |informative )?references?|bibliography|works cited|sources"
-    r"|further reading|external links|(?:参考|参照|引用|関連)(?:文献|資料)(?:一覧|リスト)?|文献|出典"
-    r"|外部リンク)[:：]?",
+    r"|further reading|external links|(?:参考|参照|引用|関連)(?:文献|資料)(?:一覧|リスト)?"
+    r"|文献|出典|外部リンク)[:：]?",
     re.IGNORECASE,
 )
 _DATE = re.compile(r"(?<![\w/.-])[12]\d{3}(?:-[01]\d(?:-[0-3]\d)?)?(?![\w/-]|\.\d)")

@@ -166,7 +166,7 @@ def _from_graph(graph: rdflib.Graph) -> Source:
 
 def expand(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
     """The inputs, with each folder replaced by the readable files under it, in sorted order."""
-    for name in map(os.fspath, inputs):
+    for name in (os.fspath(each) for each in inputs):
         if name == "-" or _URL.match(name) or not os.path.isdir(name):  # noqa: PTH112
             yield name
             continue

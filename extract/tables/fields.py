@@ -82,7 +82,7 @@ def _record_types(
     for row, subject in zip(block.records, subjects, strict=True):
         if (grid.classes or row.classes) and row.group != "tfoot":
             by_classes[row.classes].append((row, subject))
-    members = defaultdict(list)
+    members: dict[str, list[Value]] = defaultdict(list)
     for classes, rows in by_classes.items():
         written = f"{grid.classes} {classes}"
         for name in dict.fromkeys(type_names(written)):
