@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..extract.names import label_iri, local_name
-from ..extract.terms import DC, FOAF, PWN30, SKOS
+from ..extract.terms import DC, FOAF, SKOS
 from ..lexicon import Vocabulary
 from ..mapping import Mapper, Mapping, Question, Reading
 from ..mapping.decisions import Decision
@@ -47,6 +47,8 @@ class Item:
     scope: str
     terms: list[Group]
     senses: Group
+    above: dict[str, list[str]]
+    """Each sense's nearest hypernyms, by its IRI. Many senses have the same words."""
     is_reviewed: bool
     """Whether a mapping file has already had its say."""
 
@@ -54,7 +56,9 @@ class Item:
 class Ballot:
     """An item for each mapping, and all that the page needs to write a mapping file."""
 
-    def __init__(self, mappings: Sequence[Mapping], mapper: Mapper, earlier: Iterable[Decision]):
+    def __init__(
+        self, mappings: Sequence[Mapping], mapper: Mapper, earlier: Iterable[Decision]
+    ) -> None:
         self._mapper = mapper
         self._earlier = list(earlier)
         self._prefixes = Prefixes()
@@ -63,7 +67,7 @@ class Ballot:
     def as_json(self) -> dict[str, Any]:
         roles = dict.fromkeys(item.mapping.question.role for item in self.items)
         # A reader may type a term of these, and the header must then have its prefix.
-        for namespace in (FOAF, SKOS, PWN30):
+        for namespace in (FOAF, SKOS):
             self._prefixes.curie(namespace + "term")
         return {
             "columns": COLUMNS,
@@ -88,8 +92,13 @@ class Ballot:
             scope,
             list(self._groups(mapping.terms)),
             self._group(SENSES, mapping.synsets),
+            {each.iri: self._above(each.id) for each in mapping.synsets},
             review.verdict(question, mapping.rows) != Verdict(),
         )
+
+    def _above(self, synset: str) -> list[str]:
+        lexicon = self._mapper.lexicon
+        return [lexicon.synset(key).lemmas[0] for key in [*lexicon.ancestors(synset)][1:3]]
 
     def _groups(self, terms: Sequence[Reading]) -> Iterator[Group]:
         for title in dict.fromkeys([*map(_title, self._mapper.vocabularies), OTHER]):

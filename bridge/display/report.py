@@ -67,6 +67,11 @@ class Part:
         captions = [table.caption for table in self.tables if table.caption]
         return captions[0] if captions else contexts.pop() if len(contexts) == 1 else ""
 
+    def is_markup(self, card: Card) -> bool:
+        """Whether a table's label is a class name, which its readers do not see."""
+        label = card.item.mapping.label
+        return bool(self.tables) and all(label not in table.headings for table in self.tables)
+
     def card_for(self, heading: str) -> Card | None:
         return next((card for card in self.cards if card.item.mapping.label == heading), None)
 

@@ -9,8 +9,9 @@ from ..mapping import Reading
 
 
 def linked(readings: Iterable[Reading]) -> list[Reading]:
-    """The readings that `enrich` writes an axiom for."""
-    return [reading for reading in readings if reading.link != "none"]
+    """The readings that `enrich` writes an axiom for, with the vocabularies always in one order."""
+    found = (reading for reading in readings if reading.link != "none")
+    return sorted(found, key=lambda reading: (not reading.asserted, reading.iri))
 
 
 def short_name(reading: Reading) -> str:

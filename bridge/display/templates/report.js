@@ -12,6 +12,7 @@ cards.forEach((card) => twins.get(card.dataset.key).push(card));
 const isSense = (pick) => pick.group === ballot.groups.senses;
 const isTerm = (pick) => !isSense(pick);
 const has = (picks, id) => picks.some((pick) => pick.id === id);
+const relatedBox = (fieldset) => fieldset.querySelector("[type=checkbox]");
 const known = (card, id) => ballot.terms[card.dataset.role][id];
 
 // Keeping decisions over a reload
@@ -44,7 +45,7 @@ function pickOf(radio, state) {
     group: fieldset.name,
     id: radio.value,
     name: radio.nextElementSibling.textContent,
-    related: fieldset.querySelector("[type=checkbox]")?.[state] ?? true,
+    related: relatedBox(fieldset)?.[state] ?? true,
   };
 }
 
@@ -64,8 +65,8 @@ function decide(card, verdict, picks) {
 }
 
 function choose(card, picks) {
-  const isSame = JSON.stringify(picks) === JSON.stringify(proposed(card));
-  decide(card, isSame ? "accepted" : "changed", picks);
+  const outline = (some) => some.map(({ id, related }) => `${id} ${related}`).sort().join();
+  decide(card, outline(picks) === outline(proposed(card)) ? "accepted" : "changed", picks);
 }
 
 // What was proposed and is no longer wanted. A rejection says nothing of the sense.
@@ -90,7 +91,7 @@ function asCurie(iri) {
   const modern = iri.replace("http://schema.org/", ballot.prefixes.schema);
   for (const [prefix, namespace] of Object.entries(ballot.prefixes)) {
     const name = modern.startsWith(namespace) && modern.slice(namespace.length);
-    if (name && !/[/#?%]/.test(name)) return `${prefix}:${encodeURIComponent(name)}`;
+    if (name && !/[/#?]/.test(name)) return `${prefix}:${name}`;
   }
   return iri;
 }
@@ -102,35 +103,32 @@ const IRI = new RegExp(
     `${IRI_CHARACTER}*(?:#${IRI_CHARACTER}*)?$`,
   "u",
 );
+// Where it takes only what exists, which is what the list has.
+const CHECKED = /^https?:\/\/(schema\.org|purl\.org\/dc\/terms|wordnet-rdf\.princeton\.edu)\//;
 
-// The pick that some text names. Throws a message for the reader if it names none.
+// The pick that some text names. Null if it names none.
 function typedPick(card, text) {
   const { role } = card.dataset;
   const name = asCurie(text.normalize("NFKC").trim().replace(/^<(.*)>$/, "$1"));
   const terms = Object.keys(ballot.terms[role]);
   const id = terms.includes(name) ? name : terms.find((term) => isSpelt(term, name));
-  const pick = (group, id) => ({ group, id, name: id, related: group === ballot.groups.senses });
-  if (id) return pick(known(card, id)[0], id);
-  if (/^pwn30:\d{8}-n$/.test(name)) return pick(ballot.groups.senses, name);
-  const isListed = /^(https?:\/\/(schema\.org|purl\.org\/dc|wordnet-rdf\.princeton\.edu)\/)/;
-  if (/^(foaf|skos|rdfs):\w+$/.test(name) || (IRI.test(name) && !isListed.test(name))) {
-    return pick(ballot.groups.other, name);
-  }
-  throw new RangeError(`“${text}” is not a known ${role}. Pick one from the list, or type its IRI.`);
+  if (id) return { group: known(card, id)[0], id, name: decodeURIComponent(id), related: false };
+  const isOther = /^(foaf|skos|rdfs):\w+$/.test(name) || (IRI.test(name) && !CHECKED.test(name));
+  return isOther ? { group: ballot.groups.other, id: name, name, related: false } : null;
 }
 
-const isSpelt = (term, text) => term.toLowerCase() === text.toLowerCase();
+const isSpelt = (term, text) => decodeURIComponent(term).toLowerCase() === text.toLowerCase();
 
 function useTyped(card) {
   const input = card.querySelector("[type=text]");
   if (!input.value.trim()) return;
-  try {
-    const pick = typedPick(card, input.value);
+  const pick = typedPick(card, input.value);
+  if (pick) {
     choose(card, [...current(card).filter((each) => each.group !== pick.group), pick]);
     input.value = "";
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    card.querySelector(".problem").textContent = error.message;
+  } else {
+    card.querySelector(".problem").textContent =
+      `“${input.value}” is not a known ${card.dataset.role}. Pick one from the list, or type an IRI.`;
   }
 }
 
@@ -212,7 +210,7 @@ function showPick(fieldset, pick) {
   const radios = all("[type=radio]", fieldset);
   const radio = radios.find((each) => each.value === (pick?.id ?? "")) ?? addOption(fieldset, pick);
   radio.checked = true;
-  const related = fieldset.querySelector("[type=checkbox]");
+  const related = relatedBox(fieldset);
   if (related) Object.assign(related, { checked: pick?.related ?? false, disabled: !pick });
 }
 
@@ -267,7 +265,11 @@ for (const card of cards) {
     decide(card, verdict, verdict === "accepted" ? proposed(card) : []);
   });
   card.addEventListener("change", ({ target }) => {
-    if (target.type !== "text") choose(card, current(card));
+    if (target.type === "text") return;
+    // "Only related" was said of the term before, not of the one that is picked now.
+    const related = target.type === "radio" && relatedBox(target.closest("fieldset"));
+    if (related) related.checked = target.defaultChecked && related.defaultChecked;
+    choose(card, current(card));
   });
   card.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -283,7 +285,7 @@ for (const link of all("a[href^='#label-']")) {
 }
 for (const [role, terms] of Object.entries(ballot.terms)) {
   const list = document.body.appendChild(element("datalist", { id: `terms-${role}` }));
-  for (const value of Object.keys(terms)) list.append(element("option", { value }));
+  for (const id of Object.keys(terms)) list.append(new Option("", decodeURIComponent(id)));
 }
 document.querySelector(".filters").addEventListener("change", ({ target }) => filter(target.value));
 document.getElementById("download").addEventListener("click", download);

@@ -1,0 +1,101 @@
+"""What the report holds before its script runs."""
+
+import pytest
+from lxml import html
+
+import kakehashi
+from kakehashi.display import write_report
+
+
+def parsed(path):
+    return html.fromstring(path.read_text(encoding="utf-8"))
+
+
+def texts(page, path):
+    return [" ".join(each.text_content().split()) for each in page.xpath(path)]
+
+
+def test_a_table_is_shown_as_it_was_read_with_a_term_under_each_heading(report, books):
+    page = parsed(report(books))
+    assert texts(page, "//th") == [
+        "書名 dcterms:title",
+        "著者 dcterms:creator",
+        "出版社 dcterms:publisher",
+        "Xqzzy",
+    ]
+    assert texts(page, "//td")[:4] == ["こころ", "夏目漱石", "岩波書店", "a"]
+
+
+def test_a_long_and_wide_table_is_cut_and_says_so(report):
+    head = "".join(f"<th>xq{number}" for number in range(41))
+    page = parsed(report(f"<table><tr>{head}{('<tr>' + '<td>x' * 41) * 30}</table>"))
+    assert len(page.xpath("//td")) == 8 * 40
+    assert {"The first 8 of 30 rows.", "The first 40 of 41 columns."} <= {*texts(page, "//p")}
+    assert len(page.xpath("//article")) == 41
+
+
+def test_pairs_are_shown_as_pairs(report):
+    page = parsed(report("<table><tr><th>書名<td>こころ<tr><th>著者<td>夏目漱石</table>"))
+    assert [texts(row, "*/a | td") for row in page.xpath("//tr")] == [
+        ["書名", "こころ"],
+        ["著者", "夏目漱石"],
+    ]
+
+
+def test_a_skipped_table_has_its_reason(report):
+    source = "<table role=presentation><tr><td>a<td>b</table>"
+    [table] = kakehashi.enrich(source.encode()).extraction.tables
+    page = parsed(report(source))
+    assert f"Table 1: {table.reason}" in texts(page, "//*[@class='skipped']")[0]
+    assert "No labels were found" in page.text_content()
+
+
+def test_every_label_has_its_picture_evidence_and_alternatives(example, tmp_path):
+    result = kakehashi.enrich(example)
+    result.write_report(tmp_path / "report.html")
+    page = parsed(tmp_path / "report.html")
+    assert "conductor" in texts(page, "//section[not(.//table)]//h4")
+    for number, mapping in enumerate(result.mappings, 1):
+        card = page.get_element_by_id(f"label-{number}")
+        assert card.xpath(".//svg/@aria-label")[0].startswith(mapping.label)
+        for reading in mapping.terms + mapping.synsets:
+            [option] = texts(card, f".//label[span/@title='{reading.iri}']")
+            assert option.startswith(reading.name)
+            assert all(reason in option for reason in reading.evidence)
+
+
+def test_unmapped_labels_warnings_and_credits_are_listed(books, tmp_path):
+    result = kakehashi.enrich(books.encode())
+    result.extraction.warn("a row is too long")
+    result.write_report(tmp_path / "report.html")
+    page = parsed(tmp_path / "report.html")
+    assert texts(page, "//*[@id='unmapped']//li") == ["Xqzzy"]
+    assert "Warning: a row is too long" in texts(page, "//p")
+    assert "https://www.edrdg.org/edrdg/licence.html" in page.xpath("//footer//@href")
+
+
+def test_the_command_reports_on_several_kinds_of_document(cli, example, tmp_path):
+    (tmp_path / "a.csv").write_text("書名,著者\nこころ,夏目漱石\n", encoding="utf-8")
+    (tmp_path / "b.ttl").write_text("<urn:a> <https://example.org/writer> 'Natsume' .")
+    inputs = [example, tmp_path / "a.csv", tmp_path / "b.ttl"]
+    assert cli("enrich", *inputs, "--report", tmp_path / "report.html").exit_code == 0
+    page = parsed(tmp_path / "report.html")
+    assert texts(page, "//*[@class='document']/h2") == list(map(str, inputs))
+    assert texts(page, "//h4")[-3:] == ["書名", "著者", "writer"]
+    ids = page.xpath("//@id")
+    assert len(ids) == len(set(ids))
+    assert {link[1:] for link in page.xpath("//@href") if link.startswith("#")} <= set(ids)
+
+
+def test_equal_input_gives_equal_bytes(report, books):
+    assert report(books).read_bytes() == report(books).read_bytes()
+
+
+def test_no_documents_make_an_empty_report(tmp_path):
+    write_report([], tmp_path / "report.html")
+    assert texts(parsed(tmp_path / "report.html"), "//title") == ["0 documents · Kakehashi"]
+
+
+def test_a_missing_folder_is_named(books, tmp_path):
+    with pytest.raises(kakehashi.InputError, match=r"report\.html: cannot write"):
+        kakehashi.enrich(books.encode()).write_report(tmp_path / "missing" / "report.html")
