@@ -6,6 +6,7 @@ CP932, and EUC-JP and ISO-2022-JP have the same vendor characters.
 
 import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -107,6 +108,9 @@ def _declared(data: bytes) -> str | None:
 
 
 def _decoded(data: bytes, encoding: str) -> Decoded:
+    if encoding == "utf-8":
+        with suppress(UnicodeDecodeError):
+            return Decoded(data.decode(), encoding)
     text = _text(data, encoding)
     damaged = text.count("\ufffd")
     if damaged and encoding.startswith("utf-"):
@@ -195,7 +199,7 @@ def _detected(data: bytes) -> Decoded:
     except UnicodeDecodeError:
         pass
     runs = re.finditer(rb"[A-Za-z]?(?:[\x80-\xff]+[\x40-\x7e]?)++[A-Za-z]?", data)
-    sample = b" ".join(run[0][:240] for run in islice(runs, 100))
+    sample = b" ".join(run[0][:240] for run in islice(runs, 60))
     as_utf8 = sample.decode(errors="replace")
     damaged = as_utf8.count("\ufffd")
     if sum(not c.isascii() for c in as_utf8) - damaged >= 2 * damaged:

@@ -32,7 +32,7 @@ def standalone(text: str) -> bytes:
             return entity[0]
         return "".join(f"&#{ord(character)};" for character in html5[name])
 
-    parts = _CDATA.split(text)
+    parts = _CDATA.split(text) if "<![CDATA[" in text else [text]
     parts[0::2] = [_ENTITY.sub(numeric, part) for part in parts[0::2]]
     return "".join(parts).encode()
 
@@ -51,7 +51,7 @@ def parse_xml(data: bytes, name: str) -> _Element:
 def parse_html(text: str, name: str) -> _Element:
     """The tree of a page, however sloppy."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-    data = text.replace("\0", "").encode()
+    data = text.encode().replace(b"\0", b"")
     # Browsers read on after </html>, and libxml2 does not.
     root = etree.fromstring(_END_OF_PAGE.sub(rb"\1", data), parser)
     for error in parser.error_log.filter_from_fatals():

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
 
 from lxml.etree import _Element
@@ -49,12 +48,23 @@ _OLD_DC = re.compile(
 class Outline:
     """A page's facts, each worked out when it is first asked for."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, *tags: str) -> None:
+        """Find the elements that a dialect reads, in the same pass as the headings and styles."""
         self.document = document
-        self.visibility = Visibility(style.text or "" for style in document.elements("style"))
-        self.reader = TextReader(document.base, self.visibility)
-        self._headings: dict[str, dict[_Element, _Element | None]] = {}
+        self.elements: list[_Element] = []
+        self._headings: dict[_Element, _Element | None] = {}
         self._texts: dict[_Element, str] = {}
+        styles, heading = [], None
+        for element in document.elements("style", *((*tags, "title", *HEADINGS) if tags else ())):
+            if element.tag in tags:
+                self.elements.append(element)
+                self._headings[element] = heading
+            elif element.tag == "style":
+                styles.append(element.text or "")
+            elif element.tag != "title" or heading is None:
+                heading = element
+        self.visibility = Visibility(styles)
+        self.reader = TextReader(document.base, self.visibility)
 
     def subject(self, id: str | None, place: str) -> NamedNode:
         """`BASE#id` if the id is one element's alone, else `BASE#place`."""
@@ -65,11 +75,8 @@ class Outline:
         return NamedNode(f"{self.document.address}#{place}")
 
     def heading(self, element: _Element) -> str:
-        """The last heading before a table or a list, else the page's title."""
-        tag = str(element.tag)
-        if tag not in self._headings:
-            self._headings[tag] = dict(self._last_headings(tag))
-        heading = self._headings[tag].get(element)
+        """The last heading before one of `elements`, else the page's title."""
+        heading = self._headings[element]
         if heading is not None and heading not in self._texts:
             self._texts[heading] = self.reader.text(heading).replace("\n", " ")
         return "" if heading is None else self._texts[heading]
@@ -109,14 +116,6 @@ class Outline:
     @cached_property
     def _ids(self) -> Counter[str]:
         return Counter(self.document.root.xpath("descendant::*/@id", smart_strings=False))
-
-    def _last_headings(self, tag: str) -> Iterator[tuple[_Element, _Element | None]]:
-        last = next(self.document.elements("title"), None)
-        for element in self.document.elements(*HEADINGS, tag):
-            if element.tag == tag:
-                yield element, last
-            else:
-                last = element
 
     @cached_property
     def _prefixes(self) -> dict[str, str]:

@@ -106,7 +106,7 @@ class Recorder:
         except AmbiguousError as doubt:
             self.found.warn(f"{self.part}, {text}: left as text, because {doubt}")
             return values
-        return [v._replace(object=literals.get(v.text, v.object)) for v in values]
+        return [v._replace(object=literals[v.text]) if v.text in literals else v for v in values]
 
     def _tagged(self, values: list[Value]) -> list[Value]:
         if not self.options.lang:

@@ -27,9 +27,10 @@ _BLOCKS = frozenset(
     | {"h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "header", "footer", "aside"}
     | {"figure", "figcaption", "details", "summary", "form", "fieldset", "table", "caption", "tr"}
 )
-# After an unclosed <div>, libxml2 puts the following cells inside the current one.
-_TABLE_PARTS = frozenset({"td", "th", "tr", "thead", "tbody", "tfoot"})
-_SPECIAL = _BLOCKS | _TABLE_PARTS | {"a", "li", "sup", "pre", "img"}
+# Where an end tag is left out, libxml2 may put the next cell or term inside the current one.
+_OWNERS = dict.fromkeys(("td", "th", "tr", "thead", "tbody", "tfoot"), "table")
+_OWNERS |= {"dt": "dl", "dd": "dl"}
+_SPECIAL = _BLOCKS | _OWNERS.keys() | {"a", "li", "sup", "pre", "img"}
 
 # The walk marks structure with lone surrogates, which no parsed text can hold.
 _LINE, _ITEM, _LINK, _END_LINK, _NESTED = "\ud800", "\ud801", "\ud802", "\ud803", "\ud804"
@@ -38,7 +39,9 @@ _LINK_MARKS = re.compile(f"{_LINK}\\d+:|{_END_LINK}")
 _BETWEEN_LINKS = re.compile(f"\\s*(?:[,;/|、，；／・·•&＆{_LINE}]\\s*|(?<=\\s)and\\s+)+")
 
 _SPACE = re.compile(r"[ \t\n\r\f]+")
-_UNPRINTED = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+_UNPRINTED = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe\uffff]"
+)
 _NOTE = re.compile(r"\[[^\[\]]{1,24}\]|[(（]?(?:[*＊※†‡§¶]+|注|註)\s*\d{0,3}[)）]?|\d{1,3}[)）]")
 _NOTE_LINK = re.compile(
     r"\[(?:\D{0,6}\d{1,4}|[a-z])\]|[(（]?(?:[*＊※†‡]+|注)\s*\d{0,3}[)）]?|[¶↑^]"
@@ -122,9 +125,10 @@ class TextReader:
                 continue
             if (attributes := node.items()) and self._is_hiding(attributes):
                 continue
-            if tag not in _SPECIAL:
-                pass
-            elif tag == "a":
+            if not size and tag not in _SPECIAL:
+                parts.append(text)
+                continue
+            if tag == "a":
                 if (href := node.get("href")) is not None:
                     if "#" in href and _NOTE_LINK.fullmatch(_all_text(node)):
                         continue
@@ -138,7 +142,7 @@ class TextReader:
             elif tag == "table" and nested is not None and node in nested:
                 parts.append(_spliced(nested[node], references))
                 continue
-            elif tag in _TABLE_PARTS and _belongs_outside(node, root):
+            elif tag in _OWNERS and _belongs_outside(node, root):
                 continue
             elif tag in _BLOCKS or tag in ("li", "td", "th"):
                 boundary = _LINE if tag in _BLOCKS else _ITEM if tag == "li" else " "
@@ -227,11 +231,12 @@ def _leads_somewhere(href: str) -> bool:
 
 
 def _belongs_outside(part: _Element, root: _Element) -> bool:
-    """Whether a row or cell is of the table that `root` is in, and not of one inside it."""
+    """Whether a cell or a term is of the table or list that `root` is in, not of an inner one."""
+    owner = _OWNERS[str(part.tag)]
     for ancestor in part.iterancestors():
         if ancestor is root:
-            return root.tag in ("td", "th", "caption")
-        if ancestor.tag == "table":
+            return root.tag == "caption" or _OWNERS.get(str(root.tag)) == owner
+        if ancestor.tag == owner:
             break
     return False
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lxml.etree import _Element
 
@@ -45,7 +46,7 @@ class Visibility:
                 if self._known[value]:
                     return True
             elif name == "style":
-                if _HIDING.search(value):
+                if _is_hiding_style(value):
                     return True
             elif name == "hidden" and value != "until-found":
                 return True
@@ -61,6 +62,11 @@ class Visibility:
                 if not _OPENS_ON_CLICK.search(names):
                     return True
         return False
+
+
+@lru_cache(maxsize=1024)
+def _is_hiding_style(style: str) -> bool:
+    return _HIDING.search(style) is not None
 
 
 def _hidden_by(css: str) -> set[str]:

@@ -28,13 +28,17 @@ class _Entry:
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:
-    outline = Outline(document)
-    for number, element in enumerate(document.elements("dl"), 1):
+    outline = Outline(document, "dl", "ol", "ul")
+    for number, element in enumerate((each for each in outline.elements if each.tag == "dl"), 1):
         recorder = Recorder(found, options, f"list {number}", language_of(element))
         if reason := _read_definitions(element, f"list-{number}", outline, recorder):
             log.info("%s: skipped %s: %s", found.name, recorder.part, reason)
-    for element in document.elements("ol", "ul"):
-        if is_reference_list(element, outline) and not is_navigation(element):
+    for element in outline.elements:
+        if (
+            element.tag != "dl"
+            and is_reference_list(element, outline)
+            and not is_navigation(element)
+        ):
             recorder = Recorder(found, options, "references", language_of(element))
             for item in element.iterchildren("li"):
                 record_reference([], [item], outline, recorder)

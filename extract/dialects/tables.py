@@ -15,8 +15,8 @@ from ..text import Item
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:
-    tables = list(enumerate(document.elements("table"), 1))
-    outline = Outline(document)
+    outline = Outline(document, "table")
+    tables = list(enumerate(outline.elements, 1))
     choice = Choice(options.tables)
     nested: dict[_Element, list[Item]] = {}
     builder = GridBuilder(outline, nested, Allowance(document.name, options.max_cells))

@@ -144,7 +144,9 @@ def _values(records: list[Row], subjects: list[NamedNode], column: int) -> list[
                 for text, resource in cell.items
             ]
         elif text := cell.text:
-            literal = literals.get(text) or literals.setdefault(text, Literal(text))
+            literal = literals.get(text)
+            if literal is None:
+                literal = literals[text] = Literal(text)
             values.append(make((subject, literal, text, cell.row, cell.column, cell.line)))
     return values
 

@@ -20,6 +20,7 @@ _MAX_ROWSPAN = 65534
 _GROUPS = ("thead", "tbody", "tfoot")
 _PARTS = ("table", "caption", "colgroup", "col", "tr", "td", "th", *_GROUPS)
 
+_CONTROLS = ("input", "select", "textarea")
 _UNUSUAL = ("colspan", "rowspan", "id", "headers")
 
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
@@ -62,11 +63,10 @@ class GridBuilder:
         self._allowance = allowance
         self._traits = _KnownTraits(outline.visibility)
         self._linked: list[Cell] = []
-        self._has_spans = self._has_bold = False
+        self._has_spans = False
 
     def build(self, table: _Element) -> Grid:
         self._linked = []
-        self._has_bold = next(table.iter(*_BOLD_TAGS, "span", "div", "p"), None) is not None
         grid = Grid([], id=table.get("id"), classes=table.get("class", ""))
         written = self._written_rows(table, grid)
         for group, rows in groupby(written, key=lambda row: row[0]):
@@ -141,7 +141,7 @@ class GridBuilder:
             elif len(items := self._outline.reader.items(element, self._nested)) == 1:
                 text, resource = items[0]
                 items = items if resource else ()
-                if self._has_bold and not mark and _is_all_bold(element):
+                if not mark and _is_all_bold(element):
                     mark = Mark.STYLED
             else:
                 text = "\n".join([item.text for item in items if item.text])
@@ -194,9 +194,11 @@ def doubt_about(table: _Element, outline: Outline) -> str:
         return "it is for navigation"
     if table.get("role") in ("presentation", "none"):
         return "it is marked as layout"
-    if _is_form(table):
+    telling = list(table.iter(*_CONTROLS, "h1", "h2", "main"))
+    controls = [each for each in telling if each.tag in _CONTROLS]
+    if controls and _is_form(table, controls):
         return "it is a form"
-    if next(table.iter("h1", "h2", "main"), None) is not None and all(
+    if len(telling) > len(controls) and all(
         part.tag not in ("th", "thead") for part in _parts(table)
     ):
         return "it lays out the page"
@@ -262,10 +264,9 @@ def _outer_parts(table: _Element) -> Iterator[_Element]:
             walk.skip_subtree()
 
 
-def _is_form(table: _Element) -> bool:
+def _is_form(table: _Element, controls: list[_Element]) -> bool:
     """Whether most of the cells that would be values are controls."""
-    controls = list(table.iter("input", "select", "textarea"))
-    most = 0.6 * float(table.xpath("count(descendant::td)")) if controls else 0
+    most = 0.6 * float(table.xpath("count(descendant::td)"))
     if len(controls) <= most:
         return False
     cells = {next(c.iterancestors("td"), None) for c in controls if c.get("type") != "hidden"}

@@ -45,6 +45,8 @@ def read_pairs(rows: list[Row], title: str, *, by_position: bool = False) -> Lay
     opening: Cell | None = None
     for row in rows:
         if is_banner(row) or len(row.cells) == 1:
+            if "noprint" in row.classes:  # A link to the infobox's template.
+                continue
             cell = row.filled[0]
             if is_heading(cell):
                 opening, section = cell, path([cell])

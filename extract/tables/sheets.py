@@ -15,7 +15,7 @@ from .grid import EMPTY, Cell, Grid, Mark, Row
 from .layout import NoDataError, is_number
 
 _SAMPLE = 60
-_NOTE = re.compile(r"[※*＊#]|[(（]?(?:注|備考|出典|資料|notes?\b|sources?\b)", re.IGNORECASE)
+_NOTE = re.compile(r"[※*＊#]|```|[(（]?(?:注|備考|出典|資料|notes?\b|sources?\b)", re.IGNORECASE)
 _UNNAMED = re.compile(r"(?:Sheet|シート) ?\d*")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d(?:[-/]\d\d?)?")
 

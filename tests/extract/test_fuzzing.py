@@ -28,11 +28,13 @@ WORDS = [
     "\u3000",
     "[1]",
 ]
-TAGS = """<table> </table> <tr> <tr> <tr> </tr> <td> <td> <td> <th> <th> </td> <thead> <tbody> <tfoot>
+TAGS = """
+    <table> </table> <tr> <tr> <tr> </tr> <td> <td> <td> <th> <th> </td> <thead> <tbody> <tfoot>
     <caption> <col+class=age> <td+colspan=2> <th+colspan=3> <td+rowspan=2> <th+rowspan=0> <th+id=a>
     <td+headers=a> <th+scope=row> <td+hidden> <tr+class=Book+id=r> <tr+bgcolor=red> <b> <div> <li>
     <a+href=x> <a+href=//[+rel=next> </a> <br> <sup> <img+src=x> <dl> <dt> <dd> <pre> <!----> <h2>
-    <span+class=name> <p+class=Book> <ol+class=references> <table+class=infobox>"""
+    <span+class=name> <p+class=Book> <ol+class=references> <table+class=infobox>
+"""
 PIECES = st.sampled_from([tag.replace("+", " ") for tag in TAGS.split()])
 SHAPES = st.sampled_from([(), (), "all=records", "all=columns", "all=pairs", "all=matrix"])
 BYTES = st.sampled_from([b"\x1b$B", b"\x1b(I", b"\x1b(B", b"\xff\xfe", b"\x8f", b"\xad\xa1", b"\0"])

@@ -110,7 +110,8 @@ def test_a_styling_class_types_nothing(name):
 
 
 def test_typed_nodes_nest_and_may_be_japanese():
-    page = """<div class="書籍"><span class="書名 red">門</span><a rel="publisher nofollow" href="/p">P</a>
+    page = """<div class="書籍"><span class="書名 red">門</span>
+        <a rel="publisher nofollow" href="/p">P</a>
         <span class="author Person" id="n"><span class="name">漱石</span></span></div>"""
     found = facts(page)
     assert found["#item-1"] == {
@@ -153,6 +154,12 @@ def test_a_definition_list_that_repeats_its_terms_is_several_records():
     assert facts("<dl><dt>Name<dd>a<dt>Age<dd>1<dt>Name<dd>b<dt>Age<dd>2</dl>") == {
         "#list-1-row-1": {"wn:name=a", "wn:age=1"},
         "#list-1-row-2": {"wn:name=b", "wn:age=2"},
+    }
+
+
+def test_terms_and_definitions_need_no_end_tags():
+    assert facts("<dl><dt>A<dt>B<dd>1<dd>2</dl>") == {
+        "#list-1": {"wn:a=1", "wn:a=2", "wn:b=1", "wn:b=2"}
     }
 
 
