@@ -3,7 +3,8 @@
 python benchmarks/reasoning.py [WORKLOAD...]
 
 The workloads are 1000, 10000 and 125000 (rows of catalogue_graph.py), brick and shapes. The
-comparison with sparq-rdf is left out where it is not installed. Needs a Unix.
+comparison with sparq-rdf is left out where it is not installed, and at 125000 it takes 10 GB.
+Needs a Unix.
 """
 
 import os
@@ -133,9 +134,12 @@ def time_shapes() -> None:
 
 
 if __name__ == "__main__":
+    chosen = sys.argv[1:] or [*TARGETS, "shapes"]
+    if unknown := set(chosen) - {*TARGETS, "shapes"}:
+        sys.exit(f"no such workload: {', '.join(sorted(unknown))}")
     with TemporaryDirectory() as scratch:
-        for chosen in sys.argv[1:] or [*TARGETS, "shapes"]:
-            if chosen == "shapes":
-                time_shapes()
-            else:
-                compare(chosen, Path(scratch))
+        for name in filter(chosen.__contains__, TARGETS):
+            compare(name, Path(scratch))
+    # Last, because a child's peak memory starts from its parent's.
+    if "shapes" in chosen:
+        time_shapes()

@@ -13,6 +13,7 @@ Fact: TypeAlias = tuple[Term, Term, Term]
 
 # Past this depth a proof stops indenting, so that its size stays in proportion to its steps.
 _DEEPEST_INDENT = 40
+_DEEPEST_NESTING = 100
 
 
 def written(fact: Fact) -> str:
@@ -67,8 +68,11 @@ class Proof:
         """The tree as plain data, with terms as in N-Triples.
 
         A derived triple that is used twice has its premises once, and `"repeated": true` after.
+        JSON libraries recurse, so every 100 levels a step has `"continued": N` and no premises.
+        It goes on as item N of the root's `"continuations"`.
         """
         levels: list[list[dict[str, Any]]] = [[]]
+        continuations: list[dict[str, Any]] = []
         for depth, step, repeated in self._downwards():
             node: dict[str, Any] = {
                 "triple": [str(term) for term in step.triple],
@@ -77,10 +81,14 @@ class Proof:
                 "premises": [],
             }
             if repeated:
-                node["repeated"] = True
-            levels[depth].append(node)
+                levels[depth].append(node | {"repeated": True})
+            elif step.premises and depth and not depth % _DEEPEST_NESTING:
+                levels[depth].append(node | {"premises": [], "continued": len(continuations)})
+                continuations.append(node)
+            else:
+                levels[depth].append(node)
             levels[depth + 1 :] = [node["premises"]]
-        return levels[0][0]
+        return levels[0][0] | ({"continuations": continuations} if continuations else {})
 
     def __str__(self) -> str:
         lines = []

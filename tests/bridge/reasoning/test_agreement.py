@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, RdfFormat, parse
 
 import kakehashi
-from kakehashi.extract.graphs import from_graph, from_rdflib, to_graph
+from kakehashi.extract.graphs import from_rdflib, to_graph
 from kakehashi.extract.rdf import stream_rdf
 from kakehashi.extract.terms import OWL
 from kakehashi.reasoning import arrays, facts, materialise, transitivity
@@ -80,9 +80,9 @@ def test_the_closure_is_owlrls_on_random_ontologies_that_fire_every_rule(
 
 
 def test_the_closure_is_owlrls_on_the_example_page(example, meaningful):
-    triples = list(from_graph(kakehashi.enrich(example).graph))
-    assert meaningful(by_owlrl(triples)) == meaningful(triples)
-    assert not list(materialise(triples).inferred())
+    result = kakehashi.enrich(example)
+    stated = [*result.extraction.triples, *result.axioms]
+    assert set(result.inferred) == meaningful(by_owlrl(stated)) - set(stated) != set()
 
 
 def test_the_closure_is_owlrls_on_brick(shared):

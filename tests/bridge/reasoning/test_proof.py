@@ -73,4 +73,6 @@ def test_a_proof_deeper_than_the_recursion_limit_can_be_used(graph):
     proof = materialise(stated).prove((WN("n1100"), TYPE, WN("C")))
     assert str(proof).count("[cls-avf]") == 1100
     assert proof.annotated(lambda triple: []) == proof
-    assert proof.as_json()["rule"] == "cls-avf"
+    tree = json.loads(json.dumps(proof.as_json()))
+    assert len(tree["continuations"]) == 10
+    assert json.dumps(tree).count(f'["{WN("n0")}", ') == 2
