@@ -15,7 +15,7 @@ _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*\?>")
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 _OWN_ENTITY = re.compile(r"<!ENTITY\s+(\w+)\s+(SYSTEM|PUBLIC)?")
-_END_OF_PAGE = re.compile(rb"</(?:[hH][tT][mM][lL]|[bB][oO][dD][yY])(\s*)>")
+_END_OF_PAGE = re.compile(rb"</[hHbB][tToO][mMdD][lLyY](\s*)>")
 
 
 def standalone(text: str) -> bytes:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +20,18 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 log = logging.getLogger("kakehashi")
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause the cycle collector, which would scan a big table's cells over and over."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,10 +153,11 @@ class Extraction:
     def triples(self) -> list[Triple]:
         """Every triple once, in an order that depends on the input alone."""
         found: list[Triple] = []
-        for each in self.fields:
-            predicate = each.predicate
-            found += [(value.subject, predicate, value.object) for value in each.values]
-        return list(dict.fromkeys(found + self.statements))
+        with uncollected():
+            for each in self.fields:
+                predicate = each.predicate
+                found += [(value.subject, predicate, value.object) for value in each.values]
+            return list(dict.fromkeys(found + self.statements))
 
     @cached_property
     def graph(self) -> rdflib.Graph:

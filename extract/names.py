@@ -59,6 +59,7 @@ def _escaped(character: str) -> str:
     return f"_u{ord(character):04X}_"
 
 
+@lru_cache(maxsize=4096)
 def language(text: str) -> str:
     """The language that a label is read in: "ja" if it has kana or kanji, else "en"."""
     return "ja" if _JAPANESE.search(unicodedata.normalize("NFKC", text)) else "en"

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from functools import cached_property
 
 from lxml.etree import _Element
@@ -70,7 +71,7 @@ class Outline:
         """`BASE#id` if the id is one element's alone, else `BASE#place`."""
         if id and self._ids[id] == 1:
             return fragment(self.document.address, id)
-        while self._has_ids_like_places and place in self._ids:
+        while place in self._ids_like_places:
             place += "_"
         return NamedNode(f"{self.document.address}#{place}")
 
@@ -110,8 +111,8 @@ class Outline:
         return dict(zip(rows, lines, strict=True)) if len(rows) == len(lines) else {}
 
     @cached_property
-    def _has_ids_like_places(self) -> bool:
-        return _PLACE.search(self.document.text) is not None
+    def _ids_like_places(self) -> Container[str]:
+        return self._ids if _PLACE.search(self.document.text) else ()
 
     @cached_property
     def _ids(self) -> Counter[str]:

@@ -1,15 +1,12 @@
 """Choosing how to read an input, and reading it."""
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from .decoding import Decoded, decode
 from .documents import parse_text
 from .errors import UsageError
 from .formats import FORMATS, RDF_FORMATS, declared_format, sniffed_format
-from .model import Extraction
+from .model import Extraction, uncollected
 from .options import Options
 from .rdf import read_rdf
 from .registry import read_dialects
@@ -22,19 +19,7 @@ from .tables.workbooks import workbook_grids
 _HTML = re.compile(r"\s*<(?:!doctype html|html|table)[\s>]", re.IGNORECASE)
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Pause the cycle collector, which would scan a big table's cells over and over."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_uncollected()
+@uncollected()
 def read(source: Source, options: Options) -> Extraction:
     """What a page, a spreadsheet or an RDF file says."""
     format = options.input_format or declared_format(source)

@@ -65,7 +65,7 @@ class TextReader:
 
     def __init__(self, base: str, visibility: Visibility) -> None:
         self._base = base
-        self._is_hiding = visibility.is_hiding
+        self._hides = visibility.hides
 
     def text(self, element: _Element) -> str:
         """All that shows, with a line break between blocks."""
@@ -101,7 +101,7 @@ class TextReader:
             return None
         href, text = link.get("href", "#"), collapse(link.text or "")
         is_plain = text and "#" not in href and ":" not in link.get("title", "")
-        if is_plain and _leads_somewhere(href) and not self._is_hiding(link.items()):
+        if is_plain and _leads_somewhere(href) and not self._hides(link):
             return Item(text, resolve(href, self._base))
         return None
 
@@ -123,7 +123,7 @@ class TextReader:
             tag, text, size = node.tag, node.text or "", len(node)
             if not (text or size or tag in _SPECIAL) or tag in _UNSEEN or type(tag) is not str:
                 continue
-            if (attributes := node.items()) and self._is_hiding(attributes):
+            if self._hides(node):
                 continue
             if not size and tag not in _SPECIAL:
                 parts.append(text)

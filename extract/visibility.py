@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, partial
 
 from lxml.etree import _Element
 
+_TELLING = frozenset({"class", "style", "hidden"})
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
 _SHOWING = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", re.IGNORECASE)
 
@@ -30,25 +31,14 @@ class Visibility:
     """Knows the `hidden` attribute, inline styles, and one-class rules of the page's own CSS."""
 
     def __init__(self, stylesheets: Iterable[str]) -> None:
-        self._classes = _HIDDEN_CLASSES | _hidden_by(" ".join(stylesheets))
-        self._known: dict[str, bool] = {}
+        classes = _HIDDEN_CLASSES | _hidden_by(" ".join(stylesheets))
+        self.is_hiding = cache(partial(_is_hiding, classes))
+        """Whether an attribute with a value hides its element."""
 
     def hides(self, element: _Element) -> bool:
         """Whether the element itself is hidden."""
-        return self.is_hiding(element.items())
-
-    def is_hiding(self, attributes: Iterable[tuple[str, str]]) -> bool:
-        for name, value in attributes:
-            if name == "class":
-                if value not in self._known:
-                    is_listed = not self._classes.isdisjoint(value.split())
-                    self._known[value] = is_listed and not _SHOWN_WHEN_WIDE.search(value)
-                if self._known[value]:
-                    return True
-            elif name == "style":
-                if _is_hiding_style(value):
-                    return True
-            elif name == "hidden" and value != "until-found":
+        for name in element.keys():  # noqa: SIM118 - an element iterates over its children.
+            if name in _TELLING and self.is_hiding(name, element.get(name, "")):
                 return True
         return False
 
@@ -64,9 +54,13 @@ class Visibility:
         return False
 
 
-@lru_cache(maxsize=1024)
-def _is_hiding_style(style: str) -> bool:
-    return _HIDING.search(style) is not None
+def _is_hiding(classes: frozenset[str], attribute: str, value: str) -> bool:
+    if attribute == "class":
+        is_listed = not classes.isdisjoint(value.split())
+        return is_listed and not _SHOWN_WHEN_WIDE.search(value)
+    if attribute == "style":
+        return _HIDING.search(value) is not None
+    return attribute == "hidden" and value != "until-found"
 
 
 def _hidden_by(css: str) -> set[str]:

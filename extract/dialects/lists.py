@@ -17,7 +17,7 @@ from ..references import is_reference_list, record_reference
 
 _LONGEST_TERM = 60
 _NO_LABEL = re.compile(
-    r"\d{4}\s*[-/.年]\s*\d{1,2}\b.*|\d{4}年\d.*|.*[?？。]|[QA]\d*[.:：]?|[-+]\S.*", re.DOTALL
+    r"\d{4}\s*[-/.年]\s*\d{1,2}\b.*|\d{4}年\d.*|.*[?？。]|Q\d*[.:：]?|[-+]\S.*", re.DOTALL
 )
 
 

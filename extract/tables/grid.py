@@ -111,7 +111,7 @@ class Grid:
     def _is_used(self, column: int) -> bool:
         for row in self.rows:
             cell = row.cells[column]
-            if not cell.is_empty and (column == 0 or cell is not row.cells[column - 1]):
+            if (cell.text or cell.items) and (column == 0 or cell is not row.cells[column - 1]):
                 return True
         return False
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import Any
 
 from lxml import etree
@@ -116,6 +116,7 @@ class GridBuilder:
         above: _Spans = {}
         for index, (tr, traits, elements) in enumerate(shown):
             cells = self._cells(elements, len(rows) + 1)
+            elements.clear()  # lxml's objects for them take as much memory as the cells do.
             if above or self._has_spans:
                 cells = self._spread(cells, above, len(shown) - index)
             if tr is not None and cells and cells[-1].line == LAST_LINE:
@@ -127,7 +128,7 @@ class GridBuilder:
     def _cells(self, elements: list[_Element], row: int) -> list[Cell]:
         """A row's cells, numbered as if none spanned. Most of the time goes here."""
         cells: list[Cell] = []
-        known, plain = self._traits, self._traits[()]
+        known, plain, read = self._traits, self._traits[()], self._outline.reader.items
         self._has_spans = False
         for element in elements:
             attributes = element.items()
@@ -138,7 +139,7 @@ class GridBuilder:
                 text = (element.text or "").strip()
                 if not text.isprintable() or "  " in text:
                     text = collapse(text)
-            elif len(items := self._outline.reader.items(element, self._nested)) == 1:
+            elif len(items := read(element, self._nested)) == 1:
                 text, resource = items[0]
                 items = items if resource else ()
                 if not mark and _is_all_bold(element):
@@ -212,7 +213,7 @@ def _traits(attributes: _Attributes, visibility: Visibility) -> Traits:
     classes, style = found.get("class", ""), found.get("style", "")
     is_styled = _HEADING_CLASS.search(classes) or _BOLD.search(style)
     background = _BACKGROUND.search(style)
-    is_hidden = visibility.is_hiding(attributes)
+    is_hidden = any(starmap(visibility.is_hiding, attributes))
     return Traits(
         scope=scope,
         classes=classes,

@@ -28,7 +28,8 @@ def pairs_in(row: Row) -> list[Pair]:
     for cell in cells:
         is_key = is_heading(cell) and cell.mark >= weakest and cell is not cells[-1]
         if is_key and pairs and not pairs[-1][1] and cell.mark is not Mark.HEADING:
-            is_key = pairs[-1][0][-1] in row.cells and pairs[-1][0][-1].row != cell.row
+            # After a bold key, bold type is a value, unless that key spans down from above.
+            is_key = pairs[-1][0][-1].row != cell.row
         if not is_key:
             pairs[-1][1].append(cell)
         elif pairs and not pairs[-1][1]:

@@ -179,7 +179,7 @@ def _with_banners(block: Block) -> Block:
         for row in block.records
         if len(row.cells) > 1 and row.cells[0] is row.cells[1] and is_banner(row)
     }
-    if not banners:
+    if not banners or (len(banners) == len(block.records) and not block.records[0].cells[0].mark):
         return block
     opens_with_one = block.records[0] in banners
     records: list[Row] = []

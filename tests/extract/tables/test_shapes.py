@@ -51,6 +51,7 @@ TABLES = {
         ["A=1; B=2; section=Novels"],
     ),
     "side by side": ("<tr><th>A<th>B<th>A<th>B<tr><td>1<td>2<td>3<td>4", ["A=1; B=2", "A=3; B=4"]),
+    "one value across": ("<tr><th>A<th>B<tr><td colspan=2>1", ["A=1; B=1"]),
     "unclosed div": ("<tr><th>A<th>B<tr><td><div>1<td>2<tr><td>3<td>4", ["A=1; B=2", "A=3; B=4"]),
     "cells after a row": ("<tr><th>A<th>B</tr><td>1<td>2", ["A=1; B=2"]),
     "hidden row": ("<tr><th>A<th>B<tr hidden><td>0<td>0<tr><td>1<td>2", ["A=1; B=2"]),
