@@ -1,6 +1,6 @@
 """The picture of a path: from a label, through its glosses and its synset, to its terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..extract.names import local_name
@@ -11,9 +11,10 @@ WIDTH = 340
 _STEP_WIDTH = 280
 _GAP = 30
 _GUTTER = 10
+_PADDING = 8
 # The reader's font is unknown, so these widths of one column of text err on the wide side.
 _TEXT_COLUMN = 7.6
-_NOTE_COLUMN = 5.9
+_NOTE_COLUMN = 6.2
 _HYPERNYMS = 3
 
 
@@ -49,11 +50,13 @@ class Box:
 
     @property
     def text(self) -> str:
-        return clipped(" ".join(self.step.text.split()), int((self.width - 8) / _TEXT_COLUMN))
+        return clipped(
+            " ".join(self.step.text.split()), int((self.width - _PADDING) / _TEXT_COLUMN)
+        )
 
     @property
     def note(self) -> str:
-        return clipped(self.step.note, int((self.width - 8) / _NOTE_COLUMN))
+        return clipped(self.step.note, int((self.width - _PADDING) / _NOTE_COLUMN))
 
 
 @dataclass(frozen=True)
@@ -95,10 +98,17 @@ def _trunk(mapping: Mapping) -> Iterator[Step]:
     if {*map(local_name, mapping.glosses)} - {local_name(word)}:
         yield Step("word", "is glossed as", ", ".join(mapping.glosses))
     sense = mapping.synsets[0]
-    above = (each.name.partition(", ")[0] for each in mapping.hypernyms[:_HYPERNYMS])
     is_firm = sense.link != "none"
     verb = "has the sense" if is_firm else "may have the sense"
-    yield Step("sense", verb, sense.name, " ".join(f"↑ {name}" for name in above), is_firm)
+    yield Step("sense", verb, sense.name, _ladder(mapping.hypernyms), is_firm)
+
+
+def _ladder(hypernyms: Sequence[Reading]) -> str:
+    """The nearest hypernyms, as many as fit."""
+    rungs = [f"↑ {each.name.partition(', ')[0]}" for each in hypernyms[:_HYPERNYMS]]
+    while len(rungs) > 1 and len(" ".join(rungs)) * _NOTE_COLUMN > _STEP_WIDTH - _PADDING:
+        rungs.pop()
+    return " ".join(rungs)
 
 
 def _term(reading: Reading) -> Step:

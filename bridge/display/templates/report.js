@@ -64,10 +64,12 @@ function decide(card, verdict, picks) {
   showProgress();
 }
 
-function choose(card, picks) {
+function verdictOn(card, picks) {
   const outline = (some) => some.map(({ id, related }) => `${id} ${related}`).sort().join();
-  decide(card, outline(picks) === outline(proposed(card)) ? "accepted" : "changed", picks);
+  return outline(picks) === outline(proposed(card)) ? "accepted" : "changed";
 }
+
+const choose = (card, picks) => decide(card, verdictOn(card, picks), picks);
 
 // What was proposed and is no longer wanted. A rejection says nothing of the sense.
 function refusedBy(card, verdict, picks) {
@@ -127,8 +129,8 @@ function useTyped(card) {
     choose(card, [...current(card).filter((each) => each.group !== pick.group), pick]);
     input.value = "";
   } else {
-    card.querySelector(".problem").textContent =
-      `“${input.value}” is not a known ${card.dataset.role}. Pick one from the list, or type an IRI.`;
+    const fault = `“${input.value}” is not a known ${card.dataset.role}.`;
+    card.querySelector(".problem").textContent = `${fault} Pick one from the list, or type an IRI.`;
   }
 }
 
@@ -141,11 +143,12 @@ function rowsOf(key, { picks, refused }) {
   const filled = (blank, pick) =>
     blank.with(column("object_id"), pick.id).with(column("object_label"), guarded(pick));
   const [card] = twins.get(key);
+  const deniable = refused.filter(({ id }) => !implying(card, picks, id));
   return [
     ...picks.map((pick) => filled(pick.related ? blanks.related : blanks.below, pick)),
     // Or the next best term, which the reader did not choose, would be asserted.
     ...(picks.some(isTerm) ? [] : [blanks.below]),
-    ...refused.filter(({ id }) => !implying(card, picks, id)).map((pick) => filled(blanks.not, pick)),
+    ...deniable.map((pick) => filled(blanks.not, pick)),
   ];
 }
 
@@ -187,8 +190,10 @@ const element = (tag, properties) => Object.assign(document.createElement(tag), 
 
 function showCard(card) {
   const decision = decisions.get(card.dataset.key);
-  const verdict = decision?.verdict ?? "";
   const picks = decision?.picks ?? proposed(card);
+  // What was accepted on one card is a change on a twin that was read otherwise.
+  const isChoice = decision && decision.verdict !== "rejected";
+  const verdict = isChoice ? verdictOn(card, picks) : (decision?.verdict ?? "");
   const terms = picks.filter(isTerm);
   const senses = (verdict === "rejected" ? proposed(card) : picks).filter(isSense);
   card.dataset.verdict = card.querySelector(".verdict").textContent = verdict;

@@ -279,3 +279,25 @@ def test_markup_and_quotes_stay_text_on_the_page_and_in_the_file(visit, download
     assert {row.label for row in read_decisions(file)} == {awkward, "=xq"}
     assert "\t=" not in file.read_text(encoding="utf-8")
     assert "dcterms:subject" in links(source, file, 0)
+
+
+def test_an_earlier_row_whose_label_a_spreadsheet_spoilt_is_carried_by_its_id(
+    visit, download, books, tmp_path
+):
+    earlier = tmp_path / "earlier.tsv"
+    earlier.write_text(
+        "subject_id\tsubject_label\tpredicate_id\tobject_id\n"
+        "jp:%E8%91%97%E8%80%85\t??\trdfs:subPropertyOf\tschema:editor\n"
+    )
+    file = download(visit(books, mappings=earlier))
+    assert links(books, file, 1) == {"schema:editor": "subPropertyOf"}
+
+
+def test_without_its_script_the_page_can_still_be_read(browser, report, books):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(report(books).as_uri())
+        card(page, "著者").locator("summary").press("Enter")
+        assert card(page, "著者").get_by_role("img").is_visible()
+        assert "dcterms:creator" in card(page, "著者").locator(".reading").inner_text()
+        assert page.get_by_role("button", name="Accept").count() == 0
