@@ -4,6 +4,7 @@ A command parses its arguments, calls one library function and prints. It import
 inside its body, so that `--help` and the other commands stay quick.
 """
 
+import gc
 import io
 import logging
 import os
@@ -69,6 +70,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="kakehashi")
 def main() -> None:
     """Bridge the labels on pages and tables to WordNet, Dublin Core and schema.org."""
+    # The commands make millions of small objects and few cycles, so look for those less often.
+    gc.set_threshold(50_000)
     log = logging.getLogger("kakehashi")
     log.handlers = [_Messages()]
     log.setLevel(logging.WARNING)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -57,6 +58,14 @@ class Lexicon:
             return self.synset(dict(enumerate(self.senses(lemma, pos), 1))[int(number)])
         except (ValueError, KeyError):
             raise UsageError(f"WordNet 3.0 has no synset {name}") from None
+
+    def ids(self, names: str) -> list[str]:
+        """The ids of some named synsets, leaving out any that a cut-down WordNet lacks."""
+        found = []
+        for name in names.split():
+            with suppress(UsageError):
+                found.append(self.named(name).id)
+        return found
 
     def name(self, synset: str) -> str:
         """What NLTK calls a synset."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ..data import knowledge
 from ..extract.terms import expand
@@ -25,6 +26,12 @@ class Anchor:
     open: bool
 
 
+class Anchorage(NamedTuple):
+    anchor: Anchor
+    synset: str
+    distance: int
+
+
 class Anchors:
     def __init__(self, analyser: Analyser) -> None:
         self._analyser = analyser
@@ -43,11 +50,11 @@ class Anchors:
     def _by_synset(self) -> dict[str, Anchor]:
         return {synset: anchor for anchor in self.all for synset in anchor.synsets}
 
-    def above(self, synset: str) -> tuple[Anchor, str, int] | None:
-        """The nearest anchor at or above a synset, with its own synset and the distance."""
+    def above(self, synset: str) -> Anchorage | None:
+        """The nearest anchor at or above a synset."""
         for above, distance in self._analyser.lexicon.ancestors(synset).items():
             if above in self._by_synset:
-                return self._by_synset[above], above, distance
+                return Anchorage(self._by_synset[above], above, distance)
         return None
 
     def _anchor(self, key: str, row: Mapping[str, str]) -> Anchor:
@@ -61,7 +68,7 @@ class Anchors:
             names("names"),
             names("narrower"),
             names("near"),
-            tuple(self._analyser.lexicon.named(name).id for name in row.get("synsets", "").split()),
+            tuple(self._analyser.lexicon.ids(row.get("synsets", ""))),
             tuple(row.get("rows", "").split()),
             row.get("kind", ""),
             bool(row.get("open")),

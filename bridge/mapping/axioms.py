@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import Literal, NamedNode
@@ -75,7 +76,7 @@ class Axioms:
             self._add((word, RELATION, term), why)
             return None
         self.add_hierarchy(reading.iri)
-        sole = self._mapper.sole_readings(mapping.label, role)
+        sole = self._mapper.ambiguity.sole_readings(mapping.label, role)
         if reading.iri in sole and not self._terms.takes_literals(reading.iri):
             self._add((word, SUB[role], term), why)
             return None
@@ -88,7 +89,7 @@ class Axioms:
         """Relate a word to a synset and its English words, with the hierarchy above."""
         why = _why(unquote(split_iri(word.value)[1]), reading)
         for gloss in glosses:
-            if (english := label_iri(gloss, "class")) != word:
+            if (english := _word_class(gloss)) != word:
                 self._add((word, RELATION, english), why)
         self._add((word, RELATION, NamedNode(reading.iri)), why)
         self.add_slice(reading.id)
@@ -122,7 +123,7 @@ class Axioms:
 
     def _add_lemma(self, synset: str, lemma: str) -> None:
         why = (f"“{lemma}” is a word for this synset",)
-        self._add((PWN30(synset), SUB["class"], label_iri(lemma, "class")), why)
+        self._add((PWN30(synset), SUB["class"], _word_class(lemma)), why)
 
     def _add_word_class(self, field: Field, mapping: Mapping, reading: Reading) -> None:
         word, synset, why = field.label.iri, NamedNode(reading.iri), _why(mapping.label, reading)
@@ -166,6 +167,11 @@ def label_axioms(mappings: Iterable[Mapping], mapper: Mapper) -> list[Triple]:
         labels.append((word, LABEL, Literal(mapping.label, language=language(mapping.label))))
         axioms.add_field(Field(Label(mapping.label, word, role), []), mapping)
     return labels + axioms.triples
+
+
+@lru_cache(50_000)
+def _word_class(lemma: str) -> NamedNode:
+    return label_iri(lemma, "class")
 
 
 def _why(label: str, reading: Reading) -> tuple[str, ...]:

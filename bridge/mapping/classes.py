@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from .english import tokens
 from .labels import Analyser
-from .phrases import Phrase, SenseGuess
+from .model import ASSERT, RELATE, LinkType, Reading, term_name
+from .phrases import Analysis, Phrase, SenseGuess
 from .targets import Target, squeezed
 
 
@@ -13,6 +14,24 @@ class ClassMatch(NamedTuple):
     iri: str
     score: float
     evidence: str
+
+
+def class_readings(
+    label: Analysis,
+    senses: Sequence[SenseGuess],
+    target: Target,
+    analyser: Analyser,
+    rejected: frozenset[str] = frozenset(),
+) -> Iterator[Reading]:
+    """The classes for a class label, best first."""
+    phrase = label.phrases[0] if label.phrases else None
+    matches = match_classes(label.text, phrase, senses, target, analyser)
+    left = 1.0
+    for iri, score, reason in (match for match in matches if match.iri not in rejected):
+        link: LinkType = "subClassOf" if score >= ASSERT else "relation"
+        link = link if left == 1 and score >= RELATE else "none"
+        yield Reading(iri, term_name(iri), round(left * score, 3), link, (reason,))
+        left *= 1 - score
 
 
 def match_classes(

@@ -18,14 +18,17 @@ for _group in map(str.split, _HEADINGS["alike"]):
         ALIKE.setdefault(_word, []).extend(other for other in _group if other != _word)
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
+_INSIDE_WORD = re.compile(r"(?<=\b[Ee])-(?=[Mm]ail)|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)")
 _ARTICLES = frozenset({"a", "an", "the", "is", "was", "and", "or", "s", "one", "etc"})
 _LINKING = DIRECTIONS | {"per"}
+_PLURAL_ENDINGS = ("s", "men", "dren", "ia", "ta", "ora", "era", "ae", "i")
 _LONGEST_WORD = 40
 
 
 def tokens(text: str) -> list[str]:
     """The lower-case words of camelCase, snake_case or plain text, without digits."""
-    text = re.sub(r"\b([Ee])-(?=[Mm]ail)|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)", r"\1", text)
+    if not text.isalpha():
+        text = _INSIDE_WORD.sub("", text)
     return [word.lower() for word in _WORD.findall(text)]
 
 
@@ -117,11 +120,9 @@ class English:
         return tuple(SenseGuess(key, weights[key] / total, source, glosses[key]) for key in ranked)
 
     def _singular(self, word: str) -> str:
-        if word in DIRECTIONS or len(word) < 4:
+        if len(word) < 4 or not word.endswith(_PLURAL_ENDINGS):
             return word
         lemmas = self._lexicon.lemmas(word, "n")
-        if not word.endswith("s") and self._lexicon.lemmas(word, "v")[:1] not in ([], [word]):
-            return word  # "born" is no plural of "bear"
         # WordNet also lists many plurals ("years", "rights") as words of their own.
         return max(lemmas, key=self._count) if lemmas else word
 

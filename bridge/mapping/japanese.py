@@ -97,11 +97,15 @@ class Japanese:
 
     def constituents(self, word: str) -> list[str]:
         """The words that a compound is made of, or else the word alone."""
-        pieces = self._split(word, whole=False) if word.isalpha() and len(word) > 2 else [word]
-        plain = self._is_transparent(pieces) and pieces[-1] not in _GRAMMAR
         # A loanword's look-alike halves (タイ and トル) say nothing about it.
-        loan = _ONLY_KANA.fullmatch(word) and min(map(len, pieces)) < 4 and self.entry(word)
-        return pieces if plain and not loan and all(map(self.headword, pieces[-1:])) else [word]
+        shortest = 4 if _ONLY_KANA.fullmatch(word) and self.entry(word) else 1
+        if not word.isalpha() or len(word) < max(3, 2 * shortest):
+            return [word]
+        pieces = self._split(word, whole=False)
+        plain = self._is_transparent(pieces) and min(map(len, pieces)) >= shortest
+        return (
+            pieces if plain and pieces[-1] not in _GRAMMAR and self.headword(pieces[-1]) else [word]
+        )
 
     def reading(self, pieces: list[str]) -> str:
         """How a compound that no dictionary has is read, or "" unless each piece has one way."""
@@ -157,23 +161,25 @@ class Japanese:
                 yield piece, 0.8 if last else 1.1
             elif piece in _PREFIXES and not last:
                 yield piece, 1.1 if start else 0.9
-            elif found := piece if piece in listed else self._variant(piece):
+            elif found := piece if piece in listed else self._variant(piece, rest[length:]):
                 entry = self.entry(found)
                 if entry and not _is_syllable(piece):
                     price = 1 + 0.2 * (not entry.common) + 0.3 * (not entry.senses)
                     short = length == 1 or (length == 2 and _ONLY_KANA.fullmatch(piece))
                     yield piece, price + 0.4 * bool(short) + 0.3 * (found != piece)
 
-    def _variant(self, piece: str) -> str | None:
+    def _variant(self, piece: str, following: str) -> str | None:
         """The headword of a variant spelling or an inflected verb."""
-        if len(piece) < 2:
-            return self.headword(piece) if piece != piece.translate(_MODERN) else None
-        if (len(piece) > 2 and _ONLY_KANA.fullmatch(piece)) or piece != piece.translate(_MODERN):
+        is_loan = _LOANWORD.fullmatch(piece)
+        if is_loan and _LOANWORD.match(following):
+            return None  # Trying each spelling of each stretch of a loanword would be slow.
+        if piece != piece.translate(_MODERN) or (len(piece) > 2 and _ONLY_KANA.fullmatch(piece)):
             return self.headword(piece)
-        if "\u3041" <= piece[-1] <= "\u3096":
+        if 1 < len(piece) <= 6 and "\u3041" <= piece[-1] <= "\u3096":
             for ending, plain in _INFLECTIONS:
-                verb = piece.removesuffix(ending) + plain
-                if piece.endswith(ending) and self.entry(verb):
+                if piece.endswith(ending) and self.entry(
+                    verb := piece.removesuffix(ending) + plain
+                ):
                     return verb
         return None
 
@@ -209,7 +215,7 @@ class Japanese:
             elif piece in _SUFFIXES and slots:
                 slots.append(self._affix(piece, _SUFFIXES[piece]))
             elif not _is_syllable(piece) and (
-                headword := self.headword(piece) or self._variant(piece)
+                headword := self.headword(piece) or self._variant(piece, "")
             ):
                 slots.append(self.slot(headword))
             elif not slots or slots[-1].words:

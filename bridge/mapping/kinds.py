@@ -16,9 +16,9 @@ class Kinds:
         self._lexicon = lexicon
         self._values, self._rows = (
             {
-                lexicon.named(name).id: kind
+                synset: kind
                 for kind, row in knowledge("headings")[table].items()
-                for name in row["synsets"].split()
+                for synset in lexicon.ids(row["synsets"])
             }
             for table in ("kinds", "subjects")
         )

@@ -1,28 +1,45 @@
 """Whether a reading is safe to assert. A wrong subproperty axiom makes wrong facts."""
 
+from collections.abc import Iterator, Sequence
+
+from ..lexicon import Lexicon
 from .anchors import Anchor
+from .evidence import evidence
+from .model import ASSERT, RELATE, LinkType, Reading, term_name
 from .phrases import DIRECTIONS, GENERIC, Analysis
 from .surroundings import Surroundings
-from .terms import Candidate, Ranker
+from .terms import Candidate
 
-ASSERT = 0.58
-"""The score from which the best reading is asserted, unless there is an objection."""
-RELATE = 0.25
-"""The score from which it is at least related."""
 _MATCHED = 0.5
 
 
-def objection(
-    candidate: Candidate, analysis: Analysis, around: Surroundings, ranker: Ranker
-) -> str | None:
+def term_readings(
+    ranked: Sequence[tuple[Candidate, float]],
+    analysis: Analysis,
+    around: Surroundings,
+    lexicon: Lexicon,
+) -> Iterator[Reading]:
+    """The candidates as readings. Only the first is ever linked."""
+    for place, (candidate, score) in enumerate(ranked):
+        reasons = list(evidence(candidate, around, lexicon))
+        link: LinkType = "none"
+        if place == 0 and score >= RELATE and not candidate.features["does not suit the rows"]:
+            doubt = objection(candidate, analysis, around)
+            doubt = doubt or ("the reading is not sure enough" if score < ASSERT else None)
+            link = "relation" if doubt else "subPropertyOf"
+            reasons += [f"only related: {doubt}"] if doubt else []
+        iri = candidate.term.iri
+        yield Reading(iri, term_name(iri), round(score, 3), link, tuple(reasons))
+
+
+def objection(candidate: Candidate, analysis: Analysis, around: Surroundings) -> str | None:
     """Why the label's values may not be values of the term, however alike the two are."""
-    match, features = candidate.match, candidate.features
-    anchor = ranker.anchor_of(match)
+    match, features, anchor = candidate.match, candidate.features, candidate.anchor
     allowed = anchor.rows if anchor else ()
     if features["values differ"]:
         return f"its values look like {around.look}"
     if around.rows and allowed and around.rows not in allowed:
-        return f"it is not said of a {around.rows}, and {around.why_rows}"
+        return f"it is not said of any {around.rows}, and {around.why_rows}"
     if not around.rows and anchor and _needs_known_rows(candidate, anchor, analysis, around):
         return "nothing says what the rows are"
     if _is_part_of_date(analysis, around):
@@ -53,10 +70,10 @@ def _loose_wording(candidate: Candidate, around: Surroundings) -> str | None:
     for slot, met in zip(match.phrase.slots, match.slots, strict=True):
         qualifier = slot is not match.phrase.head and slot.word not in DIRECTIONS
         # Another thing's code ("author ID") ranks as an identifier, but does not identify the row.
-        open = features["open to qualifiers"] and GENERIC.get(match.phrase.head.word) != "code"
+        is_open = features["open to qualifiers"] and GENERIC.get(match.phrase.head.word) != "code"
         # 原典 translates as "original", but is a thing of its own where 公式 ("official") is not.
         light = slot.weight < 0.5 and slot.can_describe
-        harmless = qualifier and (open or light)
+        harmless = qualifier and (is_open or light)
         if met < _MATCHED and not harmless:
             return f"“{slot.text}” changes the meaning"
     if match.fit < 0.55 and not features["open to qualifiers"]:

@@ -5,26 +5,25 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Unpack
 
-from ..data import knowledge
 from ..extract.errors import InputError, UsageError
 from ..extract.terms import PWN30
 from ..lexicon import Lexicon, Vocabulary
 from ..settings import File, MappingArguments, Settings
 from .affinity import Thesaurus
+from .ambiguity import Ambiguity
 from .anchors import Anchors
-from .classes import match_classes
-from .evidence import evidence
+from .classes import class_readings
 from .hierarchy import Hierarchy
 from .kinds import Kinds
 from .labels import Analyser
-from .links import ASSERT, RELATE, objection
-from .model import LinkType, Mapping, Mappings, Question, Reading, Role, term_name
+from .links import term_readings
+from .model import RELATE, Mapping, Mappings, Question, Reading
 from .phrases import Analysis
-from .review import Review, overruled
+from .review import Review, Verdict, overruled
 from .senses import Choice, Chooser
-from .surroundings import Observer, Surroundings
+from .surroundings import Observer
 from .targets import Target
-from .terms import Candidate, Ranker
+from .terms import Ranker
 
 if TYPE_CHECKING:
     from .decisions import Decision
@@ -58,51 +57,60 @@ class Mapper:
             )
             for vocabulary in self.vocabularies
         ]
-        self._asserted_by_rows = lru_cache(1_000)(self._terms_for_any_rows)
+        self.ambiguity = Ambiguity(
+            self.analyser, self.observer, self.chooser, self.rankers, self.review
+        )
         self._hypernyms = lru_cache(10_000)(self._line_above)
-        self.sole_readings = lru_cache(10_000)(self._sole_readings)
 
     def map(self, question: Question, *, top: int = 5) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
         analysis = self.analyser.analyse(question.label)
         around = self.observer.observe(question)
-        verdict = self.review.verdict(question, around.rows)
-        if verdict.unscoped and question.role == "property" and self._is_ambiguous(question):
-            self.review.warn(
-                verdict.unscoped,
-                f"“{question.label}” has several meanings, and this row applies to every table: "
-                "put a kind of row, such as work or person, or a caption in subject_category",
-            )
+        verdict = self._verdict(question, around.rows)
+        rejected = verdict.rejected
         choice = self.chooser.choose(analysis, around)
         terms: list[Reading] = []
-        is_name = False
+        is_name = any(phrase.words in _NAMES for phrase in analysis.phrases[:1])
         for ranker in self.rankers:
             if question.role == "class":
-                terms += self._classes(analysis, choice, ranker.target, verdict.rejected, top)
+                terms += class_readings(
+                    analysis, choice.senses, ranker.target, self.analyser, rejected
+                )
                 continue
-            ranked = ranker.rank(analysis, choice.senses, around, verdict.rejected)
-            readings = list(self._readings(ranked[:top], analysis, around, ranker))
+            # A rejected term keeps its share, so the runner-up does not inherit its confidence.
+            ranked = ranker.rank(analysis, choice.senses, around)
+            ranked = [pair for pair in ranked if pair[0].term.iri not in rejected][:top]
+            readings = list(term_readings(ranked, analysis, around, self.lexicon))
             terms += readings
             if readings and readings[0].asserted:
                 best, kinds = ranked[0][0], ranker.target.value_kinds(readings[0].iri)
-                choice = self.chooser.agreeing(
-                    choice, best.match, ranker.anchor_of(best.match), kinds
-                )
+                choice = self.chooser.agreeing(choice, best.match, best.anchor, kinds)
                 is_name |= best.term.name in ("name", "title")
-        terms = [self._without(verdict.rejected, reading) for reading in terms]
-        terms = overruled(verdict.terms, sorted(terms, key=lambda r: (-r.asserted, -r.score)))
-        synsets = overruled(verdict.synsets, list(self._synsets(choice, verdict.rejected, top)))
+        terms = sorted((self._without(rejected, each) for each in terms), key=lambda r: -r.score)
+        terms = overruled(verdict.terms, terms)
+        synsets = overruled(verdict.synsets, list(self._synsets(choice, rejected, top)))
         return Mapping(
             question,
-            terms=tuple(r for n, r in enumerate(terms) if n < top or r.link != "none"),
+            terms=tuple(r for place, r in enumerate(terms) if place < top or r.link != "none"),
             synsets=tuple(synsets[:top]),
             hypernyms=self._hypernyms(synsets[0].id) if synsets else (),
             glosses=self._glosses(choice, synsets),
             head=choice.head if synsets else "",
             denotes=self._denotes(analysis, synsets),
-            is_name=is_name or any(p.words in _NAMES for p in analysis.phrases[:1]),
+            is_name=is_name,
             rows=around.rows,
         )
+
+    def _verdict(self, question: Question, rows: str) -> Verdict:
+        verdict = self.review.verdict(question, rows)
+        row = verdict.unscoped
+        if row and row.role == "property" and self.ambiguity.is_ambiguous(question.label):
+            self.review.warn(
+                row,
+                f"“{question.label}” has several meanings, and this row applies to every table: "
+                "put a kind of row, such as work or person, or a caption in subject_category",
+            )
+        return verdict
 
     def _without(self, rejected: frozenset[str], reading: Reading) -> Reading:
         """A reading, but not asserted if a rejected term would follow from it."""
@@ -110,37 +118,6 @@ class Mapper:
             reasons = (*reading.evidence, "only related: it implies a term that was rejected")
             return replace(reading, link="relation", evidence=reasons)
         return reading
-
-    def _readings(
-        self,
-        ranked: Sequence[tuple[Candidate, float]],
-        analysis: Analysis,
-        around: Surroundings,
-        ranker: Ranker,
-    ) -> Iterator[Reading]:
-        for place, (candidate, score) in enumerate(ranked):
-            reasons = list(evidence(candidate, around, self.lexicon))
-            link: LinkType = "none"
-            if place == 0 and score >= RELATE and not candidate.features["does not suit the rows"]:
-                doubt = objection(candidate, analysis, around, ranker)
-                doubt = doubt or ("the reading is not sure enough" if score < ASSERT else None)
-                link = "relation" if doubt else "subPropertyOf"
-                reasons += [f"only related: {doubt}"] if doubt else []
-            iri = candidate.term.iri
-            yield Reading(iri, term_name(iri), round(score, 3), link, tuple(reasons))
-
-    def _classes(
-        self, analysis: Analysis, choice: Choice, target: Target, rejected: frozenset[str], top: int
-    ) -> Iterator[Reading]:
-        phrase = analysis.phrases[0] if analysis.phrases else None
-        matches = match_classes(analysis.text, phrase, choice.senses, target, self.analyser)
-        allowed = [match for match in matches if match.iri not in rejected]
-        left = 1.0
-        for place, (iri, score, reason) in enumerate(allowed[:top]):
-            link: LinkType = "subClassOf" if score >= ASSERT else "relation"
-            link = link if place == 0 and score >= RELATE else "none"
-            yield Reading(iri, term_name(iri), round(left * score, 3), link, (reason,))
-            left *= 1 - score
 
     def _synsets(self, choice: Choice, rejected: frozenset[str], top: int) -> Iterator[Reading]:
         senses = [sense for sense in choice.senses if PWN30 + sense.synset not in rejected]
@@ -172,64 +149,6 @@ class Mapper:
         else:
             scored = [(reading.id, reading.score) for reading in synsets]
         return tuple(key for key, score in scored[:3] if score >= 0.6 * scored[0][1])
-
-    def _sole_readings(self, label: str, role: Role) -> frozenset[str]:
-        """The terms that a label means on every page, which a direct axiom can therefore state."""
-        decisions = self.review.about(label, role)
-        accepted: dict[str, set[str]] = {each.scope: set() for each in decisions}
-        for each in decisions:
-            accepted[each.scope] |= {each.iri} if each.link.startswith("sub") else set()
-        rejected = {each.iri for each in decisions if each.link == "none"}
-        if accepted.keys() == {""} and accepted[""] and not self._is_ambiguous(Question(label)):
-            return frozenset(accepted[""] - rejected)
-        return (
-            frozenset(self._plain_readings(label, role)).intersection(*accepted.values()) - rejected
-        )
-
-    def _plain_readings(self, label: str, role: Role) -> Iterator[str]:
-        """The terms of a word that has one plausible reading."""
-        analysis = self.analyser.analyse(label)
-        choice = self.chooser.unaided(analysis)
-        around = self.observer.observe(Question(label))
-        single = len(choice.senses) == 1
-        for ranker in self.rankers:
-            if role == "class":
-                readings = self._classes(analysis, choice, ranker.target, frozenset(), 1)
-                yield from (each.iri for each in readings if each.asserted and single)
-                continue
-            for best, score in ranker.rank(analysis, choice.senses, around)[:1]:
-                anchored = best.inherited and best.inherited.strength >= 0.7
-                # A compound is its own context, unless a part of it was dropped.
-                exact = analysis.parts and best.match.phrase in analysis.phrases
-                plain = single or anchored or (exact and best.match.fit > 0.75)
-                if plain and score >= 0.7 and not objection(best, analysis, around, ranker):
-                    rivals = self._asserted_by_rows(label) & ranker.target.vocabulary.terms.keys()
-                    yield from rivals if rivals == {best.term.iri} else ()
-
-    def _terms_for_any_rows(self, label: str) -> set[str]:
-        """Every term that the label would be taken for, whatever the rows are."""
-        analysis = self.analyser.analyse(label)
-        senses = self.chooser.unaided(analysis).senses
-        plain = self.observer.observe(Question(label))
-        found = set()
-        for rows in knowledge("headings")["subjects"]:
-            around = replace(plain, rows=rows)
-            for ranker in self.rankers:
-                ranked = ranker.rank(analysis, senses, around)[:1]
-                found |= {
-                    r.iri for r in self._readings(ranked, analysis, around, ranker) if r.asserted
-                }
-        return found
-
-    def _is_ambiguous(self, question: Question) -> bool:
-        """Whether the label means different terms of one vocabulary on different tables."""
-        terms = self._asserted_by_rows(question.label)
-        if any(len(terms & each.terms.keys()) > 1 for each in self.vocabularies):
-            return True
-        analysis = self.analyser.analyse(question.label)
-        senses = analysis.whole.senses if analysis.whole else ()
-        likely = {self.lexicon.synset(s.synset).category for s in senses if s.chance >= 0.15}
-        return len(likely) > 1
 
 
 def map_labels(

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 Role = Literal["property", "class"]
 LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
 
+ASSERT = 0.58
+"""The score from which the best reading is asserted, unless there is an objection."""
+RELATE = 0.25
+"""The score from which it is at least related."""
+
 
 @dataclass(frozen=True, slots=True)
 class Question:

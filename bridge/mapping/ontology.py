@@ -28,9 +28,8 @@ from ..lexicon import Lexicon
 from ..progress import progress
 from ..settings import MappingArguments, Settings
 from .axioms import RELATION, SUB, Axioms
-from .links import RELATE
 from .mapper import Mapper, mapper_for
-from .model import Question, Reading
+from .model import RELATE, Question, Reading
 from .phrases import SenseGuess
 
 if TYPE_CHECKING:
@@ -180,7 +179,7 @@ class _Writer:
         glosses = entry.senses[0].glosses[:3] if entry and entry.senses else ()
         above = mapper.anchors.above(senses[0].synset) if senses else None
         return (
-            bool(above and above[2] == 0 and senses[0].source in ("both", "gloss", "wnja"))
+            bool(above and not above.distance and senses[0].source in ("both", "gloss", "wnja"))
             or any(ranker.target.has_name(gloss) for gloss in glosses for ranker in mapper.rankers)
             or bool(mapper.review.about(word, "property"))
         )

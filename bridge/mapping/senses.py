@@ -117,7 +117,7 @@ class Chooser:
         factors: dict[str, float] = {}
         for sense in choice.senses[:12]:
             above = self._anchors.above(sense.synset)
-            if above and above[0] is anchor:
+            if above and above.anchor is anchor:
                 factors[sense.synset] = _SUITS_TERM
             elif self._kinds.of_synset(sense.synset) in kinds:
                 factors[sense.synset] = _SUITS_TERM_KIND

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from ..extract.names import language
 from ..extract.terms import XSD
 from ..lexicon import Definition, Vocabulary
+from ..lexicon.morphology import bases
 from ..lexicon.vocabulary import split_iri
 from .affinity import Affinity, Thesaurus
 from .anchors import Anchor, Anchors, Words
@@ -22,6 +23,7 @@ from .spelling import Speller
 
 Standing = Literal["own", "label", "same", "narrower", "near"]
 
+_PARTICIPLES = ("lt", "ght", "en", "rn", "wn", "on", "ld", "id")
 _CLASS_KINDS = {
     word: kind
     for kind, words in {
@@ -90,6 +92,7 @@ class Target:
         self.affinities = lru_cache(20_000)(self._affinities)
         self.value_kinds = lru_cache(None)(self._value_kinds)
         self.breadth = lru_cache(None)(self._breadth)
+        self.wider = lru_cache(None)(self._wider)
         self.above = lru_cache(None)(vocabulary.above)
 
     @cached_property
@@ -118,6 +121,17 @@ class Target:
     def _everyday_names(self) -> set[str]:
         names = (name for iri in self.anchors for name in self.names[iri])
         return {"".join(name.words) for name in names if name.standing != "near"}
+
+    def anchor_of(self, name: Name) -> Anchor | None:
+        """The meaning that a term has under this name."""
+        return name.anchor or next(iter(self.anchors.get(name.term.iri, ())), None)
+
+    def _wider(self, iri: str) -> set[str]:
+        """The classes above a term's domains, but for the root, which says nothing."""
+        above = (
+            each for domain in self.vocabulary.terms[iri].domains for each in self.above(domain)
+        )
+        return {each for each in above if not each.endswith(("/Thing", "#Thing", "#Resource"))}
 
     def rarity(self, word: str) -> float:
         """From 0 to 1, how well a word picks out one term."""
@@ -154,9 +168,15 @@ class Target:
             for term in chosen:
                 self._attach(term, anchor)
         for word in self.postings:
-            if word.endswith(("ed", "ing", "s", "n", "t")):
-                for verb in self._analyser.lexicon.lemmas(word, "v"):
-                    self._inflected[verb] += [word] if verb != word else []
+            for verb in self._verbs(word):
+                self._inflected[verb].append(word)
+
+    def _verbs(self, word: str) -> Sequence[str]:
+        """What a word may be a form of. A wrong guess is no word, so no label will lead to it."""
+        if word.endswith(("ed", "ing", "s")):
+            return bases(word, "v")
+        known = self._analyser.lexicon.word(word) if word.endswith(_PARTICIPLES) else None
+        return known.bases if known else ()
 
     def _add_own_names(self, term: Definition) -> None:
         local = unquote(term.name)
@@ -189,7 +209,7 @@ class Target:
     def _add(
         self, term: Definition, words: Words, standing: Standing, anchor: Anchor | None
     ) -> None:
-        if not words or any(name.words == words for name in self.names[term.iri]):
+        if any(name.words == words for name in self.names[term.iri]):
             return
         name = Name(term, words, tuple(map(importance, words)), standing, anchor)
         self.names[term.iri].append(name)
@@ -206,11 +226,11 @@ class Target:
     def _name_words(self, text: str) -> Words:
         if not text.isascii() and language(text) == "ja":
             phrases = self._analyser.analyse(text).phrases
-            return tuple(filter(None, phrases[0].words)) if phrases else ()
+            return next((each.words for each in phrases if all(each.words)), (text,))
         words = tokens(text)
         while len(words) > 1 and words[-1] in UNITS:
             words.pop()
-        return self._analyser.english.name(words)
+        return self._analyser.english.name(words) or (text,)
 
     def _affinities(self, slot: Slot) -> dict[str, Affinity]:
         """The slot's affinity with each word that a name in this vocabulary has."""

@@ -1,0 +1,66 @@
+"""How often a Japanese noun gets a sense that the Japanese WordNet lists, without its help.
+
+Then the whole `jp:` ontology: its size, time and memory. Needs a Unix.
+"""
+
+import hashlib
+import re
+import resource
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kakehashi.mapping import Mapper, Question
+from kakehashi.mapping.ontology import links_of
+from kakehashi.settings import Settings
+
+
+def is_held_out(word: str) -> bool:
+    return hashlib.sha256(word.encode()).digest()[0] % 2 == 1
+
+
+def accuracy() -> None:
+    mapper = Mapper(Settings(to="dc", without="wnja"))
+    lexicon, count = mapper.lexicon, Counter[tuple[str, str]]()
+    for word in filter(is_held_out, sorted(lexicon.headwords())):
+        entry = lexicon.entry(word)
+        listed = {link.synset for link in entry.links if link.source in ("both", "wnja")}
+        if not listed:
+            continue
+        if any("n" in sense.parts for sense in entry.senses):
+            first = mapper.map(Question(word), top=1).synsets[:1]
+            count["first synset", "all"] += 1
+            count["first synset", "listed"] += any(each.id in listed for each in first)
+        above = {each for synset in listed for each in lexicon.ancestors(synset)}
+        for link in links_of(word, mapper):
+            count[link.source, "all"] += 1
+            count[link.source, "listed"] += link.synset in listed
+            count[link.source, "above"] += link.synset in above
+    total = count["first synset", "all"]
+    print(f"First synset listed: {count['first synset', 'listed'] / total:.1%} of {total:,} nouns")
+    print("Links of the ontology, by kind: how many, listed, listed or above a listed one")
+    for kind in ("gloss", "gloss head", "compound head"):
+        shares = (f"{count[kind, test] / count[kind, 'all']:.1%}" for test in ("listed", "above"))
+        print(f"  {kind:14}{count[kind, 'all']:7,}", *shares, sep="  ")
+
+
+def whole_ontology() -> None:
+    with TemporaryDirectory() as folder:
+        output, start = Path(folder, "jp.ttl"), time.perf_counter()
+        command = [sys.executable, "-m", "kakehashi", "ontology", "--all", "-o", str(output)]
+        subprocess.run(command, check=True)
+        seconds = time.perf_counter() - start
+        terms = re.findall(r"(?m)^(?:jp:\S+|<https://w3id.org/kakehashi/jp/.+?>) (?:.+\n)+", output.read_text("utf-8"))
+    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    linked = sum("pwn30:" in term for term in terms)
+    print(f"ontology --all: {linked:,} words linked in {seconds:.0f} s and {megabytes:,.0f} MB")
+    for kind in ("edictSense", "wnjaSense", "broaderSense", "headSense"):
+        print(f"  words with kh:{kind}: {sum(f'kh:{kind}' in term for term in terms):,}")
+
+
+if __name__ == "__main__":
+    whole_ontology()
+    accuracy()

@@ -1,0 +1,51 @@
+import pytest
+
+from kakehashi import InputError, UsageError
+from kakehashi.data import FOLDER
+from kakehashi.lexicon import Lexicon
+from kakehashi.lexicon.definitions import definition
+
+
+def test_the_shipped_lexicon_is_whole_and_small():
+    lexicon = Lexicon.open()
+    assert sum(1 for _ in lexicon.headwords()) > 240_000
+    assert lexicon.named("writer.n.01").id == "10794014-n"
+    assert lexicon.named("event.n.01").id in lexicon.ancestors(lexicon.named("concert.n.01").id)
+    assert lexicon.name("10794014-n") == "writer.n.01"
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*") if path.is_file()) < 25e6
+
+
+def test_info_credits_every_source(cli):
+    shown = cli("lexicon", "info").stdout
+    for words in ("EDICT", "CC BY-SA", "Princeton", "NICT", "Dublin Core", "Schema.org", "114,038"):
+        assert words in shown
+
+
+def test_an_unknown_synset_name_is_refused():
+    with pytest.raises(UsageError, match=r"writer\.n\.99"):
+        Lexicon.open().named("writer.n.99")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: data[:-40], "damaged"),
+        (lambda data: data[:-900] + b"x" + data[-899:], "damaged"),
+        (lambda data: data.replace(b'"format": 1', b'"format": 9'), "newer Kakehashi"),
+        (lambda data: b"", "not a lexicon"),
+    ],
+)
+def test_a_spoilt_lexicon_is_refused(miniature, tmp_path, spoil, cause):
+    (tmp_path / "bad.bin").write_bytes(spoil(miniature.path.read_bytes()))
+    with pytest.raises(InputError, match=f"bad.bin.*{cause}"):
+        Lexicon.open(tmp_path / "bad.bin")
+
+
+def test_a_definition_comes_from_nltk_data_where_there_is_some(
+    miniature, sources, tmp_path, monkeypatch
+):
+    (tmp_path / "corpora").mkdir()
+    (tmp_path / "corpora" / "wordnet").symlink_to(sources.wordnet)
+    monkeypatch.setenv("NLTK_DATA", str(tmp_path))
+    assert definition(miniature.senses("writer")[0]) == "someone who makes books"
+    assert definition("00000003-n") == ""

@@ -1,0 +1,173 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kakehashi import Question, UsageError, map_labels
+from kakehashi.data import knowledge
+from kakehashi.extract.terms import expand
+from kakehashi.mapping import Mapper
+
+
+def read(label, *arguments, **settings):
+    return map_labels([Question(label, *arguments)], **settings)[0]
+
+
+def asserted(label, *arguments, **settings):
+    return {term.name for term in read(label, *arguments, **settings).terms if term.asserted}
+
+
+@pytest.mark.parametrize(
+    ("label", "term"),
+    [
+        ("Writer", "dcterms:creator"),
+        ("Director(s)", "schema:director"),
+        ("birthDate", "schema:birthDate"),
+        ("DATE OF BIRTH", "schema:birthDate"),
+        ("dateofbirth", "schema:birthDate"),
+        ("Born", "schema:birthDate"),
+        ("Published", "dcterms:issued"),
+        ("No. of pages", "schema:numberOfPages"),
+        ("Height (cm)", "schema:height"),
+        ("weight_kg", "schema:weight"),
+        ("Author2", "dcterms:creator"),
+        ("E-mail", "schema:email"),
+        ("Novelist", "dcterms:creator"),
+        ("著者", "dcterms:creator"),
+        ("著　者：", "dcterms:creator"),
+        ("ちょしゃ", "dcterms:creator"),
+        ("著者名", "dcterms:creator"),
+        ("ﾀｲﾄﾙ", "dcterms:title"),
+        ("發行者", "dcterms:publisher"),
+        ("出版年", "dcterms:issued"),
+        ("書籍コード", "dcterms:identifier"),
+        ("価格（税込）", "schema:price"),
+        ("パブリッシャ", "dcterms:publisher"),
+        ("参照される", "dcterms:isReferencedBy"),
+    ],
+)
+def test_a_label_is_read_however_it_is_typed(label, term):
+    assert term in asserted(label)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "血液型",
+        "Horsepower",
+        "著者数",
+        "没月",
+        "画像説明",
+        "Publisher address",
+        "Author ID",
+        "旅客数",
+    ],
+)
+def test_a_label_with_no_such_meaning_gets_no_dublin_core_axiom(label):
+    assert asserted(label, to="dc") == set()
+
+
+def test_a_part_of_a_date_is_ranked_but_only_related():
+    best = read("没月", to="schema").terms[0]
+    assert (best.name, best.link) == ("schema:deathDate", "relation")
+    assert "schema:deathDate" in asserted("没日", "人物")
+    assert asserted("没日", "人物", ["没年", "没月"], to="schema") == set()
+
+
+def test_a_broader_word_is_not_put_under_a_narrower_term():
+    assert asserted("日付") == {"dcterms:date"}
+
+
+@pytest.mark.parametrize(
+    ("surroundings", "terms"),
+    [
+        (("Books",), {"dcterms:title", "schema:name"}),
+        (("", ["Author", "Name"]), {"dcterms:title", "schema:name"}),
+        (("Staff",), {"schema:jobTitle"}),
+        (("", ["Date of birth"]), {"schema:jobTitle"}),
+        (("", [], ["Senior Engineer", "Professor"]), {"schema:jobTitle"}),
+        (("", ["Name"], ["CTO", "VP"]), set()),
+    ],
+)
+def test_the_caption_the_siblings_and_the_values_choose_a_sense(surroundings, terms):
+    assert asserted("Title", *surroundings) == terms
+
+
+def test_values_that_cannot_be_dates_stop_a_date_axiom():
+    assert "schema:birthDate" in asserted("Born", "", [], ["1 April 1902"])
+    assert "schema:birthDate" not in asserted("Born", "", [], ["London"])
+
+
+def test_x_name_names_the_row_only_when_the_row_is_an_x():
+    assert "schema:name" in asserted("会社名", "会社概要")
+    assert "schema:name" not in asserted("会社名", "", ["氏名", "生年月日"])
+    assert "schema:name" not in asserted("代表者名", "", ["住所"])
+
+
+def test_the_term_settles_the_synset():
+    assert read("監督", "映画").synsets[0].name.startswith("film director")
+    assert read("Title", "Books").synsets[0].id == "06343520-n"
+
+
+def test_a_compound_has_its_heads_senses_and_x_name_denotes_an_x():
+    assert (read("絵本作家").head, read("絵本作家").synsets[0].id) == ("作家", "10794014-n")
+    assert read("著者名").denotes == ("10794014-n",)
+
+
+@pytest.mark.parametrize(
+    ("label", "term"), [("書籍", "schema:Book"), ("Novelist", "schema:Person")]
+)
+def test_a_class_name_finds_its_class(label, term):
+    assert asserted(label, "", (), (), "class") == {term}
+
+
+def test_without_the_japanese_wordnet_nothing_cites_it():
+    cited = [" ".join(s.evidence) for s in read("著者").synsets]
+    assert "Japanese WordNet" in cited[0]
+    uncited = [" ".join(s.evidence) for s in read("著者", without="wnja").synsets]
+    assert "EDICT" in uncited[0]
+    assert not any("Japanese WordNet" in line for line in uncited)
+
+
+@given(
+    st.text(max_size=30) | st.text("著者名日のをするーアヴ（）1 _aB", max_size=12),
+    st.text(max_size=8),
+)
+def test_any_text_gets_ordered_scores_that_are_chances(label, other):
+    mapping = read(label, other, [other], [other], to="schema")
+    for readings in (mapping.terms, mapping.synsets):
+        scores = [reading.score for reading in readings]
+        assert scores == sorted(scores, reverse=True)
+        assert 0 <= sum(scores) <= 1.01
+    json.dumps(mapping.as_json())
+
+
+def test_every_anchor_and_bridge_names_a_real_term():
+    mapper = Mapper()
+    bridged = [expand(name) for pair in knowledge("bridges").items() for name in pair]
+    anchored = [term for anchor in mapper.anchors.all for term in anchor.terms]
+    assert [iri for iri in bridged + anchored if not mapper.hierarchy.definition(iri)] == []
+
+
+def test_every_synset_in_the_tables_of_knowledge_exists():
+    headings = knowledge("headings")
+    rows = [
+        *knowledge("anchors").values(),
+        *headings["kinds"].values(),
+        *headings["subjects"].values(),
+    ]
+    names = " ".join(row.get("synsets", "") for row in rows)
+    assert len(Mapper().lexicon.ids(names)) == len(names.split()) > 100
+
+
+def test_an_unknown_target_is_refused():
+    with pytest.raises(UsageError, match="dc or schema, not 'foaf'"):
+        map_labels("著者", to="foaf")
+
+
+def test_mappings_convert_to_pandas():
+    pytest.importorskip("pandas")
+    frame = map_labels(["著者", "zzzq"], to="dc", top=1).to_pandas()
+    assert list(frame["label"]) == ["著者", "著者", "zzzq"]
+    assert frame["name"][0] == "dcterms:creator"
