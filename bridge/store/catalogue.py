@@ -270,8 +270,8 @@ class Catalogue:
         """Whether the last run went to its end. The merge is the last thing that it copies."""
         return bool(self._value("SELECT is_finished FROM progress"))
 
-    def mark_pages_copied(self) -> None:
-        self._db.execute("DELETE FROM stale")
+    def mark_pages_copied(self, bases: Iterable[str]) -> None:
+        self._db.executemany("DELETE FROM stale WHERE base = ?", ([base] for base in bases))
 
     def mark_merge_copied(self) -> None:
         self._db.execute("DELETE FROM merged WHERE state = 'gone'")

@@ -17,9 +17,11 @@ from .workers import Workers, distribute
 
 log = logging.getLogger("kakehashi")
 
-# What a kill can cost: a commit is due after so many compressed bytes, or so long.
-_BYTES_A_COMMIT = 800_000
-_SECONDS_A_COMMIT = 10
+# The most work that a kill can cost.
+_SECONDS_A_COMMIT = 2
+# Oxigraph rewrites its files after every few loads, unless more follow at once. Loading in long
+# bursts halves its work.
+_SECONDS_A_COPY = 600
 _MOST_CLASHES = 10
 
 
@@ -42,8 +44,7 @@ class Run:
         self._met: dict[str, tuple[str, str]] = {}
         """For each address, the digest and the time of capture of the copy that is to stay."""
         self._saw_everything = True
-        self._uncommitted = 0
-        self._committed_at = time.monotonic()
+        self._committed_at = self._copied_at = time.monotonic()
 
     def take(self, arrivals: Iterable[Arrival], workers: Workers | None) -> None:
         """Index the pages that are new or changed."""
@@ -76,7 +77,7 @@ class Run:
 
     def finish(self) -> None:
         """Reason across the pages, if this run or an unfinished one has changed any."""
-        self._commit()
+        self._copy()
         if self._catalogue.is_finished:
             return
         clashes = merge(self._catalogue, self._recipe.reason)
@@ -135,16 +136,21 @@ class Run:
         self._catalogue.put(page.address, shard, digest=digest, recipe=recipe)
         self._catalogue.stamp(page.address, page.visit, page.captured)
         self.report.indexed += 1
-        self._uncommitted += len(shard.nquads)
-        is_late = time.monotonic() - self._committed_at > _SECONDS_A_COMMIT
-        if is_late or self._uncommitted > _BYTES_A_COMMIT:
+        now = time.monotonic()
+        if now - self._copied_at > _SECONDS_A_COPY:
+            self._copy()
+        elif now - self._committed_at > _SECONDS_A_COMMIT:
             self._commit()
 
     def _commit(self) -> None:
         self._catalogue.commit()
+        self._committed_at = time.monotonic()
+
+    def _copy(self) -> None:
+        self._commit()
         if not self._catalogue.is_finished:
             copy_pages(self._catalogue, self._replica())
-        self._uncommitted, self._committed_at = 0, time.monotonic()
+        self._copied_at = time.monotonic()
 
     def _fail(self, message: str) -> None:
         self.report.failures.append(message)

@@ -12,13 +12,14 @@ import pyoxigraph
 from pyoxigraph import NamedNode, RdfFormat
 
 from ..extract.errors import InputError
+from ..progress import progress
 from .catalogue import Catalogue
 from .faults import replica_faults
 from .lines import MERGED, graph_names, merged_quad, nquads
 
 _FOLDER = "oxigraph"
 _BYTES_A_LOAD = 16_000_000
-_PAGES_A_DROP = 100
+_PAGES_A_LOAD = 500
 
 
 def open_replica(catalogue: Catalogue) -> pyoxigraph.Store:
@@ -49,12 +50,26 @@ def ensure_replica(catalogue: Catalogue) -> None:
 def copy_pages(catalogue: Catalogue, replica: pyoxigraph.Store) -> None:
     """Bring the pages' graphs up to date."""
     with replica_faults(catalogue.folder):
-        stale = catalogue.stale()
-        for start in range(0, len(stale), _PAGES_A_DROP):
-            _drop(replica, stale[start : start + _PAGES_A_DROP])
-        _load(replica, map(nquads, filter(None, map(catalogue.shard, stale))))
-        catalogue.mark_pages_copied()
-        catalogue.commit()
+        for pages in _stale_pages(catalogue):
+            _drop(replica, pages)
+            _load(replica, pages.values())
+            catalogue.mark_pages_copied(pages)
+            catalogue.commit()
+
+
+def _stale_pages(catalogue: Catalogue) -> Iterator[dict[str, bytes]]:
+    """A load's worth of N-Quads at a time, by base. A page that has gone has none."""
+    pages: dict[str, bytes] = {}
+    size = 0
+    for base in progress(catalogue.stale(), "pages loaded"):
+        packed = catalogue.shard(base)
+        pages[base] = nquads(packed) if packed else b""
+        size += len(pages[base])
+        if size >= _BYTES_A_LOAD or len(pages) >= _PAGES_A_LOAD:
+            yield pages
+            pages, size = {}, 0
+    if pages:
+        yield pages
 
 
 def copy_merged(catalogue: Catalogue, replica: pyoxigraph.Store) -> None:

@@ -25,7 +25,7 @@ R = TypeVar("R")
 
 log = logging.getLogger("kakehashi")
 
-# Enough to keep the workers busy while the store loads a batch.
+# Enough to keep the workers busy while one page is slow or the store commits.
 _MOST_TASKS = 512
 _MOST_BYTES = 64_000_000
 _SECONDS_TO_CONNECT = 15

@@ -10,13 +10,13 @@ from pyoxigraph import RdfFormat, parse
 
 from kakehashi.store import Store
 
-# Runs the command, with a commit after every page, and has a mishap just before the given call.
+# Runs the command, with a copy to Oxigraph after every page, and a mishap at the given call.
 SCRIPT = """
 import os, sys
 from kakehashi.cli import main
 from kakehashi.store import catalogue, indexing, replica
 
-indexing._BYTES_A_COMMIT = 0
+indexing._SECONDS_A_COPY = -1
 mishap, name, count = sys.argv.pop(1), sys.argv.pop(1), int(sys.argv.pop(1))
 owner = replica if hasattr(replica, name) else catalogue.Catalogue
 step, calls = getattr(owner, name), []
