@@ -219,6 +219,8 @@ def _detected(data: bytes) -> Decoded:
 # first pattern that matches counts.
 _EVIDENCE = (
     (r"[\ufffd\ue000-\uf8ff]", -4.0),
+    # Shift_JIS spells these with a byte that windows-1252 does not have.
+    (r"[“”‘’…]", 1.0),
     # A lone kanji in a Latin word is an accent or a quote mark joined to the next letter.
     (r"(?<=[A-Za-z])[^\x00-\x7f](?![^\x00-\x7f])|(?<![^\x00-\x7f])[^\x00-\x7f](?=[a-z])", -1.0),
     (r"[ぁ-んァ-ヶー、。]", 2.0),

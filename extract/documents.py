@@ -43,7 +43,7 @@ def parse_text(text: str, source: Source, options: Options) -> Document:
     saved = not options.base and address.startswith(("file:", NO_ADDRESS))
     if saved and re.fullmatch(r"https?://[^/]+/.*[^/]", base) and not base.startswith(NO_ADDRESS):
         address = base
-    return Document(source.name, address, base, text, root, xml, source.path)
+    return Document(source.name, address, base, text, root, xml, source.path, source.named)
 
 
 def _tree(text: str, source: Source) -> tuple[_Element, bytes | None]:

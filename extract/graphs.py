@@ -1,5 +1,6 @@
 """The edge between our terms and rdflib's. Importing it loads rdflib."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -10,6 +11,7 @@ from .errors import InputError
 from .terms import PREFIXES, XSD, Term, Triple
 
 _STRING = XSD("string")
+_RDFLIB_LOG = logging.getLogger("rdflib.term")
 
 
 def to_rdflib(term: Term) -> rdflib.term.Identifier:
@@ -20,7 +22,16 @@ def to_rdflib(term: Term) -> rdflib.term.Identifier:
         return rdflib.BNode(term.value)
     if term.language or term.datatype == _STRING:
         return rdflib.Literal(term.value, lang=term.language)
-    return rdflib.Literal(term.value, datatype=term.datatype.value, normalize=False)
+    # rdflib logs a traceback for "abc"^^xsd:int, which is valid RDF and is kept as it is.
+    _RDFLIB_LOG.addFilter(_drop)
+    try:
+        return rdflib.Literal(term.value, datatype=term.datatype.value, normalize=False)
+    finally:
+        _RDFLIB_LOG.removeFilter(_drop)
+
+
+def _drop(record: logging.LogRecord) -> bool:
+    return False
 
 
 def from_rdflib(term: rdflib.term.Node) -> Term:

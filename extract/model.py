@@ -51,6 +51,8 @@ class Document:
     """The document as UTF-8, if it is well-formed XML, for dialects that need namespaces."""
     path: Path | None = None
     """The file, if the user named a local one. A fetched page never has one."""
+    named: tuple[str, ...] = ()
+    """As `Source.named`. An archived page's own address is not among them."""
 
     def elements(self, *tags: str) -> Iterator[_Element]:
         """The HTML elements with these names, in order. Other XML has none."""

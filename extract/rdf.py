@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,7 @@ from pyoxigraph import BlankNode, Quad, RdfFormat
 from .decoding import decode, wide_encoding
 from .errors import InputError
 from .formats import RDF_FORMATS, declared_format, sniffed_format
+from .options import DEFAULTS, Options
 from .sources import Source, check_readable, load, opened
 from .terms import Triple
 
@@ -25,12 +27,17 @@ SYNTAXES = {
     "jsonld": RdfFormat.JSON_LD,
 }
 
+_REMOTE_CONTEXT = re.compile(rb'"@(?:context|import)"\s*:\s*["\[]')
 _STREAMED = ("ttl", "nt", "nq", "trig")
 _PLACE = re.compile(r"^Parser error (?:at|between) line \d+[^:]*: ")
 
 
 def read_rdf(
-    source: Source, base: str | None = None, *, format: str | None = None
+    source: Source,
+    base: str | None = None,
+    *,
+    format: str | None = None,
+    options: Options = DEFAULTS,
 ) -> Iterator[Triple]:
     """The triples of all the document's graphs.
 
@@ -39,6 +46,8 @@ def read_rdf(
     format = format or _format(source)
     data = _utf8(source, format)
     base = source.iri(base)
+    if format == "jsonld" and _REMOTE_CONTEXT.search(data):
+        data = _with_contexts(data, source, base, options)
     quads = pyoxigraph.parse(data, SYNTAXES[format], base_iri=base)
     return _triples(quads, source.name, _scope(base, hashlib.sha256(source.data).digest()))
 
@@ -92,6 +101,21 @@ def _utf8(source: Source, format: str) -> bytes:
     # libxml2 bounds the expansion of entities and notices a file that ends early.
     root = parse_xml(standalone(decoded.text), source.name)
     return b"\n" * ((root.sourceline or 1) - 1) + etree.tostring(root, encoding="utf-8")
+
+
+def _with_contexts(data: bytes, source: Source, base: str, options: Options) -> bytes:
+    from .contexts import with_contexts
+    from .grddl.resources import Locator
+
+    try:
+        text = data.decode()
+        return with_contexts(json.loads(text), text, base, Locator.of(source, options)).encode()
+    except ValueError:
+        return data  # The parser will say on which line it is broken.
+    except (SyntaxError, RecursionError) as error:
+        raise InputError(source.name, str(error)) from None
+    except InputError as error:
+        raise InputError(source.name, f"its context {error.source}: {error.cause}") from None
 
 
 def _scope(base: str, digest: bytes) -> str:

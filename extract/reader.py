@@ -17,6 +17,8 @@ from .tables.sheets import record_sheets
 from .tables.workbooks import workbook_grids
 
 _HTML = re.compile(r"\s*<(?:!doctype html|html|table)[\s>]", re.IGNORECASE)
+_MORE_THAN_RDF = re.compile(rb":transformation\s*=|/annotation-ns#")
+"""Signs that RDF/XML has work for the dialects: a GRDDL transformation, or annotations."""
 
 
 @uncollected()
@@ -37,7 +39,9 @@ def read(source: Source, options: Options) -> Extraction:
             return _read_page(decoded, source, options)
         if format not in RDF_FORMATS:
             return _read_delimited(decoded, format, source, options)
-    triples = read_rdf(source, options.base, format=format)
+    if format == "xml" and _MORE_THAN_RDF.search(source.data):
+        return _read_page(decode(source.data, source.charset), source, options)
+    triples = read_rdf(source, options.base, format=format, options=options)
     return Extraction(source.name, source.iri(options.base), statements=list(triples))
 
 

@@ -8,7 +8,7 @@ A dialect is a module of `dialects` with one function:
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 
 from .errors import KakehashiError, LimitError, UsageError
@@ -84,11 +84,11 @@ DIALECTS = (
 
 def read_dialects(document: Document, options: Options, found: Extraction) -> None:
     """Add what each chosen dialect finds. One that fails gives a warning, and the rest go on."""
-    attributes = _attributes_in(document.text)
+    attributes = cache(partial(_attributes_in, document.text))
 
     def shows(sign: Sign) -> bool:
         if isinstance(sign, Attribute):
-            return sign in attributes
+            return sign in attributes()
         return sign in document.text if isinstance(sign, str) else sign(document, options)
 
     for dialect in _chosen(options):

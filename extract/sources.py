@@ -49,6 +49,8 @@ class Source:
     media_type: str | None = None
     charset: str | None = None
     path: Path | None = None
+    named: tuple[str, ...] = ()
+    """The URLs that the user gave to get it. Only their origins may be private addresses."""
 
     def iri(self, base: str | None = None) -> str:
         """The document's IRI: the given base, else its address, else one made from its bytes."""
@@ -108,7 +110,8 @@ def _from_name(source: str | os.PathLike[str], limit: int) -> Source:
         from .fetch import Fetcher
 
         response = Fetcher(named=[name]).get(name)
-        return Source(name, response.body, response.url, response.media_type, response.charset)
+        served = (response.url, response.media_type, response.charset)
+        return Source(name, response.body, *served, named=(name,))
     if name.lstrip().startswith("<") or "\n" in name:
         raise UsageError("a string names a file or a URL: pass a page's text in an io.StringIO")
     path = Path(name)

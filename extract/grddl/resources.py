@@ -41,15 +41,16 @@ class Locator:
     named: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, document: Document, options: Options) -> Locator:
+    def of(cls, document: Document | Source, options: Options) -> Locator:
         catalog = read_catalog(options.catalog) if options.catalog else {}
         # The user named these origins, so they may be private ones.
-        origins = (_ORIGIN.match(url or "") for url in (document.name, options.base))
+        origins = (_ORIGIN.match(url or "") for url in (*document.named, options.base))
         named = tuple(origin[0] for origin in origins if origin)
         if document.path is None:
             return cls(catalog, options.fetch, named=named)
         file = document.path.resolve()
-        urls = (file.as_uri(), document.address, document.base)
+        base = document.base if isinstance(document, Document) else document.iri(options.base)
+        urls = (file.as_uri(), document.address or base, base)
         prefixes = tuple(re.sub(r"[^/?]*(\?.*)?$", "", url, count=1) for url in urls)
         return cls(catalog, options.fetch, file.parent, tuple(filter(None, prefixes)), named)
 

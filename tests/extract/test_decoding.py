@@ -3,7 +3,9 @@ import pytest
 from kakehashi.extract.decoding import decode
 
 
-@pytest.mark.parametrize("text", ["書名,著者\n門,漱石", "吾輩は猫である", "品名,ﾒｰｶｰ\n茶,見本"])
+@pytest.mark.parametrize(
+    "text", ["書名,著者\n門,漱石", "吾輩は猫である", "品名,ﾒｰｶｰ\n茶,見本", "門,“gate” or “door”"]
+)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932", "euc_jp", "iso2022_jp_ext"])
 def test_undeclared_japanese_is_detected(text, encoding):
     decoded = decode(text.encode(encoding))

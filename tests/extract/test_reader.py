@@ -71,3 +71,17 @@ def test_size_and_nesting_have_limits():
 
 def test_what_follows_the_end_of_the_page_is_read():
     assert "x" in texts(b"<html><body></body></html><table><tr><th>A<td>x</table>")
+
+
+def test_a_json_ld_file_has_schema_orgs_context_offline(tmp_path):
+    path = tmp_path / "book.jsonld"
+    path.write_text('{"@context": "https://schema.org", "@id": "urn:b", "name": "Mon"}')
+    assert [p.value for _, p, _ in extract(path).triples] == ["https://schema.org/name"]
+    path.write_text('{"@context": "https://example.org/context", "name": "Mon"}')
+    with pytest.raises(InputError, match=r"book\.jsonld: its context .*--fetch"):
+        extract(path)
+
+
+def test_an_ill_typed_literal_reaches_rdflib_without_a_traceback(caplog):
+    graph = extract(b'<urn:a> <urn:p> "zz"^^<http://www.w3.org/2001/XMLSchema#int> .').graph
+    assert ([str(value) for value in graph.objects()], caplog.text) == (["zz"], "")

@@ -25,7 +25,7 @@ def test_annotations_quote_the_page_beside_them(tmp_path):
     )
     (path := tmp_path / "notes.xml").write_text(annotations("page.html", *contexts), "utf-8")
     for options in ({}, {"only": "annotea"}):
-        found = extract(path, input_format="html", **options)
+        found = extract(path, **options)
         assert quotes(found) == ["ウイスキー", "大全"]
         assert found.warnings == [
             "could not resolve the XPointer #gone: it selects nothing in the page"
@@ -39,6 +39,6 @@ def test_a_page_may_carry_its_own_annotations():
 
 def test_a_remote_page_needs_fetch_and_the_annotations_survive():
     notes = annotations("http://example.org/page", *["<a:context>#Main</a:context>"] * 2)
-    found = extract(notes.encode(), input_format="html")
+    found = extract(notes.encode())
     assert (len(found.triples), len(found.warnings)) == (6, 1)
     assert "--fetch" in found.warnings[0]

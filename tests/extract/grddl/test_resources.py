@@ -2,6 +2,7 @@ import pytest
 
 from kakehashi.extract import extract
 from kakehashi.extract.errors import UsageError
+from kakehashi.extract.sources import Source
 
 REMOTE = "http://example.org/s.xsl"
 
@@ -117,3 +118,14 @@ def test_a_json_ld_context_follows_fetch(site, values):
     (site.folder / "page.html").write_text(script)
     assert (values(extract(site.url + "page.html")), site.requests) == ([], ["/page.html"])
     assert values(extract(site.url + "page.html", fetch=True)) == ["remote"]
+
+
+def test_an_archived_page_cannot_reach_its_own_private_address(
+    tmp_path, site, page, saying, values
+):
+    saying(site.folder / "s.xsl", "remote")
+    address = f"{site.url.rstrip('/')}/page.xhtml"
+    archived = Source(address, page(tmp_path / "page.xhtml", "s.xsl").read_bytes(), address)
+    found = extract(archived, fetch=True)
+    assert values(found) == []
+    assert "private" in found.warnings[0]

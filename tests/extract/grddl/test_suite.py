@@ -88,7 +88,7 @@ def test_the_right_transformations_give_the_expected_graph(name, suite, files, t
 
     with caplog.at_level(logging.INFO, "kakehashi"):
         source = Source(url, files[url].read_bytes(), url)
-        found = extract(source, only="grddl", catalog=catalog, input_format="html")
+        found = extract(source, only="grddl", catalog=catalog)
 
     prefix = f"{url}: applying the transformation "
     applied = [m.removeprefix(prefix) for m in caplog.messages if m.startswith(prefix)]
