@@ -10,11 +10,12 @@ if TYPE_CHECKING:
     from .mapping import Mapping, Question, Reading, map_labels
     from .mapping.ontology import ontology
     from .pipeline import enrich
-    from .reasoning import Proof, reason
+    from .reasoning import InconsistencyError, Proof, reason
     from .store import Store
 
 __all__ = [
     "Enrichment",
+    "InconsistencyError",
     "InputError",
     "KakehashiError",
     "LimitError",
@@ -33,6 +34,7 @@ __all__ = [
 # Every command imports this package, so its names load their modules on first use.
 _MODULES = {
     "Enrichment": "enrichment",
+    "InconsistencyError": "reasoning",
     "Mapping": "mapping",
     "Proof": "reasoning",
     "Question": "mapping",

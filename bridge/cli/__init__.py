@@ -60,6 +60,12 @@ class _Commands(click.Group):
             sys.exit(0)
         except KakehashiError as error:
             click.echo(f"error: {error}", err=True)
+        except UnicodeEncodeError as error:
+            if error.reason != "surrogates not allowed":
+                raise
+            click.echo(
+                "error: an argument is not in the locale's encoding: set PYTHONUTF8=1", err=True
+            )
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             click.echo(f"error: {place}{error.strerror or error}", err=True)

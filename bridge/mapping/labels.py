@@ -14,7 +14,8 @@ from .phrases import Analysis, Phrase
 
 _BRACKETS = re.compile(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
 _JAPANESE_UNITS = re.compile("[円人名個件歳回%]|キロ|メートル|マイル|グラム|トン")
-_SYMBOLS = str.maketrans({"#": " number ", "〒": "郵便番号", "%": " percentage ", "\u00ad": ""})
+_SYMBOLS = str.maketrans({"#": " number ", "〒": "郵便番号", "%": " percentage "})
+_UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\ufe00-\ufe0f\ufeff]")
 _LONGEST = 80
 """Anything longer is a sentence, and only its end is read."""
 
@@ -28,10 +29,10 @@ class Analyser:
         self._plain = lru_cache(20_000)(self._analyse_plain)
 
     def _analyse(self, label: str) -> Analysis:
-        text = unicodedata.normalize("NFKC", label)
+        text = unicodedata.normalize("NFKC", _UNPRINTED.sub("", label))
         asides = " ".join(_BRACKETS.findall(text))
         text = _BRACKETS.sub("", text).strip() or asides
-        text = " ".join(filter(str.isprintable, text.translate(_SYMBOLS).split()))[-_LONGEST:]
+        text = " ".join(text.translate(_SYMBOLS).split())[-_LONGEST:]
         # Numbered columns (著者1, 著者2) share one analysis.
         analysis = self._plain(re.sub(r"(?<=\D)[\s_-]*\d+$", "", text))
         if UNITS.intersection(re.findall(r"\w+", asides.lower())) or _JAPANESE_UNITS.search(asides):

@@ -36,6 +36,7 @@ def asserted(label, *arguments, **settings):
         ("Novelist", "dcterms:creator"),
         ("著者", "dcterms:creator"),
         ("著　者：", "dcterms:creator"),
+        ("著\u200b者\x00", "dcterms:creator"),
         ("ちょしゃ", "dcterms:creator"),
         ("著者名", "dcterms:creator"),
         ("ﾀｲﾄﾙ", "dcterms:title"),
@@ -44,7 +45,6 @@ def asserted(label, *arguments, **settings):
         ("書籍コード", "dcterms:identifier"),
         ("価格（税込）", "schema:price"),
         ("パブリッシャ", "dcterms:publisher"),
-        ("参照される", "dcterms:isReferencedBy"),
     ],
 )
 def test_a_label_is_read_however_it_is_typed(label, term):
@@ -73,6 +73,11 @@ def test_a_part_of_a_date_is_ranked_but_only_related():
     assert (best.name, best.link) == ("schema:deathDate", "relation")
     assert "schema:deathDate" in asserted("没日", "人物")
     assert asserted("没日", "人物", ["没年", "没月"], to="schema") == set()
+
+
+def test_a_passive_ending_turns_the_term_round():
+    active, passive = (read(label, to="dc").terms[0].name for label in ("引用する", "引用される"))
+    assert (active, passive) == ("dcterms:references", "dcterms:isReferencedBy")
 
 
 def test_a_broader_word_is_not_put_under_a_narrower_term():
