@@ -56,11 +56,8 @@ class Item:
 class Ballot:
     """An item for each mapping, and all that the page needs to write a mapping file."""
 
-    def __init__(
-        self, mappings: Sequence[Mapping], mapper: Mapper, earlier: Iterable[Decision]
-    ) -> None:
+    def __init__(self, mappings: Sequence[Mapping], mapper: Mapper) -> None:
         self._mapper = mapper
-        self._earlier = list(earlier)
         self._prefixes = Prefixes()
         self.items = list(map(self._item, mappings, scopes(mappings)))
 
@@ -73,7 +70,9 @@ class Ballot:
             "columns": COLUMNS,
             "groups": {"senses": SENSES, "other": OTHER},
             "blanks": {item.key: self._blanks(item) for item in reversed(self.items)},
-            "earlier": [row for decision in self._earlier for row in self._carried(decision)],
+            "earlier": [
+                row for each in self._mapper.review.decisions for row in self._carried(each)
+            ],
             "terms": {role: self._catalogue(role) for role in roles},
             # These come last, when every prefix has been used.
             "prefixes": self._prefixes.used,

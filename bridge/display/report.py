@@ -13,8 +13,6 @@ from markupsafe import Markup
 from ..enrichment import Enrichment
 from ..extract.model import Table
 from ..files import replacing
-from ..mapping import Mapper
-from ..mapping.decisions import Decision
 from ..mapping.mapper import mapper_for
 from ..settings import Settings
 from .ballot import Ballot, Item
@@ -94,8 +92,8 @@ def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> No
 
 
 def _page(results: Sequence[Enrichment]) -> str:
-    mapper, earlier = _reviewer(results)
-    ballot = Ballot([mapping for result in results for mapping in result.mappings], mapper, earlier)
+    mapper = results[0]._axioms._mapper if results else mapper_for(Settings())
+    ballot = Ballot([mapping for result in results for mapping in result.mappings], mapper)
     uses = Counter(item.key for item in ballot.items)
     cards = [Card(f"label-{n}", item, uses[item.key]) for n, item in enumerate(ballot.items, 1)]
     remaining = iter(cards)
@@ -114,12 +112,6 @@ def _page(results: Sequence[Enrichment]) -> str:
             "img-src data:; base-uri 'none'; form-action 'none'"
         ),
     )
-
-
-def _reviewer(results: Sequence[Enrichment]) -> tuple[Mapper, list[Decision]]:
-    """The mapper that read the labels, and the rows of the mapping files that it was given."""
-    mapper = results[0]._axioms._mapper if results else mapper_for(Settings())
-    return mapper, [each for rows in mapper.review._decisions.values() for each in rows]
 
 
 def _chapter(result: Enrichment, cards: Iterator[Card]) -> Chapter:
