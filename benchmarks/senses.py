@@ -53,7 +53,10 @@ def whole_ontology() -> None:
         command = [sys.executable, "-m", "kakehashi", "ontology", "--all", "-o", str(output)]
         subprocess.run(command, check=True)
         seconds = time.perf_counter() - start
-        terms = re.findall(r"(?m)^(?:jp:\S+|<https://w3id.org/kakehashi/jp/.+?>) (?:.+\n)+", output.read_text("utf-8"))
+        terms = re.findall(
+            r"(?m)^(?:jp:\S+|<https://w3id.org/kakehashi/jp/.+?>) (?:.+\n)+",
+            output.read_text("utf-8"),
+        )
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     linked = sum("pwn30:" in term for term in terms)
     print(f"ontology --all: {linked:,} words linked in {seconds:.0f} s and {megabytes:,.0f} MB")

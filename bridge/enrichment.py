@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
-from .extract.model import Extraction, Field, Origin
+from .extract.model import Extraction, Field, Origin, Value
 from .extract.terms import Triple
 from .mapping import Mappings
 from .mapping.axioms import Axioms
@@ -89,14 +89,23 @@ class Enrichment:
     def notes(self, triple: Triple) -> Sequence[str]:
         """Where a stated triple stands in the document, or the evidence for an axiom."""
         if origin := self.extraction.origin(triple):
-            return (f"{origin}, under “{origin.heading}”",)
-        if triple in self._axioms.notes:
-            return self._axioms.notes[triple]
-        if triple not in self._axioms.restated:
-            return ()
-        field, value = self._axioms.restated[triple]
-        origin = Origin(self.extraction.name, field.part, field.label.text, *value[3:])
-        return (f"{origin}, under “{origin.heading}”",)
+            return _placed(origin)
+        if triple in self._axioms.restated:
+            return self._place_of(*self._axioms.restated[triple])
+        return self._axioms.notes.get(triple, ())
+
+    def all_notes(self) -> Iterator[tuple[Triple, Sequence[str]]]:
+        """`notes` for every triple that has some, without a search for each."""
+        for field in self.extraction.fields:
+            for value in field.values:
+                yield (value.subject, field.predicate, value.object), self._place_of(field, value)
+        yield from (
+            (triple, self._place_of(*cell)) for triple, cell in self._axioms.restated.items()
+        )
+        yield from ((triple, notes) for triple, notes in self._axioms.notes.items() if notes)
+
+    def _place_of(self, field: Field, value: Value) -> Sequence[str]:
+        return _placed(Origin(self.extraction.name, field.part, field.label.text, *value[3:]))
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page, in which to see and correct the readings."""
@@ -108,3 +117,7 @@ class Enrichment:
         from .display import enrichment_html
 
         return enrichment_html(self)
+
+
+def _placed(origin: Origin) -> tuple[str]:
+    return (f"{origin}, under “{origin.heading}”",)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 from pyoxigraph import NamedNode
 
 from .enrichment import Enrichment
 from .extract.errors import LimitError
 from .extract.model import Extraction, Field, log
-from .extract.options import DEFAULTS, OptionArguments, Options
+from .extract.options import DEFAULTS, Options
 from .extract.reader import read
 from .extract.sources import Input, load
 from .extract.terms import OWL, RDFS, TYPE, Triple
@@ -21,17 +20,10 @@ from .mapping.foreign import foreign_fields
 from .mapping.mapper import mapper_for
 from .mapping.values import SAMPLE
 from .reasoning import materialise
-from .settings import MappingArguments, Settings
-
-__all__ = ["Enricher", "Settings", "enrich"]
+from .settings import Arguments, Settings, separate
 
 _CLASHES_SHOWN = 5
 _RDFS_AXIOMS = {RDFS(name) for name in ("subClassOf", "subPropertyOf", "domain", "range")}
-
-
-class _Arguments(OptionArguments, MappingArguments, total=False):
-    engine: str
-    limit: int
 
 
 class Enricher:
@@ -118,7 +110,7 @@ def question(field: Field) -> Question:
     )
 
 
-def enrich(source: Input, **arguments: Unpack[_Arguments]) -> Enrichment:
+def enrich(source: Input, **arguments: Unpack[Arguments]) -> Enrichment:
     """Extract what a page, a table or a graph says, map its labels, and add what follows.
 
     The source is a path, a URL, bytes, an open file or an `rdflib.Graph`. The keyword arguments
@@ -128,7 +120,5 @@ def enrich(source: Input, **arguments: Unpack[_Arguments]) -> Enrichment:
     >>> [str(row.who) for row in result.query("SELECT ?who { ?book dc:creator ?who }")]
     ['夏目漱石']
     """
-    given: dict[str, Any] = dict(arguments)
-    names = [field.name for field in dataclasses.fields(Settings) if field.name in given]
-    enricher = Enricher(Settings(**{name: given.pop(name) for name in names}))
-    return enricher.read(source, Options(**given))
+    options, settings = separate(arguments)
+    return Enricher(settings).read(source, options)

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 from .extract.errors import UsageError
+from .extract.options import OptionArguments, Options
 from .reasoning import DEFAULT_LIMIT
 
 File: TypeAlias = str | PathLike[str]
@@ -24,6 +25,13 @@ class MappingArguments(TypedDict, total=False):
     mappings: File | Sequence[File]
     lexicon: File | None
     without: Sequence[str]
+
+
+class Arguments(OptionArguments, MappingArguments, total=False):
+    """The keyword arguments of whatever reads, maps and reasons."""
+
+    engine: str
+    limit: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +81,14 @@ class Settings:
         for file in (*sorted(FOLDER.glob("*.toml")), *self.vocab_files, *self.mapping_files):
             digest.update(hashlib.sha256(Path(file).read_bytes()).digest())
         return digest.hexdigest()[:16]
+
+
+def separate(arguments: Arguments) -> tuple[Options, Settings]:
+    """The arguments for reading, and those for mapping and reasoning."""
+    given: dict[str, Any] = dict(arguments)
+    names = [field.name for field in fields(Settings) if field.name in given]
+    settings = Settings(**{name: given.pop(name) for name in names})
+    return Options(**given), settings
 
 
 def _files(given: File | Sequence[File]) -> list[File]:

@@ -65,14 +65,14 @@ def command(
     with Store(store) as opened:
         report = opened.index(
             sources,
-            options=options,
-            settings=settings,
             depth=depth,
             delay=delay,
             jobs=jobs,
             scheduler=scheduler,
             force=force,
             prune=prune,
+            **vars(options),
+            **vars(settings),
         )
         click.echo(f"pages: {report}; {len(opened):,} in {store}", err=True)
     if report.failures:

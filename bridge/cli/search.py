@@ -3,7 +3,6 @@
 import click
 
 from ..files import replacing
-from ..settings import Settings
 from .inputs import verbose_option
 from .settings import lexicon_option
 
@@ -37,7 +36,7 @@ def command(
     from ..store import Store
 
     with Store(store, read_only=True) as opened:
-        hits = opened.search(text, concept, settings=Settings(lexicon=lexicon))
+        hits = opened.search(text, concept, lexicon=lexicon)
     columns = _COLUMNS[:-1] if format == "table" else _COLUMNS
     results = Results(columns, ([getattr(hit, name) or None for name in columns] for hit in hits))
     with replacing(output) as stream:

@@ -17,18 +17,18 @@ from .hierarchy import Hierarchy
 from .kinds import Kinds
 from .labels import Analyser
 from .links import term_readings
-from .model import RELATE, Mapping, Mappings, Question, Reading
+from .model import RELATE, Mapping, Mappings, Question, Reading, Role
 from .phrases import Analysis
 from .review import Review, Verdict, overruled
 from .senses import Choice, Chooser
-from .surroundings import Observer
+from .surroundings import Observer, Surroundings
 from .targets import Target
 from .terms import Ranker
 
 if TYPE_CHECKING:
     from .decisions import Decision
 
-_NAMES = {("name",), ("title",), ("full", "name")}
+_NAMES = {("name",), ("full", "name")}
 
 
 class Mapper:
@@ -60,19 +60,28 @@ class Mapper:
         self.ambiguity = Ambiguity(
             self.analyser, self.observer, self.chooser, self.rankers, self.review
         )
+        # A site's pages repeat their tables, with values that differ but look alike.
+        self._read = lru_cache(2_000)(self._readings)
         self._hypernyms = lru_cache(10_000)(self._line_above)
 
     def map(self, question: Question, *, top: int = 5) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
-        analysis = self.analyser.analyse(question.label)
         around = self.observer.observe(question)
         verdict = self._verdict(question, around.rows)
+        read = self._read(
+            self.analyser.analyse(question.label), question.role, around, verdict, top
+        )
+        return replace(read, question=question)
+
+    def _readings(
+        self, analysis: Analysis, role: Role, around: Surroundings, verdict: Verdict, top: int
+    ) -> Mapping:
         rejected = verdict.rejected
         choice = self.chooser.choose(analysis, around)
         terms: list[Reading] = []
         is_name = any(phrase.words in _NAMES for phrase in analysis.phrases[:1])
         for ranker in self.rankers:
-            if question.role == "class":
+            if role == "class":
                 terms += class_readings(
                     analysis, choice.senses, ranker.target, self.analyser, rejected
                 )
@@ -90,7 +99,7 @@ class Mapper:
         terms = overruled(verdict.terms, terms)
         synsets = overruled(verdict.synsets, list(self._synsets(choice, rejected, top)))
         return Mapping(
-            question,
+            Question(analysis.text),
             terms=tuple(r for place, r in enumerate(terms) if place < top or r.link != "none"),
             synsets=tuple(synsets[:top]),
             hypernyms=self._hypernyms(synsets[0].id) if synsets else (),

@@ -44,6 +44,10 @@ class Review:
             self._reading(decision)  # A misspelt term is refused now, not when its label turns up.
             self._decisions[decision.name, decision.role].append(decision)
 
+    @property
+    def decisions(self) -> list[Decision]:
+        return [each for about in self._decisions.values() for each in about]
+
     def about(self, label: str, role: Role) -> list[Decision]:
         return self._decisions.get((local_name(label), role), []) if self._decisions else []
 

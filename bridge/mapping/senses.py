@@ -57,6 +57,7 @@ class Choice:
 class Chooser:
     def __init__(self, analyser: Analyser, anchors: Anchors, kinds: Kinds) -> None:
         self._lexicon = analyser.lexicon
+        self._english, self._japanese = analyser.english, analyser.japanese
         self._anchors = anchors
         self._kinds = kinds
         self._signature = lru_cache(20_000)(self._words_around)
@@ -94,7 +95,9 @@ class Chooser:
         if analysis.whole and analysis.whole.senses:
             return Choice("", analysis.whole.senses, {})
         head = self.named(analysis, only_roles=True) or next(iter(analysis.parts[-1:]), None)
-        if head is None:
+        # The halves of a word that the dictionary has (ネット and ワーキング) may be an accident.
+        japanese = analysis.whole and not analysis.text.isascii()
+        if head is None or (japanese and len(self._japanese.constituents(analysis.text)) < 2):
             return Choice("", (), {})
         senses = (s._replace(source="compound head", chance=0.8 * s.chance) for s in head.senses)
         return Choice(head.text, tuple(senses), {})
@@ -102,7 +105,14 @@ class Chooser:
     def named(self, analysis: Analysis, *, only_roles: bool = False) -> Slot | None:
         """X, for a label "X name". 著者名 is read as the author, but 書籍名 as a name."""
         parts = analysis.parts
-        if len(parts) < 2 or parts[-1].word != "name" or not parts[-2].senses:
+        if len(parts) < 2 or parts[-1].word != "name" or parts[-2].word == "name":
+            return None
+        # One kanji is too little to go by (書 is also a letter), so take the translation's X.
+        if len(parts[-2].text) == 1:
+            glosses = (p.words for p in analysis.phrases if p.source and len(p.words) == 2)
+            said = next((x for x, head in glosses if head in ("name", "title")), None)
+            parts = (self._english.slot(said), parts[-1]) if said else parts
+        if not parts[-2].senses:
             return None
         kinds = self._kinds.of_word(parts[-2])
         is_role = kinds.get("agent", 0) + kinds.get("place", 0) > 0.5

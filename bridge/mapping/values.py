@@ -35,8 +35,8 @@ _DESCRIPTIONS = {"url": "URLs", "isbn": "ISBNs", "flag": "yes or no", "text": "s
 class Look:
     shape: str = ""
     """The shape that most values have, "words" if they have none, or "" if there are no values."""
-    digits: float = 0
-    """The share of the values that have a digit."""
+    digits: bool = False
+    """Whether most of the values have a digit."""
 
     @property
     def kind(self) -> str:
@@ -54,9 +54,9 @@ class Look:
 
     def _allows(self, kind: str) -> bool:
         if kind == "date":
-            return self.digits >= 0.5 and self.shape not in ("price", "url", "telephone", "number")
+            return self.digits and self.shape not in ("price", "url", "telephone", "number")
         if kind == "number":
-            return self.digits >= 0.5 and self.shape not in ("date", "url", "isbn")
+            return self.digits and self.shape not in ("date", "url", "isbn")
         if kind in ("agent", "place"):
             return self.shape in ("words", "text", "url", "email")
         return kind != "flag"
@@ -69,7 +69,7 @@ def look(values: Sequence[str]) -> Look:
         return Look()
     shape, count = Counter(map(_shape, sample)).most_common(1)[0]
     digits = sum(bool(re.search(r"\d|[〇一二三四五六七八九十]+[年月人]", v)) for v in sample)
-    return Look(shape if count >= 0.6 * len(sample) else "words", digits / len(sample))
+    return Look(shape if count >= 0.6 * len(sample) else "words", 2 * digits >= len(sample))
 
 
 def _shape(value: str) -> str:

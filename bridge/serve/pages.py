@@ -54,7 +54,9 @@ def home(site: Site, form: Form, base: str) -> Reply:
             "translation": query.sparql if query.syntax != "sparql" else None,
         }
     elif form.text.strip():
-        hits = site.store.search(form.text, form.concept.strip() or None, settings=site.settings)
+        hits = site.store.search(
+            form.text, form.concept.strip() or None, lexicon=site.settings.lexicon
+        )
         rows = [
             [
                 Cell(hit.value),

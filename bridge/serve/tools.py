@@ -105,7 +105,7 @@ class Tools:
 
     def search(self, text: str, concept: str, limit: int, offset: int) -> Answer:
         with self._opened() as store:
-            hits = store.search(text, concept or None, settings=self.settings)
+            hits = store.search(text, concept or None, lexicon=self.settings.lexicon)
         reply = _Bounded()
         reply.page("hits", hits, limit, offset)
         return reply.answer

@@ -128,7 +128,8 @@ class Robot:
             self._follow(earlier.links, level)
             yield Unmodified(url)
             return
-        source = Source(url, response.body, url, response.media_type, response.charset)
+        served = (url, response.media_type, response.charset)
+        source = Source(url, response.body, *served, named=self._fetcher.named)
         if level > 0 and not is_readable(source):
             log.info("%s: skipped, as it is %s", url, response.media_type or "of no known type")
             return

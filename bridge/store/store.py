@@ -9,15 +9,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from itertools import filterfalse
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, Unpack
 
 import pyoxigraph
 
 from ..extract.errors import UsageError
-from ..extract.options import DEFAULTS, Options
 from ..extract.terms import Triple
 from ..files import replacing
-from ..settings import Settings
+from ..settings import Arguments, File, Settings, separate
 from .catalogue import Catalogue
 from .faults import catalogue_faults
 from .lines import (
@@ -35,6 +34,9 @@ from .merge import premises
 from .records import Report
 from .replica import ensure_replica, open_replica
 from .search import Hit, search
+
+if TYPE_CHECKING:
+    from ..query import Results
 
 log = logging.getLogger("kakehashi")
 
@@ -89,20 +91,20 @@ class Store:
         self,
         sources: Iterable[str | os.PathLike[str]],
         *,
-        options: Options = DEFAULTS,
-        settings: Settings | None = None,
         depth: int = 0,
         delay: float = 1,
         jobs: int = 1,
         scheduler: str | None = None,
         force: bool = False,
         prune: bool = False,
+        **arguments: Unpack[Arguments],
     ) -> Report:
         """Add or update the pages of files, folders, WARC files and URLs.
 
         The robot follows links to `depth`, with `delay` seconds between requests. The work runs in
         `jobs` processes, or on the workers of a Dask `scheduler`. With `force`, unchanged pages are
-        indexed too; with `prune`, the pages that these sources no longer give are removed.
+        indexed too; with `prune`, the pages that these sources no longer give are removed. The
+        other arguments are those of `enrich`.
         """
         from .indexing import Run
         from .intake import intake
@@ -113,7 +115,8 @@ class Store:
             raise UsageError(f"{self.path}: the store was opened read-only")
         if scheduler and jobs > 1:
             raise UsageError("give --jobs or --scheduler, not both")
-        recipe = Recipe.of(options, settings or Settings())
+        options, settings = separate(arguments)
+        recipe = Recipe.of(options, settings)
         arrivals = intake(
             [sources] if isinstance(sources, str | os.PathLike) else sources,
             options,
@@ -135,11 +138,17 @@ class Store:
         return run.report
 
     def search(
-        self, text: str, concept: str | None = None, *, settings: Settings | None = None
+        self, text: str, concept: str | None = None, *, lexicon: File | None = None
     ) -> list[Hit]:
         """The values that contain `text` and denote a `concept`: "person", "場所" or a synset."""
         with catalogue_faults(self.path):
-            return search(self._catalogue, text, concept, settings or Settings())
+            return search(self._catalogue, text, concept, Settings(lexicon=lexicon))
+
+    def query(self, query: str | os.PathLike[str], *, syntax: str | None = None) -> Results:
+        """Ask in SPARQL, RDQL or SquishQL. The usual prefixes are predefined."""
+        from ..query import ask
+
+        return ask(query, self.oxigraph, syntax=syntax)
 
     def export(self, output: str | os.PathLike[str] | None = None) -> None:
         """Write every graph as N-Quads, to a file or standard output, in a fixed order."""

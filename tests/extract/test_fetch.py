@@ -111,7 +111,10 @@ def test_a_server_that_trickles_its_headers_cannot_put_off_the_deadline(serve):
         (answer(302), "answered 302 Found"),
         (answer(302, location="http://["), "no URL"),
         (answer(body=b"half", content_length=8), "cannot fetch"),
-        (answer(body=gzip.compress(b"page" * 99, mtime=0)[:-9], content_encoding="gzip"), "cut short"),
+        (
+            answer(body=gzip.compress(b"page" * 99, mtime=0)[:-9], content_encoding="gzip"),
+            "cut short",
+        ),
         (answer(body=b"plain", content_encoding="gzip"), "damaged"),
         (answer(body=b"x", content_encoding="br"), "br compression"),
         (b"not HTTP\r\n\r\n", "cannot fetch"),

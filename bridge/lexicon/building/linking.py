@@ -126,7 +126,9 @@ class Linker:
         synset = self._wordnet.synsets[key]
         around = self._signature(key)
         notes = _stems(meaning.notes | keywords(" ".join(_FIELDS.get(t, "") for t in meaning.tags)))
-        others = _stems(keywords(" ".join(meaning.glosses))) - _stems(keywords(gloss))
+        others = _stems(keywords(" ".join(meaning.glosses))) - _stems(
+            keywords(self._head(gloss)[0])
+        )
         features["notes in definition"] = math.log1p(len(notes & around))
         features["glosses in definition"] = math.log1p(len(others & around))
         features["technical sense"] = bool(synset.topics) and not notes & around
@@ -220,12 +222,25 @@ class Linker:
         if (whole := self._nouns(gloss))[1]:
             return whole
         gloss = re.sub(r"^(?:\w+ )?(?:type|kind|species|variety|form|style|sort) of ", "", gloss)
-        words = _AFTER_HEAD.split(gloss)[0].split()
+        phrase, *rest = _AFTER_HEAD.split(gloss)
+        words = phrase.split()
+        # "teachings left by" and "lineage starting with" end in a verb.
+        if rest and len(words) > 1 and self._is_participle(words[-1]):
+            words.pop()
         # "being late" and "making tea" are about the verb, not about their last word.
-        if len(words) > 1 and words[0].endswith("ing") and not self._nouns(words[0])[1]:
+        if words[:1] == ["being"] or (
+            len(words) > 1 and words[0].endswith("ing") and not self._nouns(words[0])[1]
+        ):
             return gloss, []
         endings = (self._nouns(" ".join(words[start:])) for start in range(len(words)))
         return next((found for found in endings if found[1]), (gloss, []))
+
+    def _is_participle(self, word: str) -> bool:
+        known = self._wordnet.words.get(word)
+        nouns = sum(n for synset, n in known.senses.items() if synset[-1] == "n") if known else 0
+        irregular = known is not None and any(self._is(base, "v") for base in known.bases)
+        regular = word.endswith(("ed", "ing")) and any(self._is(v, "v") for v in bases(word, "v"))
+        return irregular or (regular and not nouns)
 
     def _is(self, gloss: str, pos: str) -> bool:
         word = self._wordnet.words.get(gloss)

@@ -6,7 +6,6 @@ from email.utils import format_datetime
 import pytest
 
 from kakehashi.extract.fetch import Fetcher
-from kakehashi.extract.options import Options
 from kakehashi.store import robot
 from kakehashi.store.arrivals import Failure, Page
 
@@ -174,7 +173,7 @@ def test_last_modified_is_sent_back(site, store):
 def test_other_options_fetch_a_page_again_in_full(site, store):
     server = site({"/": links()})
     store.index([server.url], delay=0)
-    assert store.index([server.url], delay=0, options=Options(lang="ja")).indexed == 1
+    assert store.index([server.url], delay=0, lang="ja").indexed == 1
 
 
 @pytest.mark.parametrize(("status", "kept"), [(410, 0), (500, 1)])

@@ -13,7 +13,6 @@ from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.extract.options import Options
 from kakehashi.extract.terms import DCTERMS, JP
 from kakehashi.reasoning import materialise
-from kakehashi.settings import Settings
 from kakehashi.store import Store
 
 
@@ -54,11 +53,11 @@ def test_a_page_is_unchanged_only_if_the_way_to_read_it_is_too(store, book, writ
 
     assert indexed() == [1, 0]
     assert indexed(force=True) == [1, 1]
-    assert indexed(options=Options(lang="ja")) == [1, 0]
-    assert indexed(settings=Settings(to="dc")) == [1, 0]
-    assert indexed(settings=Settings(vocab=vocabulary)) == [1, 0]
+    assert indexed(lang="ja") == [1, 0]
+    assert indexed(to="dc") == [1, 0]
+    assert indexed(vocab=vocabulary) == [1, 0]
     vocabulary.write_text(vocabulary.read_text().replace("urn:a", "urn:b"))
-    assert indexed(settings=Settings(vocab=vocabulary)) == [1, 0]
+    assert indexed(vocab=vocabulary) == [1, 0]
 
 
 def test_a_bad_page_is_reported_and_the_rest_go_on(cli, book, write, tmp_path):
@@ -90,7 +89,7 @@ def test_pruning_removes_what_the_sources_no_longer_give(store, book, write, exp
 
 def test_two_files_cannot_claim_the_same_graphs(store, book):
     options = Options(base="https://example.org/books")
-    report = store.index([book("a", "山崎"), book("b", "土屋")], options=options)
+    report = store.index([book("a", "山崎"), book("b", "土屋")], **vars(options))
     assert "b.html: has the same IRI as" in report.failures[0]
     assert store.search("山崎") and not store.search("土屋")
 
@@ -187,7 +186,7 @@ def test_a_file_whose_name_is_not_utf8_is_indexed(store, book, write):
 def test_an_option_that_misses_one_page_fails_it_and_a_wrong_one_stops_the_run(store, book, write):
     page = book("a", "山崎")
     twice = write("b.html", page.read_text("utf-8").replace("</body></html>", "") * 2)
-    report = store.index([page, twice], options=Options(tables="2"))
+    report = store.index([page, twice], tables="2")
     assert (report.indexed, len(report.failures)) == (1, 1)
     with pytest.raises(UsageError, match="no dialect"):
-        store.index([page], options=Options(only="tabels"))
+        store.index([page], only="tabels")
