@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 
 from .extract.model import Extraction, Field, Origin, Value
 from .extract.terms import Triple
-from .mapping import Mappings
+from .mapping import Mapper, Mappings
 from .mapping.axioms import Axioms
 from .reasoning import Clash, Proof
 from .settings import Settings
@@ -49,6 +49,11 @@ class Enrichment:
     @cached_property
     def inferred(self) -> list[Triple]:
         return list(self._closure.inferred())
+
+    @property
+    def mapper(self) -> Mapper:
+        """What read the labels."""
+        return self._axioms.mapper
 
     @property
     def clashes(self) -> Sequence[Clash]:

@@ -92,7 +92,7 @@ def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> No
 
 
 def _page(results: Sequence[Enrichment]) -> str:
-    mapper = results[0]._axioms._mapper if results else mapper_for(Settings())
+    mapper = results[0].mapper if results else mapper_for(Settings())
     ballot = Ballot([mapping for result in results for mapping in result.mappings], mapper)
     uses = Counter(item.key for item in ballot.items)
     cards = [Card(f"label-{n}", item, uses[item.key]) for n, item in enumerate(ballot.items, 1)]

@@ -26,7 +26,7 @@ from ..extract.terms import (
 from ..extract.xmlnames import NAME
 from ..lexicon.vocabulary import split_iri
 from .mapper import Mapper
-from .model import Mapping, Reading
+from .model import Mapping, Question, Reading
 
 RELATION = DC("relation")
 SUB = {"property": RDFS("subPropertyOf"), "class": RDFS("subClassOf")}
@@ -37,7 +37,7 @@ class Axioms:
 
     def __init__(self, mapper: Mapper, options: Options = DEFAULTS) -> None:
         self._words = (WN, JP, options.jp_namespace)
-        self._mapper = mapper
+        self.mapper = mapper
         self._lexicon = mapper.lexicon
         self._terms = mapper.hierarchy
         self._done: set[str] = set()
@@ -76,9 +76,14 @@ class Axioms:
             self._add((word, RELATION, term), why)
             return None
         self.add_hierarchy(reading.iri)
-        sole = self._mapper.ambiguity.sole_readings(mapping.label, role)
+        sole = self.mapper.ambiguity.sole_readings(mapping.label, role)
         if reading.iri in sole and not self._terms.takes_literals(reading.iri):
-            self._add((word, SUB[role], term), why)
+            # It holds for every table that has the word, so its evidence cites none of them.
+            alone = self.mapper.map(Question(mapping.label, role=role)).terms
+            same = next((each for each in alone if each.iri == reading.iri), reading)
+            self._add(
+                (word, SUB[role], term), _why(mapping.label, reading if reading.reviewed else same)
+            )
             return None
         sense = SENSE(f"{self._word_name(word.value)}.{_term_name(reading.iri)}")
         self._add((sense, SUB[role], word), (f"one reading of “{mapping.label}”",))
@@ -127,13 +132,13 @@ class Axioms:
 
     def _add_word_class(self, field: Field, mapping: Mapping, reading: Reading) -> None:
         word, synset, why = field.label.iri, NamedNode(reading.iri), _why(mapping.label, reading)
-        whole = self._mapper.analyser.analyse(mapping.label).whole
+        whole = self.mapper.analyser.analyse(mapping.label).whole
         senses = whole.senses if whole else ()
         # Only a word that means the synset, and not a kind of it, names everything in it.
         exact = any(s.synset == reading.id and s.source != "gloss head" for s in senses)
         if exact and word.value.startswith(self._words) and mapping.label.isalpha():
             self._add((synset, SUB["class"], word), why)
-        if exact and len(senses) == 1 and not self._mapper.review.about(mapping.label, "class"):
+        if exact and len(senses) == 1 and not self.mapper.review.about(mapping.label, "class"):
             self._add((word, SUB["class"], synset), why)
         else:
             self._restate(field, synset, literal=False)

@@ -50,13 +50,33 @@ def objection(candidate: Candidate, analysis: Analysis, around: Surroundings) ->
         return f"it ends in “{analysis.parts[-1].text}”, so its values are of another kind"
     if features["means another anchor"] and features["open to qualifiers"]:
         return "it plainly means something else"
-    if features["spelt the same"] or features["values have its shape"]:
+    if features["values have its shape"]:
         return None
+    if features["spelt the same"]:
+        # "Right" is not "rights", though "Awards" is "award".
+        lacks_plural = candidate.term.name.endswith("s") and not analysis.text.endswith("s")
+        many_senses = analysis.whole and len(analysis.whole.senses) > 4
+        return "the term is a plural" if lacks_plural and many_senses else None
     if analysis.text.isascii() and len(analysis.text) <= 2 and match.fit < 0.9:
         return "two letters can stand for too many things"
     if candidate.inherited and candidate.inherited.strength > 0.6 and not analysis.parts:
         return None
-    return _loose_wording(candidate, around)
+    return _other_sense(candidate, analysis, around) or _loose_wording(candidate, around)
+
+
+def _other_sense(candidate: Candidate, analysis: Analysis, around: Surroundings) -> str | None:
+    """The words may match in different senses: 状態 is a "state", but not the kind with a capital."""
+    match, features, anchor = candidate.match, candidate.features, candidate.anchor
+    if not analysis.whole or not analysis.whole.senses or match.phrase in around.shortened:
+        return None
+    if features["anchored sense"] > 0.3 or features["values agree"] or match.fit >= 0.92:
+        return None
+    doubt = f"it may not mean “{' '.join(match.name.words)}” in the term's sense"
+    if features["means another anchor"] or (match.fit < 0.72 and not analysis.parts):
+        return doubt
+    literal = match.phrase.words == match.name.words and analysis.text.isascii()
+    supported = features["kind agrees"] > 0.4 and match.fit >= 0.85
+    return doubt if anchor and anchor.synsets and not (literal or supported) else None
 
 
 def _loose_wording(candidate: Candidate, around: Surroundings) -> str | None:

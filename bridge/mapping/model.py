@@ -68,7 +68,7 @@ class Reading:
         }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Mapping:
     """The readings of one label, best first."""
 
@@ -91,6 +91,10 @@ class Mapping:
     @property
     def label(self) -> str:
         return self.question.label
+
+    def __repr__(self) -> str:
+        linked = (f"{each.link} {each.name}" for each in self.terms if each.link != "none")
+        return f"<Mapping {self.label!r}: {', '.join(linked) or 'no term'}>"
 
     def as_json(self) -> dict[str, Any]:
         return {

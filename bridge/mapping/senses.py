@@ -140,8 +140,8 @@ class Chooser:
         for key in anchor.synsets if not known.intersection(anchor.synsets) else ():
             if glosses := tuple(sorted(words.intersection(self._lexicon.synset(key).lemmas))):
                 source = "compound head" if choice.head else "gloss"
-                rest = (sense._replace(chance=0.95 * sense.chance) for sense in choice.senses)
-                return replace(choice, senses=(SenseGuess(key, 0.05, source, glosses), *rest))
+                rest = (sense._replace(chance=0.88 * sense.chance) for sense in choice.senses)
+                return replace(choice, senses=(SenseGuess(key, 0.12, source, glosses), *rest))
         return choice
 
     def evidence(self, choice: Choice, sense: SenseGuess) -> tuple[str, ...]:

@@ -68,6 +68,11 @@ def test_a_label_with_no_such_meaning_gets_no_dublin_core_axiom(label):
     assert asserted(label, to="dc") == set()
 
 
+@pytest.mark.parametrize("label", ["状態", "首長", "年齢", "Season", "Right"])
+def test_a_word_that_matches_in_another_sense_is_not_asserted(label):
+    assert asserted(label) == set()
+
+
 def test_a_part_of_a_date_is_ranked_but_only_related():
     best = read("没月", to="schema").terms[0]
     assert (best.name, best.link) == ("schema:deathDate", "relation")
