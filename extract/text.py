@@ -30,6 +30,7 @@ _BLOCKS = frozenset(
 # Where an end tag is left out, libxml2 may put the next cell or term inside the current one.
 _OWNERS = dict.fromkeys(("td", "th", "tr", "thead", "tbody", "tfoot"), "table")
 _OWNERS |= {"dt": "dl", "dd": "dl"}
+_PHRASES = frozenset({"span", "b", "i", "em", "strong", "code", "tt", "font", "p", "div"})
 _SPECIAL = _BLOCKS | _OWNERS.keys() | {"a", "li", "sup", "pre", "img"}
 
 # The walk marks structure with lone surrogates, which no parsed text can hold.
@@ -79,7 +80,7 @@ class TextReader:
         """The values that an element holds. `nested` has those of the tables inside it."""
         if not (size := len(element)):
             return [Item(text)] if (text := collapse(element.text or "")) else []
-        if size == 1 and (item := self._lone_link(element)):
+        if size == 1 and (item := self._lone_child(element)):
             return [item]
         marked, references, images = self._walk(element, nested)
         if not references and not images and _ITEM not in marked:
@@ -94,16 +95,21 @@ class TextReader:
                 items.append(Item(text))
         return items or [item for image in images for item in self._image(image)]
 
-    def _lone_link(self, element: _Element) -> Item | None:
-        """A short cut for the commonest markup in a cell: one plain link and nothing else."""
-        link = element[0]
-        if link.tag != "a" or len(link) or f"{element.text or ''}{link.tail or ''}".strip():
+    def _lone_child(self, element: _Element) -> Item | None:
+        """A short cut for the commonest markup in a cell: one plain link or phrase, and no more."""
+        child = element[0]
+        if len(child) or f"{element.text or ''}{child.tail or ''}".strip():
             return None
-        href, text = link.get("href", "#"), collapse(link.text or "")
-        is_plain = text and "#" not in href and ":" not in link.get("title", "")
-        if is_plain and _leads_somewhere(href) and not self._hides(link):
-            return Item(text, resolve(href, self._base))
-        return None
+        tag, text = child.tag, collapse(child.text or "")
+        if not text or (tag != "a" and tag not in _PHRASES) or self._hides(child):
+            return None
+        href = child.get("href") if tag == "a" else None
+        if href is None or (not _leads_somewhere(href) and "#" not in href):
+            return Item(text)
+        is_note = "#" in href and _NOTE_LINK.fullmatch(text)
+        if is_note or ":" in child.get("title", "") or not _leads_somewhere(href):
+            return None
+        return Item(text, resolve(href, self._base))
 
     def _walk(
         self, root: _Element, nested: Mapping[_Element, Sequence[Item]] | None

@@ -65,7 +65,7 @@ def objection(candidate: Candidate, analysis: Analysis, around: Surroundings) ->
 
 
 def _other_sense(candidate: Candidate, analysis: Analysis, around: Surroundings) -> str | None:
-    """The words may match in different senses: 状態 is a "state", but not the kind with a capital."""
+    """The words may match in different senses: 状態 is a "state", but not one on a map."""
     match, features, anchor = candidate.match, candidate.features, candidate.anchor
     if not analysis.whole or not analysis.whole.senses or match.phrase in around.shortened:
         return None
