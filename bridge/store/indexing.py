@@ -22,6 +22,7 @@ _SECONDS_A_COMMIT = 2
 # Oxigraph rewrites its files after every few loads, unless more follow at once. Loading in long
 # bursts halves its work.
 _SECONDS_A_COPY = 600
+_MOST_LOADS = 4
 _MOST_CLASHES = 10
 
 
@@ -35,12 +36,14 @@ class Run:
         recipe: Recipe,
         *,
         force: bool,
+        jobs: int = 1,
     ) -> None:
         self.report = Report()
         self._catalogue = catalogue
         self._replica = replica
         self._recipe = recipe
         self._force = force
+        self._loads = min(jobs, _MOST_LOADS)
         self._met: dict[str, tuple[str, str]] = {}
         """For each address, the digest and the time of capture of the copy that is to stay."""
         self._saw_everything = True
@@ -149,7 +152,7 @@ class Run:
     def _copy(self) -> None:
         self._commit()
         if not self._catalogue.is_finished:
-            copy_pages(self._catalogue, self._replica())
+            copy_pages(self._catalogue, self._replica(), threads=self._loads)
         self._copied_at = time.monotonic()
 
     def _fail(self, message: str) -> None:

@@ -7,6 +7,8 @@ transactions would fill a buffer for each of Oxigraph's indexes.
 
 import shutil
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import pyoxigraph
 from pyoxigraph import NamedNode, RdfFormat
@@ -47,13 +49,16 @@ def ensure_replica(catalogue: Catalogue) -> None:
             draft.rename(folder)
 
 
-def copy_pages(catalogue: Catalogue, replica: pyoxigraph.Store) -> None:
-    """Bring the pages' graphs up to date."""
-    with replica_faults(catalogue.folder):
-        for pages in _stale_pages(catalogue):
-            _drop(replica, pages)
-            _load(replica, pages.values())
-            catalogue.mark_pages_copied(pages)
+def copy_pages(catalogue: Catalogue, replica: pyoxigraph.Store, *, threads: int = 1) -> None:
+    """Bring the pages' graphs up to date, with `threads` loads under way at once."""
+    with replica_faults(catalogue.folder), ThreadPoolExecutor(threads) as pool:
+        stale = _stale_pages(catalogue)
+        while loads := list(islice(stale, threads)):
+            for pages in loads:
+                _drop(replica, pages)
+            list(pool.map(lambda pages: _load(replica, pages.values()), loads))
+            for pages in loads:
+                catalogue.mark_pages_copied(pages)
             catalogue.commit()
 
 

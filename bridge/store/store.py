@@ -124,7 +124,7 @@ class Store:
             delay=delay,
             recall=lambda url: None if force else self._catalogue.visit(url, recipe.fingerprint),
         )
-        run = Run(self._catalogue, lambda: self.oxigraph, recipe, force=force)
+        run = Run(self._catalogue, lambda: self.oxigraph, recipe, force=force, jobs=jobs)
         with catalogue_faults(self.path), ExitStack() as cleanup:
             cleanup.callback(self._catalogue.rollback)
             workers: Workers | None = None

@@ -6,6 +6,7 @@ and only so much is under way at once, so that memory stays flat.
 
 from __future__ import annotations
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -147,6 +148,7 @@ def _serve_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+    gc.set_threshold(50_000)  # As the command does for itself.
 
 
 class Cluster:
