@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container
 from functools import cached_property
+from itertools import accumulate, repeat
 
 from lxml.etree import _Element
 from pyoxigraph import NamedNode
@@ -18,7 +19,9 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LAST_LINE = 65535
 """Where libxml2 stops counting the lines of HTML."""
 
-_ROW_TAG = re.compile(r"<!--.*?-->|<(script|style|textarea)\b.*?</\1|<(tr)[\s/>]", re.I | re.S)
+_ROW_TAG = re.compile(
+    r"<(?![/]|[tT][dD])(?i:!--.*?-->|(script|style|textarea)\b.*?</\1|(tr)[\s/>])", re.S
+)
 _PLACE = re.compile(r"-[1-9](?:(?<=table-.)|(?<=(?:list|item)-.))")
 _LANGUAGES = ("{http://www.w3.org/XML/1998/namespace}lang", "xml:lang", "lang")
 _NAVIGATION = re.compile(
@@ -102,11 +105,10 @@ class Outline:
 
     @cached_property
     def _row_lines(self) -> dict[_Element, int]:
-        text, lines, line, place = self.document.text, [], 1, 0
-        for tag in _ROW_TAG.finditer(text):
-            if tag[2]:
-                line, place = line + text.count("\n", place, tag.start()), tag.start()
-                lines.append(line)
+        text = self.document.text
+        starts = [tag.start() for tag in _ROW_TAG.finditer(text) if tag[2]]
+        gaps = map(text.count, repeat("\n"), [0, *starts], starts)
+        lines = list(accumulate(gaps, initial=1))[1:]
         rows = list(self.document.elements("tr"))
         return dict(zip(rows, lines, strict=True)) if len(rows) == len(lines) else {}
 

@@ -114,18 +114,21 @@ class GridBuilder:
         ]
         self._allowance.spend(sum(len(elements) for _, _, elements in shown))
         above: _Spans = {}
+        is_far = False  # Past the last line that libxml2 counts.
         for index, (tr, traits, elements) in enumerate(shown):
-            cells = self._cells(elements, len(rows) + 1)
+            line = self._outline.line_of_row(tr) if is_far and tr is not None else 0
+            cells = self._cells(elements, len(rows) + 1, line)
             elements.clear()  # lxml's objects for them take as much memory as the cells do.
             if above or self._has_spans:
                 cells = self._spread(cells, above, len(shown) - index)
             if tr is not None and cells and cells[-1].line == LAST_LINE:
                 self._mend_lines(cells, tr)
+                is_far = True
             if traits.mark or traits.shade:
                 _inherit(cells, traits)
             rows.append(Row(cells, group, traits.id, traits.classes))
 
-    def _cells(self, elements: list[_Element], row: int) -> list[Cell]:
+    def _cells(self, elements: list[_Element], row: int, line: int) -> list[Cell]:
         """A row's cells, numbered as if none spanned. Most of the time goes here."""
         cells: list[Cell] = []
         known, plain, read = self._traits, self._traits[()], self._outline.reader.items
@@ -150,7 +153,8 @@ class GridBuilder:
                 mark = Mark.HEADING
             elif text and text[-1] in ":：":
                 mark = max(mark, Mark.COLON)
-            cell = Cell(text, row, len(cells) + 1, element.sourceline or 0, mark, items, traits)
+            where = line or element.sourceline or 0
+            cell = Cell(text, row, len(cells) + 1, where, mark, items, traits)
             if traits.is_unusual:
                 if traits.is_hidden:
                     continue
