@@ -96,8 +96,8 @@ def main() -> None:
             )
             return done
 
-        one = index(few, count // 5, 1)
-        two = index(few, count // 5, 2)
+        rounds = [[index(few, count // 5, jobs) for jobs in (1, 2)] for _ in range(3)]
+        one, two = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
         full = index(pages, count, 2)
         print(f"two workers against one: {one.seconds / two.seconds:.2f} times as fast")
         print(f"memory for five times the pages: {full.megabytes / two.megabytes:.2f} times")
