@@ -76,6 +76,7 @@ def _other_sense(candidate: Candidate, analysis: Analysis, around: Surroundings)
         return doubt
     literal = match.phrase.words == match.name.words and analysis.text.isascii()
     supported = features["kind agrees"] > 0.4 and match.fit >= 0.85
+    supported |= bool(features["suits the rows"] and features["the domain is in the caption"])
     return doubt if anchor and anchor.synsets and not (literal or supported) else None
 
 
