@@ -1,4 +1,4 @@
-"""Refit the [terms] weights of data/weights.toml on the tuning part of the labelled headings."""
+"""Refit [terms] and [own_terms] in data/weights.toml on the tuning part of the labels."""
 
 from dataclasses import replace
 
@@ -17,10 +17,10 @@ EXPECTED = {
     "label covered": 1,
     "name covered": 1,
     "spelt the same": 1.5,
-    "words of the name missed": -0.7,
+    "words of a built-in name missed": -0.7,
     "the label is passive, the term is not": -2,
     "open to qualifiers": 1.2,
-    "anchored sense": 2,
+    "anchored sense": 3,
     "anchored term": 0.7,
     "means another anchor": -1,
     "an anchored term fits too": -0.5,
@@ -36,6 +36,8 @@ EXPECTED = {
     "domain differs": -1,
     "suits the rows": 0.8,
     "does not suit the rows": -3,
+    "needs its own domain": -2,
+    "has its own domain": 2,
 }
 
 
@@ -49,15 +51,21 @@ def choice(case: gold.Case, mapper: Mapper) -> Choice:
 
 def main() -> None:
     mappers = gold.mappers()
-    tuning = [case for case in gold.cases() if not case.held_out]
+    # Numbered columns (award1, award2) count once.
+    distinct = {(c.set, c.stem, c.question.context, c.right): c for c in gold.cases()}
+    tuning = [case for case in distinct.values() if not case.held_out]
     # People also ask about a bare label, so the everyday ones count once more without their table.
     tuning += [
         replace(case, question=replace(case.question, context="", siblings=(), values=()))
         for case in tuning
         if case.set.startswith("everyday")
     ]
-    choices = [choice(case, mappers[case.target]) for case in tuning]
-    save("terms", fit(choices, penalty=0.7, start=EXPECTED))
+    built_in = [choice(case, mappers[case.target]) for case in tuning if case.target != "dbpedia"]
+    own = [choice(case, mappers[case.target]) for case in tuning if case.target == "dbpedia"]
+    # Each kind of vocabulary has its own weights, drawn towards those that suit both.
+    both = fit(built_in + own, penalty=0.7, start=EXPECTED)
+    save("terms", fit(built_in, penalty=3, start=both))
+    save("own_terms", fit(own, penalty=3, start=both))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from typing import Any
 from marisa_trie import Trie
 
 _BLOCK = 32
+_parse = json.JSONDecoder().raw_decode
 
 
 class Table:
@@ -30,7 +31,8 @@ class Table:
             return None
         block, line = divmod(number, _BLOCK)
         start, end = struct.unpack_from("<II", self._blocks, 4 * block)
-        return json.loads(zlib.decompress(self._records[start:end]).split(b"\n")[line].decode())
+        lines = zlib.decompress(self._records[start:end]).split(b"\n", line + 1)
+        return _parse(lines[line].decode())[0]
 
 
 def compile_table(name: str, records: Mapping[str, Sequence[Any]]) -> dict[str, bytes]:

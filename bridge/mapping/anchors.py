@@ -24,6 +24,7 @@ class Anchor:
     rows: tuple[str, ...]
     kind: str
     open: bool
+    special: bool
 
 
 class Anchorage(NamedTuple):
@@ -42,7 +43,7 @@ class Anchors:
         """The anchors that have each name, or have it as a narrower one."""
         found: dict[Words, list[Anchor]] = {}
         for anchor in self.all:
-            for name in (*anchor.names, *anchor.narrower):
+            for name in anchor.names + (() if anchor.special else anchor.narrower):
                 found.setdefault(name, []).append(anchor)
         return found
 
@@ -72,4 +73,5 @@ class Anchors:
             tuple(row.get("rows", "").split()),
             row.get("kind", ""),
             bool(row.get("open")),
+            bool(row.get("special")),
         )

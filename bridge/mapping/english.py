@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ..data import knowledge
 from ..lexicon import Lexicon
-from .phrases import DIRECTIONS, Analysis, Phrase, SenseGuess, Slot
+from .phrases import DIRECTIONS, GENERIC, Analysis, Phrase, SenseGuess, Slot
 
 _HEADINGS = knowledge("headings")
 _ABBREVIATIONS: dict[str, str] = _HEADINGS["abbreviations"]
@@ -37,6 +37,7 @@ class English:
         self._lexicon = lexicon
         self.slot = lru_cache(50_000)(self._slot)
         self.singular = lru_cache(50_000)(self._singular)
+        self._frequencies = lru_cache(50_000)(self._noun_frequencies)
         self._split = lru_cache(50_000)(self._run_together)
 
     def analyse(self, text: str) -> Analysis:
@@ -70,6 +71,8 @@ class English:
         ]
         if len(kept) > 1:
             kept = [word for word in kept if len(word) > 1] or kept
+        if len(kept) == 2 and GENERIC.get(kept[0]) in ("date", "place") and kept[1].endswith("ed"):
+            kept.reverse()  # "Year awarded" is a year.
         for place in range(len(kept) - 2, 0, -1):
             if kept[place] in _LINKING:
                 counted = kept[place - 1 : place + 1] == ["number", "of"]
@@ -87,9 +90,18 @@ class English:
 
     def share(self, lemma: str, synset: str) -> float:
         """How often the lemma means this synset."""
-        return next((s.chance for s in self.slot(lemma.lower()).senses if s.synset == synset), 0)
+        weights = self._frequencies(lemma.lower())
+        return weights[synset] / sum(weights.values()) if synset in weights else 0
+
+    def _noun_frequencies(self, lemma: str) -> dict[str, float]:
+        """The counts come from running text, so they are flattened for headings."""
+        word = self._lexicon.word(lemma)
+        counts = [(key, n) for key, n in word.senses.items() if key[-1] == "n"] if word else []
+        return {key: (n + 1 / (1 + rank)) ** 0.7 for rank, (key, n) in enumerate(counts)}
 
     def _slot(self, word: str) -> Slot:
+        if len(word) == 1:  # WordNet would make a chemical element of it.
+            return _bare(word)
         lemmas = [word] if self._lexicon.senses(word) else [self.singular(word)]
         senses = self._senses(lemmas, "lemma")
         verbs = [verb for verb in self._lexicon.lemmas(word, "v") if verb != word]
@@ -104,13 +116,10 @@ class English:
         weights: dict[str, float] = {}
         glosses: dict[str, tuple[str, ...]] = {}
         for lemma in lemmas:
-            word = self._lexicon.word(lemma)
-            for rank, key in enumerate(self._lexicon.senses(lemma)):
+            for key, weight in self._frequencies(lemma).items():
                 synset = self._lexicon.synset(key)
-                if word is None or (source == "derivation" and synset.category == "person"):
+                if source == "derivation" and synset.category == "person":
                     continue
-                # The counts come from running text, so they are flattened for headings.
-                weight = (word.senses[key] + 1 / (1 + rank)) ** 0.7
                 weight *= 0.1 if synset.instance else 1
                 weight *= 3 if source == "derivation" and synset.category in ("act", "event") else 1
                 weights[key] = weights.get(key, 0) + weight

@@ -1,14 +1,13 @@
 """The evidence for and against a term, as numbers. Their weights are in data/weights.toml."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ..extract.terms import XSD
 from .alignment import Alignment
 from .anchors import Anchor
-from .english import tokens
+from .domains import RowClasses, class_words
 from .kinds import Shares
 from .phrases import DIRECTIONS, GENERIC, Analysis
 from .surroundings import Surroundings
@@ -46,8 +45,7 @@ class Contest:
     """The terms that are spelt as a sibling is."""
     meant: set[Anchor]
     """The anchors that the label plainly is: 電話番号 is a telephone number, not any number."""
-    classes: Mapping[str, float]
-    """How surely the rows belong to each class."""
+    classes: RowClasses
     domains: Counter[str]
     """How many siblings name a term of each domain."""
     best_fit: float
@@ -84,7 +82,7 @@ def _of_wording(match: Alignment, contest: Contest) -> Features:
         "label covered": match.label_cover,
         "name covered": match.name_cover,
         "label's head matched": match.head,
-        "name's head matched": match.words[name.head],
+        "a translation is partly matched": bool(phrase.source) and min(match.slots) == 0,
         "same order": len(places) > 1 and places == sorted(places, key=lambda pair: pair[1]),
         "rarity of the words matched": sum(
             tie.strength * contest.target.rarity(word) for _, word, tie in match.ties
@@ -99,18 +97,20 @@ def _of_leftovers(match: Alignment, contest: Contest) -> Features:
     term, caption = match.name.term, contest.around.topic.words
     missed = [slot for slot, met in zip(match.phrase.slots, match.slots, strict=True) if not met]
     unsaid = [word for word, met in zip(match.name.words, match.words, strict=True) if not met]
-    hints = (_with_singulars(tuple(term.keywords)), _class_words((*term.domains, *term.ranges)))
+    hints = (_with_singulars(tuple(term.keywords)), class_words((*term.domains, *term.ranges)))
     explained = [
         slot
         for slot in missed
         if slot.word in caption or any(not words.isdisjoint(slot.words) for words in hints)
     ]
+    # An event's column holds its date, so "Founded" loses nothing of "founding date".
+    lost = {*unsaid} - DIRECTIONS - ({"date"} if contest.kinds.get("event", 0) > 0.25 else set())
     is_open = any(anchor.open for anchor in contest.target.anchors.get(term.iri, ()))
     return {
         "words of the label missed": sum(slot.weight for slot in missed if slot.weight > 0.5),
-        "words of the name missed": len({*unsaid} - GENERIC.keys() - DIRECTIONS),
-        "rarity of the words missed": sum(map(contest.target.rarity, unsaid)),
-        "only the word date is unsaid": unsaid == ["date"],
+        "unsaid word is the rows' class": bool(unsaid) and contest.classes.words.issuperset(unsaid),
+        # Other vocabularies pad their names ("populationTotal"), so less is lost with a word.
+        "words of a built-in name missed": contest.target.curated and len(lost),
         "direction differs": len(DIRECTIONS & {*unsaid, *(slot.word for slot in missed)}),
         "the label is passive, the term is not": any(slot.word == "by" for slot in missed),
         "missed words are in the comment": len(explained) / len(missed) if missed else 0,
@@ -153,9 +153,10 @@ def _of_values(match: Alignment, contest: Contest) -> Features:
         share * max(1 if each == kind else _ALSO_FITS.get(kind, {}).get(each, 0) for each in takes)
         for kind, share in (contest.kinds.items() if takes else ())
     )
+    unlike = agreeing < 0.35
     return {
         "kind agrees": agreeing,
-        "says another kind": _says_another_kind(contest.label, term.name, takes),
+        "says another kind": unlike and _says_another_kind(contest.label, term.name, takes),
         "a unit suits it": contest.label.measured and "number" in takes,
         "values agree": look.kind in takes,
         "values differ": look.rules_out(takes),
@@ -164,25 +165,30 @@ def _of_values(match: Alignment, contest: Contest) -> Features:
 
 
 def _of_rows(match: Alignment, contest: Contest) -> Features:
-    term, target, classes = match.name.term, contest.target, contest.classes
+    term, target, classes = match.name.term, contest.target, contest.classes.all
     rows, caption = contest.around.rows, contest.around.topic.words
     fits = max((classes.get(domain, 0) for domain in term.domains), default=0)
-    within = max((classes[each] for each in target.wider(term.iri) & classes.keys()), default=0)
+    below = not contest.classes.narrowest.isdisjoint(target.wider(term.iri))
+    differs = max(classes.values(), default=0) if term.domains and not fits else 0
     shared = max((contest.domains[domain] for domain in term.domains), default=0)
     narrowness = 1 - target.breadth(term.iri)
     anchor = target.anchor_of(match.name) if target.curated else match.name.anchor
     allowed = anchor.rows if anchor else ()
+    everyday = target.curated and anchor is not None and not anchor.special
     return {
         "domain fits": fits,
         "narrow domain fits": fits * narrowness,
-        "domain is within the rows' class": 0 if fits else within,
-        "domain differs": max(classes.values(), default=0) if term.domains and not fits else 0,
-        "the domain is in the caption": not caption.isdisjoint(_class_words(tuple(term.domains))),
+        "the rows may be of the domain": below and not fits,
+        "domain differs": differs,
+        "an everyday term strays": differs * everyday,
+        "the domain is in the caption": not caption.isdisjoint(class_words(tuple(term.domains))),
         "siblings share the domain": min(shared / 3, 1) * narrowness,
         "breadth": 1 - narrowness,
         "no domain": not term.domains,
         "suits the rows": rows in allowed,
         "does not suit the rows": bool(rows and allowed) and rows not in allowed,
+        "needs its own domain": not fits and match.name.needs_domain,
+        "has its own domain": fits * match.name.needs_domain * (match.fit > 0.8),
     }
 
 
@@ -198,8 +204,3 @@ def _says_another_kind(label: Analysis, name: str, takes: frozenset[str]) -> boo
 @lru_cache(20_000)
 def _with_singulars(words: tuple[str, ...]) -> frozenset[str]:
     return frozenset((*words, *(word.removesuffix("s") for word in words)))
-
-
-@lru_cache(20_000)
-def _class_words(classes: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(word for iri in classes for word in tokens(iri.rpartition("/")[2]))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from ..data import knowledge
@@ -39,6 +40,7 @@ _INFLECTIONS = [
 ]
 _PARTICLES = frozenset({"up", "down", "out", "off", "being", "under", "into", "something"})
 _LAST_KANJI = 0.55
+_DOER = 0.72
 _LONGEST_WORD = 14
 _UNKNOWN = 2.5
 """The cost of a character that begins no word. A common word costs 1."""
@@ -79,13 +81,15 @@ class Japanese:
             and phrases[0].words == (parts[-1].word,)
             and parts[-1].word in GENERIC
         ):
-            phrases[0] = Phrase(phrases[0].slots, 0.6)
+            phrases[0] = Phrase(phrases[0].slots, 0.45)
+        doer = self._doer(headword or joined)
+        phrases += [replace(doer, weight=_DOER)] if doer else []
         if joined in _SUFFIXES:
             phrases.append(Phrase((self._affix(joined, _SUFFIXES[joined]),), 0.8))
         if whole is None and len(parts) == 1 and parts[0].words:
             whole, parts = parts[0], ()
             phrases = [*self._translations(whole)] if len(phrases[0].slots) == 1 else phrases
-        return Analysis(joined, tuple(phrases), whole, parts, measured)
+        return Analysis(joined, tuple(phrases), whole, parts, measured, doer)
 
     def headword(self, text: str) -> str | None:
         """The spelling under which the lexicon has this word."""
@@ -264,6 +268,15 @@ class Japanese:
         for gloss, weight in [pair for pair in glosses if not pair[0].isalpha()][:6]:
             if phrase := self._english.phrase(gloss, weight, f"EDICT translates it as “{gloss}”"):
                 yield phrase
+
+    def _doer(self, word: str) -> Phrase | None:
+        entry = self.entry(word)
+        is_deed = entry and (len(word) == 1 or any("v" in s.parts for s in entry.senses[:1]))
+        doer = next(filter(self.entry, (word + "者", word + "家")), None) if is_deed else None
+        if doer is None:
+            return None
+        slots = next(self._translations(self.slot(doer))).slots
+        return Phrase(slots, source=f"“{word}” can stand for “{doer}”")
 
     def _glosses(self, entry: Entry) -> list[tuple[str, float]]:
         senses = entry.senses[:6]

@@ -39,8 +39,10 @@ class Kinds:
 
     def _of_rows(self, noun: Slot) -> Shares:
         """How likely the things that a caption names are to be of each kind of row."""
-        if noun.word in knowledge("headings")["subjects"]:
-            return {noun.word: 1}
+        for kind, row in knowledge("headings")["subjects"].items():
+            words = row.get("words", "").split()
+            if noun.word == kind or any(noun.words.get(word, 0) > 0.8 for word in words):
+                return {kind: 1}
         return _summed((self._nearest(s.synset, self._rows), s.chance) for s in noun.senses)
 
     def _of_word(self, slot: Slot) -> Shares:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..extract.terms import DCTERMS, SCHEMA
 from ..lexicon import Lexicon
 from .anchors import Anchor
 from .evidence import evidence
@@ -44,14 +45,19 @@ def objection(candidate: Candidate, analysis: Analysis, around: Surroundings) ->
         return "nothing says what the rows are"
     if _is_part_of_date(analysis, around):
         return "it is only part of a date"
-    if features["domain differs"] > 0.7 and not features["anchored term"]:
+    if _is_for_other_things(candidate):
         return "the term is for another kind of thing"
+    if features["needs its own domain"]:
+        return f"“{' '.join(match.name.words)}” means that only of some things"
     if features["says another kind"] and match.fit < 0.85:
         return f"it ends in “{analysis.parts[-1].text}”, so its values are of another kind"
-    if features["means another anchor"] and features["open to qualifiers"]:
+    vague = features["open to qualifiers"] or (match.fit < 0.72 and min(match.words) > 0)
+    if features["means another anchor"] and vague:
         return "it plainly means something else"
     if features["values have its shape"]:
         return None
+    if _is_jargon(candidate, analysis):
+        return "the term has a narrow use, and nothing says that the rows are of its kind"
     if features["spelt the same"]:
         # "Right" is not "rights", though "Awards" is "award".
         lacks_plural = candidate.term.name.endswith("s") and not analysis.text.endswith("s")
@@ -64,20 +70,60 @@ def objection(candidate: Candidate, analysis: Analysis, around: Surroundings) ->
     return _other_sense(candidate, analysis, around) or _loose_wording(candidate, around)
 
 
+def _is_for_other_things(candidate: Candidate) -> bool:
+    features = candidate.features
+    if features["domain differs"] <= 0.7 or features["an everyday term strays"]:
+        return False
+    # A built-in vocabulary's domain is a hint, but any other's would give the rows a type.
+    possible = features["the rows may be of the domain"] and features["perfect fit"]
+    return not (possible and _is_built_in(candidate))
+
+
+def _is_jargon(candidate: Candidate, analysis: Analysis) -> bool:
+    """Schema.org gives plain words to special things: its "status" is a medical one."""
+    features, word = candidate.features, analysis.whole
+    if candidate.anchor or not _is_built_in(candidate) or not word or analysis.parts:
+        return False
+    if features["domain fits"] or features["siblings share the domain"]:
+        return False
+    if analysis.text.isascii() and not features["perfect fit"]:
+        return True
+    narrow = features["breadth"] < 0.3 or bool(features["extension"])
+    return narrow and len(word.senses) > 1 and not features["the rows may be of the domain"]
+
+
+def _is_built_in(candidate: Candidate) -> bool:
+    return candidate.term.iri.startswith((SCHEMA, DCTERMS))
+
+
 def _other_sense(candidate: Candidate, analysis: Analysis, around: Surroundings) -> str | None:
     """The words may match in different senses: 状態 is a "state", but not one on a map."""
     match, features, anchor = candidate.match, candidate.features, candidate.anchor
-    if not analysis.whole or not analysis.whole.senses or match.phrase in around.shortened:
+    if not analysis.whole or not analysis.whole.senses or match.phrase in around.rewordings:
         return None
-    if features["anchored sense"] > 0.3 or features["values agree"] or match.fit >= 0.92:
+    if features["anchored sense"] > 0.3 or features["values agree"]:
+        return None
+    # 上書き translates as "address", but in no sense that the term has.
+    unsupported = features["an everyday term strays"] and not features["anchored sense"]
+    if match.fit >= 0.92 and not (unsupported and not analysis.text.isascii()):
+        return None
+    if features["unsaid word is the rows' class"] or (anchor and _is_at_home(candidate, anchor)):
         return None
     doubt = f"it may not mean “{' '.join(match.name.words)}” in the term's sense"
-    if features["means another anchor"] or (match.fit < 0.72 and not analysis.parts):
+    loose = match.fit < 0.72 and not features["open to qualifiers"]
+    if features["means another anchor"] or loose:
         return doubt
     literal = match.phrase.words == match.name.words and analysis.text.isascii()
     supported = features["kind agrees"] > 0.4 and match.fit >= 0.85
     supported |= bool(features["suits the rows"] and features["the domain is in the caption"])
     return doubt if anchor and anchor.synsets and not (literal or supported) else None
+
+
+def _is_at_home(candidate: Candidate, anchor: Anchor) -> bool:
+    """Whether the rows' domain settles the sense: a song's "label" is a record label."""
+    match, features = candidate.match, candidate.features
+    plain = match.fit >= 0.8 if anchor.special else features["open to qualifiers"]
+    return bool(plain) and match.head > 0.9 and features["narrow domain fits"] > 0.2
 
 
 def _loose_wording(candidate: Candidate, around: Surroundings) -> str | None:
@@ -97,7 +143,11 @@ def _loose_wording(candidate: Candidate, around: Surroundings) -> str | None:
         harmless = qualifier and (is_open or light)
         if met < _MATCHED and not harmless:
             return f"“{slot.text}” changes the meaning"
-    if match.fit < 0.55 and not features["open to qualifiers"]:
+    # A word's relative may be another kind of thing, as a producer is to produce.
+    derived = any(tie.how == "is derived like" for _, _, tie in match.ties)
+    agrees = features["kind agrees"] and match.phrase.head.word != "name"  # Anything has a name.
+    least = 0.72 if derived and not (agrees or features["values agree"]) else 0.55
+    if match.fit < least and not features["open to qualifiers"]:
         return "the wording is not close enough"
     return None
 

@@ -86,3 +86,5 @@ class Analysis:
     """Its content words, if it splits."""
     measured: bool = False
     """Whether it named a unit."""
+    doer: Phrase | None = None
+    """Who does what the label names: over a column of names, 作曲 is the 作曲者."""

@@ -115,7 +115,7 @@ class Chooser:
         if not parts[-2].senses:
             return None
         kinds = self._kinds.of_word(parts[-2])
-        is_role = kinds.get("agent", 0) + kinds.get("place", 0) > 0.5
+        is_role = kinds.get("agent", 0) + kinds.get("place", 0) >= 0.5
         return parts[-2] if is_role or not only_roles else None
 
     def agreeing(

@@ -1,7 +1,7 @@
 """What the caption, the sibling labels and the values say about a label."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -30,6 +30,8 @@ class Topic:
     """The ways to read it, from the whole caption down to its head."""
     phrase: Phrase | None
     words: frozenset[str]
+    wordings: Mapping[tuple[str, ...], float]
+    """The English names of its nouns, each from 0 to 1."""
 
     def names(self, word: Slot) -> bool:
         """Whether the word says what the caption's head does."""
@@ -44,8 +46,8 @@ class Surroundings:
     rows: str
     """The kind of thing that the rows are, or "" if nothing tells."""
     why_rows: str
-    shortened: tuple[Phrase, ...]
-    """The label without a first word that only repeats what the rows are: 名, for 商品名."""
+    rewordings: tuple[Phrase, ...]
+    """What the label says here and not everywhere: over products, 商品名 and 商品 are "name"."""
 
     @property
     def has_name_column(self) -> bool:
@@ -69,8 +71,21 @@ class Observer:
         siblings = tuple(dict.fromkeys(map(self._analyser.analyse, others)))
         own = self._analyser.analyse(question.label)
         rows, why = self._rows(topic, own, siblings, question.values)
-        shortened = tuple(self._shortened(own, topic, siblings, rows))
-        return Surroundings(topic, siblings, look(question.values), rows, why, shortened)
+        values = look(question.values)
+        rewordings = list(self._shortened(own, topic, siblings, rows))
+        if values.shape in ("", "words") and self._is_the_row(own, topic, siblings):
+            name = self._analyser.english.slot("name")
+            rewordings.append(Phrase((name,), 0.97, f"“{own.text}” is the row"))
+        if values.shape == "words" and own.doer:
+            rewordings.append(own.doer)
+        return Surroundings(topic, siblings, values, rows, why, tuple(rewordings))
+
+    def _is_the_row(self, own: Analysis, topic: Topic, siblings: Sequence[Analysis]) -> bool:
+        """Whether the label repeats the caption, as "Film" does in a list of films."""
+        if not own.whole or own.parts or not topic.names(own.whole):
+            return False
+        named = (each.parts[-2] for each in siblings if self._named(each) is not None)
+        return not any(map(_is_bare_name, siblings)) and not any(map(topic.names, named))
 
     def _shortened(
         self, own: Analysis, topic: Topic, siblings: Sequence[Analysis], rows: str
@@ -87,11 +102,15 @@ class Observer:
     def _identifies_rows(self, phrase: Phrase, siblings: Sequence[Analysis], rows: str) -> bool:
         """Whether the X of "X name" or "X code" is what the rows are."""
         first, head = phrase.slots[0], phrase.head
+        if phrase.source:  # The words of a translation come without their senses.
+            first = self._analyser.english.slot(first.word)
         kind = self._row_kind(first)
         if not first.senses or self._kinds.of_word(first).get("image", 0) > 0.3:
             return False
         if GENERIC.get(head.word) == "code":
             return kind in ("work", "product", "event") if not rows else kind == rows != "place"
+        if (first.word,) in self._anchors.by_name and kind == "work":
+            return False  # A series or a source is another work than the row.
         if not _is_name(head) or kind == "person":
             return kind == rows == "product"
         rivals = [self._named(sibling) for sibling in siblings]
@@ -113,14 +132,26 @@ class Observer:
     def _read_topic(self, context: str) -> Topic:
         analysis = self._analyser.analyse(context)
         if not analysis.phrases:
-            return Topic(context, (), None, frozenset())
+            return Topic(context, (), None, frozenset(), {})
         content = list(analysis.parts or analysis.phrases[0].content)
         whole = [analysis.whole] if analysis.whole else []
         while len(content) > 1 and content[-1].word in _COLLECTIVE:
             content, whole = content[:-1], []
         words = (w for slot in content for w, weight in slot.words.items() if weight > 0.7)
         nouns = dict.fromkeys([*whole, content[-1]])
-        return Topic(context, tuple(nouns), Phrase(tuple(content)), frozenset(words))
+        # The last kanji of a word says too little: a 会社 is no shrine (社).
+        telling = [noun for noun in nouns if len(noun.text) > 1 or not whole] or whole
+        wordings = dict(sorted(self._wordings(telling), key=lambda pair: pair[1]))
+        return Topic(context, tuple(nouns), Phrase(tuple(content)), frozenset(words), wordings)
+
+    def _wordings(self, nouns: Iterable[Slot]) -> Iterator[tuple[tuple[str, ...], float]]:
+        for noun in nouns:
+            for phrase in self._analyser.analyse(noun.text).phrases:
+                if len(phrase.slots) > 1:
+                    yield phrase.words, phrase.weight**2
+                else:
+                    for word, weight in phrase.head.words.items():
+                        yield (word,), (phrase.weight * weight) ** 2
 
     def _rows(
         self, topic: Topic, own: Analysis, siblings: Sequence[Analysis], values: Sequence[str]

@@ -55,6 +55,11 @@ class Name:
         object.__setattr__(self, "weight", sum(self.weights))
 
     @property
+    def needs_domain(self) -> bool:
+        """Whether it says the term only within the term's domain."""
+        return bool(self.anchor and self.anchor.special) and self.standing != "same"
+
+    @property
     def head(self) -> int:
         """The place of the word that says what the term is."""
         content = [place for place, word in enumerate(self.words) if word not in DIRECTIONS]
@@ -91,6 +96,7 @@ class Target:
         self._speller = Speller(self.postings)
         self.affinities = lru_cache(20_000)(self._affinities)
         self.value_kinds = lru_cache(None)(self._value_kinds)
+        self._range_kind = lru_cache(None)(self._kind_of_class)
         self.breadth = lru_cache(None)(self._breadth)
         self.wider = lru_cache(None)(self._wider)
         self.above = lru_cache(None)(vocabulary.above)
@@ -120,7 +126,8 @@ class Target:
     @cached_property
     def _everyday_names(self) -> set[str]:
         names = (name for iri in self.anchors for name in self.names[iri])
-        return {"".join(name.words) for name in names if name.standing != "near"}
+        plain = (name for name in names if name.standing != "near" and not name.needs_domain)
+        return {"".join(name.words) for name in plain}
 
     def anchor_of(self, name: Name) -> Anchor | None:
         """The meaning that a term has under this name."""
@@ -204,7 +211,9 @@ class Target:
         }
         for standing, names in groups.items():
             for words in names:
-                self._add(term, words, standing, anchor)
+                # A vocabulary that has a term for "father" does not mean its "parent" by that.
+                if self.curated or standing == "same" or not self.by_words.get(words):
+                    self._add(term, words, standing, anchor)
 
     def _add(
         self, term: Definition, words: Words, standing: Standing, anchor: Anchor | None
@@ -259,9 +268,11 @@ class Target:
                 kinds |= {k for k, share in shares.items() if share > 0.55 and k != "event"}
         return frozenset(kinds)
 
-    def _range_kind(self, iri: str) -> str:
+    def _kind_of_class(self, iri: str) -> str:
         for each in self.above(iri):
             words = tokens(split_iri(each)[1])
+            if "qualitative" in words:
+                return ""
             if kind := next(filter(None, map(_CLASS_KINDS.get, words[::-1])), ""):
                 return kind
         # Datatypes of a vocabulary's own, such as DBpedia's kilometre, are units.

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -10,12 +10,12 @@ from ..data import knowledge
 from ..lexicon import Definition
 from .alignment import Alignment, align, identical, match_name
 from .anchors import Anchor, Anchors
-from .classes import match_classes
+from .domains import Domains
 from .features import NAMED_SHAPES, Contest, Features, features
 from .kinds import Kinds
 from .labels import Analyser
 from .phrases import Analysis, SenseGuess
-from .surroundings import Surroundings, Topic
+from .surroundings import Surroundings
 from .targets import Target, squeezed
 
 
@@ -40,9 +40,7 @@ class Candidate:
     def term(self) -> Definition:
         return self.match.name.term
 
-    @property
-    def odds(self) -> float:
-        weights = knowledge("weights")["terms"]
+    def odds(self, weights: Mapping[str, float]) -> float:
         return math.exp(sum(weights.get(name, 0) * x for name, x in self.features.items() if x))
 
 
@@ -51,18 +49,20 @@ class Ranker:
 
     def __init__(self, target: Target, analyser: Analyser, anchors: Anchors, kinds: Kinds) -> None:
         self.target = target
-        self._analyser = analyser
         self._anchors = anchors
         self._kinds = kinds
+        self._weights = knowledge("weights")["terms" if target.curated else "own_terms"]
         self._aligned = lru_cache(2_000)(partial(align, target=target))
         self._domains = lru_cache(100)(self._domains_of_siblings)
-        self._classes = lru_cache(2_000)(self._classes_of_rows)
+        self._classes = lru_cache(2_000)(Domains(target, analyser).of_rows)
 
     def rank(
         self, label: Analysis, senses: Sequence[SenseGuess], around: Surroundings
     ) -> list[tuple[Candidate, float]]:
         """Each candidate with its chance of being right, best first."""
-        scored = [(each, each.odds) for each in self.candidates(label, senses, around)]
+        scored = [
+            (each, each.odds(self._weights)) for each in self.candidates(label, senses, around)
+        ]
         total = 1 + sum(odds for _, odds in scored)  # The 1 stands for "none of these".
         return sorted(((each, odds / total) for each, odds in scored), key=lambda pair: -pair[1])
 
@@ -74,7 +74,7 @@ class Ranker:
         target, inherited = self.target, self._inherited(senses)
         spelt = self._spelt(label.text)
         shaped = self._spelt(around.look.shape) if around.look.shape in NAMED_SHAPES else []
-        matches = dict(self._aligned(label.phrases + around.shortened))
+        matches = dict(self._aligned(label.phrases + around.rewordings))
         matches |= {iri: identical(label.phrases[0], target.names[iri][0]) for iri in spelt}
         for iri in (*inherited, *shaped):
             if iri not in matches:
@@ -129,18 +129,4 @@ class Ranker:
         for sibling in siblings:
             named = (self.target.by_words.get(phrase.words, ()) for phrase in sibling.phrases)
             found.update({domain for terms in named for term in terms for domain in term.domains})
-        return found
-
-    def _classes_of_rows(self, topic: Topic, rows: str) -> dict[str, float]:
-        if not topic.text and not rows:
-            return {}
-        senses = topic.nouns[0].senses if topic.nouns else ()
-        matches = match_classes(topic.text, topic.phrase, senses, self.target, self._analyser)
-        seeds = [(match.iri, match.score) for match in matches if match.score > 0.25]
-        for name in knowledge("headings")["subjects"][rows]["classes"] if rows else ():
-            seeds += [(iri, 0.8) for iri in self.target.classes.get(tuple(name.split()), ())]
-        found: dict[str, float] = {}
-        for iri, score in seeds:
-            for above in self.target.above(iri):
-                found[above] = max(found.get(above, 0), score)
         return found

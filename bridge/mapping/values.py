@@ -14,7 +14,8 @@ _SHAPES = {
     "email": r"[\w.+-]+@[\w-]+(\.[\w-]+)+",
     "image": r"\S+\.(jpe?g|png|gif|svg|webp)",
     "url": r"(https?://|www\.)\S+",
-    "isbn": r"(isbn[-: ]*)?(97[89]-?)?(\d-?){9}[\dx]",
+    "isbn": r"""isbn[-: ]*(97[89]-?)?(\d-?){9}[\dx] | 97[89]-?(\d-?){9}\d
+        | (?=.{13}$)\d+-\d+-\d+-[\dx]""",
     "date": rf"""(\d{{4}}[-/.]\d\d?([-/.]\d\d?)?([t ]\d.*)? | \d\d?[-/.]\d\d?[-/.]\d{{2,4}}
         | .{{0,6}}(\d+|元)年(度|頃|.{{0,12}}\d+月.*|\s*\(.*)?
         | \d+月\d+日.* | \d{{4}}\s?[-–~〜]\s?(\d{{2,4}})?
@@ -74,5 +75,15 @@ def look(values: Sequence[str]) -> Look:
 
 def _shape(value: str) -> str:
     line = value.partition("\n")[0]
+    if _is_bare_isbn(line):
+        return "isbn"
     shapes = (shape for shape, pattern in _PATTERNS.items() if pattern.fullmatch(line))
     return next(shapes, "text" if len(value.encode(errors="replace")) > 100 else "words")
+
+
+def _is_bare_isbn(text: str) -> bool:
+    """Ten digits are as often a telephone number, so the check digit has to hold."""
+    if not re.fullmatch(r"[0-9]{9}[0-9x]", text):
+        return False
+    digits = (10 if each == "x" else int(each) for each in text)
+    return sum(place * digit for place, digit in enumerate(digits, 1)) % 11 == 0

@@ -8,6 +8,7 @@ from kakehashi import Question, UsageError, map_labels
 from kakehashi.data import knowledge
 from kakehashi.extract.terms import expand
 from kakehashi.mapping import Mapper
+from kakehashi.mapping.values import look
 
 
 def read(label, *arguments, **settings):
@@ -115,6 +116,73 @@ def test_x_name_names_the_row_only_when_the_row_is_an_x():
     assert "schema:name" not in asserted("代表者名", "", ["住所"])
 
 
+def test_a_heading_that_repeats_the_caption_names_the_row():
+    assert "schema:name" in asserted("Film", "List of films", ["Year"])
+    assert "schema:name" not in asserted("Film", "List of films", ["Title", "Year"])
+    assert "schema:name" not in asserted("Film", "List of films", [], ["12", "31"])
+
+
+def test_the_name_of_a_series_is_not_the_title_of_its_member():
+    assert asserted("Series name", "Books", ["Author"], to="dc") == {"dcterms:isPartOf"}
+
+
+def test_a_deed_over_names_stands_for_who_did_it():
+    assert "schema:translator" in asserted("翻訳", "図書", [], ["見本太郎"])
+    assert "schema:founder" in asserted("創立", "会社", [], ["見本太郎"])
+    assert asserted("創立", "会社", [], ["1950年4月"], to="schema") == {"schema:foundingDate"}
+    assert asserted("査読", "論文", [], ["あり"]) == set()
+
+
+@pytest.mark.parametrize(
+    ("label", "caption", "term"),
+    [
+        ("Directions", "Recipes", "schema:recipeInstructions"),
+        ("Label", "Albums", "schema:recordLabel"),
+        ("Stock", "Products", "schema:inventoryLevel"),
+        ("巻", "論文", "schema:volumeNumber"),
+    ],
+)
+def test_a_word_has_its_special_meaning_only_in_its_own_domain(label, caption, term):
+    assert term in asserted(label, caption)
+    assert term not in asserted(label, "Museums") | asserted(label)
+
+
+def test_a_count_is_not_the_thing_counted_nor_a_year_the_event():
+    assert "schema:bed" not in asserted("Number of beds", "Hospitals")
+    assert "schema:award" not in asserted("Year awarded", "Theses")
+
+
+@pytest.mark.parametrize(
+    ("value", "shape"),
+    [
+        ("4-00-310111-1", "isbn"),
+        ("4003101111", "isbn"),
+        ("ISBN 978-4-00-310111-7", "isbn"),
+        ("03-1234-5678", "telephone"),
+        ("0312345679", "code"),
+    ],
+)
+def test_ten_digits_are_not_always_an_isbn(value, shape):
+    assert look([value]).shape == shape
+
+
+def test_a_telephone_number_is_no_identifier():
+    assert asserted("電話番号", "", [], ["03-1234-5678"]) == {"schema:telephone"}
+
+
+@pytest.mark.parametrize("label", ["Status", "Programs", "Encoded"])
+def test_a_plain_word_does_not_get_a_specialists_term(label):
+    assert asserted(label, "Settings", [], ["Base"]) == set()
+
+
+def test_a_thing_is_not_its_maker():
+    assert asserted("Produce name", "Books", to="dc") == set()
+
+
+def test_a_single_letter_has_no_sense():
+    assert read("p12").synsets == ()
+
+
 def test_the_term_settles_the_synset():
     assert read("監督", "映画").synsets[0].name.startswith("film director")
     assert read("Title", "Books").synsets[0].id == "06343520-n"
@@ -158,6 +226,12 @@ def test_every_anchor_and_bridge_names_a_real_term():
     bridged = [expand(name) for pair in knowledge("bridges").items() for name in pair]
     anchored = [term for anchor in mapper.anchors.all for term in anchor.terms]
     assert [iri for iri in bridged + anchored if not mapper.hierarchy.definition(iri)] == []
+
+
+def test_every_class_in_the_table_of_domains_exists():
+    table, mapper = knowledge("classes"), Mapper()
+    names = [*table["names"], *table["parts"], *" ".join(table["parts"].values()).split()]
+    assert [name for name in names if not mapper.hierarchy.definition(expand(name))] == []
 
 
 def test_every_synset_in_the_tables_of_knowledge_exists():
