@@ -51,8 +51,8 @@ def objection(candidate: Candidate, analysis: Analysis, around: Surroundings) ->
         return f"“{' '.join(match.name.words)}” means that only of some things"
     if features["says another kind"] and match.fit < 0.85:
         return f"it ends in “{analysis.parts[-1].text}”, so its values are of another kind"
-    vague = features["open to qualifiers"] or (match.fit < 0.72 and min(match.words) > 0)
-    if features["means another anchor"] and vague:
+    vague = match.fit < 0.72 and min(match.words) > 0 and match.name.standing != "near"
+    if features["means another anchor"] and (vague or features["open to qualifiers"]):
         return "it plainly means something else"
     if features["values have its shape"]:
         return None

@@ -140,7 +140,7 @@ def _values(records: list[Row], subjects: list[NamedNode], column: int) -> list[
         cell = row.cells[column]
         if cell.items:
             values += [
-                Value(subject, resource or Literal(text), text, cell.row, cell.column, cell.line)
+                make((subject, resource or Literal(text), text, cell.row, cell.column, cell.line))
                 for text, resource in cell.items
             ]
         elif text := cell.text:

@@ -136,7 +136,7 @@ class GridBuilder:
         for element in elements:
             attributes = element.items()
             traits = known[tuple(attributes)] if attributes else plain
-            mark = traits.mark
+            mark = Mark.HEADING if element.tag == "th" else traits.mark
             items: Sequence[Item] = ()
             if not len(element):
                 text = (element.text or "").strip()
@@ -149,9 +149,7 @@ class GridBuilder:
                     mark = Mark.STYLED
             else:
                 text = "\n".join([item.text for item in items if item.text])
-            if element.tag == "th":
-                mark = Mark.HEADING
-            elif text and text[-1] in ":：":
+            if text and text[-1] in ":：":
                 mark = max(mark, Mark.COLON)
             where = line or element.sourceline or 0
             cell = Cell(text, row, len(cells) + 1, where, mark, items, traits)
