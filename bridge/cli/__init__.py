@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from ..extract.errors import KakehashiError
+from ..extract.errors import KakehashiError, UsageError
 
 COMMANDS = (
     "enrich",
@@ -31,6 +31,7 @@ COMMANDS = (
     "mcp",
     "lexicon",
 )
+_WRONG_LOCALE = "an argument is not in the locale's encoding: set PYTHONUTF8=1"
 
 
 class _Messages(logging.Handler):
@@ -39,6 +40,11 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         kind = record.levelname.lower() if record.levelno >= logging.WARNING else "note"
         click.echo(f"{kind}: {record.getMessage()}", err=True)
+
+
+def _is_undecoded(argument: str) -> bool:
+    """Whether Python kept bytes that it could not read as text. Only a file's name may have any."""
+    return any("\udc80" <= each <= "\udcff" for each in argument) and not os.path.lexists(argument)
 
 
 class _Commands(click.Group):
@@ -53,6 +59,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
+            if any(_is_undecoded(each) for each in ctx.args):
+                raise UsageError(_WRONG_LOCALE)
             return super().invoke(ctx)
         except BrokenPipeError:
             # The reader has what it wants, as with `| head`; keep the exit from flushing again.
@@ -63,9 +71,7 @@ class _Commands(click.Group):
         except UnicodeEncodeError as error:
             if error.reason != "surrogates not allowed":
                 raise
-            click.echo(
-                "error: an argument is not in the locale's encoding: set PYTHONUTF8=1", err=True
-            )
+            click.echo(f"error: {_WRONG_LOCALE}", err=True)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             click.echo(f"error: {place}{error.strerror or error}", err=True)

@@ -43,3 +43,9 @@ def test_the_output_file_chooses_the_format(cli, tmp_path):
         .parse(tmp_path / "a.ttl")
         .query("ASK { jp:著者 rdfs:subPropertyOf dcterms:creator }")
     )
+
+
+def test_a_label_that_the_locale_could_not_decode_is_refused(cli):
+    result = cli("map", "著者".encode().decode("ascii", "surrogateescape"))
+    assert result.exit_code == 2
+    assert "PYTHONUTF8=1" in result.stderr
