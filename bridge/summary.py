@@ -50,8 +50,7 @@ def _description(mapping: Mapping, lexicon: Lexicon) -> Iterator[str]:
         yield f"  {reading.score:.2f}  {reading.name}{link}"
         yield from (f"          {reason}" for reason in reading.evidence if link)
     for place, reading in enumerate(synsets):
-        above = [lexicon.synset(key).lemmas[0] for key in [*lexicon.ancestors(reading.id)][1:3]]
-        path = " < ".join([reading.name, *above])
+        path = " < ".join([reading.name, *lexicon.broader(reading.id)])
         yield f"  {reading.score:.2f}  {lexicon.name(reading.id)}: {path}"
         if not place:
             meaning = definition(reading.id)

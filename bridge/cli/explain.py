@@ -9,14 +9,14 @@ import click
 from ..data import EXAMPLE
 from ..extract.options import Options
 from ..settings import Settings
-from .inputs import Batch, reading_options
+from .inputs import Batch, example_option, reading_options
 from .settings import settings_options
 
 
 @click.command("explain")
 @click.argument("triple", metavar="S P O", nargs=3)
 @click.argument("inputs", metavar="[INPUT]...", nargs=-1)
-@click.option("--example", is_flag=True, help="Read the example page that Kakehashi ships.")
+@example_option
 @click.option("--store", metavar="DIR", help="Explain a triple of this store.")
 @click.option("-f", "--format", type=click.Choice(["tree", "json"]), default="tree")
 @settings_options

@@ -5,11 +5,11 @@ import functools
 import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from importlib.resources import files
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import click
 
+from ..data import EXAMPLE
 from ..extract.errors import InputError, LimitError
 from ..extract.formats import FORMATS, RDF_FORMATS
 from ..extract.options import DEFAULTS, Options
@@ -35,6 +35,10 @@ verbose_option = click.option(
     expose_value=False,
     callback=_show_notes,
     help="Say what was skipped, and why.",
+)
+
+example_option = click.option(
+    "--example", is_flag=True, help="Read the example page that Kakehashi ships."
 )
 
 _READING = (
@@ -114,18 +118,26 @@ _READING = (
 )
 
 
-def reading_options(command: Command) -> Command:
-    """Add an option for each field of `Options`. The command gets them as one `options`."""
+def bundled(
+    command: Command, options: Sequence[Callable[[Command], Command]], name: str, bundle: Any
+) -> Command:
+    """Add some options. The command gets them as `name`, an instance of the dataclass `bundle`."""
 
     @functools.wraps(command)
-    def with_options(**arguments: Any) -> Any:
-        given = {field.name: arguments.pop(field.name) for field in dataclasses.fields(Options)}
-        return command(options=Options(**given), **arguments)
+    def with_bundle(**arguments: Any) -> Any:
+        fields = [field.name for field in dataclasses.fields(bundle) if field.name in arguments]
+        arguments[name] = bundle(**{field: arguments.pop(field) for field in fields})
+        return command(**arguments)
 
-    decorated: Command = with_options
-    for option in reversed(_READING):
+    decorated: Command = with_bundle
+    for option in reversed(options):
         decorated = option(decorated)
     return decorated
+
+
+def reading_options(command: Command) -> Command:
+    """Add an option for each field of `Options`. The command gets them as one `options`."""
+    return bundled(command, _READING, "options", Options)
 
 
 def output_options(command: Command) -> Command:
@@ -145,11 +157,11 @@ def input_arguments(command: Command) -> Command:
     """Add `INPUT...` and `--example`. The command gets at least one name, as `inputs`."""
 
     @click.argument("inputs", metavar="INPUT...", nargs=-1)
-    @click.option("--example", is_flag=True, help="Read the example page that Kakehashi ships.")
+    @example_option
     @functools.wraps(command)
     def with_inputs(inputs: tuple[str, ...], example: bool, **arguments: Any) -> Any:
         if example:
-            inputs += (str(files("kakehashi.data") / "examples" / "page.xhtml"),)
+            inputs += (str(EXAMPLE),)
         if not inputs:
             raise click.UsageError("name a file, a folder, a URL or -, or try --example")
         return command(inputs=inputs, **arguments)

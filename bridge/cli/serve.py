@@ -1,7 +1,6 @@
 """`kakehashi serve`: a SPARQL endpoint, linked data and a search page for a store."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -10,12 +9,13 @@ from ..extract.errors import import_extra
 from ..extract.options import Options
 from ..serve.limits import Limits
 from ..settings import Settings
+from .inputs import Command
 from .settings import mapping_options
 
 _USUAL = Limits()
 
 
-def limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def limit_options(command: Command) -> Command:
     """Add the options that bound a request. The command gets them as one `limits`."""
 
     @click.option(

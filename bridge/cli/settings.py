@@ -1,16 +1,10 @@
 """The options of the commands that map labels. A command gets them as one `settings`."""
 
-import dataclasses
-import functools
-from collections.abc import Callable
-from typing import Any, TypeAlias
-
 import click
 
 from ..settings import Settings
+from .inputs import Command, bundled
 from .reason import reasoning_options
-
-Command: TypeAlias = Callable[..., Any]
 
 lexicon_option = click.option(
     "--lexicon",
@@ -40,17 +34,7 @@ _MAPPING = (
 
 def mapping_options(command: Command) -> Command:
     """Add the options that say how to map."""
-
-    @functools.wraps(command)
-    def with_settings(**arguments: Any) -> Any:
-        names = [field.name for field in dataclasses.fields(Settings) if field.name in arguments]
-        settings = Settings(**{name: arguments.pop(name) for name in names})
-        return command(settings=settings, **arguments)
-
-    decorated: Command = with_settings
-    for option in reversed(_MAPPING):
-        decorated = option(decorated)
-    return decorated
+    return bundled(command, _MAPPING, "settings", Settings)
 
 
 def settings_options(command: Command) -> Command:

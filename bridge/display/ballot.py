@@ -91,13 +91,9 @@ class Ballot:
             scope,
             list(self._groups(mapping.terms)),
             self._group(SENSES, mapping.synsets),
-            {each.iri: self._above(each.id) for each in mapping.synsets},
+            {each.iri: self._mapper.lexicon.broader(each.id) for each in mapping.synsets},
             review.verdict(question, mapping.rows) != Verdict(),
         )
-
-    def _above(self, synset: str) -> list[str]:
-        lexicon = self._mapper.lexicon
-        return [lexicon.synset(key).lemmas[0] for key in [*lexicon.ancestors(synset)][1:3]]
 
     def _groups(self, terms: Sequence[Reading]) -> Iterator[Group]:
         for title in dict.fromkeys([*map(_title, self._mapper.vocabularies), OTHER]):

@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from ..extract.names import language
+from ..templating import templates_of
 from .picture import Picture
 from .wording import clipped, counted, linked, percent, short_name
 
@@ -15,13 +16,7 @@ def render(template: str, **context: object) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_of(__package__)
     filters = (clipped, counted, language, linked, percent, short_name)
     environment.filters |= {each.__name__: each for each in filters} | {"picture": Picture.of}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}

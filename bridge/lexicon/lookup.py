@@ -15,6 +15,7 @@ from .morphology import bases
 from .records import Entry, Link, Sense, Synset, Word
 from .table import Table
 from .vocabulary import Vocabulary
+from .walking import distances
 
 _CACHED = 50_000
 
@@ -73,6 +74,10 @@ class Lexicon:
         number = self.senses(lemma, synset[-1]).index(synset) + 1
         return f"{lemma.replace(' ', '_')}.{synset[-1]}.{number:02}"
 
+    def broader(self, synset: str) -> list[str]:
+        """A word for each of the two nearest synsets above, to tell like senses apart."""
+        return [self.synset(key).lemmas[0] for key in [*self.ancestors(synset)][1:3]]
+
     def spellings(self, kana: str) -> list[str]:
         """The headwords that are read this way, commonest first."""
         return list(self._readings.get(kana) or ())
@@ -108,14 +113,7 @@ class Lexicon:
 
     def _ancestors(self, synset: str) -> dict[str, int]:
         """The synset and everything above it, each with its distance, nearest first."""
-        found = {synset: 0}
-        queue = [synset]
-        for below in queue:
-            for above in self.synset(below).hypernyms:
-                if above not in found:
-                    found[above] = found[below] + 1
-                    queue.append(above)
-        return found
+        return distances(synset, lambda below: self.synset(below).hypernyms)
 
     def _lemmas(self, form: str, pos: str) -> list[str]:
         """The lemmas that an English form may be inflected from, itself first if it is one."""

@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
 
 import pyoxigraph
 
 from ..extract.terms import DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, XSD, Term, Triple
+from .walking import distances
 
 Role = Literal["property", "class"]
 
@@ -89,14 +91,7 @@ class Vocabulary:
 
     def above(self, iri: str) -> dict[str, int]:
         """The term and everything above it, each with its distance."""
-        found = {iri: 0}
-        queue = [iri]
-        for below in queue:
-            for parent in self.terms[below].parents if below in self.terms else ():
-                if parent not in found:
-                    found[parent] = found[below] + 1
-                    queue.append(parent)
-        return found
+        return distances(iri, lambda each: self.terms[each].parents if each in self.terms else ())
 
 
 def split_iri(iri: str) -> tuple[str, str]:
@@ -104,6 +99,12 @@ def split_iri(iri: str) -> tuple[str, str]:
     stem = iri.rstrip("/#")
     cut = max(stem.rfind("#"), stem.rfind("/"), stem.rfind(":")) + 1
     return iri[:cut], stem[cut:]
+
+
+def site_name(iri: str) -> str:
+    """A word to make a prefix of: "dbpedia", for http://dbpedia.org/ontology/author."""
+    words = re.findall("[a-z][a-z0-9]*", (urlsplit(iri).hostname or "").removeprefix("www."))
+    return words[0] if words else "vocab"
 
 
 def keywords(text: str) -> set[str]:

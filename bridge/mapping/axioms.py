@@ -1,10 +1,9 @@
 """From readings to axioms. People merge outputs, so every axiom here must hold on every page."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
@@ -24,7 +23,7 @@ from ..extract.terms import (
     Triple,
 )
 from ..extract.xmlnames import NAME
-from ..lexicon.vocabulary import split_iri
+from ..lexicon.vocabulary import site_name, split_iri
 from .mapper import Mapper
 from .model import Mapping, Question, Reading
 
@@ -187,8 +186,7 @@ def _term_name(iri: str) -> str:
     namespace, name = split_iri(iri)
     prefix = next((key for key, known in PREFIXES.items() if known == namespace), None)
     if prefix is None or _safe(name) != name:
-        host = re.findall("[a-z][a-z0-9]*", (urlsplit(iri).hostname or "").removeprefix("www."))
-        prefix = f"{host[0] if host else 'vocab'}_{_digest(iri)}"
+        prefix = f"{site_name(iri)}_{_digest(iri)}"
     return f"{prefix}.{_safe(name)}"
 
 

@@ -7,6 +7,7 @@ from ..data import knowledge
 from ..extract.terms import DC, DCTERMS, SCHEMA, expand
 from ..lexicon import Definition, Lexicon, Vocabulary
 from ..lexicon.vocabulary import OLD_SCHEMA
+from ..lexicon.walking import distances
 from .model import Role
 
 _BRIDGES = {expand(below): expand(above) for below, above in knowledge("bridges").items()}
@@ -47,7 +48,4 @@ class Hierarchy:
 
     def above(self, iri: str) -> list[str]:
         """The term and every term that it implies."""
-        found = [iri]
-        for below in found:
-            found += [parent.iri for parent in self.parents(below) if parent.iri not in found]
-        return found
+        return list(distances(iri, lambda below: (each.iri for each in self.parents(below))))

@@ -40,7 +40,7 @@ class Mapper:
         self.analyser = Analyser(self.lexicon, wnja="wnja" not in settings.without)
         self.anchors = Anchors(self.analyser)
         thesaurus, kinds = Thesaurus(self.analyser), Kinds(self.lexicon)
-        self.observer = Observer(self.analyser, thesaurus, self.anchors, kinds)
+        self.observer = Observer(self.analyser, self.anchors, kinds)
         self.chooser = Chooser(self.analyser, self.anchors, kinds)
         self.vocabularies = [
             *map(self.lexicon.vocabulary, settings.targets),

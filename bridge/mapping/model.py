@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..extract.errors import import_extra
 from ..extract.terms import PWN30, abbreviate
+from ..lexicon.vocabulary import Role as Role
 
 if TYPE_CHECKING:
     import pandas
 
-Role = Literal["property", "class"]
 LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
 
 ASSERT = 0.58

@@ -117,9 +117,9 @@ def build_ontology(
                 yield from writer.describe(word, in_bulk=True)
 
 
-def describe_words(words: Iterable[str], mapper: Mapper) -> Iterator[Triple]:
+def describe_words(words: Iterable[str], mapper: Mapper, options: Options) -> Iterator[Triple]:
     """What the ontology says of each word, without its header."""
-    writer = _Writer(mapper, DEFAULTS)
+    writer = _Writer(mapper, options)
     return (triple for word in words for triple in writer.describe(word))
 
 

@@ -7,11 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from ..extract.names import label_iri
 from ..extract.terms import PREFIXES
-from ..lexicon.vocabulary import split_iri
+from ..lexicon.vocabulary import site_name, split_iri
 from .model import Mapping, Reading
 
 FORMAT = 1
@@ -95,10 +95,7 @@ class Prefixes:
         known = {known: prefix for prefix, known in (KNOWN_PREFIXES | self.used).items()}
         prefix = known.get(namespace)
         if prefix is None:
-            words = re.findall(
-                "[a-z][a-z0-9]*", (urlsplit(iri).hostname or "").removeprefix("www.")
-            )
-            stem = words[0] if words else "vocab"
+            stem = site_name(iri)
             names = (f"{stem}{number or ''}" for number in range(len(known) + 1))
             prefix = next(each for each in names if each not in known.values())
         self.used[prefix] = namespace

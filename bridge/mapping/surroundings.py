@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .affinity import Thesaurus
 from .anchors import Anchors
 from .kinds import Kinds
 from .labels import Analyser
@@ -55,11 +54,8 @@ class Surroundings:
 
 
 class Observer:
-    def __init__(
-        self, analyser: Analyser, thesaurus: Thesaurus, anchors: Anchors, kinds: Kinds
-    ) -> None:
+    def __init__(self, analyser: Analyser, anchors: Anchors, kinds: Kinds) -> None:
         self._analyser = analyser
-        self._thesaurus = thesaurus
         self._anchors = anchors
         self._kinds = kinds
         self._topic = lru_cache(2_000)(self._read_topic)

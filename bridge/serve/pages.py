@@ -2,11 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pyoxigraph import Literal, NamedNode
 
 from ..data import knowledge
@@ -15,12 +13,14 @@ from ..lexicon import Lexicon
 from ..mapping.ontology import KH
 from ..query import ask, parse_query
 from ..query.results import plain, shown
+from ..templating import templates_of
 from .negotiation import HTML, RDF_TYPES
 from .site import Reply, Site
 from .words import describe
 
 TERM_TYPES = {**RDF_TYPES, HTML: "html"}
 
+_TEMPLATES = templates_of(__package__)
 _MOST_ROWS = 500
 _WEB = re.compile(r"https?://(?!kakehashi\.invalid/)", re.IGNORECASE)
 
@@ -129,15 +129,4 @@ def _gloss(iri: str, site: Site) -> str:
 
 
 def _render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
-
-
-@cache
-def _environment() -> Environment:
-    return Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    return _TEMPLATES.get_template(template).render(values)

@@ -16,6 +16,7 @@ from ..extract.options import DEFAULTS
 from ..extract.sources import Source
 from ..extract.terms import Term, abbreviate
 from ..mapping import Question
+from ..mapping.mapper import mapper_for
 from ..pipeline import Enricher
 from ..query import parse_query
 from ..questions import answer
@@ -38,7 +39,7 @@ class Tools:
 
     def check(self) -> None:
         """Raise now what every call would: that the store or a vocabulary is unusable."""
-        Enricher(self.settings)
+        mapper_for(self.settings)
         if self.store is not None:
             Store(self.store, read_only=True).close()
 
@@ -75,7 +76,7 @@ class Tools:
         return reply.answer
 
     def map(self, labels: Sequence[str], context: str, top: int) -> Answer:
-        mapper = Enricher(self.settings).mapper
+        mapper = mapper_for(self.settings)
         questions = (
             Question(label, context, tuple(other for other in labels if other != label))
             for label in labels

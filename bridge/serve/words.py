@@ -5,6 +5,7 @@ import re
 from pyoxigraph import NamedNode
 
 from ..extract.names import label_iri
+from ..extract.options import Options
 from ..extract.terms import JP, Term
 from ..mapping.axioms import RELATION
 from ..mapping.mapper import mapper_for
@@ -24,14 +25,8 @@ def describe(name: str, site: Site) -> Results:
     if len(name) <= _LONGEST_NAME and label_iri(word).value == JP + name:
         term = NamedNode(site.namespace + name)
         stored = ask(parse_query(f"DESCRIBE {term}"), site.store.oxigraph).terms
-        own = list(describe_words([word], mapper_for(site.settings)))
+        options = Options(jp_namespace=site.namespace)
+        own = list(describe_words([word], mapper_for(site.settings), options))
         if stored or any(predicate == RELATION for _, predicate, _ in own):
-            rows = [tuple(_moved(each, site.namespace) for each in triple) for triple in own]
-            rows += stored
+            rows = [*own, *stored]
     return Results(["subject", "predicate", "object"], dict.fromkeys(rows), form="graph")
-
-
-def _moved(term: Term, namespace: str) -> Term:
-    if isinstance(term, NamedNode) and term.value.startswith(JP):
-        return NamedNode(namespace + term.value.removeprefix(JP))
-    return term

@@ -1,23 +1,15 @@
 import io
 
 import pytest
-import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode
 from rdflib.compare import isomorphic
 
 from kakehashi.extract.errors import UsageError
+from kakehashi.extract.formats import RDF_FORMATS
 from kakehashi.extract.graphs import to_graph
 from kakehashi.extract.terms import JP, TYPE, WN
 from kakehashi.output import dump, write
 
-PARSERS = {
-    "ttl": "turtle",
-    "nt": "nt",
-    "nq": "nt",
-    "trig": "trig",
-    "xml": "xml",
-    "jsonld": "json-ld",
-}
 A = NamedNode("http://e.org/a")
 TEXTS = ["", " ", " a\r\n\tb ", '"<&]]>\\', "a .\n\tb", "\x85\u2028", "😀"]
 NAMES = ["a.", "1", "a/b", "-a", "a%20b", "a(b)", "〆切", "品名・型番", "a~b", ""]
@@ -28,7 +20,7 @@ def written(triples, format):
     return stream.getvalue()
 
 
-@pytest.mark.parametrize("format", PARSERS)
+@pytest.mark.parametrize("format", RDF_FORMATS)
 @pytest.mark.parametrize(
     "triple",
     [(A, WN("b"), Literal(text)) for text in TEXTS]
@@ -36,9 +28,8 @@ def written(triples, format):
     + [(BlankNode("1a"), JP("_2024"), BlankNode("2"))],
     ids=lambda triple: ascii(triple[2].value),
 )
-def test_awkward_terms_parse_back_in_rdflib(triple, format):
-    read = rdflib.Graph().parse(data=written([triple], format), format=PARSERS[format])
-    assert isomorphic(read, to_graph([triple]))
+def test_awkward_terms_parse_back_in_rdflib(triple, format, reread):
+    assert isomorphic(reread([triple], format), to_graph([triple]))
 
 
 @pytest.mark.parametrize(

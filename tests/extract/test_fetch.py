@@ -3,10 +3,9 @@
 import gzip
 import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -33,22 +32,8 @@ def answer(status=200, body=b"", **headers):
 
 
 @pytest.fixture
-def serve(monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
-    servers = []
-
-    def start(answers):
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Raw)
-        server.answers, server.requests = answers, []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        servers.append(server)
-        return server
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
+def serve(loopback):
+    return lambda answers: loopback(Raw, answers=answers, requests=[])
 
 
 def get(server, path="/", **bounds):

@@ -1,29 +1,19 @@
 """Whole pages: the article's examples, the hard cases, and real ones."""
 
-import io
 import re
 import tomllib
 from pathlib import Path
 
 import pytest
-import rdflib
 from pyoxigraph import Literal
 
 from kakehashi.extract import extract
 from kakehashi.extract.decoding import decode
+from kakehashi.extract.formats import RDF_FORMATS
 from kakehashi.extract.terms import abbreviate, expand
-from kakehashi.output import dump
 
 BASE = "http://example.org/dir/page.html"
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))["case"]
-PARSERS = {
-    "ttl": "turtle",
-    "nt": "nt",
-    "nq": "nt",
-    "trig": "trig",
-    "xml": "xml",
-    "jsonld": "json-ld",
-}
 OURS = ["head", "classes", "tables", "lists", "links"]
 
 
@@ -42,15 +32,8 @@ def facts(source, **options):
     return subjects
 
 
-def survives(found, format):
-    stream = io.BytesIO()
-    dump([(None, found.triples)], stream, format)
-    read = rdflib.Graph().parse(data=stream.getvalue(), format=PARSERS[format])
-    return set(read) == set(found.graph)
-
-
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_a_hard_case_gives_its_records(case, tmp_path):
+def test_a_hard_case_gives_its_records(case, tmp_path, reread):
     page = tmp_path / "page.html"
     page.write_bytes(case["html"].encode(case.get("encoding", "utf-8")))
     found = extract(page, base=BASE)
@@ -62,7 +45,7 @@ def test_a_hard_case_gives_its_records(case, tmp_path):
         assert not any(text in o.value for _, _, o in found.triples if isinstance(o, Literal))
     for name, value in case.get("never", {}).items():
         assert (expand(name), value) not in {(p, o) for _, p, o in stated}
-    assert survives(found, "xml")
+    assert set(reread(found.triples, "xml")) == set(found.graph)
 
 
 def test_the_example_page_gives_the_articles_examples(example):
@@ -178,7 +161,7 @@ def test_a_page_saved_another_way_gives_the_same_graph(example, encoding, line_e
     )
 
 
-def test_real_pages_extract_whole_and_parse_back(shared):
+def test_real_pages_extract_whole_and_parse_back(shared, reread):
     pages = sorted(shared.glob("pages/*/*.html"))
     assert pages
     for page in pages:
@@ -188,5 +171,5 @@ def test_real_pages_extract_whole_and_parse_back(shared):
             "\ufffd" not in decode(page.read_bytes()).text or "\ufffd".encode() in page.read_bytes()
         )
         # rdflib is slow, so a long page has only the strictest syntax checked.
-        for format in PARSERS if len(found.triples) < 400 else ["xml"]:
-            assert survives(found, format), (page.name, format)
+        for format in RDF_FORMATS if len(found.triples) < 400 else ["xml"]:
+            assert set(reread(found.triples, format)) == set(found.graph), (page.name, format)

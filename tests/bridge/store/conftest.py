@@ -1,6 +1,5 @@
 import hashlib
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 from pyoxigraph import RdfFormat, parse
@@ -80,20 +79,6 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def site(monkeypatch):
+def site(loopback):
     """Start a loopback server. It has its `url`, its `pages` and a `log` of paths and statuses."""
-    monkeypatch.setenv("no_proxy", "*")
-    servers = []
-
-    def start(pages):
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.pages, server.log, server.headers = pages, [], []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        servers.append(server)
-        return server
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
+    return lambda pages: loopback(Handler, pages=pages, log=[], headers=[])

@@ -1,0 +1,13 @@
+"""HTML templates that escape everything that they are given."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+
+def templates_of(package: str) -> Environment:
+    return Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
