@@ -15,7 +15,7 @@ _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*\?>")
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 _OWN_ENTITY = re.compile(r"<!ENTITY\s+(\w+)\s+(SYSTEM|PUBLIC)?")
-_END_OF_PAGE = re.compile(rb"</[hHbB][tToO][mMdD][lLyY](\s*)>")
+_END_OF_PAGE = re.compile(rb"</[hHbB][tToO][mMdD][lLyY](?<=(?i:html|body))(\s*)>")
 
 
 def standalone(text: str) -> bytes:
