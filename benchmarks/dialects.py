@@ -14,8 +14,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from unittest.mock import patch
 
-from kakehashi.extract import extract, registry
-from kakehashi.extract.decoding import decode
+from kakehashi.extract import extract
+from kakehashi.extract.dialects import registry
+from kakehashi.extract.sources.decoding import decode
 
 SHARED = Path(os.environ.get("KAKEHASHI_SHARED", Path(__file__).parents[2] / "shared"))
 BUILT_IN = tuple(d for d in registry.DIALECTS if d.default and not d.signs)

@@ -17,7 +17,7 @@ from itertools import product
 from pathlib import Path
 
 from kakehashi.extract import extract
-from kakehashi.extract.decoding import decode
+from kakehashi.extract.sources.decoding import decode
 
 SHARED = Path(os.environ.get("KAKEHASHI_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 BASE = "https://example.org/page"

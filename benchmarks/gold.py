@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from kakehashi.extract.terms import DCTERMS, SCHEMA
+from kakehashi.extract.rdf.terms import DCTERMS, SCHEMA
 from kakehashi.mapping import Mapper, Question
 from kakehashi.settings import Settings
 

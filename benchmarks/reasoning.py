@@ -106,7 +106,7 @@ def compare(workload: str, folder: Path) -> None:
 
 def shapes() -> Iterator[tuple[str, int, list]]:
     """Graphs that are small and frequent, or that make a plain rule engine take cubic time."""
-    from kakehashi.extract.terms import OWL, RDFS, TYPE, WN
+    from kakehashi.extract.rdf.terms import OWL, RDFS, TYPE, WN
 
     def chain(link, length, name="n"):
         return [(WN(f"{name}{i}"), link, WN(f"{name}{i + 1}")) for i in range(length)]

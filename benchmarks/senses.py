@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kakehashi.mapping import Mapper, Question
-from kakehashi.mapping.ontology import links_of
+from kakehashi.mapping.axioms.ontology import links_of
 from kakehashi.settings import Settings
 
 

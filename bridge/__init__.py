@@ -1,15 +1,15 @@
 """Kakehashi turns the words that people put on their data into vocabulary to reason with."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from . import display as display  # It attaches the notebook views.
 from .extract.errors import InputError, KakehashiError, LimitError, UsageError
+from .lazy import lazy_names
 
 if TYPE_CHECKING:
-    from .enrichment import Enrichment
-    from .mapping import Mapping, Question, Reading, map_labels
-    from .mapping.ontology import ontology
-    from .pipeline import enrich
+    from .mapping import Mapping, Question, Reading, map_labels, ontology
+    from .pipeline.enricher import enrich
+    from .pipeline.enrichment import Enrichment
     from .reasoning import InconsistencyError, Proof, reason
     from .store import Store
 
@@ -33,7 +33,7 @@ __all__ = [
 
 # Every command imports this package, so its names load their modules on first use.
 _MODULES = {
-    "Enrichment": "enrichment",
+    "Enrichment": "pipeline",
     "InconsistencyError": "reasoning",
     "Mapping": "mapping",
     "Proof": "reasoning",
@@ -42,16 +42,12 @@ _MODULES = {
     "Store": "store",
     "enrich": "pipeline",
     "map_labels": "mapping",
-    "ontology": "mapping.ontology",
+    "ontology": "mapping",
     "reason": "reasoning",
 }
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+    __getattr__ = lazy_names(__name__, _MODULES)
 
     def __dir__() -> list[str]:
         return sorted(__all__)

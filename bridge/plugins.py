@@ -13,9 +13,9 @@ from rdflib.parser import InputSource, Parser
 from rdflib.query import Processor
 
 from .extract.errors import UsageError
-from .extract.graphs import from_graph, from_rdflib
-from .extract.sources import NO_ADDRESS, Source
-from .extract.terms import PREFIXES
+from .extract.rdf.rdflib_terms import from_graph, from_rdflib
+from .extract.rdf.terms import PREFIXES
+from .extract.sources.loading import NO_ADDRESS, Source
 from .query import ask, parse_query
 
 _GRAPH = NamedNode(NO_ADDRESS)
@@ -25,7 +25,7 @@ class PageParser(Parser):
     """`Graph().parse("page.html", format="kakehashi")`, with any options of `kakehashi.enrich`."""
 
     def parse(self, source: InputSource, sink: rdflib.Graph, **options: Any) -> None:
-        from .pipeline import enrich
+        from .pipeline.enricher import enrich
 
         graph = enrich(_input(source), **options).graph
         for prefix, namespace in PREFIXES.items():

@@ -36,6 +36,8 @@ class Arguments(OptionArguments, MappingArguments, total=False):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """The vocabularies, files and engine that mapping and reasoning use."""
+
     to: Sequence[str] = ()
     """The built-in vocabularies to map to. Both by default, or neither if `vocab` is given."""
     vocab: File | Sequence[File] = ()

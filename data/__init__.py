@@ -13,3 +13,8 @@ EXAMPLE = FOLDER / "examples" / "page.xhtml"
 def knowledge(name: str) -> dict[str, Any]:
     """One of the TOML tables in this folder."""
     return tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
+def word_list(name: str) -> frozenset[str]:
+    """One of the lists in `words.toml`."""
+    return frozenset(knowledge("words")[name].split())

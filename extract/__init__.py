@@ -8,7 +8,7 @@ from .model import Extraction
 from .options import OptionArguments, Options
 
 if TYPE_CHECKING:
-    from .sources import Input
+    from .sources.loading import Input
 
 __all__ = ["Extraction", "extract"]
 
@@ -25,7 +25,7 @@ def extract(source: Input, **options: Unpack[OptionArguments]) -> Extraction:
     """
     # Every command imports this package, and most of them never need lxml.
     from .reader import read
-    from .sources import load
+    from .sources.loading import load
 
     chosen = Options(**options)
     return read(load(source, chosen), chosen)

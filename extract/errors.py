@@ -25,6 +25,10 @@ class InputError(KakehashiError):
         return f"{':'.join(place)}: {self.cause}"
 
 
+class EmptyInputError(InputError):
+    """A file has nothing in it but white space."""
+
+
 class LimitError(KakehashiError):
     """The work would pass a stated limit. The message names the limit and how to raise it."""
 

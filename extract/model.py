@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pyoxigraph import NamedNode
 
-from .terms import TYPE, Node, Term, Triple
+from .rdf.terms import TYPE, Node, Term, Triple
 
 if TYPE_CHECKING:
     import rdflib
@@ -164,7 +164,7 @@ class Extraction:
     @cached_property
     def graph(self) -> rdflib.Graph:
         """The triples as an rdflib graph."""
-        from .graphs import to_graph
+        from .rdf.rdflib_terms import to_graph
 
         return to_graph(self.triples)
 

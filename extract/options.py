@@ -8,7 +8,7 @@ from typing import TypedDict
 from pyoxigraph import Literal, NamedNode
 
 from .errors import UsageError
-from .terms import JP, PREFIXES, WN
+from .rdf.terms import JP, PREFIXES, WN
 
 
 @dataclass(frozen=True, kw_only=True)

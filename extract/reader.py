@@ -2,15 +2,15 @@
 
 import re
 
-from .decoding import Decoded, decode
-from .documents import parse_text
+from .dialects.registry import read_dialects
 from .errors import UsageError
-from .formats import FORMATS, RDF_FORMATS, declared_format, sniffed_format
+from .html.documents import parse_text
 from .model import Extraction, uncollected
 from .options import Options
-from .rdf import read_rdf
-from .registry import read_dialects
-from .sources import Source
+from .sources.decoding import Decoded, decode
+from .sources.formats import FORMATS, RDF_FORMATS, declared_format, sniffed_format
+from .sources.loading import Source
+from .sources.rdf_files import read_rdf
 from .tables.delimited import delimited_grid
 from .tables.grid import Allowance
 from .tables.sheets import record_sheets

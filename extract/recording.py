@@ -8,9 +8,9 @@ from typing import Literal as OneOf
 from pyoxigraph import Literal, NamedNode
 
 from .model import Extraction, Field, Label, Value
-from .names import label_iri, language, local_name
 from .options import Options
-from .terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, TYPE, Node
+from .rdf.names import label_iri, language, local_name
+from .rdf.terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, TYPE, Node
 
 _SHARED = (DC, DCTERMS, SCHEMA, FOAF, SKOS, RDFS)
 _SIBLINGS = 15
@@ -99,7 +99,7 @@ class Recorder:
     def _typed(self, text: str, values: list[Value]) -> list[Value]:
         if not self.options.typed or any(isinstance(v.object, NamedNode) for v in values):
             return values
-        from .datatypes import AmbiguousError, typed_column
+        from .values.typed_columns import AmbiguousError, typed_column
 
         try:
             literals = typed_column(text, [value.text for value in values])

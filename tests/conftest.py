@@ -12,7 +12,7 @@ from hypothesis import settings
 
 from kakehashi.cli import main
 from kakehashi.data import EXAMPLE
-from kakehashi.output import dump
+from kakehashi.output.graphs import dump
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -65,7 +65,7 @@ def test_the_examples_give_what_the_page_shows(page, example, tmp_path, monkeypa
 
 def test_the_docstrings_examples_hold():
     found = pkgutil.walk_packages(kakehashi.__path__, "kakehashi.")
-    modules = {"kakehashi.extract", "kakehashi.extract.names", *(each.name for each in found)}
+    modules = {"kakehashi.extract", "kakehashi.extract.rdf.names", *(each.name for each in found)}
     sources = (sys.modules.get(name) or import_module(name) for name in sorted(modules))
     results = [doctest.testmod(module, optionflags=FLAGS) for module in sources]
     assert sum(result.attempted for result in results) > 5

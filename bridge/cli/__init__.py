@@ -48,6 +48,8 @@ def _is_undecoded(argument: str) -> bool:
 
 
 class _Commands(click.Group):
+    """The subcommands, each loaded when it is used, with errors turned into one line."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

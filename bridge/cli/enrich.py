@@ -33,11 +33,11 @@ def command(
     An INPUT is an HTML, XHTML, CSV, TSV, xlsx or RDF file, a folder, a URL, or - for standard
     input.
     """
-    from ..files import replacing
+    from ..display.summary import summary
     from ..mapping import Mappings
-    from ..output import write
-    from ..pipeline import Enricher
-    from ..summary import summary
+    from ..output.files import replacing
+    from ..output.graphs import write
+    from ..pipeline.enricher import Enricher
 
     enricher = Enricher(settings)
 

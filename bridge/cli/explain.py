@@ -35,8 +35,9 @@ def command(
     A term is <IRI>, a prefixed name, a fragment such as '#table-1-row-1', or a literal's text.
     The exit status is 1 if the triple does not hold.
     """
-    from ..explaining import explain, explain_stored
-    from ..query.columns import printable
+    from ..output.columns import printable
+    from ..pipeline.explaining import explain
+    from ..store.explaining import explain_stored
 
     inputs = [*inputs, *[str(EXAMPLE)] * example]
     if bool(inputs) == bool(store):
@@ -47,7 +48,7 @@ def command(
         with Store(store, read_only=True) as opened:
             proof = explain_stored(triple, opened)
     else:
-        from ..pipeline import Enricher
+        from ..pipeline.enricher import Enricher
 
         enricher = Enricher(settings)
         batch = Batch(inputs, lambda name: enricher.read(name, options))

@@ -24,8 +24,8 @@ def command(
     from pyoxigraph import NamedNode
 
     from ..extract.reader import read
-    from ..extract.sources import load
-    from ..output import write
+    from ..extract.sources.loading import load
+    from ..output.graphs import write
 
     def extracted(name: str) -> Extraction:
         found = read(load(name, options), options)

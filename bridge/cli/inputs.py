@@ -11,9 +11,9 @@ import click
 
 from ..data import EXAMPLE
 from ..extract.errors import InputError, LimitError
-from ..extract.formats import FORMATS, RDF_FORMATS
 from ..extract.options import DEFAULTS, Options
-from ..progress import progress
+from ..extract.sources.formats import FORMATS, RDF_FORMATS
+from ..output.progress import progress
 
 T = TypeVar("T")
 Command: TypeAlias = Callable[..., Any]
@@ -202,7 +202,7 @@ class Batch(Generic[T]):
             sys.exit(1)
 
     def _files(self) -> Iterator[str]:
-        from ..extract.sources import expand
+        from ..extract.sources.loading import expand
 
         for given in self._inputs:
             try:

@@ -47,9 +47,9 @@ def command(
     settings: Settings,
 ) -> None:
     """Rank the readings of English and Japanese labels, and say why."""
-    from ..files import replacing
     from ..mapping import Mapper, Mappings, Question
-    from ..progress import progress
+    from ..output.files import replacing
+    from ..output.progress import progress
 
     if not labels and not batch:
         raise click.UsageError("give a label, such as 著者, or --batch FILE")
@@ -67,8 +67,8 @@ def command(
     implied = (name for name, endings in _FORMATS.items() if (output or "").endswith(endings))
     match format or next(implied, "table"):
         case "ttl":
-            from ..mapping.axioms import label_axioms
-            from ..output import write
+            from ..mapping.axioms.document import label_axioms
+            from ..output.graphs import write
 
             write([(None, label_axioms(mappings, mapper))], output, "ttl")
             return
@@ -77,7 +77,7 @@ def command(
         case "sssom":
             text = mappings.to_sssom()
         case _:
-            from ..summary import described
+            from ..display.summary import described
 
             text = "\n".join(described(mapping, mapper.lexicon) + "\n" for mapping in mappings)
     with replacing(output) as stream:

@@ -34,8 +34,8 @@ def command(
 ) -> None:
     """Build the jp: ontology: Japanese words with their readings, senses and axioms."""
     from ..mapping import Mapper
-    from ..mapping.ontology import build_ontology, labels_of, prefixes
-    from ..output import write
+    from ..mapping.axioms.ontology import build_ontology, labels_of, prefixes
+    from ..output.graphs import write
 
     if not (words or inputs or everything):
         raise click.UsageError("give some words, --from INPUT or --all")

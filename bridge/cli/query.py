@@ -8,7 +8,7 @@ import click
 
 from ..extract.model import Extraction
 from ..extract.options import Options
-from ..files import replacing
+from ..output.files import replacing
 from ..settings import Settings
 from .inputs import Batch, reading_options
 from .settings import settings_options
@@ -68,8 +68,8 @@ def command(
         return
 
     from ..extract.reader import read
-    from ..extract.sources import load
-    from ..questions import answer
+    from ..extract.sources.loading import load
+    from ..pipeline.querying import answer
 
     def extracted(name: str) -> Extraction:
         return read(load(name, options), options)

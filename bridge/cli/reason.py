@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from ..extract.errors import InputError
-from ..extract.terms import Triple
+from ..extract.errors import EmptyInputError
+from ..extract.rdf.terms import Triple
 from ..reasoning import DEFAULT_LIMIT, ENGINES
 from .inputs import output_options
 
@@ -69,8 +69,8 @@ def command(
     Each GRAPH is an RDF file, a folder, a URL or -. They are merged. The exit status is 1 if the
     result is inconsistent.
     """
-    from ..extract.rdf import stream_rdf
-    from ..extract.sources import expand
+    from ..extract.sources.loading import expand
+    from ..extract.sources.rdf_files import stream_rdf
     from ..reasoning import materialise
 
     if entails is not None and (inferred_only or full or format or output):
@@ -93,13 +93,11 @@ def command(
 
 def _read_even_if_empty(name: str) -> Iterator[Triple]:
     """Elsewhere an empty file is a mistake, but either side of an entailment may say nothing."""
-    from ..extract.rdf import stream_rdf
+    from ..extract.sources.rdf_files import stream_rdf
 
     try:
         yield from stream_rdf(name)
-    except InputError as error:
-        if error.cause != "the file is empty":
-            raise
+    except EmptyInputError as error:
         logging.getLogger("kakehashi").warning("%s", error)
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from ..files import replacing
+from ..output.files import replacing
 from .inputs import verbose_option
 from .settings import lexicon_option
 

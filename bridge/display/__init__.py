@@ -1,6 +1,25 @@
-"""Results as HTML: for notebooks, and as a report in which to correct the readings."""
+"""Results for people: summaries, notebook views, and a report in which to correct the readings.
 
-from .notebook import enrichment_html, mappings_html
-from .report import write_report
+Importing this package attaches each name of `__all__` as a view, for `_repr_html_` and the like.
+"""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..lazy import lazy_names
+from ..output.views import attach
+
+if TYPE_CHECKING:
+    from .notebook import enrichment_html, mappings_html
+    from .report import write_report
 
 __all__ = ["enrichment_html", "mappings_html", "write_report"]
+
+_HOMES = {"enrichment_html": "notebook", "mappings_html": "notebook", "write_report": "report"}
+_find = lazy_names(__name__, _HOMES)
+
+for _name in __all__:
+    attach(_name, partial(_find, _name))
+
+if not TYPE_CHECKING:
+    __getattr__ = _find

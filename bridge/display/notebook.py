@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..enrichment import Enrichment
 from ..lexicon import Lexicon
 from ..mapping import Mapping, Mappings
+from ..pipeline.enrichment import Enrichment
 from .picture import Picture
 from .rendering import render
 from .wording import linked

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..extract.names import local_name
+from ..extract.rdf.names import local_name
 from ..mapping import Mapping, Reading
 from .wording import clipped, linked, percent, short_name
 

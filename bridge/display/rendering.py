@@ -4,9 +4,9 @@ from functools import cache
 
 from jinja2 import Environment
 
-from ..extract.names import language
-from ..templating import templates_of
+from ..extract.rdf.names import language
 from .picture import Picture
+from .templating import templates_of
 from .wording import clipped, counted, linked, percent, short_name
 
 

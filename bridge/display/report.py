@@ -10,13 +10,13 @@ from os import PathLike
 
 from markupsafe import Markup
 
-from ..enrichment import Enrichment
 from ..extract.model import Table
-from ..files import replacing
 from ..mapping.mapper import mapper_for
+from ..output.files import replacing
+from ..pipeline.enrichment import Enrichment
 from ..settings import Settings
-from .ballot import Ballot, Item
 from .rendering import render
+from .review_form import LabelChoices, ReviewForm
 from .wording import linked
 
 _SURE = 0.8
@@ -33,7 +33,7 @@ class Card:
     """One use of a label, as the page shows it."""
 
     id: str
-    item: Item
+    item: LabelChoices
     uses: int
     """How many cards one decision settles."""
 
@@ -93,7 +93,7 @@ def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> No
 
 def _page(results: Sequence[Enrichment]) -> str:
     mapper = results[0].mapper if results else mapper_for(Settings())
-    ballot = Ballot([mapping for result in results for mapping in result.mappings], mapper)
+    ballot = ReviewForm([mapping for result in results for mapping in result.mappings], mapper)
     uses = Counter(item.key for item in ballot.items)
     cards = [Card(f"label-{n}", item, uses[item.key]) for n, item in enumerate(ballot.items, 1)]
     remaining = iter(cards)

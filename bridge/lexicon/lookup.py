@@ -12,8 +12,8 @@ from ..data import FOLDER
 from ..extract.errors import UsageError
 from . import container
 from .morphology import bases
+from .record_table import RecordTable
 from .records import Entry, Link, Sense, Synset, Word
-from .table import Table
 from .vocabulary import Vocabulary
 from .walking import distances
 
@@ -27,7 +27,8 @@ class Lexicon:
         self.path = path
         self.header, self._sections = container.unpack(path)
         self._synsets, self._english, self._japanese, self._readings = (
-            Table(name, self._sections) for name in ("synsets", "english", "japanese", "readings")
+            RecordTable(name, self._sections)
+            for name in ("synsets", "english", "japanese", "readings")
         )
         self.synset = lru_cache(_CACHED)(self._synset)
         self.word = lru_cache(_CACHED)(self._word)

@@ -7,12 +7,14 @@ default, and older lexicons stay readable.
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from ..extract.terms import PWN30
+from ..extract.rdf.terms import PWN30
 
 LinkSource = Literal["both", "wnja", "gloss", "gloss head", "compound head"]
 
 
 class Synset(NamedTuple):
+    """One meaning in WordNet, with the English words that have it."""
+
     id: str
     """WordNet 3.0's offset and part of speech, as "10794014-n"."""
     category: str

@@ -12,7 +12,8 @@ from urllib.parse import urlsplit
 
 import pyoxigraph
 
-from ..extract.terms import DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, XSD, Term, Triple
+from ..data import word_list
+from ..extract.rdf.terms import DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, XSD, Term, Triple
 from .walking import distances
 
 Role = Literal["property", "class"]
@@ -38,14 +39,7 @@ _DATATYPES = (
     | {SCHEMA + name for name in ("Text", "Number", "Integer", "Float", "Boolean")}
     | {SCHEMA + name for name in ("Date", "DateTime", "Time")}
 )
-STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a an and any are as at be been being but by can e eg etc for from g has have i ie if in
-        into is it its may not of on one or other see should some such than that the their them
-        there these this to use used uses using usu esp was were when where which who will with""",
-    )
-)
+STOP_WORDS = word_list("stop-words")
 
 
 class Definition(NamedTuple):
@@ -70,6 +64,8 @@ class Definition(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The properties and classes that labels can be mapped to, by IRI."""
+
     name: str
     terms: dict[str, Definition]
 

@@ -1,6 +1,7 @@
 """From labels to WordNet senses and vocabulary terms, and from those to axioms."""
 
-from .mapper import Mapper, map_labels
-from .model import Mapping, Mappings, Question, Reading
+from .mapper import Mapper, map_labels, ontology
+from .mappings import Mappings
+from .model import Mapping, Question, Reading
 
-__all__ = ["Mapper", "Mapping", "Mappings", "Question", "Reading", "map_labels"]
+__all__ = ["Mapper", "Mapping", "Mappings", "Question", "Reading", "map_labels", "ontology"]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..extract.errors import InputError
+from ..extract.sources.textfiles import read_text
 from ..settings import File
 from .model import Question
-from .textfiles import read_text
 
 _EXAMPLE = 'each line must be a JSON object such as {"label": "著者"}'
 

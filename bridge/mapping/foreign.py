@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from pyoxigraph import Literal, NamedNode
 
 from ..extract.model import Field, Label, Value
-from ..extract.terms import FOAF, LABEL, PWN30, SCHEMA, SENSE, SKOS, TYPE, Node, Term, Triple
+from ..extract.rdf.terms import FOAF, LABEL, PWN30, SCHEMA, SENSE, SKOS, TYPE, Node, Term, Triple
 from ..lexicon.vocabulary import OLD_SCHEMA, split_iri
 
 _STANDARD = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..data import knowledge
-from ..extract.terms import DC, DCTERMS, SCHEMA, expand
+from ..extract.rdf.terms import DC, DCTERMS, SCHEMA, expand
 from ..lexicon import Definition, Lexicon, Vocabulary
 from ..lexicon.vocabulary import OLD_SCHEMA
 from ..lexicon.walking import distances
@@ -15,12 +15,16 @@ _BUILT_IN = {DCTERMS: "dc", SCHEMA: "schema"}
 
 
 class Parent(NamedTuple):
+    """A term directly above another, and who says so."""
+
     iri: str
     role: Role
     why: str
 
 
 class Hierarchy:
+    """The terms of the vocabularies in use, and what lies above each."""
+
     def __init__(self, lexicon: Lexicon, vocabularies: Sequence[Vocabulary]) -> None:
         self._lexicon = lexicon
         self._vocabularies = vocabularies

@@ -1,163 +1,44 @@
-"""The mapper: from a question to its ranked readings."""
+"""The mapper, made from the settings, and the functions that use it."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Unpack
 
 from ..extract.errors import InputError, UsageError
-from ..extract.terms import PWN30
+from ..extract.options import Options
+from ..extract.rdf.terms import JP
 from ..lexicon import Lexicon, Vocabulary
 from ..settings import File, MappingArguments, Settings
-from .affinity import Thesaurus
-from .ambiguity import Ambiguity
-from .anchors import Anchors
-from .classes import class_readings
+from .decided import Decision
 from .hierarchy import Hierarchy
-from .kinds import Kinds
-from .labels import Analyser
-from .links import term_readings
-from .model import RELATE, Mapping, Mappings, Question, Reading, Role
-from .phrases import Analysis
-from .review import Review, Verdict, overruled
-from .senses import Choice, Chooser
-from .surroundings import Observer, Surroundings
-from .targets import Target
-from .terms import Ranker
+from .mappings import Mappings
+from .model import Question
+from .ranking.reader import LabelReader
+from .review.verdicts import Review
 
 if TYPE_CHECKING:
-    from .decisions import Decision
+    import rdflib
 
-_NAMES = {("name",), ("full", "name")}
+    from ..extract.sources.loading import Input
 
 
-class Mapper:
-    """Reads labels against one lexicon and some vocabularies. Make one and ask it many times."""
+class Mapper(LabelReader):
+    """Reads labels with the lexicon and files that the settings name. Make one and reuse it."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
-        self.lexicon = Lexicon.open(settings.lexicon)
-        self.analyser = Analyser(self.lexicon, wnja="wnja" not in settings.without)
-        self.anchors = Anchors(self.analyser)
-        thesaurus, kinds = Thesaurus(self.analyser), Kinds(self.lexicon)
-        self.observer = Observer(self.analyser, self.anchors, kinds)
-        self.chooser = Chooser(self.analyser, self.anchors, kinds)
-        self.vocabularies = [
-            *map(self.lexicon.vocabulary, settings.targets),
+        lexicon = Lexicon.open(settings.lexicon)
+        vocabularies = [
+            *map(lexicon.vocabulary, settings.targets),
             *map(_read_vocabulary, settings.vocab_files),
         ]
-        self.hierarchy = Hierarchy(self.lexicon, self.vocabularies)
-        self.review = Review(_decisions(settings.mapping_files), self.lexicon, self.hierarchy)
-        self.rankers = [
-            Ranker(
-                Target(vocabulary, self.analyser, thesaurus, self.anchors, kinds),
-                self.analyser,
-                self.anchors,
-                kinds,
-            )
-            for vocabulary in self.vocabularies
-        ]
-        self.ambiguity = Ambiguity(
-            self.analyser, self.observer, self.chooser, self.rankers, self.review
+        hierarchy = Hierarchy(lexicon, vocabularies)
+        review = Review(_decisions(settings.mapping_files), lexicon, hierarchy)
+        super().__init__(
+            lexicon, hierarchy, vocabularies, review, wnja="wnja" not in settings.without
         )
-        # A site's pages repeat their tables, with values that differ but look alike.
-        self._read = lru_cache(2_000)(self._readings)
-        self._hypernyms = lru_cache(10_000)(self._line_above)
-
-    def map(self, question: Question, *, top: int = 5) -> Mapping:
-        """The label's readings: `top` of each sort, and whatever else would be asserted."""
-        around = self.observer.observe(question)
-        verdict = self._verdict(question, around.rows)
-        read = self._read(
-            self.analyser.analyse(question.label), question.role, around, verdict, top
-        )
-        return replace(read, question=question)
-
-    def _readings(
-        self, analysis: Analysis, role: Role, around: Surroundings, verdict: Verdict, top: int
-    ) -> Mapping:
-        rejected = verdict.rejected
-        choice = self.chooser.choose(analysis, around)
-        terms: list[Reading] = []
-        is_name = any(phrase.words in _NAMES for phrase in analysis.phrases[:1])
-        for ranker in self.rankers:
-            if role == "class":
-                terms += class_readings(
-                    analysis, choice.senses, ranker.target, self.analyser, rejected
-                )
-                continue
-            # A rejected term keeps its share, so the runner-up does not inherit its confidence.
-            ranked = ranker.rank(analysis, choice.senses, around)
-            ranked = [pair for pair in ranked if pair[0].term.iri not in rejected][:top]
-            readings = list(term_readings(ranked, analysis, around, self.lexicon))
-            terms += readings
-            if readings and readings[0].asserted:
-                best, kinds = ranked[0][0], ranker.target.value_kinds(readings[0].iri)
-                choice = self.chooser.agreeing(choice, best.match, best.anchor, kinds)
-                is_name |= best.term.name in ("name", "title")
-        terms = sorted((self._without(rejected, each) for each in terms), key=lambda r: -r.score)
-        terms = overruled(verdict.terms, terms)
-        synsets = overruled(verdict.synsets, list(self._synsets(choice, rejected, top)))
-        return Mapping(
-            Question(analysis.text),
-            terms=tuple(r for place, r in enumerate(terms) if place < top or r.link != "none"),
-            synsets=tuple(synsets[:top]),
-            hypernyms=self._hypernyms(synsets[0].id) if synsets else (),
-            glosses=self._glosses(choice, synsets),
-            head=choice.head if synsets else "",
-            denotes=self._denotes(analysis, synsets),
-            is_name=is_name,
-            rows=around.rows,
-        )
-
-    def _verdict(self, question: Question, rows: str) -> Verdict:
-        verdict = self.review.verdict(question, rows)
-        row = verdict.unscoped
-        if row and row.role == "property" and self.ambiguity.is_ambiguous(question.label):
-            self.review.warn(
-                row,
-                f"“{question.label}” has several meanings, and this row applies to every table: "
-                "put a kind of row, such as work or person, or a caption in subject_category",
-            )
-        return verdict
-
-    def _without(self, rejected: frozenset[str], reading: Reading) -> Reading:
-        """A reading, but not asserted if a rejected term would follow from it."""
-        if rejected and reading.asserted and rejected & {*self.hierarchy.above(reading.iri)}:
-            reasons = (*reading.evidence, "only related: it implies a term that was rejected")
-            return replace(reading, link="relation", evidence=reasons)
-        return reading
-
-    def _synsets(self, choice: Choice, rejected: frozenset[str], top: int) -> Iterator[Reading]:
-        senses = [sense for sense in choice.senses if PWN30 + sense.synset not in rejected]
-        for place, sense in enumerate(senses[:top]):
-            synset = self.lexicon.synset(sense.synset)
-            yield Reading(
-                synset.iri,
-                ", ".join(synset.lemmas[:3]),
-                round(sense.chance, 3),
-                "relation" if place == 0 and sense.chance >= RELATE else "none",
-                self.chooser.evidence(choice, sense),
-            )
-
-    def _line_above(self, synset: str) -> tuple[Reading, ...]:
-        above = [self.lexicon.synset(synset)]
-        while above[-1].hypernyms:
-            above.append(self.lexicon.synset(above[-1].hypernyms[0]))
-        return tuple(Reading(each.iri, ", ".join(each.lemmas[:3]), 1) for each in above[1:])
-
-    def _glosses(self, choice: Choice, synsets: Sequence[Reading]) -> tuple[str, ...]:
-        if not synsets:
-            return ()
-        found = next((s.glosses for s in choice.senses if s.synset == synsets[0].id), ())
-        return found or tuple(self.lexicon.synset(synsets[0].id).lemmas[:1])
-
-    def _denotes(self, analysis: Analysis, synsets: Sequence[Reading]) -> tuple[str, ...]:
-        if (named := self.chooser.named(analysis)) and not (synsets and synsets[0].reviewed):
-            scored = [(sense.synset, sense.chance) for sense in named.senses]
-        else:
-            scored = [(reading.id, reading.score) for reading in synsets]
-        return tuple(key for key, score in scored[:3] if score >= 0.6 * scored[0][1])
 
 
 def map_labels(
@@ -188,6 +69,32 @@ def map_labels(
     )
 
 
+def ontology(
+    words: str | Iterable[str] = (),
+    *,
+    sources: Iterable[Input] = (),
+    jp_namespace: str = JP,
+    **settings: Unpack[MappingArguments],
+) -> rdflib.Graph:
+    """The `jp:` ontology for some Japanese words, and for the labels of some documents.
+
+    >>> from rdflib import RDFS, URIRef
+    >>> author = URIRef("https://w3id.org/kakehashi/jp/著者")
+    >>> str(ontology(["著者"], to="dc").value(author, RDFS.subPropertyOf))
+    'http://purl.org/dc/terms/creator'
+    """
+    from ..extract.rdf.rdflib_terms import to_graph
+    from .axioms.ontology import KH, build_ontology, labels_of
+
+    options = Options(jp_namespace=jp_namespace)
+    chosen = [words] if isinstance(words, str) else list(words)
+    chosen += (label for source in sources for label in labels_of(source, options))
+    mapper = mapper_for(Settings(**settings))
+    graph = to_graph(build_ontology(chosen, mapper, options))
+    graph.bind("kh", str(KH))
+    return graph
+
+
 def mapper_for(settings: Settings) -> Mapper:
     """A mapper for these settings, reused while they name no file that could have changed."""
     if settings.vocab_files or settings.mapping_files:
@@ -201,15 +108,15 @@ def _shared_mapper(lexicon: Lexicon, to: tuple[str, ...], without: tuple[str, ..
     return Mapper(Settings(to=to, without=without, lexicon=lexicon.path))
 
 
-def _decisions(files: Sequence[File]) -> Iterator["Decision"]:
+def _decisions(files: Sequence[File]) -> Iterator[Decision]:
     for file in files:
-        from .decisions import read_decisions
+        from .review.decisions import read_decisions
 
         yield from read_decisions(file)
 
 
 def _read_vocabulary(file: File) -> Vocabulary:
-    from ..extract.rdf import stream_rdf
+    from ..extract.sources.rdf_files import stream_rdf
 
     vocabulary = Vocabulary.from_triples(str(file), stream_rdf(file))
     if not vocabulary.terms:

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from ..extract.errors import import_extra
-from ..extract.terms import PWN30, abbreviate
+from ..extract.rdf.terms import PWN30, abbreviate
 from ..lexicon.vocabulary import Role as Role
-
-if TYPE_CHECKING:
-    import pandas
+from ..output.views import view
 
 LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
 
@@ -109,39 +106,7 @@ class Mapping:
         }
 
     def _repr_html_(self) -> str:
-        return Mappings([self])._repr_html_()
-
-
-class Mappings(tuple[Mapping, ...]):
-    """The mappings of several labels."""
-
-    __slots__ = ()
-
-    def to_pandas(self) -> pandas.DataFrame:
-        """One row for each reading, and one for each label that has none."""
-        rows = [
-            {"label": mapping.label, "context": mapping.question.context, "sort": sort, **reading}
-            for mapping in self
-            for sort, reading in (
-                [("term", each.as_json()) for each in mapping.terms]
-                + [("synset", each.as_json()) for each in mapping.synsets]
-            )
-            or [("", {"link": "none"})]
-        ]
-        columns = ["label", "context", "sort", "name", "score", "link", "iri", "evidence"]
-        frame: pandas.DataFrame = import_extra("pandas", "pandas").DataFrame(rows, columns=columns)
-        return frame
-
-    def to_sssom(self) -> str:
-        """The readings that `enrich` would assert, as an SSSOM file to review."""
-        from .sssom import as_sssom
-
-        return as_sssom(self)
-
-    def _repr_html_(self) -> str:
-        from ..display import mappings_html
-
-        return mappings_html(self)
+        return str(view("mappings_html")([self]))
 
 
 def term_name(iri: str) -> str:

@@ -1,10 +1,11 @@
 """Asking graphs questions in SPARQL, RDQL or SquishQL.
 
-The names load on first use, so that `columns` can be imported without the grammars.
+The names load on first use, so that `results` can be imported without the grammars.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..lazy import lazy_names
 
 if TYPE_CHECKING:
     from .evaluation import ask
@@ -22,7 +23,5 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+if not TYPE_CHECKING:
+    __getattr__ = lazy_names(__name__, _HOMES)

@@ -20,7 +20,8 @@ from pyoxigraph import (
 )
 
 from ..extract.errors import InputError
-from ..extract.terms import PREFIXES, XSD, Term, Triple
+from ..extract.rdf.graph_names import GraphNames
+from ..extract.rdf.terms import PREFIXES, XSD, Term, Triple
 from .grammars import branches, tokens
 from .parsing import Query, read_query
 from .results import Form, Results
@@ -30,7 +31,6 @@ log = logging.getLogger("kakehashi")
 
 Graphs: TypeAlias = Iterable[tuple[NamedNode, Iterable[Triple]]]
 
-_PARTS = ("", "#kakehashi-mapping", "#kakehashi-inferred")
 _STRING = XSD("string")
 
 
@@ -62,7 +62,7 @@ def graphs_of(page: str, store: Store) -> list[NamedNode]:
     """Those graphs of a page that the store holds, whether or not its IRI is percent-encoded."""
     if "#" in page:
         return [NamedNode(page)] if store.contains_named_graph(NamedNode(page)) else []
-    own = [NamedNode(page + part) for part in _PARTS]
+    own = list(map(NamedNode, GraphNames.of(page)))
     if found := list(filter(store.contains_named_graph, own)):
         return found
     wanted = {unquote(name.value) for name in own}

@@ -6,7 +6,7 @@ from importlib.resources import files
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from ..extract.errors import InputError
-from .columns import printable
+from ..output.columns import printable
 
 TITLES = {"sparql": "SPARQL", "rdql": "RDQL", "squish": "SquishQL"}
 

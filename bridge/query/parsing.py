@@ -13,7 +13,7 @@ from lark import Token, Tree
 from pyoxigraph import QuerySolutions, Store
 
 from ..extract.errors import InputError, UsageError
-from ..extract.terms import PREFIXES
+from ..extract.rdf.terms import PREFIXES
 from .grammars import TITLES, Mistake, branches, parse_tree, tokens
 from .rdql import translate
 from .union import written

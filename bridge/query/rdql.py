@@ -14,7 +14,7 @@ from lark import Token, Transformer, Tree, v_args
 from lark.exceptions import VisitError
 from pyoxigraph import Literal, NamedNode, QueryBoolean, Store
 
-from ..extract.terms import PREFIXES
+from ..extract.rdf.terms import PREFIXES
 from .grammars import Mistake, parse_tree, tokens
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -67,6 +67,8 @@ def translate(text: str, syntax: str, prefixes: Mapping[str, str]) -> str:
 
 @v_args(inline=True)
 class _Translation(Transformer[Token, str]):
+    """Builds the SPARQL for a parsed RDQL or SquishQL query, rule by rule."""
+
     def __init__(self, tree: Tree[Token], prefixes: Mapping[str, str]) -> None:
         super().__init__()
         self._namespaces = dict(prefixes)

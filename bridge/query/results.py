@@ -16,8 +16,8 @@ import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat
 
 from ..extract.errors import UsageError, import_extra
-from ..extract.terms import XSD, Term, Triple, abbreviate
-from .columns import aligned
+from ..extract.rdf.terms import XSD, Term, Triple, abbreviate
+from ..output.columns import aligned
 
 if TYPE_CHECKING:
     import rdflib
@@ -90,7 +90,7 @@ class Results:
         return self.terms == [(Literal(True),)] if self.form == "truth" else bool(self.terms)
 
     def __getitem__(self, position: int) -> Row:
-        from ..extract.graphs import to_rdflib
+        from ..extract.rdf.rdflib_terms import to_rdflib
 
         row = Row(None if term is None else to_rdflib(term) for term in self.terms[position])
         row._positions = self._positions
@@ -108,14 +108,14 @@ class Results:
     @property
     def graph(self) -> rdflib.Graph:
         """The triples of a CONSTRUCT or DESCRIBE query."""
-        from ..extract.graphs import to_graph
+        from ..extract.rdf.rdflib_terms import to_graph
 
         return to_graph(self._triples())
 
     def to_pandas(self) -> Any:
         """A data frame, with IRIs and text as strings, and numbers and dates as Python's own."""
         pandas = import_extra("pandas", "pandas")
-        from ..extract.graphs import to_rdflib
+        from ..extract.rdf.rdflib_terms import to_rdflib
 
         def value(term: Term | None) -> object:
             if isinstance(term, Literal) and term.datatype.value.startswith(XSD):
@@ -179,7 +179,7 @@ class Results:
 
     def to_rdf(self, format: str = "ttl") -> str:
         """The triples of a CONSTRUCT or DESCRIBE query, as `ttl`, `nt`, `xml` or `jsonld`."""
-        from ..output import dump
+        from ..output.graphs import dump
 
         stream = io.BytesIO()
         dump([(None, self._triples())], stream, format)

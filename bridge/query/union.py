@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 from lark import Token, Tree
 
-from ..extract.terms import RDF
+from ..extract.rdf.terms import RDF
 from .grammars import branches, tokens
 
 Branch = Tree[Token] | Token
 
 
 class _Pattern(NamedTuple):
+    """One triple pattern of a query, as text."""
+
     subject: str
     verb: str
     object: str
@@ -58,6 +60,8 @@ def _term(branch: Branch) -> str:
 
 
 class _Rewriting:
+    """Writes a parsed query out again, with each pattern matched once across graphs."""
+
     def __init__(self, tree: Tree[Token]) -> None:
         taken = {variable[1:] for variable in tokens(tree, "VARIABLE")}
         self._unused = (f"?_{number}" for number in count() if f"_{number}" not in taken)

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..extract.errors import KakehashiError, UsageError
-from ..extract.terms import Triple
+from ..extract.rdf.terms import Triple
+from ..lazy import lazy_names
 from .proof import Clash, Proof
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def materialise(
 
     if engine == "native":
         return native_closure(triples, limit, progress)
-    from .oracle import closed_by_owlrl
+    from .owlrl_engine import closed_by_owlrl
 
     model, errors = closed_by_owlrl(list(triples), limit, progress)
     return Closure(model, limit, errors)
@@ -80,8 +81,8 @@ def reason(
     """
     import rdflib
 
-    from ..extract.graphs import from_graph, to_graph
-    from ..extract.rdf import stream_rdf
+    from ..extract.rdf.rdflib_terms import from_graph, to_graph
+    from ..extract.sources.rdf_files import stream_rdf
 
     stated = list(from_graph(graph) if isinstance(graph, rdflib.Graph) else stream_rdf(graph))
     closure = materialise(stated, engine=engine, limit=limit)
@@ -94,9 +95,5 @@ def reason(
     return result
 
 
-def __getattr__(name: str) -> object:
-    if name != "Closure":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .closure import Closure
-
-    return Closure
+if not TYPE_CHECKING:
+    __getattr__ = lazy_names(__name__, {"Closure": "closure"})

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from pyoxigraph import Literal
 
-from ..extract.terms import abbreviate
+from ..extract.rdf.terms import abbreviate
 from .datatypes import contains
 from .dictionary import constant
 from .engine import live_rules

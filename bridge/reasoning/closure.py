@@ -8,9 +8,9 @@ from itertools import chain, islice
 import numpy as np
 from pyoxigraph import BlankNode
 
-from ..extract.terms import OWL, Triple
-from ..files import replacing
-from ..progress import progress as counted
+from ..extract.rdf.terms import OWL, Triple
+from ..output.files import replacing
+from ..output.progress import progress as counted
 from . import text
 from .arrays import Mask
 from .clashes import MOST_PER_RULE, Match, contradictions, ill_typed, mistyped
@@ -51,7 +51,7 @@ class Closure:
         progress: bool = False,
     ) -> None:
         """Write the stated and inferred triples, as one graph, to a file or standard output."""
-        from ..output import output_format, write
+        from ..output.graphs import output_format, write
 
         format = output_format(output, format)
         listing = Listing(self._model, stated=not inferred_only, full=full)

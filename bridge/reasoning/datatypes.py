@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from ..extract.terms import RDF, RDFS, XSD
+from ..extract.rdf.terms import RDF, RDFS, XSD
 
 
-class Value(NamedTuple):
+class DataValue(NamedTuple):
     """A data value. Values in different spaces are different: 1 and 1.0e0, for example."""
 
     space: str
@@ -33,9 +33,9 @@ class Datatype:
     parse: Callable[[str], Hashable] = str
     admits: Callable[[Any], object] = lambda key: True
 
-    def value(self, text: str) -> Value:
+    def value(self, text: str) -> DataValue:
         if re.fullmatch(self.spelling, text, re.DOTALL) and self.admits(key := self.parse(text)):
-            return Value(self.space, key)
+            return DataValue(self.space, key)
         raise ValueError(text)
 
 
@@ -166,30 +166,30 @@ _COMPARED = {
 DATATYPES: tuple[NamedNode, ...] = (ANY, PLAIN, *_CHECKED)
 
 
-def value_of(literal: Literal) -> Value | None:
+def value_of(literal: Literal) -> DataValue | None:
     """The literal's value, or None for an unknown datatype. Raises `ValueError` if ill-typed."""
     text, datatype = literal.value, literal.datatype
     if datatype in _CHECKED:
         return _CHECKED[datatype].value(text)
     if literal.language:
-        return None if literal.direction else Value("tagged", (text, literal.language))
+        return None if literal.direction else DataValue("tagged", (text, literal.language))
     if datatype == PLAIN:
         text, at, tag = text.rpartition("@")
         if not at or (tag and not re.fullmatch(_TAG, tag)):
             raise ValueError(text)
-        return Value("tagged", (text, tag.lower())) if tag else Value("string", text)
+        return DataValue("tagged", (text, tag.lower())) if tag else DataValue("string", text)
     try:
         return _COMPARED[datatype].value(text) if datatype in _COMPARED else None
     except ValueError:
         return None
 
 
-def plain_spelling(value: Value) -> Literal | None:
+def plain_spelling(value: DataValue) -> Literal | None:
     """The literal without a datatype that has this value, if there is one."""
     match value:
-        case Value("string", str(text)):
+        case DataValue("string", str(text)):
             return Literal(text)
-        case Value("tagged", (str(text), str(tag))):
+        case DataValue("tagged", (str(text), str(tag))):
             try:
                 return Literal(text, language=tag)
             except ValueError:  # BCP 47 is stricter than XML Schema.
@@ -197,7 +197,7 @@ def plain_spelling(value: Value) -> Literal | None:
     return None
 
 
-def contains(datatype: NamedNode, value: Value) -> bool:
+def contains(datatype: NamedNode, value: DataValue) -> bool:
     """Whether the value is one of the datatype's."""
     if datatype == ANY:
         return True

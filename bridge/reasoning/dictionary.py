@@ -9,14 +9,16 @@ from itertools import chain, count
 import numpy as np
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..extract.terms import OWL, RDF, Term
+from ..extract.rdf.terms import OWL, RDF, Term
 from .arrays import Ints, Mask, ints
-from .datatypes import DATATYPES, STRING, Value, plain_spelling, value_of
+from .datatypes import DATATYPES, STRING, DataValue, plain_spelling, value_of
 from .proof import Fact
 from .rules import NIL, REST, RULES
 
 
 class Kind(IntEnum):
+    """What sort of term a number stands for."""
+
     IRI = 0
     BLANK = 1
     OPAQUE = 2
@@ -29,7 +31,7 @@ class Kind(IntEnum):
     """What several spellings stand for."""
 
 
-def _meaning(term: Term) -> Term | Value:
+def _meaning(term: Term) -> Term | DataValue:
     return (isinstance(term, Literal) and value_of(term)) or term
 
 
@@ -42,7 +44,7 @@ _IN_RULES = [
 ]
 # These have the same low numbers in every graph, so the rules are encoded once. owl:sameAs is
 # first because the lowest number represents a group of equal terms.
-VOCABULARY: dict[Term | Value, int] = {
+VOCABULARY: dict[Term | DataValue, int] = {
     term: number
     for number, term in enumerate(
         dict.fromkeys([OWL("sameAs"), REST, NIL, *map(_meaning, _IN_RULES), *DATATYPES])
@@ -53,7 +55,7 @@ _KINDS: dict[type, int] = {
     NamedNode: Kind.IRI,
     BlankNode: Kind.BLANK,
     Literal: Kind.LITERAL,
-    Value: Kind.VALUE,
+    DataValue: Kind.VALUE,
 }
 
 
@@ -75,8 +77,8 @@ class Dictionary:
         self.rows: Ints = flat.reshape(-1, 3)
         """The triples, in the order given."""
         self.ill_typed: list[int] = []
-        self._numbers: dict[Term | Value, int] = numbers
-        self._by_value: dict[Value, int] = {}
+        self._numbers: dict[Term | DataValue, int] = numbers
+        self._by_value: dict[DataValue, int] = {}
         self._spelling: dict[int, int] = {}
 
         opaque, spellings = self._read_literals()
@@ -116,7 +118,7 @@ class Dictionary:
     def term(self, number: int) -> Term:
         term = self._terms[self.spelt(number)]
         # Only a cardinality in the rules is a value without a spelling.
-        return Literal(str(term.key)) if isinstance(term, Value) else term
+        return Literal(str(term.key)) if isinstance(term, DataValue) else term
 
     def terms(self) -> list[Term]:
         terms = self._terms.copy()
@@ -128,17 +130,17 @@ class Dictionary:
         s, p, o = map(self.term, numbers)
         return s, p, o
 
-    def value(self, number: int) -> Value:
+    def value(self, number: int) -> DataValue:
         """The value of a term that is `valued`."""
         term = self._terms[number]
         value = value_of(term) if isinstance(term, Literal) else term
-        assert isinstance(value, Value)
+        assert isinstance(value, DataValue)
         return value
 
-    def _read_literals(self) -> tuple[Ints, dict[Value, list[int]]]:
+    def _read_literals(self) -> tuple[Ints, dict[DataValue, list[int]]]:
         """The literals with no known value, and the spellings of each typed literal's value."""
         opaque: list[int] = []
-        spellings: defaultdict[Value, list[int]] = defaultdict(list)
+        spellings: defaultdict[DataValue, list[int]] = defaultdict(list)
         for term, number in self._numbers.items():
             if type(term) is not Literal or term.datatype in _PLAIN_TYPES:
                 continue

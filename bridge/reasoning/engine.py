@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..extract.terms import RDFS
+from ..extract.rdf.terms import RDFS
 from . import transitivity
 from .arrays import EMPTY, Ints, Mask, among, blocks, ints, union
 from .dictionary import VOCABULARY, Kind, constant

@@ -13,6 +13,8 @@ from .dictionary import Dictionary, Kind
 
 
 class Groups:
+    """The sets of equal terms, each with one member that stands for it."""
+
     def __init__(self, dictionary: Dictionary) -> None:
         self._everyone = np.arange(len(dictionary), dtype=np.int64)
         self._variant = dictionary.kinds == Kind.VARIANT

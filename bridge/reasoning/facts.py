@@ -66,6 +66,8 @@ class Packing:
 
 
 class _Run:
+    """A sorted array of packed triples, with its order by object made on demand."""
+
     def __init__(self, keys: Ints, packing: Packing) -> None:
         self.by_subject = keys
         self._packing = packing

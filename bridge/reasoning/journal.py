@@ -47,7 +47,7 @@ Cause: TypeAlias = Given | Renamed | Derived | Chained
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
     """A fact's first mention. It depends only on facts with an earlier time."""
 
     time: int
@@ -56,6 +56,8 @@ class Entry:
 
 
 class Journal:
+    """The record of how each fact was first found."""
+
     def __init__(self) -> None:
         self._keys = [EMPTY]
         self._causes: list[Cause] = []
@@ -65,14 +67,14 @@ class Journal:
             self._keys.append(keys)
             self._causes.append(cause)
 
-    def entry(self, key: int) -> Entry | None:
+    def entry(self, key: int) -> JournalEntry | None:
         keys, times, starts = self._index
         place = keys.searchsorted(key)
         if place == len(keys) or keys[place] != key:
             return None
         time = int(times[place])
         batch = int(starts.searchsorted(time, "right")) - 1
-        return Entry(time, self._causes[batch], time - int(starts[batch]))
+        return JournalEntry(time, self._causes[batch], time - int(starts[batch]))
 
     def between(self, lowest: int, beyond: int) -> tuple[Ints, Ints]:
         """The keys in a range, and their times."""

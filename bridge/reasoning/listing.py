@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from ..extract.terms import OWL, RDF, RDFS, XSD, Triple
+from ..extract.rdf.terms import OWL, RDF, RDFS, XSD, Triple
 from .arrays import EMPTY, Ints, Mask, among, blocks, ints, marked, union
 from .dictionary import Kind, constant
 from .model import DATATYPE_OF, SAME_AS, A, Model

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..extract.terms import OWL
+from ..extract.rdf.terms import OWL
 from .arrays import EMPTY, Ints
 from .dictionary import constant
 from .facts import Facts

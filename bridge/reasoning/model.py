@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..extract.errors import LimitError
-from ..extract.terms import OWL, TYPE
+from ..extract.rdf.terms import OWL, TYPE
 from .arrays import Ints, union
 from .datatypes import DATATYPES, contains
 from .dictionary import VOCABULARY, Dictionary, constant

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from pyoxigraph import Literal, NamedNode
 
-from ..extract.terms import Term, Triple, abbreviate
+from ..extract.rdf.terms import Term, Triple, abbreviate
 
 # The rules also reason over triples that RDF cannot state, such as the type of a literal.
 Fact: TypeAlias = tuple[Term, Term, Term]

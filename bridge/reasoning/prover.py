@@ -16,7 +16,7 @@ from .arrays import among, ints
 from .clashes import Match
 from .engine import Engine
 from .facts import Numbered
-from .journal import Chained, Derived, Entry, Given, Journal, Renamed
+from .journal import Chained, Derived, Given, Journal, JournalEntry, Renamed
 from .model import SAME_AS, Model
 from .proof import Proof
 from .rules import Variable
@@ -25,6 +25,8 @@ _ANY_TIME = sys.maxsize
 
 
 class _Task(NamedTuple):
+    """A fact to prove, using only what was known before a point in the journal."""
+
     goal: Numbered
     origin: Numbered
     before: int = _ANY_TIME
@@ -76,10 +78,10 @@ class Prover:
             goals[place] = terms[0], terms[1], terms[2]
         return [(goals[place], origin) for place, origin in origins.items()]
 
-    def entry(self, fact: Numbered) -> Entry | None:
+    def entry(self, fact: Numbered) -> JournalEntry | None:
         return self._journal.entry(int(self.model.packing.key(*fact)))
 
-    def root(self, fact: Numbered) -> tuple[Numbered, Entry]:
+    def root(self, fact: Numbered) -> tuple[Numbered, JournalEntry]:
         """The fact as it was before any of its terms were renamed."""
         while (entry := self.entry(fact)) and isinstance(entry.cause, Renamed):
             fact = self.model.packing.triple(int(entry.cause.earlier[entry.row]))
@@ -163,7 +165,7 @@ class _Search:
         return (yield from self._bridge(fact, proof, goal, equal_before))
 
     def _derive(
-        self, goal: Numbered, cause: Derived, entry: Entry, equal_before: int
+        self, goal: Numbered, cause: Derived, entry: JournalEntry, equal_before: int
     ) -> Generator[_Task, Proof, tuple[Numbered, Proof]]:
         chosen: dict[Variable, int] = {}
         s, p, o = (

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..extract.terms import RDF, TYPE, XSD, Term, expand
+from ..extract.rdf.terms import RDF, TYPE, XSD, Term, expand
 
 Variable: TypeAlias = str
 Pattern: TypeAlias = tuple[Term | Variable, Term | Variable, Term | Variable]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..extract.terms import PREFIXES
+from ..extract.rdf.terms import PREFIXES
 from .listing import Listing
 from .model import A
 

@@ -11,10 +11,10 @@ from pydantic import Field
 
 from ..data import knowledge
 from ..extract.errors import KakehashiError
-from ..extract.terms import PREFIXES
+from ..extract.rdf.terms import PREFIXES
 from .limits import Limits
 from .tools import Answer, Tools
-from .workers import Workers
+from .workers import RequestWorkers
 
 Arguments = TypeVarTuple("Arguments")
 
@@ -52,7 +52,7 @@ def make_server(tools: Tools, limits: Limits) -> MCPServer[None]:
         "kakehashi", instructions=instructions, version=version("kakehashi"), log_level=None
     )
     hints = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
-    workers = Workers(limits)
+    workers = RequestWorkers(limits)
 
     async def run(job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
         try:

@@ -12,6 +12,8 @@ from .site import Reply, Site
 
 @dataclass(frozen=True, slots=True)
 class Operation:
+    """One request to the SPARQL endpoint."""
+
     query: str
     base: str
     accept: str

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from ..extract.errors import InputError
-from ..extract.sources import expand
+from ..extract.sources.loading import expand
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """The time, the memory and the number of workers that requests may use."""
+
     seconds: float = 30
     """How long a request may run. It may wait twice as long for its turn."""
     megabytes: int = 2048

@@ -8,12 +8,12 @@ from urllib.parse import quote, urlencode
 from pyoxigraph import Literal, NamedNode
 
 from ..data import knowledge
-from ..extract.terms import PWN30, Term, abbreviate
+from ..display.templating import templates_of
+from ..extract.rdf.terms import PWN30, Term, abbreviate
 from ..lexicon import Lexicon
-from ..mapping.ontology import KH
+from ..mapping.axioms.ontology import KH
 from ..query import ask, parse_query
 from ..query.results import plain, shown
-from ..templating import templates_of
 from .negotiation import HTML, RDF_TYPES
 from .site import Reply, Site
 from .words import describe
@@ -34,7 +34,9 @@ class Form:
     query: str
 
 
-class Cell(NamedTuple):
+class ShownValue(NamedTuple):
+    """A term as a page shows it."""
+
     text: str
     link: str | None = None
     is_name: bool = False
@@ -59,10 +61,10 @@ def home(site: Site, form: Form, base: str) -> Reply:
         )
         rows = [
             [
-                Cell(hit.value),
-                Cell(hit.heading),
-                Cell(hit.page, hit.page if _WEB.match(hit.page) else None, is_name=True),
-                Cell(f"{hit.part}, row {hit.row}" if hit.row else hit.part),
+                ShownValue(hit.value),
+                ShownValue(hit.heading),
+                ShownValue(hit.page, hit.page if _WEB.match(hit.page) else None, is_name=True),
+                ShownValue(f"{hit.part}, row {hit.row}" if hit.row else hit.part),
             ]
             for hit in hits[:_MOST_ROWS]
         ]
@@ -104,18 +106,18 @@ def _home(form: Form, status: int, **values: object) -> Reply:
     return Reply(text, HTML, status)
 
 
-def _cell(term: Term | None, site: Site, root: str) -> Cell:
+def _cell(term: Term | None, site: Site, root: str) -> ShownValue:
     if not isinstance(term, NamedNode):
-        return Cell(shown(term), is_name=not isinstance(term, Literal))
+        return ShownValue(shown(term), is_name=not isinstance(term, Literal))
     iri = term.value
     if iri.startswith(site.namespace):
         name = quote(iri.removeprefix(site.namespace), safe="")
-        return Cell(abbreviate(iri), f"{root}jp/{name}", True)
+        return ShownValue(abbreviate(iri), f"{root}jp/{name}", True)
     if iri.startswith(KH):
-        return Cell(f"kh:{iri.removeprefix(KH)}", is_name=True)
+        return ShownValue(f"kh:{iri.removeprefix(KH)}", is_name=True)
     # Any other name leads to what the store says of it, since few of them resolve.
     about = urlencode({"query": f"SELECT ?property ?value WHERE {{ {term} ?property ?value }}"})
-    return Cell(abbreviate(iri), f"{root}?{about}", True, _gloss(iri, site))
+    return ShownValue(abbreviate(iri), f"{root}?{about}", True, _gloss(iri, site))
 
 
 def _gloss(iri: str, site: Site) -> str:

@@ -25,7 +25,7 @@ from .endpoint import Operation, respond
 from .limits import Limits
 from .negotiation import HTML, negotiate
 from .site import Reply, Site
-from .workers import Workers
+from .workers import RequestWorkers
 
 log = logging.getLogger("kakehashi")
 
@@ -59,7 +59,7 @@ def serve(
             log.warning("anyone who can reach %s can read the whole store", own)
         # A web page could give its own name our address (DNS rebinding), and read the answers.
         allowed = [own, host, "localhost", "127.0.0.1", *names] if is_local or names else ["*"]
-        workers = Workers(limits)
+        workers = RequestWorkers(limits)
         config = uvicorn.Config(
             _Routes(site, workers).app(allowed),
             log_level="warning",
@@ -68,6 +68,8 @@ def serve(
         )
 
         class Server(uvicorn.Server):
+            """uvicorn's server, which also says when it starts and stops."""
+
             async def startup(self, sockets: list[socket.socket] | None = None) -> None:
                 await super().startup(sockets)
                 on_ready(f"http://{own}:{port}/")
@@ -95,7 +97,7 @@ def _listen(host: str, port: int) -> socket.socket:
 class _Routes:
     """Each route reads its request, and has a worker make the whole reply."""
 
-    def __init__(self, site: Site, workers: Workers) -> None:
+    def __init__(self, site: Site, workers: RequestWorkers) -> None:
         self._site = site
         self._workers = workers
 

@@ -10,6 +10,8 @@ from ..store import Store
 
 @dataclass(frozen=True, slots=True)
 class Site:
+    """What a worker needs to know to answer for a store."""
+
     folder: str
     settings: Settings
     most_rows: int
@@ -24,6 +26,8 @@ class Site:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """A worker's answer to one request."""
+
     text: str
     media_type: str
     status: int = 200

@@ -9,19 +9,20 @@ from typing import Any, NoReturn, TypeAlias
 
 from pyoxigraph import NamedNode
 
-from ..explaining import explain, explain_stored
 from ..extract import Extraction, extract
 from ..extract.errors import InputError, UsageError
 from ..extract.options import DEFAULTS
-from ..extract.sources import Source
-from ..extract.terms import Term, abbreviate
+from ..extract.rdf.terms import Term, abbreviate
+from ..extract.sources.loading import Source
 from ..mapping import Question
 from ..mapping.mapper import mapper_for
-from ..pipeline import Enricher
+from ..pipeline.enricher import Enricher
+from ..pipeline.explaining import explain
+from ..pipeline.querying import answer
 from ..query import parse_query
-from ..questions import answer
 from ..settings import Settings
 from ..store import Hit, Store
+from ..store.explaining import explain_stored
 from .folders import Folders
 
 Answer: TypeAlias = dict[str, Any]
@@ -33,6 +34,8 @@ _MOST_ITEMS = 500
 
 @dataclass(frozen=True, slots=True)
 class Tools:
+    """What an agent may do, over the folders and the store that it was given."""
+
     folders: Folders
     store: str | None
     settings: Settings

@@ -4,12 +4,12 @@ import re
 
 from pyoxigraph import NamedNode
 
-from ..extract.names import label_iri
 from ..extract.options import Options
-from ..extract.terms import JP, Term
-from ..mapping.axioms import RELATION
+from ..extract.rdf.names import label_iri
+from ..extract.rdf.terms import JP, Term
+from ..mapping.axioms.document import RELATION
+from ..mapping.axioms.ontology import describe_words
 from ..mapping.mapper import mapper_for
-from ..mapping.ontology import describe_words
 from ..query import Results, ask, parse_query
 from .site import Site
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
-class Workers:
+class RequestWorkers:
     """Processes that start when first needed and are kept until one passes a limit."""
 
     def __init__(self, limits: Limits) -> None:

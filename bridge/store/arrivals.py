@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ..extract.formats import declared_format
-from ..extract.sources import Source
+from ..extract.sources.formats import declared_format
+from ..extract.sources.loading import Source
 from .records import Visit
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """A document that was read or fetched, ready to be enriched."""
+
     address: str
     """What the store knows it by."""
     source: Source
@@ -34,6 +36,8 @@ class Withdrawn:
 
 @dataclass(frozen=True, slots=True)
 class Failure:
+    """A document that could not be had, and why."""
+
     message: str
     address: str | None = None
     """The page that failed, if we know that it hides no others from us."""

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from ..extract.terms import OWL, RDF, RDFS, Namespace
+from ..extract.rdf.terms import OWL, RDF, RDFS, Namespace
 from .lines import Line
 
 

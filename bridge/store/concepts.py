@@ -6,7 +6,7 @@ import unicodedata
 
 from ..data import knowledge
 from ..extract.errors import UsageError
-from ..extract.terms import PWN30, expand
+from ..extract.rdf.terms import PWN30, expand
 from ..lexicon import Lexicon
 from ..settings import Settings
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..extract.errors import InputError, KakehashiError
-from ..extract.fetch import Fetcher
 from ..extract.options import Options
-from ..extract.sources import expand, load
-from ..progress import progress
+from ..extract.sources.fetch import Fetcher
+from ..extract.sources.loading import expand, load
+from ..output.progress import progress
 from .arrivals import Arrival, Failure, Page
 from .records import Visit
 

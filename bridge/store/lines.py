@@ -12,27 +12,26 @@ from typing import TypeAlias, cast
 
 from pyoxigraph import BlankNode, RdfFormat, parse
 
-from ..extract.terms import Term, Triple
+from ..extract.rdf.graph_names import INFERRED, MAPPING
+from ..extract.rdf.terms import Term, Triple
 
 Line: TypeAlias = tuple[str, str, str]
 
-_MAPPING = "#kakehashi-mapping"
-_INFERRED = "#kakehashi-inferred"
-MERGED = f"<https://w3id.org/kakehashi/store{_INFERRED}>"
+MERGED = f"<https://w3id.org/kakehashi/store{INFERRED}>"
 """The graph that holds what follows from several pages together."""
 
 
 def graph_names(base: str) -> tuple[str, str, str]:
     """A page's graphs: what it says, the axioms that map its labels, and what follows."""
-    return f"<{base}>", f"<{base}{_MAPPING}>", f"<{base}{_INFERRED}>"
+    return f"<{base}>", f"<{base}{MAPPING}>", f"<{base}{INFERRED}>"
 
 
 def base_of(graph: str) -> str:
-    return graph[1:-1].removesuffix(_MAPPING).removesuffix(_INFERRED)
+    return graph[1:-1].removesuffix(MAPPING).removesuffix(INFERRED)
 
 
 def is_inferred(graph: str) -> bool:
-    return graph.endswith(f"{_INFERRED}>")
+    return graph.endswith(f"{INFERRED}>")
 
 
 def to_line(triple: Triple) -> Line:
@@ -64,7 +63,7 @@ def unpack(packed: bytes, *, inferred: bool = True) -> list[Line]:
     """The triples of all the graphs, or of the stated ones alone."""
     lines = []
     for quad in nquads(packed).decode().split("\n")[:-1]:
-        if inferred or not quad.endswith(f"{_INFERRED}> ."):
+        if inferred or not quad.endswith(f"{INFERRED}> ."):
             subject, predicate, rest = quad.split(" ", 2)
             lines.append((subject, predicate, rest[: rest.rindex(" <")]))
     return lines

@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode
 
-from ..enrichment import Enrichment
 from ..extract.model import Field, Label, Value
-from ..extract.terms import LABEL, SKOS, TYPE, XHTML, Node, Term, abbreviate
+from ..extract.rdf.terms import LABEL, SKOS, TYPE, XHTML, Node, Term, abbreviate
 from ..lexicon.vocabulary import split_iri
 from ..mapping import Mapper, Mapping, Question
 from ..mapping.model import Role
+from ..pipeline.enrichment import Enrichment
 from .concepts import typical
 from .lines import Scope
 from .records import Column

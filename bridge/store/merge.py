@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
-from ..extract.terms import Triple
+from ..extract.rdf.terms import Triple
 from .axioms import TYPE, entangled, is_axiom, is_plain, reach, touches
 from .catalogue import Catalogue
 from .lines import Line, to_line, to_triples, unpack
@@ -32,6 +32,8 @@ _BATCH = 100_000
 
 @dataclass(frozen=True, slots=True)
 class _Core:
+    """The axioms of all pages, the data that they join, and what follows from both."""
+
     axioms: set[Line]
     """Stated and inferred."""
     entangled: set[str]

@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..extract.errors import KakehashiError, UsageError
-from ..extract.formats import declared_format
 from ..extract.options import Options
-from ..extract.terms import Triple
+from ..extract.rdf.terms import Triple
+from ..extract.sources.formats import declared_format
 from ..reasoning import materialise
 from ..settings import Settings
 from .arrivals import Page
 from .records import Shard
 
 if TYPE_CHECKING:
-    from ..pipeline import Enricher
+    from ..pipeline.enricher import Enricher
     from ..reasoning import Closure
 
 log = logging.getLogger("kakehashi")
@@ -32,6 +32,8 @@ _thread = threading.local()
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """What came of one page, with the messages that were logged on the way."""
+
     result: Shard | str
     """The shard, or why there is none."""
     messages: tuple[tuple[int, str], ...] = ()
@@ -87,7 +89,7 @@ class Recipe:
             log.removeHandler(handler)
 
     def _enricher(self) -> Enricher:
-        from ..pipeline import Enricher
+        from ..pipeline.enricher import Enricher
 
         key = self.fingerprint, self.settings.limit
         if getattr(_thread, "key", None) != key:
@@ -102,6 +104,8 @@ class Recipe:
 
 
 class _Collector(logging.Handler):
+    """Keeps a worker's log messages, to be shown by the main process."""
+
     def __init__(self) -> None:
         super().__init__()
         self.messages: list[tuple[int, str]] = []

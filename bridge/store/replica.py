@@ -14,7 +14,7 @@ import pyoxigraph
 from pyoxigraph import NamedNode, RdfFormat
 
 from ..extract.errors import InputError
-from ..progress import progress
+from ..output.progress import progress
 from .catalogue import Catalogue
 from .faults import replica_faults
 from .lines import MERGED, graph_names, merged_quad, nquads

@@ -14,15 +14,15 @@ from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
 
-from ..extract.decoding import decode
-from ..extract.documents import parse_text
 from ..extract.errors import InputError, LimitError
-from ..extract.fetch import AGENT, Fetcher, Response
-from ..extract.formats import declared_format
-from ..extract.iris import resolve
+from ..extract.html.documents import parse_text
 from ..extract.options import DEFAULTS
-from ..extract.sources import Source
-from ..extract.transport import parse
+from ..extract.rdf.iris import resolve
+from ..extract.sources.decoding import decode
+from ..extract.sources.fetch import AGENT, Fetcher, Response
+from ..extract.sources.formats import declared_format
+from ..extract.sources.loading import Source
+from ..extract.sources.transport import parse
 from .arrivals import Arrival, Failure, Page, Unmodified, Withdrawn, is_readable
 from .records import Visit
 

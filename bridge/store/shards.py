@@ -2,8 +2,8 @@
 
 from itertools import chain
 
-from ..enrichment import Enrichment
 from ..mapping import Mapper
+from ..pipeline.enrichment import Enrichment
 from .axioms import Profile
 from .lines import Scope, pack, pack_notes
 from .meanings import columns

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Self, Unpack
 import pyoxigraph
 
 from ..extract.errors import UsageError
-from ..extract.terms import Triple
-from ..files import replacing
+from ..extract.rdf.terms import Triple
+from ..output.files import replacing
 from ..settings import Arguments, File, Settings, separate
 from .catalogue import Catalogue
 from .faults import catalogue_faults

@@ -14,9 +14,9 @@ from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeadersParser
 
 from ..extract.errors import InputError, LimitError
-from ..extract.fetch import content_type
-from ..extract.sources import Source, opened, too_large
-from ..extract.transport import parse, read_body
+from ..extract.sources.fetch import content_type
+from ..extract.sources.loading import Source, opened, too_large
+from ..extract.sources.transport import parse, read_body
 from .arrivals import Arrival, Failure, Page, is_readable
 
 _GZIP = b"\x1f\x8b"

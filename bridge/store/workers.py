@@ -33,6 +33,8 @@ _SECONDS_TO_CONNECT = 15
 
 
 class Workers(Protocol):
+    """What indexing needs of a process pool or a cluster."""
+
     deaths: type[Exception]
     """What a task's result raises when its worker's process has ended."""
 

@@ -6,14 +6,15 @@ The text is stated as a Web Annotation target, which is what Annotea's `context`
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ..errors import InputError
-from ..grddl.resources import Locator
-from ..grddl.results import settled
-from ..grddl.xpointer import Pointers
-from ..iris import resolve
+from ..html.carried_rdf import settled
+from ..html.documents import referred_document
+from ..html.text import collapse
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import TYPE, Namespace, Triple
-from ..text import collapse
+from ..rdf.iris import resolve
+from ..rdf.terms import TYPE, Namespace, Triple
+from ..sources.locator import Locator
+from .xpointer import Pointers
 
 ANNOTEA = Namespace("http://www.w3.org/2000/10/annotation-ns#")
 OA = Namespace("http://www.w3.org/ns/oa#")
@@ -74,4 +75,4 @@ class _Pages:
             return self.document
         if len(self.opened) > _MAX_PAGES:
             raise InputError(url, f"past the limit of {_MAX_PAGES} pages")
-        return self.locator.document(url)[0]
+        return referred_document(self.locator, url)[0]

@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element
 from pyoxigraph import NamedNode
 
-from ..classnames import property_names, type_names
-from ..iris import resolve
-from ..linktypes import link_words, prefixed_terms
+from ..html.classnames import property_names, type_names
+from ..html.linktypes import link_words, prefixed_terms
+from ..html.outline import HEADINGS, Outline, language_of, line_of
+from ..html.text import collapse
 from ..model import Document, Extraction, Value, log
-from ..names import language
 from ..options import Options
-from ..outline import HEADINGS, Outline, language_of, line_of
+from ..rdf.iris import resolve
+from ..rdf.names import language
+from ..rdf.terms import TYPE
 from ..recording import Recorder, siblings_of, value_of
-from ..terms import TYPE
-from ..text import collapse
 
 Name = str | NamedNode
 """A raw label, or a term of a declared vocabulary."""
@@ -32,6 +32,8 @@ _MAY_MATTER = re.compile(r"(?:^|\s)(?:[A-Z]|[^\x00-\x7f])|:")
 
 @dataclass(slots=True, eq=False)
 class _Thing:
+    """An element whose class names a kind of thing, and what is said of it."""
+
     element: _Element
     types: list[Name]
     properties: list[tuple[Name, _Element]] = field(default_factory=list)

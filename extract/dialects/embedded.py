@@ -8,12 +8,12 @@ from lxml import etree
 from pyoxigraph import RdfFormat
 
 from ..errors import InputError
-from ..grddl.pages import as_xml, declared_prefixes, script_type
-from ..grddl.results import complaint, parsed, rdf_blocks, read_rdfxml, settled
-from ..markup import parse_xml, standalone
+from ..html.attributes import as_xml, declared_prefixes, script_type
+from ..html.carried_rdf import complaint, parsed, rdf_blocks, read_rdfxml, settled
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import RDF, Triple
+from ..rdf.terms import RDF, Triple
+from ..sources.xml import parse_xml, standalone
 
 _START = re.compile(r"<((?:[\w.-]+:)?RDF)[\s>]")
 _NOT_MARKUP = re.compile(

@@ -7,13 +7,13 @@ from lxml import etree
 from lxml.etree import _Element
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..grddl.literals import tagged
-from ..grddl.pages import HTML, XML, as_xml, declared_prefixes, text_of
-from ..grddl.results import RDF_ROOT, iri, settled
-from ..iris import fragment, resolve
+from ..html.attributes import HTML, XML, as_xml, declared_prefixes, text_of
+from ..html.carried_rdf import RDF_ROOT, iri, settled
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import RDF, TYPE, Node, Term, Triple
+from ..rdf.iris import fragment, resolve
+from ..rdf.literals import tagged
+from ..rdf.terms import RDF, TYPE, Node, Term, Triple
 
 _RDF = f"{{{RDF}}}"
 _SYNTAX = frozenset(map(RDF, ("about", "ID", "nodeID", "resource", "datatype", "parseType")))
@@ -60,6 +60,8 @@ def _is_class(term: NamedNode | None, element: _Element) -> bool:
 
 
 class _Reader:
+    """Reads the elements and attributes of other vocabularies as statements."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.nodes: dict[object, BlankNode] = {}

@@ -1,11 +1,11 @@
 """GRDDL: the transformations that a page names, and the user's own stylesheets."""
 
 from ..grddl import agent, stylesheets
-from ..grddl.resources import Locator
-from ..grddl.results import settled
 from ..grddl.sandbox import StylesheetError
+from ..html.carried_rdf import settled
 from ..model import Document, Extraction
 from ..options import Options
+from ..sources.locator import Locator
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:

@@ -5,15 +5,15 @@ from collections import defaultdict
 
 from pyoxigraph import NamedNode
 
-from ..iris import resolve
-from ..linktypes import link_types
+from ..html.linktypes import link_types
+from ..html.outline import Outline, language_of, line_of
+from ..html.text import collapse
 from ..model import Document, Extraction, Value
-from ..names import local_name
 from ..options import Options
-from ..outline import Outline, language_of, line_of
+from ..rdf.iris import resolve
+from ..rdf.names import local_name
+from ..rdf.terms import DC
 from ..recording import Recorder, siblings_of, value_of
-from ..terms import DC
-from ..text import collapse
 
 # Instructions to browsers, crawlers and the site's own scripts.
 _PLUMBING = re.compile(

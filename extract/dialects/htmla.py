@@ -12,13 +12,13 @@ from collections.abc import Iterator
 from lxml.etree import _Element
 from pyoxigraph import Literal, NamedNode
 
-from ..grddl.pages import text_of
-from ..iris import fragment, resolve
+from ..html.attributes import text_of
+from ..html.outline import language_of, line_of
 from ..model import Document, Extraction, Value
 from ..options import Options
-from ..outline import language_of, line_of
+from ..rdf.iris import fragment, resolve
+from ..rdf.terms import Term
 from ..recording import Recorder, value_of
-from ..terms import Term
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|->>?|=>?>?|-?\d+\.\d+|\w+(?:-\w+)*|\S""")
 _ARROWS = ("=", "->", "->>")
@@ -56,6 +56,8 @@ def read(document: Document, options: Options, found: Extraction) -> None:
 
 
 class _Annotation:
+    """Parses one `onto` attribute into facts."""
+
     def __init__(self, element: _Element, document: Document) -> None:
         self.element = element
         self.document = document

@@ -9,12 +9,12 @@ from lxml import etree
 from lxml.etree import _Element
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..grddl.pages import hyperlinks, profiles, text_of, tokens, without_scheme
-from ..grddl.results import iri, settled
-from ..iris import fragment, resolve
+from ..html.attributes import hyperlinks, profiles, text_of, tokens, without_scheme
+from ..html.carried_rdf import iri, settled
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import LABEL, RDF, RDFS, TYPE, Namespace, Node, Triple
+from ..rdf.iris import fragment, resolve
+from ..rdf.terms import LABEL, RDF, RDFS, TYPE, Namespace, Node, Triple
 
 HYPER = Namespace("http://www.w3.org/2000/07/hs78#")
 IMPLIES = NamedNode("http://www.w3.org/2000/10/swap/log#implies")
@@ -35,6 +35,8 @@ def _namespace(address: str) -> str:
 
 
 class _Page:
+    """Reads one page's HyperRDF."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.links = list(hyperlinks(document))

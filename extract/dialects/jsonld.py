@@ -7,14 +7,14 @@ from typing import Any
 
 from pyoxigraph import RdfFormat
 
-from ..contexts import with_contexts
 from ..errors import InputError
-from ..grddl.pages import script_type
-from ..grddl.resources import Locator
-from ..grddl.results import complaint, parsed, settled
+from ..html.attributes import script_type
+from ..html.carried_rdf import complaint, parsed, settled
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import Triple
+from ..rdf.terms import Triple
+from ..sources.contexts import with_contexts
+from ..sources.locator import Locator
 
 _SLIP = re.compile(r'("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])', re.DOTALL)
 

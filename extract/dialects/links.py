@@ -3,11 +3,11 @@
 from lxml.etree import _Element
 from pyoxigraph import NamedNode
 
-from ..iris import resolve
-from ..linktypes import link_types
+from ..html.linktypes import link_types
+from ..html.outline import Outline, language_of
 from ..model import Document, Extraction
 from ..options import Options
-from ..outline import Outline, language_of
+from ..rdf.iris import resolve
 from ..recording import Recorder, value_of
 from .classes import types_of
 

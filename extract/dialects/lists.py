@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element
 from pyoxigraph import NamedNode
 
-from ..classnames import type_names
+from ..html.classnames import type_names
+from ..html.outline import Outline, is_navigation, language_of, line_of
 from ..model import Document, Extraction, Value, log
-from ..names import local_name
 from ..options import Options
-from ..outline import Outline, is_navigation, language_of, line_of
+from ..rdf.names import local_name
 from ..recording import Recorder, siblings_of, value_of
-from ..references import is_reference_list, record_reference
+from .references import is_reference_list, record_reference
 
 _LONGEST_TERM = 60
 _NO_LABEL = re.compile(
@@ -23,6 +23,8 @@ _NO_LABEL = re.compile(
 
 @dataclass(slots=True)
 class _Entry:
+    """One group of a definition list: its terms and their definitions."""
+
     terms: list[_Element] = field(default_factory=list)
     definitions: list[_Element] = field(default_factory=list)
 

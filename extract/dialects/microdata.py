@@ -8,14 +8,14 @@ from lxml import etree
 from lxml.etree import _Element
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..grddl.literals import NUMBERS, TIMES, datatype_of, tagged
-from ..grddl.pages import language_of, tokens
-from ..grddl.results import iri, settled
-from ..iris import resolve
+from ..html.attributes import language_of, tokens
+from ..html.carried_rdf import iri, settled
+from ..html.text import collapse
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import TYPE, Node, Term, Triple
-from ..text import collapse
+from ..rdf.iris import resolve
+from ..rdf.literals import NUMBERS, TIMES, datatype_of, tagged
+from ..rdf.terms import TYPE, Node, Term, Triple
 
 _URL_ATTRIBUTES = {
     **dict.fromkeys(("a", "area", "link"), "href"),
@@ -32,6 +32,8 @@ def read(document: Document, options: Options, found: Extraction) -> None:
 
 
 class _Items:
+    """Reads the microdata items of one page."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         scopes = document.root.xpath("descendant-or-self::*/@itemscope")

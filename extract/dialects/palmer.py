@@ -5,11 +5,11 @@ It is opt-in because a page's navigation would swamp its data.
 
 from pyoxigraph import Literal, NamedNode
 
-from ..grddl.pages import hyperlinks, text_of
+from ..html.attributes import hyperlinks, text_of
+from ..html.text import collapse
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import DC, DCTERMS, LABEL
-from ..text import collapse
+from ..rdf.terms import DC, DCTERMS, LABEL
 
 _ABOUT_THE_TARGET = {"title": DC("title"), "hreflang": DC("language"), "type": DC("format")}
 

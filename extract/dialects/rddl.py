@@ -2,11 +2,11 @@
 
 from pyoxigraph import Literal, NamedNode
 
-from ..grddl.pages import hyperlinks, profiles, text_of, tokens, without_scheme
-from ..grddl.results import iri
+from ..html.attributes import hyperlinks, profiles, text_of, tokens, without_scheme
+from ..html.carried_rdf import iri
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import DC, LABEL
+from ..rdf.terms import DC, LABEL
 
 _PROFILE = "//www.w3.org/2002/12/namespace"
 _NATURE = NamedNode("http://www.rddl.org/#nature")

@@ -7,12 +7,12 @@ extraction, so a page whose only RDFa is Open Graph's `meta` elements is read wi
 from lxml.etree import _Element
 from pyoxigraph import NamedNode
 
-from ..grddl.literals import tagged
-from ..grddl.pages import language_of, tokens
-from ..grddl.results import iri, settled
+from ..html.attributes import language_of, tokens
+from ..html.carried_rdf import iri, settled
 from ..model import Document, Extraction
 from ..options import Options
-from ..terms import Triple
+from ..rdf.literals import tagged
+from ..rdf.terms import Triple
 
 OPEN_GRAPH = {
     "og": "http://ogp.me/ns#",
@@ -35,7 +35,7 @@ def read(document: Document, options: Options, found: Extraction) -> None:
         return
     triples = _open_graph(marked, document)
     if triples is None:
-        from ..grddl.distiller import distil
+        from .rdfa_distiller import distil
 
         triples = distil(document, marked + _licences(document), OPEN_GRAPH)
     found.statements += settled(triples, document.address)

@@ -17,14 +17,15 @@ from lxml.etree import _Element
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ..errors import InputError
-from ..grddl.literals import NUMBERS, datatype_of
-from ..grddl.pages import tokens
-from ..grddl.resources import Locator
-from ..grddl.results import iri, settled
-from ..iris import fragment, resolve
+from ..html.attributes import tokens
+from ..html.carried_rdf import iri, settled
+from ..html.documents import referred_document
 from ..model import Document, Extraction, log
 from ..options import Options
-from ..terms import LABEL, OWL, RDF, RDFS, TYPE, XSD, Namespace, Node, Term, Triple
+from ..rdf.iris import fragment, resolve
+from ..rdf.literals import NUMBERS, datatype_of
+from ..rdf.terms import LABEL, OWL, RDF, RDFS, TYPE, XSD, Namespace, Node, Term, Triple
+from ..sources.locator import Locator
 
 SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
 SWRLB = Namespace("http://www.w3.org/2003/11/swrlb#")
@@ -164,7 +165,7 @@ class _Library:
         if address not in self.pages and len(self.pages) <= _MAX_ONTOLOGIES:
             self.pages[address] = None
             try:
-                document, locator = self.locators[referrer.address].document(address)
+                document, locator = referred_document(self.locators[referrer.address], address)
             except InputError as error:
                 log.info("%s: read without the ontology %s", referrer.name, error)
             else:
@@ -175,6 +176,8 @@ class _Library:
 
 @dataclass
 class _Instance:
+    """Reads the claims of one SHOE instance."""
+
     scope: _Scope
     document: Document
 
@@ -232,6 +235,8 @@ def _typed(text: str, kind: str) -> Literal:
 
 
 class _Ontology(_Instance):
+    """Reads the definitions and rules of one SHOE ontology."""
+
     TAGS = (
         *("use-ontology", "def-category", "def-relation", "def-rename"),
         *("def-constant", "def-type", "def-inference"),

@@ -1,4 +1,4 @@
-"""GRDDL, and what the other dialects that a page declares have in common with it.
+"""GRDDL: finding the transformations that a page names, and running them.
 
 `register` serves a transformation's URI with a Python function.
 """

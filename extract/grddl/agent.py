@@ -12,13 +12,14 @@ from dataclasses import dataclass, field
 from pyoxigraph import NamedNode
 
 from ..errors import InputError, UsageError
+from ..html.carried_rdf import RDF_ROOT, complaint, read_rdfxml, settled
+from ..html.documents import referred_document
 from ..model import Document, log
-from ..terms import Triple
+from ..rdf.terms import Triple
+from ..sources.locator import Locator
 from . import discovery, stylesheets, transforms
 from .discovery import DATA_VIEW, Reference
-from .resources import Locator
-from .results import RDF_ROOT, complaint, read_rdfxml, settled
-from .sandbox import Limits, StylesheetError
+from .sandbox import StylesheetError, StylesheetLimits
 
 MAX_DOCUMENTS = 32
 """The most profile and namespace documents that one page can make us read."""
@@ -28,6 +29,8 @@ PATIENCE = 6
 
 @dataclass(slots=True)
 class _Subject:
+    """A document that transformations are applied to, and their results so far."""
+
     document: Document
     locator: Locator
     applied: set[str] = field(default_factory=set)
@@ -35,7 +38,7 @@ class _Subject:
 
 
 class _OutOfTimeError(Exception):
-    pass
+    """A page's transformations have used up their time."""
 
 
 def results(document: Document, locator: Locator, warn: Callable[[str], None]) -> list[Triple]:
@@ -44,9 +47,11 @@ def results(document: Document, locator: Locator, warn: Callable[[str], None]) -
 
 
 class _Agent:
+    """Follows a document's profiles and namespace to its transformations, and applies them."""
+
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.warn = warn
-        self.seconds = PATIENCE * Limits.from_environment().seconds
+        self.seconds = PATIENCE * StylesheetLimits.from_environment().seconds
         self.deadline = time.monotonic() + self.seconds
         self.subjects: dict[str, _Subject | None] = {}
         self.steps = 0
@@ -106,7 +111,7 @@ class _Agent:
             self.warn(f"skipped the {reference.kind} {url}: past the limit of {MAX_DOCUMENTS}")
             return None
         try:
-            self.subjects[url] = self._subject(*locator.document(url))
+            self.subjects[url] = self._subject(*referred_document(locator, url))
         except InputError as error:
             self.warn(f"skipped the {reference.kind} {url}: {error.cause}")
         return self.subjects[url]

@@ -8,10 +8,10 @@ from typing import Literal
 
 from lxml import etree
 
-from ..iris import resolve
+from ..html.attributes import HTML, declared_prefixes, linked, profiles, without_scheme
 from ..model import Document
-from ..terms import Namespace
-from .pages import HTML, declared_prefixes, linked, profiles, without_scheme
+from ..rdf.iris import resolve
+from ..rdf.terms import Namespace
 
 DATA_VIEW = Namespace("http://www.w3.org/2003/g/data-view#")
 

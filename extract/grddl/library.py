@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode
 
-from ..iris import resolve
+from ..html.attributes import XML, as_xml, hyperlinks, linked, tokens
+from ..html.carried_rdf import iri, rdf_blocks, read_rdfxml
 from ..model import Document
-from ..terms import DC, DCTERMS, Triple
+from ..rdf.iris import resolve
+from ..rdf.literals import tagged
+from ..rdf.terms import DC, DCTERMS, Triple
 from .discovery import DATA_VIEW
-from .literals import tagged
-from .pages import XML, as_xml, hyperlinks, linked, tokens
-from .results import iri, rdf_blocks, read_rdfxml
 
 _REFINEMENTS = """
     abstract accessRights accrualMethod accrualPeriodicity accrualPolicy alternative audience

@@ -38,14 +38,14 @@ class InvalidStylesheetError(StylesheetError):
 
 
 @dataclass(frozen=True, slots=True)
-class Limits:
+class StylesheetLimits:
     """What one run of one stylesheet may take."""
 
     seconds: float
     megabytes: float
 
     @classmethod
-    def from_environment(cls) -> "Limits":
+    def from_environment(cls) -> "StylesheetLimits":
         return cls(_setting(_SECONDS, 10), _setting(_MEGABYTES, 512))
 
 
@@ -57,6 +57,8 @@ def _setting(name: str, default: float) -> float:
 
 
 class _Worker:
+    """The process that runs stylesheets, as its parent sees it."""
+
     def __init__(self) -> None:
         self.owner = os.getpid()
         self.process = subprocess.Popen(
@@ -92,7 +94,7 @@ class _Worker:
             while rest:
                 rest = rest[self.process.stdin.write(rest) :]
 
-    def receive(self, deadline: float, limits: Limits) -> tuple[str, Any]:
+    def receive(self, deadline: float, limits: StylesheetLimits) -> tuple[str, Any]:
         while time.monotonic() < deadline:
             with suppress(queue.Empty):
                 return self.messages.get(timeout=_GLANCE)
@@ -140,7 +142,7 @@ def run(
     page: bytes,
     *,
     load: Callable[[str], bytes],
-    limits: Limits,
+    limits: StylesheetLimits,
     adapt: bool = False,
 ) -> str:
     """What a stylesheet makes of an XML page.

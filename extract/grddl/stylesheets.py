@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 from lxml import etree
 
 from ..errors import InputError, UsageError
+from ..html.attributes import as_xml
+from ..html.carried_rdf import complaint, read_output
 from ..model import Document
-from ..sources import Source
-from ..terms import Triple
+from ..rdf.terms import Triple
+from ..sources.loading import Source
+from ..sources.locator import Locator, read_file
 from . import sandbox
-from .pages import as_xml
-from .resources import Locator, read_file
-from .results import complaint, read_output
 
 XSLT = "application/xslt+xml, text/xsl, application/xml, */*;q=0.1"
 
@@ -53,7 +53,7 @@ def _run(stylesheet: Source, document: Document, locator: Locator, trusted: bool
         stylesheet.data,
         etree.tostring(as_xml(document).getroottree(), encoding="utf-8"),
         load=load,
-        limits=sandbox.Limits.from_environment(),
+        limits=sandbox.StylesheetLimits.from_environment(),
         adapt=document.root.tag == "html" and (trusted or document.xml is None),
     )
     try:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ..model import Document
-from ..terms import Triple
+from ..rdf.terms import Triple
 
 Transform: TypeAlias = Callable[[Document], Iterable[Any]]
 
@@ -46,7 +46,7 @@ def call(transform: Transform, document: Document) -> list[Triple]:
 def _term(term: Any) -> NamedNode | BlankNode | Literal:
     if isinstance(term, NamedNode | BlankNode | Literal):
         return term
-    from ..graphs import from_rdflib
+    from ..rdf.rdflib_terms import from_rdflib
 
     return from_rdflib(term)
 

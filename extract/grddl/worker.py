@@ -25,7 +25,7 @@ _CAUSES = {
 
 
 class _Refusal(Exception):
-    pass
+    """A stylesheet asked for something that it may not have."""
 
 
 class _Imports(etree.Resolver):

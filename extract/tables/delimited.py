@@ -9,7 +9,7 @@ from itertools import islice
 
 from ..errors import InputError
 from ..model import Extraction
-from .grid import Allowance, Grid, Row
+from .grid import Allowance, Grid, GridRow
 from .sheets import find_table, sheet_cell
 
 _DELIMITERS = "\t;,|"
@@ -27,7 +27,7 @@ def delimited_grid(text: str, usual: str, allowance: Allowance, found: Extractio
     records = _records(text[announced.end() if announced else 0 :], delimiter, found.name)
     for number, (line, texts) in enumerate(records, 1):
         allowance.spend(len(texts))
-        rows.append(Row([sheet_cell(each, number, n, line) for n, each in enumerate(texts, 1)]))
+        rows.append(GridRow([sheet_cell(each, number, n, line) for n, each in enumerate(texts, 1)]))
     widths = [len(row.cells) for row in rows if row.cells]
     allowance.spend(max(widths, default=0) * len(widths) - sum(widths))
     written = {row: len(row.cells) for row in rows[:100]}

@@ -8,12 +8,12 @@ from typing import overload
 
 from pyoxigraph import Literal, NamedNode
 
-from ..classnames import is_word, type_names
+from ..html.classnames import is_word, type_names
 from ..model import Extraction, Table, Value, log
-from ..names import local_name
+from ..rdf.names import local_name
+from ..rdf.terms import LABEL, TYPE
 from ..recording import Recorder, siblings_of, value_of
-from ..terms import LABEL, TYPE
-from .grid import Grid, Row
+from .grid import Grid, GridRow
 from .layout import SECTION, Block, Heading, Layout
 
 Naming = Callable[[str | None, str], NamedNode]
@@ -21,7 +21,7 @@ Naming = Callable[[str | None, str], NamedNode]
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class UnderstoodTable:
     """A table, how it is understood, and the subjects of each block's records."""
 
     grid: Grid
@@ -29,7 +29,7 @@ class Reading:
     subjects: list[list[NamedNode]]
 
     @classmethod
-    def named(cls, grid: Grid, layout: Layout, place: str, name: Naming) -> "Reading":
+    def named(cls, grid: Grid, layout: Layout, place: str, name: Naming) -> "UnderstoodTable":
         """Records are numbered without the header and empty rows, so those can come and go."""
         if layout.kind == "pairs":
             return cls(grid, layout, [[name(grid.id, place)]])
@@ -43,7 +43,7 @@ class Reading:
 
 
 def record(
-    reading: Reading,
+    reading: UnderstoodTable,
     recorder: Recorder,
     heading: str = "",
     term: Callable[[str], NamedNode | None] = lambda _: None,
@@ -132,7 +132,7 @@ def _class_labels(block: Block) -> dict[Heading, str]:
     return dict(zip(headings, names, strict=True)) if is_own else {}
 
 
-def _values(records: list[Row], subjects: list[NamedNode], column: int) -> list[Value]:
+def _values(records: list[GridRow], subjects: list[NamedNode], column: int) -> list[Value]:
     values = []
     literals: dict[str, Literal] = {}  # Columns repeat themselves.
     make = partial(tuple.__new__, Value)  # Value(...) without its call through Python.
@@ -154,7 +154,7 @@ def _values(records: list[Row], subjects: list[NamedNode], column: int) -> list[
 class _Texts(Sequence[Sequence[str]]):
     """The text of some rows, made only when someone looks."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[GridRow]) -> None:
         self._rows = rows
 
     def __len__(self) -> int:

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Literal
 
 from ..errors import LimitError
-from ..text import Item
+from ..html.text import TextItem
 
 
 class Mark(IntEnum):
@@ -49,7 +49,7 @@ class Cell:
     column: int = 0
     line: int = 0
     mark: Mark = Mark.NONE
-    items: Sequence[Item] = ()
+    items: Sequence[TextItem] = ()
     """Its values, unless the text is the only one."""
     traits: Traits = _PLAIN
     headers: Sequence["Cell"] = ()
@@ -63,7 +63,9 @@ EMPTY = Cell("")
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class GridRow:
+    """One row of a grid, with a cell in every slot."""
+
     cells: list[Cell]
     group: Literal["thead", "tbody", "tfoot"] = "tbody"
     id: str | None = None
@@ -82,7 +84,9 @@ class Row:
 
 @dataclass(slots=True)
 class Grid:
-    rows: list[Row]
+    """A table's cells where a browser would draw them, before anything is understood."""
+
+    rows: list[GridRow]
     caption: str = ""
     id: str | None = None
     """A table's id or a sheet's name."""

@@ -10,10 +10,10 @@ from typing import Any
 from lxml import etree
 from lxml.etree import _Element
 
-from ..outline import HEADINGS, LAST_LINE, Outline, is_navigation
-from ..text import Item, collapse
-from ..visibility import Visibility
-from .grid import EMPTY, Allowance, Cell, Grid, Mark, Row, Traits
+from ..html.outline import HEADINGS, LAST_LINE, Outline, is_navigation
+from ..html.text import TextItem, collapse
+from ..html.visibility import Visibility
+from .grid import EMPTY, Allowance, Cell, Grid, GridRow, Mark, Traits
 
 _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 65534
@@ -56,7 +56,7 @@ class GridBuilder:
     """Builds the grids of one page."""
 
     def __init__(
-        self, outline: Outline, nested: Mapping[_Element, Sequence[Item]], allowance: Allowance
+        self, outline: Outline, nested: Mapping[_Element, Sequence[TextItem]], allowance: Allowance
     ) -> None:
         self._outline = outline
         self._nested = nested
@@ -105,7 +105,7 @@ class GridBuilder:
                 grid.column_classes += [part.get("class", "")] * span
         return rows
 
-    def _lay_out(self, written: list[_WrittenRow], group: Any, rows: list[Row]) -> None:
+    def _lay_out(self, written: list[_WrittenRow], group: Any, rows: list[GridRow]) -> None:
         """Add one row group. A span never leaves its group."""
         shown = [
             (tr, traits, elements)
@@ -126,7 +126,7 @@ class GridBuilder:
                 is_far = True
             if traits.mark or traits.shade:
                 _inherit(cells, traits)
-            rows.append(Row(cells, group, traits.id, traits.classes))
+            rows.append(GridRow(cells, group, traits.id, traits.classes))
 
     def _cells(self, elements: list[_Element], row: int, line: int) -> list[Cell]:
         """A row's cells, numbered as if none spanned. Most of the time goes here."""
@@ -137,7 +137,7 @@ class GridBuilder:
             attributes = element.items()
             traits = known[tuple(attributes)] if attributes else plain
             mark = Mark.HEADING if element.tag == "th" else traits.mark
-            items: Sequence[Item] = ()
+            items: Sequence[TextItem] = ()
             if not len(element):
                 text = (element.text or "").strip()
                 if not text.isprintable() or "  " in text:

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pyoxigraph import NamedNode
 
-from ..names import local_name
-from .grid import Cell, Mark, Row
+from ..rdf.names import local_name
+from .grid import Cell, GridRow, Mark
 
 _LONGEST_HEADING = 80
 _NUMBER = re.compile(r"[-+−±▲△(]?[$€£¥￥]?\s*\d[\d\s,.:/-]*[%％円)]?")
@@ -16,6 +16,8 @@ _NUMBER = re.compile(r"[-+−±▲△(]?[$€£¥￥]?\s*\d[\d\s,.:/-]*[%％円)
 
 @dataclass(frozen=True, slots=True)
 class Heading:
+    """What stands over, or beside, a value."""
+
     text: str
     classes: str = ""
     section: str = ""
@@ -32,11 +34,13 @@ class Block:
     """Records under one set of headings. Each record has a cell for each heading."""
 
     headings: list[Heading]
-    records: list[Row]
+    records: list[GridRow]
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
+    """A table as records under headings."""
+
     kind: Literal["records", "columns", "pairs", "matrix"]
     title: str
     blocks: list[Block]
@@ -63,7 +67,7 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
 
-def is_banner(row: Row) -> bool:
+def is_banner(row: GridRow) -> bool:
     """Whether a row is one cell across the table: a title, a section's name or a note."""
     if len(row.cells) < 2:
         return False

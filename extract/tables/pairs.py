@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from ..names import local_name
-from ..terms import LABEL
-from .grid import Cell, Mark, Row
+from ..rdf.names import local_name
+from ..rdf.terms import LABEL
+from .grid import Cell, GridRow, Mark
 from .layout import Block, Heading, Layout, NoDataError, is_banner, is_heading, path
 
 Pair = tuple[list[Cell], list[Cell]]
@@ -15,7 +15,7 @@ Pair = tuple[list[Cell], list[Cell]]
 _BULLET = re.compile(r"[•·・└├]\s*|[-–—]\s+")
 
 
-def pairs_in(row: Row) -> list[Pair]:
+def pairs_in(row: GridRow) -> list[Pair]:
     """The row's keys with their values, if it begins with a key."""
     cells = row.distinct
     while cells and cells[0].is_empty:
@@ -39,7 +39,7 @@ def pairs_in(row: Row) -> list[Pair]:
     return pairs
 
 
-def read_pairs(rows: list[Row], title: str, *, by_position: bool = False) -> Layout:
+def read_pairs(rows: list[GridRow], title: str, *, by_position: bool = False) -> Layout:
     """One record, from a key-value table. With `by_position`, every other cell is a key."""
     found: list[tuple[Heading, Cell]] = []
     section = parent = ""
@@ -70,10 +70,10 @@ def read_pairs(rows: list[Row], title: str, *, by_position: bool = False) -> Lay
     if not found:
         raise NoDataError("it has headings and no values")
     headings = _told_apart([heading for heading, _ in found])
-    return Layout("pairs", title, [Block(headings, [Row([cell for _, cell in found])])])
+    return Layout("pairs", title, [Block(headings, [GridRow([cell for _, cell in found])])])
 
 
-def read_columns(rows: list[Row], title: str) -> Layout:
+def read_columns(rows: list[GridRow], title: str) -> Layout:
     """A record for each column, from a table with a header column."""
     rows = [row for row in rows if not is_banner(row)]
     depth = max((len(pairs[0][0]) for row in rows if (pairs := pairs_in(row))), default=1)
@@ -89,10 +89,10 @@ def read_columns(rows: list[Row], title: str) -> Layout:
         else:
             headings.append(Heading("", predicate=LABEL))
     columns = zip(*(row.cells[depth:] for row in rows), strict=True)
-    return Layout("columns", title, [Block(headings, [Row(list(cells)) for cells in columns])])
+    return Layout("columns", title, [Block(headings, [GridRow(list(cells)) for cells in columns])])
 
 
-def _alternating(row: Row) -> list[Pair]:
+def _alternating(row: GridRow) -> list[Pair]:
     cells = row.distinct
     if len(cells) % 2:
         return [(cells[:1], cells[1:])]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ..terms import LABEL, RDFS
-from .grid import EMPTY, Cell, Mark, Row
+from ..rdf.terms import LABEL, RDFS
+from .grid import EMPTY, Cell, GridRow, Mark
 from .layout import (
     SECTION,
     Block,
@@ -25,7 +25,7 @@ _NOTE = Heading("", predicate=RDFS("comment"))
 _TWO_AXES = re.compile(r"\S\s*[\\＼]\s*\S")
 
 
-def is_header_row(row: Row) -> bool:
+def is_header_row(row: GridRow) -> bool:
     """Whether a row has nothing but column headings."""
     filled = row.filled
     if any(cell.traits.scope == "row" for cell in filled[1:]) or not filled:
@@ -43,7 +43,7 @@ def is_header_row(row: Row) -> bool:
     )
 
 
-def count_header_rows(rows: list[Row]) -> int:
+def count_header_rows(rows: list[GridRow]) -> int:
     """How many rows at the top make the header."""
     depth = 1
     for above, row in pairwise(rows[: _DEEPEST_HEADER + 1]):
@@ -60,7 +60,11 @@ def count_header_rows(rows: list[Row]) -> int:
 
 
 def read_records(
-    header: list[Row], body: list[Row], column_classes: list[str], title: str, shape: str | None
+    header: list[GridRow],
+    body: list[GridRow],
+    column_classes: list[str],
+    title: str,
+    shape: str | None,
 ) -> Layout:
     """A record for each row. In a matrix, the row's heading is the record's name."""
     is_matrix = shape == "matrix" or (shape is None and _is_matrix(header, body))
@@ -78,17 +82,17 @@ def read_records(
     return Layout("matrix" if is_matrix else "records", title, blocks)
 
 
-def _divides(above: Row, row: Row) -> bool:
+def _divides(above: GridRow, row: GridRow) -> bool:
     """Whether a row splits a heading that spans columns in the row above."""
     spans = zip(pairwise(above.cells), pairwise(row.cells), strict=True)
     return any(a is b and a is not EMPTY and c is not d for (a, b), (c, d) in spans)
 
 
-def _has_numbers(row: Row) -> bool:
+def _has_numbers(row: GridRow) -> bool:
     return any(is_number(cell.text) for cell in row.cells)
 
 
-def _is_matrix(header: list[Row], body: list[Row]) -> bool:
+def _is_matrix(header: list[GridRow], body: list[GridRow]) -> bool:
     corner = path(row.cells[0] for row in header)
     if len(header[0].cells) < 2 or (corner and not _TWO_AXES.search(corner)):
         return False
@@ -96,11 +100,13 @@ def _is_matrix(header: list[Row], body: list[Row]) -> bool:
     return sum(bool(cell.text) for cell in names) * 2 > len(names)
 
 
-def _under_each_header(header: list[Row], body: list[Row]) -> Iterator[tuple[list[Row], list[Row]]]:
+def _under_each_header(
+    header: list[GridRow], body: list[GridRow]
+) -> Iterator[tuple[list[GridRow], list[GridRow]]]:
     """The rows under the header, and under each new one that follows. A repeated one is dropped."""
     repeats = {tuple(cell.text for cell in row.cells) for row in header}
     starts = {texts[0] for texts in repeats}
-    rows: list[Row] = []
+    rows: list[GridRow] = []
     for index, row in enumerate(body):
         cells = row.cells
         if cells[0].text in starts and tuple(cell.text for cell in cells) in repeats:
@@ -113,7 +119,7 @@ def _under_each_header(header: list[Row], body: list[Row]) -> Iterator[tuple[lis
     yield header, rows
 
 
-def _is_new_header(row: Row, following: list[Row]) -> bool:
+def _is_new_header(row: GridRow, following: list[GridRow]) -> bool:
     return (
         row.group != "tfoot"
         and len(row.filled) > 1
@@ -123,7 +129,7 @@ def _is_new_header(row: Row, following: list[Row]) -> bool:
     )
 
 
-def _headings(header: list[Row], column_classes: list[str]) -> list[Heading]:
+def _headings(header: list[GridRow], column_classes: list[str]) -> list[Heading]:
     headings = []
     for column, cells in enumerate(zip(*(row.cells for row in header), strict=True)):
         classes = (column_classes[column] if column_classes else "") or cells[-1].traits.classes
@@ -131,7 +137,7 @@ def _headings(header: list[Row], column_classes: list[str]) -> list[Heading]:
     return headings
 
 
-def _with_named_headers(block: Block, header: list[Row]) -> Block:
+def _with_named_headers(block: Block, header: list[GridRow]) -> Block:
     """Move each cell whose `headers` attribute names other column headings to those."""
     if not any(cell.headers for row in block.records[:20] for cell in row.cells):
         return block
@@ -152,7 +158,7 @@ def _with_named_headers(block: Block, header: list[Row]) -> Block:
     return Block([*block.headings, *map(Heading, added)], block.records)
 
 
-def _with_row_names(block: Block, header: list[Row]) -> Block:
+def _with_row_names(block: Block, header: list[GridRow]) -> Block:
     """Make the cells under the empty corner one name for each record."""
     named = (n for n in range(1, len(header[0].cells)) if path(row.cells[n] for row in header))
     depth = next(named, 1)
@@ -163,7 +169,7 @@ def _with_row_names(block: Block, header: list[Row]) -> Block:
     return Block([_NAME] * depth + block.headings[depth:], block.records)
 
 
-def _with_stubs(block: Block, header: list[Row]) -> Block:
+def _with_stubs(block: Block, header: list[GridRow]) -> Block:
     """A heading that spans down beside the records names their section, not a column."""
     firsts = block.records[0].cells if block.records else []
     for column, (top, cell) in enumerate(zip(header[-1].cells, firsts, strict=False)):
@@ -182,7 +188,7 @@ def _with_banners(block: Block) -> Block:
     if not banners or (len(banners) == len(block.records) and not block.records[0].cells[0].mark):
         return block
     opens_with_one = block.records[0] in banners
-    records: list[Row] = []
+    records: list[GridRow] = []
     section = EMPTY
     for row in block.records:
         if row not in banners:
@@ -215,7 +221,7 @@ def _side_by_side(block: Block) -> Block:
     ):
         return block
     records = (
-        Row(row.cells[start : start + period], row.group, classes=row.classes)
+        GridRow(row.cells[start : start + period], row.group, classes=row.classes)
         for start in range(0, len(texts), period)
         for row in block.records
     )

@@ -1,7 +1,7 @@
 """Telling what kind of table a grid is."""
 
-from ..names import local_name
-from .grid import Grid, Mark, Row
+from ..rdf.names import local_name
+from .grid import Grid, GridRow, Mark
 from .layout import Layout, NoDataError, is_banner, is_heading
 from .pairs import pairs_in, read_columns, read_pairs
 from .records import count_header_rows, is_header_row, read_records
@@ -38,7 +38,7 @@ def interpret(grid: Grid, shape: str | None = None) -> Layout:
     return read_records(rows[:depth], rows[depth:], grid.column_classes, title, shape)
 
 
-def _count_title_rows(rows: list[Row]) -> int:
+def _count_title_rows(rows: list[GridRow]) -> int:
     for index, row in enumerate(rows):
         # A short row has one cell, where a key with an empty value has two.
         is_short = len(row.cells) > 1 and [cell.row > 0 for cell in row.distinct] == [True, False]
@@ -47,7 +47,7 @@ def _count_title_rows(rows: list[Row]) -> int:
     return 0
 
 
-def _has_generic_header(rows: list[Row]) -> bool:
+def _has_generic_header(rows: list[GridRow]) -> bool:
     if len(rows) < 2 or len(rows[0].filled) != 2 or not is_header_row(rows[0]):
         return False
     key, value = (local_name(cell.text) for cell in rows[0].filled)
@@ -55,7 +55,7 @@ def _has_generic_header(rows: list[Row]) -> bool:
     return key in _KEYS and value in _VALUES and not is_list
 
 
-def _guess(grid: Grid, rows: list[Row]) -> str:
+def _guess(grid: Grid, rows: list[GridRow]) -> str:
     if "infobox" in grid.classes and any(map(pairs_in, rows)):
         return "pairs"
     if grid.width == 1:
@@ -78,14 +78,14 @@ def _guess(grid: Grid, rows: list[Row]) -> str:
     raise NoDataError("it has no headings")
 
 
-def _is_bold_value(rows: list[Row]) -> bool:
+def _is_bold_value(rows: list[GridRow]) -> bool:
     """Whether what looks like a header row is a first pair whose value is in bold."""
     first = rows[0].filled
     is_stressed = rows[0].group != "thead" and first[0].mark > first[-1].mark
     return is_stressed and all(pairs_in(row) or is_banner(row) for row in rows[:50])
 
 
-def _has_record_columns(rows: list[Row]) -> bool:
+def _has_record_columns(rows: list[GridRow]) -> bool:
     """Whether each row is one heading and several values, nearly all of them filled."""
     pairs = [pairs_in(row) for row in rows]
     if len(rows) < 2 or any(len(each) != 1 for each in pairs):

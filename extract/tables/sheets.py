@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ..iris import fragment
+from ..html.text import collapse
 from ..model import Extraction, log
 from ..options import Options
+from ..rdf.iris import fragment
 from ..recording import Recorder
-from ..text import collapse
-from .choice import Choice
-from .fields import Reading, record, record_skipped
-from .grid import EMPTY, Cell, Grid, Mark, Row
+from .fields import UnderstoodTable, record, record_skipped
+from .grid import EMPTY, Cell, Grid, GridRow, Mark
 from .layout import NoDataError, is_number
+from .selection import TableSelection
 
 _SAMPLE = 60
 _NOTE = re.compile(r"[※*＊#]|```|[(（]?(?:注|備考|出典|資料|notes?\b|sources?\b)", re.IGNORECASE)
@@ -52,7 +52,7 @@ def record_sheets(grids: list[Grid], options: Options, found: Extraction) -> Non
     """Add the table of each sheet."""
     if options.only and "tables" not in (*options.only, *options.also):
         return
-    choice = Choice(options.tables)
+    choice = TableSelection(options.tables)
     for number, grid in enumerate(grids, 1):
         try:
             if reason := choice.objection(number, grid.id, "it is hidden" * grid.is_hidden):
@@ -61,7 +61,7 @@ def record_sheets(grids: list[Grid], options: Options, found: Extraction) -> Non
         except NoDataError as error:
             record_skipped(grid, str(error), f"table {number}", found)
             continue
-        reading = Reading.named(
+        reading = UnderstoodTable.named(
             grid, layout, f"table-{number}", lambda _, place: fragment(found.base, place)
         )
         name = "" if _UNNAMED.fullmatch(grid.id or "Sheet") else grid.id
@@ -69,15 +69,15 @@ def record_sheets(grids: list[Grid], options: Options, found: Extraction) -> Non
     choice.check(found.name, len(grids))
 
 
-def _number(row: Row) -> int:
+def _number(row: GridRow) -> int:
     return max(cell.row for cell in row.cells)
 
 
-def _count(row: Row) -> int:
+def _count(row: GridRow) -> int:
     return sum(not cell.is_empty for cell in row.cells) if len(row.filled) > 1 else 1
 
 
-def _header_start(rows: list[Row]) -> int:
+def _header_start(rows: list[GridRow]) -> int:
     """The first row that is about as full as the rows of the table."""
     counts = Counter(count for row in rows if (count := _count(row)) > 1)
     usual = max(counts, key=lambda count: (counts[count], count), default=1)
@@ -116,7 +116,7 @@ def _mark_headings(grid: Grid, found: Extraction) -> None:
         return
     if _is_data(rows[0], rows[1:_SAMPLE]):
         found.warn(f"row {_number(rows[0])} is data, not headings, so the columns are numbered")
-        rows.insert(0, Row([Cell(f"column {n}") for n in range(1, grid.width + 1)]))
+        rows.insert(0, GridRow([Cell(f"column {n}") for n in range(1, grid.width + 1)]))
     depth = 1
     while depth < min(4, len(rows) - 1) and _is_upper_level(rows[depth - 1], rows[depth]):
         _spread(rows[depth - 1], rows[depth])
@@ -125,7 +125,7 @@ def _mark_headings(grid: Grid, found: Extraction) -> None:
         row.group = "thead"
 
 
-def _is_upper_level(row: Row, below: Row) -> bool:
+def _is_upper_level(row: GridRow, below: GridRow) -> bool:
     """Whether a row groups the headings below it. A CSV file has gaps where cells were merged."""
     columns = list(zip(row.cells, below.cells, strict=True))
     groups = any(
@@ -146,13 +146,13 @@ def _opens_low(columns: list[tuple[Cell, Cell]]) -> bool:
     return columns[0][1].is_empty or columns[0][1] is columns[0][0]
 
 
-def _spread(row: Row, below: Row) -> None:
+def _spread(row: GridRow, below: GridRow) -> None:
     for column in range(1, len(row.cells)):
         if row.cells[column].is_empty and below.cells[column - 1].text:
             row.cells[column] = row.cells[column - 1]
 
 
-def _is_data(row: Row, others: list[Row]) -> bool:
+def _is_data(row: GridRow, others: list[GridRow]) -> bool:
     """Whether a first row has numbers wherever the others do, and they are not a scale."""
     numeric = [
         cell.text

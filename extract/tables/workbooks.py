@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import InputError, KakehashiError, LimitError, import_extra
 from ..model import Extraction
-from .grid import EMPTY, Allowance, Grid, Row
+from .grid import EMPTY, Allowance, Grid, GridRow
 from .sheets import find_table, sheet_cell
 
 _UNPACKED = 4
@@ -57,7 +57,7 @@ def _grid(sheet: Any, archive: zipfile.ZipFile, allowance: Allowance, found: Ext
         slots = [sheet_cell(_shown(cell), number, n) for n, cell in enumerate(cells, 1)]
         while slots and slots[-1] is EMPTY:
             slots.pop()
-        rows.append(Row(slots))
+        rows.append(GridRow(slots))
     # openpyxl's streaming reader knows nothing of merged cells, and its other holds every cell.
     xml = archive.read(sheet._worksheet_path)
     _merge(rows, [area.decode() for area in _MERGE.findall(xml)], allowance)
@@ -71,7 +71,7 @@ def _grid(sheet: Any, archive: zipfile.ZipFile, allowance: Allowance, found: Ext
     return Grid(rows, id=sheet.title, is_hidden=sheet.sheet_state != "visible")
 
 
-def _merge(rows: list[Row], areas: list[str], allowance: Allowance) -> None:
+def _merge(rows: list[GridRow], areas: list[str], allowance: Allowance) -> None:
     boundaries = import_extra("openpyxl.utils", "xlsx").range_boundaries
     for left, top, right, bottom in map(boundaries, areas):
         if top > len(rows) or left > len(rows[top - 1].cells):

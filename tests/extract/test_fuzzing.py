@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kakehashi.extract import extract
-from kakehashi.extract.decoding import decode
 from kakehashi.extract.errors import KakehashiError
+from kakehashi.extract.sources.decoding import decode
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "150")))
 

@@ -8,9 +8,9 @@ import pytest
 from pyoxigraph import Literal
 
 from kakehashi.extract import extract
-from kakehashi.extract.decoding import decode
-from kakehashi.extract.formats import RDF_FORMATS
-from kakehashi.extract.terms import abbreviate, expand
+from kakehashi.extract.rdf.terms import abbreviate, expand
+from kakehashi.extract.sources.decoding import decode
+from kakehashi.extract.sources.formats import RDF_FORMATS
 
 BASE = "http://example.org/dir/page.html"
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))["case"]

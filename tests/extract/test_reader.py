@@ -5,8 +5,8 @@ import rdflib
 
 from kakehashi.extract import extract
 from kakehashi.extract.errors import InputError, LimitError
-from kakehashi.extract.rdf import stream_rdf
-from kakehashi.output import write
+from kakehashi.extract.sources.rdf_files import stream_rdf
+from kakehashi.output.graphs import write
 
 TURTLE = '@prefix e: <http://e.org/> . e:a e:b [ e:c "門" ] .'
 XHTML = '<html xmlns="http://www.w3.org/1999/xhtml"><head><title>{}</title></head></html>'

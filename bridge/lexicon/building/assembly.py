@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ...data import knowledge
 from ...extract.errors import InputError
-from ...extract.rdf import stream_rdf
-from ...extract.terms import DC, DCTERMS, SCHEMA
-from ...files import replacing
+from ...extract.rdf.terms import DC, DCTERMS, SCHEMA
+from ...extract.sources.rdf_files import stream_rdf
+from ...output.files import replacing
 from .. import container
-from ..table import compile_table
+from ..record_table import compile_table
 from ..vocabulary import Vocabulary
 from .edict import read_edict
 from .entries import by_reading, compile_entries, gather
@@ -21,6 +21,8 @@ from .wordnet import read_wnja, read_wordnet
 
 @dataclass(frozen=True, kw_only=True)
 class Sources:
+    """The files that a lexicon is built from."""
+
     edict: Path
     wordnet: Path
     """The folder of WordNet 3.0's database files."""

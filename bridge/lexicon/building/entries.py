@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ...progress import progress
+from ...output.progress import progress
 from ..records import Entry, Link, Sense
 from .edict import Headword, Meaning
 from .linking import Linker, Weighted

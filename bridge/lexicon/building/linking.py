@@ -50,7 +50,9 @@ _KANJI = re.compile("[\u4e00-\u9fff]")
 
 
 @dataclass
-class Candidate:
+class SenseCandidate:
+    """A synset that a Japanese word may mean, with the evidence for it."""
+
     synset: str
     source: LinkSource = "gloss head"
     glosses: list[str] = field(default_factory=list)
@@ -92,16 +94,16 @@ class Linker:
             for odd, c in sorted(zip(odds, candidates, strict=True), key=lambda pair: -pair[0])
         ]
 
-    def candidates(self, word: str) -> list[Candidate]:
+    def candidates(self, word: str) -> list[SenseCandidate]:
         meanings = self._words[word]
-        found: dict[str, Candidate] = {}
+        found: dict[str, SenseCandidate] = {}
         for number, (meaning, weight) in enumerate(meanings):
             lemmas = [self._head(gloss) for gloss in meaning.glosses]
             for place, (lemma, synsets) in enumerate(lemmas):
                 others = {s for other, each in lemmas if other != lemma for s in each}
                 whole = bool(self._nouns(meaning.glosses[place])[1])
                 for rank, synset in enumerate(synsets):
-                    candidate = found.setdefault(synset, Candidate(synset))
+                    candidate = found.setdefault(synset, SenseCandidate(synset))
                     features = candidate.features
                     if whole:
                         candidate.source = "gloss"
@@ -157,7 +159,7 @@ class Linker:
             elif parents.intersection(theirs):
                 features["another gloss is beside"] = 1
 
-    def _add_word(self, candidate: Candidate, word: str, rivals: int) -> None:
+    def _add_word(self, candidate: SenseCandidate, word: str, rivals: int) -> None:
         synset, features = self._wordnet.synsets[candidate.synset], candidate.features
         features["any"] = 1
         features["only a gloss's head"] = candidate.source == "gloss head"

@@ -29,6 +29,8 @@ _FILES = [
 
 @dataclass(frozen=True)
 class WordNet:
+    """What the builder takes from Princeton WordNet."""
+
     synsets: dict[str, Synset]
     words: dict[str, Word]
     definitions: dict[str, set[str]]

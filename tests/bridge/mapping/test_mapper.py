@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from kakehashi import Question, UsageError, map_labels
 from kakehashi.data import knowledge
-from kakehashi.extract.terms import expand
+from kakehashi.extract.rdf.terms import expand
 from kakehashi.mapping import Mapper
-from kakehashi.mapping.values import look
+from kakehashi.mapping.context.values import look
 
 
 def read(label, *arguments, **settings):

@@ -1,7 +1,7 @@
 import pytest
 from pyoxigraph import NamedNode, RdfFormat, parse
 
-from kakehashi.extract.terms import PREFIXES
+from kakehashi.extract.rdf.terms import PREFIXES
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode
 
 from kakehashi.extract.errors import InputError
-from kakehashi.extract.terms import WN
+from kakehashi.extract.rdf.terms import WN
 from kakehashi.query import ask, parse_query
 
 BOOKS = """

@@ -8,7 +8,7 @@ import rdflib
 from pyoxigraph import NamedNode, RdfFormat, parse
 from rdflib.compare import isomorphic
 
-from kakehashi.extract.graphs import to_graph
+from kakehashi.extract.rdf.rdflib_terms import to_graph
 from kakehashi.query import ask, read_query
 
 RS = rdflib.Namespace("http://jena.hpl.hp.com/2003/03/result-set#")

@@ -9,9 +9,9 @@ import rdflib
 from pyoxigraph import BlankNode, Literal, QueryResultsFormat, parse_query_results
 
 from kakehashi.extract.errors import UsageError
-from kakehashi.extract.terms import DC, XSD
+from kakehashi.extract.rdf.terms import DC, XSD
+from kakehashi.output.columns import aligned
 from kakehashi.query import Results, ask
-from kakehashi.query.columns import aligned
 
 MIXED = Results(
     ["term", "count"],
@@ -51,7 +51,7 @@ def test_one_long_cell_does_not_widen_the_other_rows():
 
 
 def test_the_table_module_imports_no_grammar_or_graph_library():
-    code = "import sys, kakehashi.query.columns; print({'lark', 'rdflib'} & set(sys.modules))"
+    code = "import sys, kakehashi.output.columns; print({'lark', 'rdflib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
-from kakehashi.extract.terms import OWL, PREFIXES, RDF, RDFS, TYPE, XSD
+from kakehashi.extract.rdf.terms import OWL, PREFIXES, RDF, RDFS, TYPE, XSD
 from kakehashi.reasoning.datatypes import DATATYPES, contains, value_of
 from kakehashi.reasoning.rules import CELL, RULES
 

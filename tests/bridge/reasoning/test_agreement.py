@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, RdfFormat, parse
 
 import kakehashi
-from kakehashi.extract.graphs import from_rdflib, to_graph
-from kakehashi.extract.rdf import stream_rdf
-from kakehashi.extract.terms import OWL
+from kakehashi.extract.rdf.rdflib_terms import from_rdflib, to_graph
+from kakehashi.extract.rdf.terms import OWL
+from kakehashi.extract.sources.rdf_files import stream_rdf
 from kakehashi.reasoning import arrays, facts, materialise, transitivity
 from kakehashi.reasoning.datatypes import value_of
 from kakehashi.reasoning.rules import RULES

@@ -7,8 +7,8 @@ import rdflib
 from pyoxigraph import Literal, NamedNode
 
 from kakehashi.extract.errors import InputError, LimitError, UsageError
-from kakehashi.extract.graphs import from_graph, to_graph
-from kakehashi.extract.terms import OWL, RDFS, TYPE
+from kakehashi.extract.rdf.rdflib_terms import from_graph, to_graph
+from kakehashi.extract.rdf.terms import OWL, RDFS, TYPE
 from kakehashi.reasoning import ENGINES, InconsistencyError, materialise, reason
 from kakehashi.reasoning.rules import RULES
 

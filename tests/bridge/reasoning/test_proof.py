@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kakehashi.extract.terms import OWL, RDFS, TYPE, WN
+from kakehashi.extract.rdf.terms import OWL, RDFS, TYPE, WN
 from kakehashi.reasoning import ENGINES, materialise
 
 CONCERT = (

@@ -9,12 +9,12 @@ from kakehashi.serve.limits import Limits
 
 anyio = pytest.importorskip("anyio")
 
-from kakehashi.serve.workers import Workers  # noqa: E402
+from kakehashi.serve.workers import RequestWorkers  # noqa: E402
 
 
 def test_a_worker_is_kept_until_it_passes_a_limit():
     async def scenario():
-        workers = Workers(Limits(seconds=0.3, workers=1))
+        workers = RequestWorkers(Limits(seconds=0.3, workers=1))
         first = await workers.run(os.getpid)
         assert await workers.run(os.getpid) == first != os.getpid()
         with pytest.raises(LimitError, match=r"stopped after 0\.3 s"):
@@ -26,7 +26,7 @@ def test_a_worker_is_kept_until_it_passes_a_limit():
 
 def test_stopping_ends_a_running_request():
     async def scenario():
-        workers = Workers(Limits(seconds=600))
+        workers = RequestWorkers(Limits(seconds=600))
         await workers.run(os.getpid)
 
         async def stop():
@@ -45,6 +45,6 @@ def test_stopping_ends_a_running_request():
 def test_a_request_cannot_take_all_the_memory():
     async def scenario():
         with pytest.raises(LimitError, match="--max-memory is 256 MB"):
-            await Workers(Limits(megabytes=256)).run(bytes, 300 << 20)
+            await RequestWorkers(Limits(megabytes=256)).run(bytes, 300 << 20)
 
     anyio.run(scenario)

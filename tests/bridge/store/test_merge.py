@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import BlankNode, NamedNode, RdfFormat, parse
 
-from kakehashi.extract.terms import PREFIXES
+from kakehashi.extract.rdf.terms import PREFIXES
 from kakehashi.reasoning import materialise
 from kakehashi.store.axioms import Profile
 from kakehashi.store.catalogue import Catalogue

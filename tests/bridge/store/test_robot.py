@@ -5,7 +5,7 @@ from email.utils import format_datetime
 
 import pytest
 
-from kakehashi.extract.fetch import Fetcher
+from kakehashi.extract.sources.fetch import Fetcher
 from kakehashi.store import robot
 from kakehashi.store.arrivals import Failure, Page
 

@@ -11,7 +11,7 @@ from pyoxigraph import Literal, NamedNode
 from kakehashi import enrich
 from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.extract.options import Options
-from kakehashi.extract.terms import DCTERMS, JP
+from kakehashi.extract.rdf.terms import DCTERMS, JP
 from kakehashi.reasoning import materialise
 from kakehashi.store import Store
 

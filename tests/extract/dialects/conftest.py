@@ -2,7 +2,7 @@ import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, Quad, RdfFormat, parse
 
 from kakehashi.extract import extract
-from kakehashi.extract.terms import PREFIXES
+from kakehashi.extract.rdf.terms import PREFIXES
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kakehashi.extract import extract
-from kakehashi.extract.terms import WN
+from kakehashi.extract.rdf.terms import WN
 
 BASE = "http://example.org/"
 

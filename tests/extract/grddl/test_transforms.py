@@ -4,7 +4,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kakehashi.extract import extract
 from kakehashi.extract.grddl import register, transforms
-from kakehashi.extract.terms import RDF
+from kakehashi.extract.rdf.terms import RDF
 
 URI = "http://example.org/transform"
 INLINE = "http://www.w3.org/2003/g/inline-rdf"

@@ -1,0 +1,187 @@
+"""From readings to axioms. People merge outputs, so every axiom here must hold on every page."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from urllib.parse import unquote
+
+from pyoxigraph import Literal, NamedNode
+
+from ...extract.model import Field, Label, Value
+from ...extract.options import DEFAULTS, Options
+from ...extract.rdf.names import label_iri, language, local_name
+from ...extract.rdf.terms import DC, JP, LABEL, PREFIXES, PWN30, RDFS, SENSE, TYPE, WN, Triple
+from ...extract.rdf.xmlnames import NAME
+from ...lexicon.vocabulary import site_name, split_iri
+from ..model import Mapping, Question, Reading
+from ..ranking.reader import LabelReader
+
+RELATION = DC("relation")
+SUB = {"property": RDFS("subPropertyOf"), "class": RDFS("subClassOf")}
+
+
+class Axioms:
+    """The mapping graph of one document, with the reason for each triple."""
+
+    def __init__(self, mapper: LabelReader, options: Options = DEFAULTS) -> None:
+        self._words = (WN, JP, options.jp_namespace)
+        self.mapper = mapper
+        self._lexicon = mapper.lexicon
+        self._terms = mapper.hierarchy
+        self._done: set[str] = set()
+        self.notes: dict[Triple, tuple[str, ...]] = {}
+        """Every axiom, with its evidence."""
+        self.restated: dict[Triple, tuple[Field, Value]] = {}
+        """The values that are stated again with a sense, and where each came from."""
+
+    @property
+    def triples(self) -> list[Triple]:
+        return [*self.notes, *self.restated]
+
+    def drained(self) -> list[Triple]:
+        """The axioms that were added since the last call, which are then forgotten."""
+        triples, self.notes = list(self.notes), {}
+        return triples
+
+    def add_field(self, field: Field, mapping: Mapping) -> None:
+        word, role = field.label.iri, field.label.role
+        for reading in mapping.terms:
+            if sense := self.add_term(word, mapping, reading):
+                self._restate(field, sense, literal=self._terms.takes_literals(reading.iri))
+        for reading in mapping.synsets:
+            if reading.link != "none":
+                self.add_synset(word, reading, mapping.glosses)
+                if role == "class":
+                    self._add_word_class(field, mapping, reading)
+
+    def add_term(self, word: NamedNode, mapping: Mapping, reading: Reading) -> NamedNode | None:
+        """Link a word to a term. Returns the sense that values must be restated with, if any."""
+        term, role = NamedNode(reading.iri), mapping.question.role
+        why = _why(mapping.label, reading)
+        if reading.link == "none" or term == word:
+            return None
+        if not reading.asserted:
+            self._add((word, RELATION, term), why)
+            return None
+        self.add_hierarchy(reading.iri)
+        sole = self.mapper.ambiguity.sole_readings(mapping.label, role)
+        if reading.iri in sole and not self._terms.takes_literals(reading.iri):
+            # It holds for every table that has the word, so its evidence cites none of them.
+            alone = self.mapper.map(Question(mapping.label, role=role)).terms
+            same = next((each for each in alone if each.iri == reading.iri), reading)
+            self._add(
+                (word, SUB[role], term), _why(mapping.label, reading if reading.reviewed else same)
+            )
+            return None
+        sense = SENSE(f"{self._word_name(word.value)}.{_term_name(reading.iri)}")
+        self._add((sense, SUB[role], word), (f"one reading of “{mapping.label}”",))
+        self._add((sense, SUB[role], term), why)
+        return sense
+
+    def add_synset(self, word: NamedNode, reading: Reading, glosses: Sequence[str]) -> None:
+        """Relate a word to a synset and its English words, with the hierarchy above."""
+        why = _why(unquote(split_iri(word.value)[1]), reading)
+        for gloss in glosses:
+            if (english := _word_class(gloss)) != word:
+                self._add((word, RELATION, english), why)
+        self._add((word, RELATION, NamedNode(reading.iri)), why)
+        self.add_slice(reading.id)
+        for gloss in glosses:
+            self._add_lemma(reading.id, gloss)
+
+    def add_slice(self, synset: str) -> None:
+        """A synset and everything above it."""
+        for key in self._lexicon.ancestors(synset):
+            if key not in self._done:
+                self._done.add(key)
+                each = self._lexicon.synset(key)
+                self._add((PWN30(key), LABEL, Literal(", ".join(each.lemmas), language="en")))
+                self._add_lemma(key, each.lemmas[0])
+                for above in each.hypernyms:
+                    self._add((PWN30(key), SUB["class"], PWN30(above)), ("a hypernym in WordNet",))
+
+    def add_vocabularies(self, triples: Iterable[Triple]) -> None:
+        """What the vocabularies themselves say about the terms that a graph already uses."""
+        used = dict.fromkeys(o if p == TYPE else p for _, p, o in triples)
+        for term in used:
+            if isinstance(term, NamedNode):
+                self.add_hierarchy(term.value)
+
+    def add_hierarchy(self, iri: str) -> None:
+        if iri not in self._done:
+            self._done.add(iri)
+            for below in self._terms.above(iri):
+                for above, role, why in self._terms.parents(below):
+                    self._add((NamedNode(below), SUB[role], NamedNode(above)), (why,))
+
+    def _add_lemma(self, synset: str, lemma: str) -> None:
+        why = (f"“{lemma}” is a word for this synset",)
+        self._add((PWN30(synset), SUB["class"], _word_class(lemma)), why)
+
+    def _add_word_class(self, field: Field, mapping: Mapping, reading: Reading) -> None:
+        word, synset, why = field.label.iri, NamedNode(reading.iri), _why(mapping.label, reading)
+        whole = self.mapper.analyser.analyse(mapping.label).whole
+        senses = whole.senses if whole else ()
+        # Only a word that means the synset, and not a kind of it, names everything in it.
+        exact = any(s.synset == reading.id and s.source != "gloss head" for s in senses)
+        if exact and word.value.startswith(self._words) and mapping.label.isalpha():
+            self._add((synset, SUB["class"], word), why)
+        if exact and len(senses) == 1 and not self.mapper.review.about(mapping.label, "class"):
+            self._add((word, SUB["class"], synset), why)
+        else:
+            self._restate(field, synset, literal=False)
+
+    def _restate(self, field: Field, term: NamedNode, *, literal: bool) -> None:
+        for value in field.values:
+            subject, stated = value.subject, value.object
+            if field.label.role == "class":
+                self.restated.setdefault((subject, TYPE, term), (field, value))
+            elif not literal or isinstance(stated, Literal):
+                self.restated.setdefault((subject, term, stated), (field, value))
+            elif value.text:
+                self.restated.setdefault((subject, term, Literal(value.text)), (field, value))
+
+    def _word_name(self, iri: str) -> str:
+        """Two tools' `title` properties must not share a sense, or they would share values."""
+        namespace, name = split_iri(iri)
+        return name if namespace in self._words else f"{_safe(name)}_{_digest(iri)}"
+
+    def _add(self, triple: Triple, why: tuple[str, ...] = ()) -> None:
+        self.notes.setdefault(triple, why)
+
+
+def label_axioms(mappings: Iterable[Mapping], mapper: LabelReader) -> list[Triple]:
+    """The axioms for labels that stand on no page."""
+    axioms = Axioms(mapper)
+    labels: list[Triple] = []
+    for mapping in mappings:
+        role = mapping.question.role
+        word = label_iri(mapping.label, role)
+        labels.append((word, LABEL, Literal(mapping.label, language=language(mapping.label))))
+        axioms.add_field(Field(Label(mapping.label, word, role), []), mapping)
+    return labels + axioms.triples
+
+
+@lru_cache(50_000)
+def _word_class(lemma: str) -> NamedNode:
+    return label_iri(lemma, "class")
+
+
+def _why(label: str, reading: Reading) -> tuple[str, ...]:
+    return (f"“{label}” is read as {reading.name}, score {reading.score:.2f}", *reading.evidence)
+
+
+def _term_name(iri: str) -> str:
+    namespace, name = split_iri(iri)
+    prefix = next((key for key, known in PREFIXES.items() if known == namespace), None)
+    if prefix is None or _safe(name) != name:
+        prefix = f"{site_name(iri)}_{_digest(iri)}"
+    return f"{prefix}.{_safe(name)}"
+
+
+def _safe(name: str) -> str:
+    return name if NAME.fullmatch(name) and "." not in name else local_name(unquote(name)) or "_"
+
+
+def _digest(iri: str) -> str:
+    return hashlib.sha256(iri.encode()).hexdigest()[:8]

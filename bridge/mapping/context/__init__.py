@@ -1,0 +1,1 @@
+"""What the caption, the sibling labels and the values say."""

@@ -1,0 +1,54 @@
+"""What reviewers decided, as the ranking sees it. `review` reads the decisions from files."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from .model import LinkType, Question, Reading, Role
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One row of a mapping file."""
+
+    name: str
+    """The label's local name."""
+    label: str
+    role: Role
+    iri: str
+    link: LinkType
+    """What to assert, or "none" for a rejection."""
+    scope: str
+    """The kinds of table that it is for, between "|", or "" for all."""
+    manual: bool
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The decisions that bear on one label in one table."""
+
+    terms: tuple[Reading, ...] | None = None
+    """The accepted terms, or None if the choice is left to the mapper."""
+    synsets: tuple[Reading, ...] | None = None
+    rejected: frozenset[str] = frozenset()
+    unscoped: Decision | None = None
+    """A row that makes an axiom on every table."""
+
+
+class Decisions(Protocol):
+    """What the ranking asks of a review."""
+
+    @property
+    def decisions(self) -> list[Decision]: ...
+    def about(self, label: str, role: Role) -> list[Decision]: ...
+    def verdict(self, question: Question, rows: str) -> Verdict: ...
+    def warn(self, decision: Decision, message: str) -> None: ...
+
+
+def overruled(accepted: tuple[Reading, ...] | None, readings: list[Reading]) -> list[Reading]:
+    """The accepted readings first. Nothing else is asserted beside them."""
+    if accepted is None:
+        return readings
+    taken = {each.iri for each in accepted}
+    return [*accepted, *(replace(each, link="none") for each in readings if each.iri not in taken)]

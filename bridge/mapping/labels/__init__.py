@@ -1,0 +1,1 @@
+"""From English and Japanese text to words and senses."""

@@ -1,0 +1,42 @@
+"""Several mappings together, and the forms that they are handed over in."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..extract.errors import import_extra
+from ..output.views import view
+from .model import Mapping
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Mappings(tuple[Mapping, ...]):
+    """The mappings of several labels."""
+
+    __slots__ = ()
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """One row for each reading, and one for each label that has none."""
+        rows = [
+            {"label": mapping.label, "context": mapping.question.context, "sort": sort, **reading}
+            for mapping in self
+            for sort, reading in (
+                [("term", each.as_json()) for each in mapping.terms]
+                + [("synset", each.as_json()) for each in mapping.synsets]
+            )
+            or [("", {"link": "none"})]
+        ]
+        columns = ["label", "context", "sort", "name", "score", "link", "iri", "evidence"]
+        frame: pandas.DataFrame = import_extra("pandas", "pandas").DataFrame(rows, columns=columns)
+        return frame
+
+    def to_sssom(self) -> str:
+        """The readings that `enrich` would assert, as an SSSOM file to review."""
+        from .review.sssom import as_sssom
+
+        return as_sssom(self)
+
+    def _repr_html_(self) -> str:
+        return str(view("mappings_html")(self))

@@ -1,0 +1,1 @@
+"""Candidate terms and senses, their scores, and the choice among them."""

@@ -1,0 +1,286 @@
+"""A vocabulary, indexed by the words of its terms' names."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Literal
+from urllib.parse import unquote
+
+from ...extract.rdf.names import language
+from ...extract.rdf.terms import XSD
+from ...lexicon import Definition, Vocabulary
+from ...lexicon.morphology import bases
+from ...lexicon.vocabulary import split_iri
+from ..labels.affinity import Affinity, Thesaurus
+from ..labels.analyser import Analyser
+from ..labels.anchors import Anchor, Anchors, Words
+from ..labels.english import UNITS, tokens
+from ..labels.kinds import Kinds
+from ..labels.phrases import DIRECTIONS, GENERIC, Slot, importance
+from ..labels.spelling import Speller
+
+Standing = Literal["own", "label", "same", "narrower", "near"]
+
+_PARTICIPLES = ("lt", "ght", "en", "rn", "wn", "on", "ld", "id")
+_CLASS_KINDS = {
+    word: kind
+    for kind, words in {
+        "date": "date time year month day",
+        "number": "number integer float double decimal int long "
+        "quantity value distance duration mass amount",
+        "agent": "agent person organization organisation",
+        "place": "place location address",
+        "image": "image photograph",
+        "url": "url uri",
+        "flag": "boolean",
+    }.items()
+    for word in words.split()
+}
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Name:
+    """A way to say a term: its own name or label, or one that an anchor gives it."""
+
+    term: Definition
+    words: Words
+    weights: tuple[float, ...]
+    standing: Standing = "own"
+    anchor: Anchor | None = None
+    weight: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "weight", sum(self.weights))
+
+    @property
+    def needs_domain(self) -> bool:
+        """Whether it says the term only within the term's domain."""
+        return bool(self.anchor and self.anchor.special) and self.standing != "same"
+
+    @property
+    def head(self) -> int:
+        """The place of the word that says what the term is."""
+        content = [place for place, word in enumerate(self.words) if word not in DIRECTIONS]
+        return content[-1] if content else 0
+
+
+class Target:
+    """A vocabulary, with its terms indexed by the words of their names."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        analyser: Analyser,
+        thesaurus: Thesaurus,
+        anchors: Anchors,
+        kinds: Kinds,
+    ) -> None:
+        self.vocabulary = vocabulary
+        self._analyser = analyser
+        self._thesaurus = thesaurus
+        self._kinds = kinds
+        self.anchors: dict[str, list[Anchor]] = defaultdict(list)
+        """The anchors of each term."""
+        self.anchored: dict[Anchor, list[Definition]] = defaultdict(list)
+        self.spelt: dict[str, list[Definition]] = defaultdict(list)
+        """The terms under each of their names, in lower case and without spaces."""
+        self.postings: dict[str, list[tuple[Name, int]]] = defaultdict(list)
+        self.names: dict[str, list[Name]] = defaultdict(list)
+        self.by_words: dict[Words, list[Definition]] = defaultdict(list)
+        """The terms under each of their own names."""
+        self._inflected: dict[str, list[str]] = defaultdict(list)
+        self.curated = any(iri in vocabulary.terms for each in anchors.all for iri in each.terms)
+        """Whether the anchors name its terms. Any other vocabulary borrows them by name."""
+        self._words = lru_cache(None)(self._name_words)
+        self._index(anchors)
+        self._speller = Speller(self.postings)
+        self.affinities = lru_cache(20_000)(self._affinities)
+        self.value_kinds = lru_cache(None)(self._value_kinds)
+        self._range_kind = lru_cache(None)(self._kind_of_class)
+        self.breadth = lru_cache(None)(self._breadth)
+        self.wider = lru_cache(None)(self._wider)
+        self.above = lru_cache(None)(vocabulary.above)
+
+    @cached_property
+    def classes(self) -> dict[Words, list[str]]:
+        """The classes under each of their names."""
+        found: dict[Words, list[str]] = defaultdict(list)
+        for term in self.vocabulary.terms.values():
+            if term.role == "class" and term.status != "superseded":
+                for words in self._own_names(term):
+                    found[words].append(term.iri)
+                for text in self._texts(term):
+                    found[(squeezed(text),)] += {term.iri} - {*found[(squeezed(text),)]}
+        return dict(found)
+
+    @cached_property
+    def related(self) -> set[str]:
+        """The terms that have a parent or a child."""
+        terms = self.vocabulary.terms.values()
+        return {iri for term in terms for parent in term.parents for iri in (term.iri, parent)}
+
+    def has_name(self, text: str) -> bool:
+        """Whether a term that has an anchor goes by exactly these English words."""
+        return squeezed(text) in self._everyday_names
+
+    @cached_property
+    def _everyday_names(self) -> set[str]:
+        names = (name for iri in self.anchors for name in self.names[iri])
+        plain = (name for name in names if name.standing != "near" and not name.needs_domain)
+        return {"".join(name.words) for name in plain}
+
+    def anchor_of(self, name: Name) -> Anchor | None:
+        """The meaning that a term has under this name."""
+        return name.anchor or next(iter(self.anchors.get(name.term.iri, ())), None)
+
+    def _wider(self, iri: str) -> set[str]:
+        """The classes above a term's domains, but for the root, which says nothing."""
+        above = (
+            each for domain in self.vocabulary.terms[iri].domains for each in self.above(domain)
+        )
+        return {each for each in above if not each.endswith(("/Thing", "#Thing", "#Resource"))}
+
+    def rarity(self, word: str) -> float:
+        """From 0 to 1, how well a word picks out one term."""
+        return 1 / math.sqrt(len(self.postings[word]))
+
+    def _breadth(self, iri: str) -> float:
+        """From 0 to 1, how much of the vocabulary's world a term can describe."""
+        term = self.vocabulary.terms[iri]
+        if not term.domains:
+            return 1
+        below = sum(self._subclasses[domain] for domain in term.domains)
+        return min(1, math.log1p(below) / math.log(2 + len(self._subclasses)))
+
+    @cached_property
+    def _subclasses(self) -> Counter[str]:
+        classes = (term.iri for term in self.vocabulary.terms.values() if term.role == "class")
+        return Counter(above for each in classes for above in self.above(each))
+
+    def _index(self, anchors: Anchors) -> None:
+        terms = self.vocabulary.terms
+        for term in terms.values():
+            if term.role == "property":
+                self._add_own_names(term)
+        for anchor in anchors.all:
+            chosen = [terms[iri] for iri in anchor.terms if iri in terms]
+            if not chosen and not (self.curated and anchor.terms):
+                also = (
+                    self._words(split_iri(iri)[1]) for iri in anchor.terms if len(anchor.terms) == 1
+                )
+                named = (
+                    t for words in (*anchor.names, *also) for t in self.by_words.get(words, ())
+                )
+                chosen = list({term.iri: term for term in named}.values())
+            for term in chosen:
+                self._attach(term, anchor)
+        for word in self.postings:
+            for verb in self._verbs(word):
+                self._inflected[verb].append(word)
+
+    def _verbs(self, word: str) -> Sequence[str]:
+        """What a word may be a form of. A wrong guess is no word, so no label will lead to it."""
+        if word.endswith(("ed", "ing", "s")):
+            return bases(word, "v")
+        known = self._analyser.lexicon.word(word) if word.endswith(_PARTICIPLES) else None
+        return known.bases if known else ()
+
+    def _add_own_names(self, term: Definition) -> None:
+        local = unquote(term.name)
+        # An opaque name (P50) leaves it to the labels. A label at odds with a readable name is
+        # often a mistake, so it counts for less.
+        opaque = not local.isascii() or any(map(str.isdigit, local))
+        for text in dict.fromkeys([*self._texts(term)][:: 1 if opaque else -1]):
+            words = self._words(text)
+            agrees = opaque or not text.isascii() or set(words) >= set(self._words(local))
+            self._add(term, words, "own" if agrees else "label", None)
+            if agrees and term not in self.by_words[words]:
+                self.by_words[words].append(term)
+            if (agrees or not set(words) <= set(self._words(local))) and term not in self.spelt[
+                squeezed(text)
+            ]:
+                self.spelt[squeezed(text)].append(term)
+
+    def _attach(self, term: Definition, anchor: Anchor) -> None:
+        self.anchors[term.iri].append(anchor)
+        self.anchored[anchor].append(term)
+        groups: dict[Standing, tuple[Words, ...]] = {
+            "same": anchor.names,
+            "narrower": anchor.narrower,
+            "near": anchor.near,
+        }
+        for standing, names in groups.items():
+            for words in names:
+                # A vocabulary that has a term for "father" does not mean its "parent" by that.
+                if self.curated or standing == "same" or not self.by_words.get(words):
+                    self._add(term, words, standing, anchor)
+
+    def _add(
+        self, term: Definition, words: Words, standing: Standing, anchor: Anchor | None
+    ) -> None:
+        if any(name.words == words for name in self.names[term.iri]):
+            return
+        name = Name(term, words, tuple(map(importance, words)), standing, anchor)
+        self.names[term.iri].append(name)
+        for place, word in enumerate(words):
+            self.postings[word].append((name, place))
+
+    def _texts(self, term: Definition) -> Iterator[str]:
+        yield from (label.partition(" (")[0] for label in term.labels)
+        yield unquote(term.name)
+
+    def _own_names(self, term: Definition) -> list[Words]:
+        return list(dict.fromkeys(map(self._words, dict.fromkeys(self._texts(term)))))
+
+    def _name_words(self, text: str) -> Words:
+        if not text.isascii() and language(text) == "ja":
+            phrases = self._analyser.analyse(text).phrases
+            return next((each.words for each in phrases if all(each.words)), (text,))
+        words = tokens(text)
+        while len(words) > 1 and words[-1] in UNITS:
+            words.pop()
+        return self._analyser.english.name(words) or (text,)
+
+    def _affinities(self, slot: Slot) -> dict[str, Affinity]:
+        """The slot's affinity with each word that a name in this vocabulary has."""
+        found = self._speller.stem(slot.word)
+        around = self._thesaurus.around(slot)
+        if not slot.words or not (slot.senses or self._analyser.lexicon.word(slot.word)):
+            found |= self._speller.guess(slot.word or slot.text)
+        found |= {word: tie for word, tie in around.items() if word in self.postings}
+        for verb, (strength, how) in around.items():
+            for word in self._inflected.get(verb, ()):
+                if word not in found or found[word].strength < 0.92 * strength:
+                    found[word] = Affinity(0.92 * strength, "is a form of" if how == "is" else how)
+        return found
+
+    def _value_kinds(self, iri: str) -> frozenset[str]:
+        """The kinds of value that a term takes, or none if that is unknown."""
+        if given := {anchor.kind for anchor in self.anchors.get(iri, ()) if anchor.kind}:
+            return frozenset(given)
+        term = self.vocabulary.terms[iri]
+        kinds = {self._range_kind(each) for each in term.ranges} - {""}
+        # A name is a better guide than a range of text: "postalCode", "birthName".
+        for name in self.names[iri][:1]:
+            last = name.words[name.head]
+            if not kinds or (last in GENERIC and GENERIC[last] in ("code", "name")):
+                shares = self._kinds.of_word(self._analyser.english.slot(last))
+                kinds |= {k for k, share in shares.items() if share > 0.55 and k != "event"}
+        return frozenset(kinds)
+
+    def _kind_of_class(self, iri: str) -> str:
+        for each in self.above(iri):
+            words = tokens(split_iri(each)[1])
+            if "qualitative" in words:
+                return ""
+            if kind := next(filter(None, map(_CLASS_KINDS.get, words[::-1])), ""):
+                return kind
+        # Datatypes of a vocabulary's own, such as DBpedia's kilometre, are units.
+        return "number" if "datatype" in iri.lower() and not iri.startswith(XSD) else ""
+
+
+def squeezed(text: str) -> str:
+    """A name without case, spaces, punctuation or a plural's s."""
+    return "".join(filter(str.isalnum, text.casefold())).removesuffix("s")

@@ -1,0 +1,1 @@
+"""People's decisions: SSSOM in and out, and which decision wins."""

@@ -1,0 +1,1 @@
+"""Writing: RDF syntaxes, whole files, terminal columns and progress bars."""

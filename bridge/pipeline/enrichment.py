@@ -1,0 +1,123 @@
+"""What `enrich` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode
+
+from ..extract.model import Extraction, Field, Origin, Value
+from ..extract.rdf.graph_names import GraphNames
+from ..extract.rdf.terms import Triple
+from ..mapping import Mapper, Mappings
+from ..mapping.axioms.document import Axioms
+from ..output.views import view
+from ..reasoning import Clash, Proof
+from ..settings import Settings
+
+if TYPE_CHECKING:
+    import rdflib
+
+    from ..query import Results
+    from ..reasoning import Closure
+    from .explaining import TermLike
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Enrichment:
+    """One document: what it says, how its labels were read, and what follows."""
+
+    extraction: Extraction
+    fields: Sequence[Field]
+    """Each use of a label. A graph from another tool has one for each non-standard term."""
+    mappings: Mappings
+    """The readings of each field's label, in the same order."""
+    mapper: Mapper
+    """What read the labels."""
+    _axioms: Axioms
+    _closure: Closure
+
+    def __repr__(self) -> str:
+        return f"<Enrichment of {self.extraction.name}: {len(self.mappings)} labels>"
+
+    @cached_property
+    def axioms(self) -> list[Triple]:
+        """The mapping graph: the axioms, and the columns that are restated with a sense."""
+        stated = set(self.extraction.triples)
+        return [triple for triple in self._axioms.triples if triple not in stated]
+
+    @cached_property
+    def inferred(self) -> list[Triple]:
+        return list(self._closure.inferred())
+
+    @property
+    def clashes(self) -> Sequence[Clash]:
+        """The inconsistencies that reasoning found."""
+        return self._closure.clashes
+
+    def graphs(self) -> list[tuple[NamedNode, list[Triple]]]:
+        """The stated, the mapping and the inferred triples, under their graphs' names."""
+        names = GraphNames.of(self.extraction.base)
+        return [
+            (NamedNode(names.stated), self.extraction.triples),
+            (NamedNode(names.mapping), self.axioms),
+            (NamedNode(names.inferred), self.inferred),
+        ]
+
+    @cached_property
+    def graph(self) -> rdflib.Graph:
+        """All the triples, as one rdflib graph."""
+        from ..extract.rdf.rdflib_terms import to_graph
+
+        return to_graph(triple for _, triples in self.graphs() for triple in triples)
+
+    def query(self, query: str | PathLike[str], *, syntax: str | None = None) -> Results:
+        """Ask in SPARQL, RDQL or SquishQL. The usual prefixes are predefined."""
+        from ..query import ask
+
+        return ask(query, self.graphs(), syntax=syntax)
+
+    def explain(self, subject: TermLike, predicate: TermLike, value: TermLike) -> Proof | None:
+        """Why a triple holds, down to the mapping's evidence and the cell; None if it does not.
+
+        A term is rdflib's, or text such as "#table-1-row-2", "dc:creator" or a literal's own.
+        """
+        from .explaining import explain
+
+        return explain((subject, predicate, value), [self], Settings(), closure=self._closure)
+
+    def notes(self, triple: Triple) -> Sequence[str]:
+        """Where a stated triple stands in the document, or the evidence for an axiom."""
+        if origin := self.extraction.origin(triple):
+            return _placed(origin)
+        if triple in self._axioms.restated:
+            return self._place_of(*self._axioms.restated[triple])
+        return self._axioms.notes.get(triple, ())
+
+    def all_notes(self) -> Iterator[tuple[Triple, Sequence[str]]]:
+        """`notes` for every triple that has some, without a search for each."""
+        for field in self.extraction.fields:
+            for value in field.values:
+                yield (value.subject, field.predicate, value.object), self._place_of(field, value)
+        yield from (
+            (triple, self._place_of(*cell)) for triple, cell in self._axioms.restated.items()
+        )
+        yield from ((triple, notes) for triple, notes in self._axioms.notes.items() if notes)
+
+    def _place_of(self, field: Field, value: Value) -> Sequence[str]:
+        return _placed(Origin(self.extraction.name, field.part, field.label.text, *value[3:]))
+
+    def write_report(self, path: str | PathLike[str]) -> None:
+        """Write one self-contained HTML page, in which to see and correct the readings."""
+        view("write_report")([self], path)
+
+    def _repr_html_(self) -> str:
+        return str(view("enrichment_html")(self))
+
+
+def _placed(origin: Origin) -> tuple[str]:
+    return (f"{origin}, under “{origin.heading}”",)

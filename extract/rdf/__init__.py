@@ -1,0 +1,1 @@
+"""RDF terms, IRIs, the names of labels and of graphs, and parsing."""

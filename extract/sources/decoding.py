@@ -1,0 +1,82 @@
+"""Bytes to text, as a browser does it: turbohtml's detection, then one of its WHATWG codecs.
+
+So Shift_JIS is CP932, and EUC-JP and ISO-2022-JP have the same vendor characters.
+"""
+
+import codecs
+from dataclasses import dataclass
+
+from turbohtml.detect import Detection, detect
+
+from ..errors import UsageError
+
+_PAGES = Detection(language="Japanese")
+_PLAIN_TEXT = Detection(
+    language="Japanese",
+    allowed=frozenset(
+        {"utf-8", "utf-16le", "utf-16be", "shift_jis", "euc-jp", "iso-2022-jp", "windows-1252"}
+    ),
+)
+_PYTHON_NAMES = {"cp932": "shift_jis", "eucjp": "euc-jp"}
+_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_ADVICE = "--encoding sets the encoding"
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    """A file's text, the encoding that it was read in, and any doubt about that."""
+
+    text: str
+    encoding: str
+    warning: str | None = None
+
+
+def decode(
+    data: bytes, charset: str | None = None, *, forced: str | None = None, markup: bool = True
+) -> Decoded:
+    """The text of a file. `charset` is the HTTP header's, and `forced` is the user's."""
+    if forced and not _codec(forced):
+        raise UsageError(f"there is no encoding {forced!r}: try utf-8, shift_jis or euc-jp")
+    found = detect(data, _PAGES if markup else _PLAIN_TEXT)
+    named = _codec(forced) or _codec(charset)
+    codec = named if named and (not found.bom or "32" in named) else found.codec or "utf-8"
+    encoding = codec.removeprefix("whatwg-").removesuffix("-sig")
+    text = data.decode(codec, "replace").removeprefix("\ufeff")
+    is_guess = not named and found.confidence < 1 and found.language != "Japanese"
+    doubt = _damage(text, data, encoding) or (None if forced else _doubt(data, encoding, is_guess))
+    return Decoded(text, encoding, doubt and f"{doubt}; {_ADVICE}")
+
+
+def is_wide(data: bytes) -> bool:
+    """Whether a byte-order mark says that the text is UTF-16."""
+    return data.startswith(_UTF_16_MARKS)
+
+
+def _codec(label: str | None) -> str | None:
+    label = (label or "").strip().lower()
+    name = label if label.startswith("utf-32") else f"whatwg-{_PYTHON_NAMES.get(label, label)}"
+    try:
+        return name if label and codecs.lookup(name) else None
+    except (LookupError, ValueError):
+        return None
+
+
+def _damage(text: str, data: bytes, encoding: str) -> str | None:
+    count = text.count("\ufffd")
+    if count and encoding.startswith("utf-"):
+        count -= data.count("\ufffd".encode(encoding))
+    if count <= 0:
+        return None
+    line = text.count("\n", 0, text.index("\ufffd")) + 1
+    what = "byte" if count == 1 else "bytes"
+    return f"{count:,} undecodable {what} in {encoding} became U+FFFD, the first on line {line}"
+
+
+def _doubt(data: bytes, encoding: str, is_guess: bool) -> str | None:
+    if data.startswith(codecs.BOM_UTF32_LE):
+        return f"read as {encoding}, but it may be utf-32"
+    if is_guess and not data.isascii():
+        return f"no encoding is declared, and {encoding} is a guess"
+    if encoding != "utf-8" and not data.isascii() and "\ufffd" not in data.decode(errors="replace"):
+        return f"read as {encoding}, but its bytes are valid utf-8"
+    return None

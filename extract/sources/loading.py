@@ -1,0 +1,192 @@
+"""Getting an input's bytes, and refusing the ones that cannot be read."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeAlias
+from urllib.parse import urlsplit
+
+from ..errors import EmptyInputError, InputError, LimitError, UsageError
+from ..options import DEFAULTS, Options
+from ..rdf.iris import resolve
+from .decoding import is_wide
+from .formats import EXTENSIONS
+
+if TYPE_CHECKING:
+    import rdflib
+
+Input: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | rdflib.Graph | Source"
+
+NO_ADDRESS = "https://kakehashi.invalid/"
+
+_URL = re.compile(r"https?://", re.IGNORECASE)
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0e-\x19\x1c-\x1f]")
+_SIGNATURES = {
+    b"%PDF-": "a PDF file",
+    b"\x89PNG": "a PNG image",
+    b"\xff\xd8\xff": "a JPEG image",
+    b"GIF87a": "a GIF image",
+    b"GIF89a": "a GIF image",
+    b"\x1f\x8b": "compressed with gzip: unpack it first",
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file: save it as xlsx or CSV",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An input's bytes, with what is known of them from outside."""
+
+    name: str
+    """What messages call it."""
+    data: bytes
+    address: str | None = None
+    media_type: str | None = None
+    charset: str | None = None
+    path: Path | None = None
+    named: tuple[str, ...] = ()
+    """The URLs that the user gave to get it. Only their origins may be private addresses."""
+
+    def iri(self, base: str | None = None) -> str:
+        """The document's IRI: the given base, else its address, else one made from its bytes."""
+        known = base or self.address
+        if known and (valid := resolve("", known)):
+            return valid.value
+        return f"{NO_ADDRESS}{hashlib.sha256(self.data).hexdigest()[:16]}/"
+
+
+def load(source: Input, options: Options = DEFAULTS) -> Source:
+    """The bytes of a path, a URL, "-", an open file or an rdflib graph."""
+    if isinstance(source, Source):
+        loaded = source
+    elif isinstance(source, bytes | bytearray):
+        loaded = Source("input", bytes(source))
+    elif isinstance(source, str | os.PathLike):
+        loaded = _from_name(source, options.max_bytes)
+    elif hasattr(source, "read"):
+        loaded = _from_stream(source, options.max_bytes)  # type: ignore[arg-type]
+    elif hasattr(source, "triples"):
+        return _from_graph(source)
+    else:
+        raise UsageError(
+            f"cannot read a {type(source).__name__}: give a path, a URL, bytes, a file or a graph"
+        )
+    if len(loaded.data) > options.max_bytes:
+        raise too_large(loaded.name, options.max_bytes)
+    check_readable(loaded.name, loaded.data, options.encoding)
+    return loaded
+
+
+def too_large(name: str, limit: int) -> LimitError:
+    return LimitError(f"{name}: larger than the limit of {limit:,} bytes; --max-bytes raises it")
+
+
+def check_readable(name: str, data: bytes, encoding: str | None = None) -> None:
+    """Refuse what is empty, and what is neither text nor a workbook."""
+    if re.fullmatch(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*", data):
+        raise EmptyInputError(name, "the file is empty")
+    for signature, what in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise InputError(name, f"a binary file, not a page, a table or RDF; it is {what}")
+    head = data[:4096]
+    if (
+        head.startswith(b"PK\x03\x04")
+        or is_wide(head)
+        or re.match(r"(?i)utf-(16|32)", encoding or "")
+    ):
+        return
+    # Real pages have a stray control character now and then; one random byte in ten is one.
+    allowed = 4 + len(head) // 20 if head.lstrip().startswith(b"<") else len(head) // 50
+    if len(_CONTROL.findall(head)) > allowed:
+        raise InputError(
+            name, "a binary file, not a page, a table or RDF; if it is UTF-16, --encoding says so"
+        )
+
+
+def _from_name(source: str | os.PathLike[str], limit: int) -> Source:
+    name = os.fspath(source)
+    if source == "-":
+        return Source("standard input", _read(sys.stdin.buffer, limit))
+    if _URL.match(name):
+        from .fetch import Fetcher
+
+        response = Fetcher(named=[name]).get(name)
+        served = (response.url, response.media_type, response.charset)
+        return Source(name, response.body, *served, named=(name,))
+    if name.lstrip().startswith("<") or "\n" in name:
+        raise UsageError("a string names a file or a URL: pass a page's text in an io.StringIO")
+    path = Path(name)
+    if name.startswith("file:///"):
+        from urllib.request import url2pathname
+
+        path = Path(url2pathname(urlsplit(name).path))
+    with opened(path, name) as stream:
+        if not path.is_file():  # A pipe's name changes from run to run.
+            return Source(name, _read(stream, limit))
+        if path.stat().st_size > limit:
+            raise too_large(name, limit)
+        return Source(name, stream.read(), path.resolve().as_uri(), path=path)
+
+
+def opened(path: Path, name: str) -> IO[bytes]:
+    """The file, open for reading, or an error that says why not."""
+    try:
+        if path.is_dir():
+            raise InputError(name, "a folder, not a file")
+        return path.open("rb")
+    except FileNotFoundError:
+        raise InputError(name, "no such file") from None
+    except OSError as error:
+        raise InputError(name, f"cannot read: {error.strerror or error}") from None
+
+
+def _read(stream: IO[bytes], limit: int) -> bytes:
+    """All of a stream, or enough of it to show that it passes the limit."""
+    data = bytearray()
+    while len(data) <= limit and (chunk := stream.read(1 << 20)):
+        data += chunk
+    return bytes(data)
+
+
+def _from_stream(stream: IO[bytes] | IO[str], limit: int) -> Source:
+    given = getattr(stream, "name", None)
+    name = given if isinstance(given, str) else "input"
+    address = Path(name).resolve().as_uri() if given == name and Path(name).is_file() else None
+    if isinstance(stream.read(0), bytes):
+        return Source(name, _read(stream, limit), address)  # type: ignore[arg-type]
+    try:
+        text = str(stream.read(limit + 1))
+    except UnicodeDecodeError as error:
+        raise InputError(name, f"not {error.encoding}: open it in binary mode") from None
+    return Source(name, text.encode(errors="replace"), address, charset="utf-8")
+
+
+def _from_graph(graph: rdflib.Graph) -> Source:
+    from ..rdf.rdflib_terms import from_graph
+
+    lines = sorted(f"{s} {p} {o} .\n" for s, p, o in from_graph(graph))
+    return Source("rdflib graph", "".join(lines).encode(), media_type="application/n-triples")
+
+
+def expand(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+    """The inputs, with each folder replaced by the readable files under it, in sorted order."""
+    for name in (os.fspath(each) for each in inputs):
+        if name == "-" or _URL.match(name) or not os.path.isdir(name):  # noqa: PTH112
+            yield name
+            continue
+        files = sorted(
+            path
+            for path in Path(name).rglob("*")
+            if path.suffix.lower() in EXTENSIONS
+            # Excel leaves a "~$" lock file beside each open workbook.
+            and not any(part.startswith((".", "~$")) for part in path.relative_to(name).parts)
+            and path.is_file()
+        )
+        if not files:
+            raise InputError(name, "the folder has no pages, tables or RDF files")
+        yield from map(str, files)

@@ -1,0 +1,303 @@
+"""The report in Chromium: a reader decides and downloads, and `--mappings` obeys."""
+
+from html import escape
+
+import pytest
+
+import kakehashi
+from kakehashi.mapping.review.decisions import read_decisions
+
+STAFF = "<table><caption>Staff</caption><tr><th>Name<th>Title<tr><td>Ann Lee<td>Manager</table>"
+NOVELS = "<table><caption>Books</caption><tr><th>Title<th>Author<tr><td>Emma<td>Austen</table>"
+
+
+@pytest.fixture
+def visit(browser, report):
+    """Open the report on a page. An error, a refusal by its policy or a request fails the test."""
+    context, faults = browser.new_context(), []
+    context.set_default_timeout(20_000)
+
+    def open_report(source, **settings):
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on(
+            "request", lambda request: request.url.startswith("http") and faults.append(request)
+        )
+        page.goto(report(source, **settings).as_uri())
+        return page
+
+    yield open_report
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def download(tmp_path):
+    def save(page, name="mappings.sssom.tsv"):
+        with page.expect_download() as event:
+            page.get_by_role("button", name="Download SSSOM").press("Enter")
+        event.value.save_as(tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+def card(page, label, place=0):
+    heading = page.get_by_role("heading", name=label, exact=True)
+    return page.locator("article", has=heading).nth(place)
+
+
+def opened(page, label, place=0):
+    card(page, label, place).locator("summary").click()
+    return card(page, label, place)
+
+
+def press(page, verb, label):
+    card(page, label).get_by_role("button", name=verb).click()
+
+
+def type_term(form, text):
+    form.get_by_label("Another term").fill(text)
+    form.get_by_label("Another term").press("Enter")
+
+
+def links(source, file, place, **settings):
+    mapping = kakehashi.enrich(source.encode(), mappings=file, **settings).mappings[place]
+    return {each.name: each.link for each in mapping.terms if each.link != "none"}
+
+
+def test_a_download_changes_what_enrich_gives(visit, download, books, cli, tmp_path):
+    page = visit(books)
+    press(page, "Accept", "書名")
+    press(page, "Reject", "出版社")
+    type_term(opened(page, "Xqzzy"), "dcterms:subject")
+    assert page.get_by_role("status").inner_text() == "3 of 4 decided"
+    file = download(page)
+
+    (tmp_path / "books.html").write_text(books, encoding="utf-8")
+    before = cli("enrich", tmp_path / "books.html", "-f", "nt").stdout
+    after = cli("enrich", tmp_path / "books.html", "-f", "nt", "--mappings", file)
+    for publisher in ("terms/publisher>", "schema.org/publisher>"):
+        assert f'{publisher} "岩波書店"' in before
+        assert publisher not in after.stdout
+    assert 'terms/subject> "a"' not in before
+    for fact in ('terms/subject> "a"', 'terms/title> "こころ"', 'terms/creator> "夏目漱石"'):
+        assert fact in after.stdout
+    assert "warning" not in after.stderr.lower()
+
+
+def test_a_rejection_is_manual_covers_both_vocabularies_and_promotes_nothing(
+    visit, download, books
+):
+    page = visit(books)
+    press(page, "Reject", "著者")
+    file = download(page)
+    rows = read_decisions(file)
+    assert {(row.label, row.scope, row.manual) for row in rows} == {("著者", "work", True)}
+    assert {row.iri for row in rows if row.link == "none"} == {
+        "http://purl.org/dc/terms/creator",
+        "https://schema.org/author",
+    }
+    assert links(books, file, 1) == {}
+
+
+def test_another_term_and_sense_can_be_picked_and_a_term_made_only_related(visit, download):
+    page = visit(NOVELS)
+    form = opened(page, "Title")
+    picked = {}
+    for name in ("schema.org", "WordNet sense"):
+        other = form.get_by_role("group", name=name).locator("label:not(:has(:checked))").first
+        picked[name] = other.locator(".name").get_attribute("title")
+        other.click()
+    form.get_by_role("group", name="Dublin Core").get_by_label("Only related").check()
+    title = kakehashi.enrich(NOVELS.encode(), mappings=download(page)).mappings[0]
+    assert {each.iri: each.link for each in title.terms + title.synsets if each.link != "none"} == {
+        "http://purl.org/dc/terms/title": "relation",
+        picked["schema.org"]: "subPropertyOf",
+        picked["WordNet sense"]: "relation",
+    }
+
+
+def test_a_typed_term_must_be_one_that_the_command_would_take(visit, download, books):
+    page = visit(books)
+    form = opened(page, "Xqzzy")
+    for wrong in ("dcterms:subjet", "schema:Book", "https://schema.org/a/b", "http://a/b c", "x"):
+        type_term(form, wrong)
+        assert f"“{wrong}” is not a known property" in form.get_by_role("alert").inner_text()
+    assert page.get_by_role("button", name="Download SSSOM").is_disabled()
+    for right in (
+        "ｄｃｔｅｒｍｓ：Subject ",
+        "<http://schema.org/genre>",
+        "https://example.org/棚",
+    ):
+        type_term(form, right)
+    assert links(books, download(page), 3).keys() == {
+        "dcterms:subject",
+        "schema:genre",
+        "https://example.org/棚",
+    }
+
+
+def test_the_terms_of_ones_own_vocabulary_are_offered(visit, download, books, tmp_path):
+    vocab = tmp_path / "library.ttl"
+    kind = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#Property>"
+    vocab.write_text(f"<https://example.org/terms#棚> a {kind} .", encoding="utf-8")
+    page = visit(books, vocab=vocab)
+    assert page.locator("datalist option[value='example:棚']").count() == 1
+    type_term(opened(page, "Xqzzy"), "example:棚")
+    assert links(books, download(page), 3, vocab=vocab).keys() == {"https://example.org/terms#棚"}
+
+
+def test_a_class_can_be_changed(visit, download):
+    source = '<p class="Book" id="b"><span class="title">Emma</span></p>'
+    page = visit(source)
+    type_term(opened(page, "Book"), "schema:Thesis")
+    assert links(source, download(page), 0) == {"schema:Thesis": "subClassOf"}
+
+
+def test_a_dropped_term_that_another_implies_is_pointed_out(visit, download, books, caplog):
+    page = visit(books)
+    form = opened(page, "著者")
+    form.get_by_role("group", name="Dublin Core").get_by_label("None of these").check()
+    caution = "dcterms:creator will still hold, because schema:author implies it."
+    assert form.get_by_role("alert").inner_text() == caution
+    assert links(books, download(page), 1) == {"schema:author": "subPropertyOf"}
+    assert caplog.messages == []
+
+
+def test_a_decision_reaches_tables_of_the_same_kind_and_no_others(visit, download):
+    source = NOVELS + NOVELS + STAFF
+    page = visit(source)
+    press(page, "Reject", "Title")
+    verdicts = [card(page, "Title", place).get_attribute("data-verdict") for place in range(3)]
+    assert verdicts == ["rejected", "rejected", ""]
+    file = download(page)
+    assert links(source, file, 0) == links(source, file, 2) == {}
+    assert "schema:jobTitle" in links(source, file, 5)
+
+
+def test_a_second_download_keeps_earlier_decisions_unless_they_are_changed(
+    visit, download, books, tmp_path
+):
+    earlier = tmp_path / "earlier.tsv"
+    earlier.write_text(
+        "subject_label\tsubject_category\tpredicate_id\tpredicate_modifier\tobject_id\n"
+        "Shelf\t\trdfs:subPropertyOf\t\tschema:location\n"
+        "出版社\twork\trdfs:subPropertyOf\tNot\tdcterms:publisher\n"
+        "著者\twork\trdfs:subPropertyOf\tNot\tdcterms:creator\n"
+        "Xqzzy\tBooks|Films\trdfs:subPropertyOf\t\tschema:genre\n",
+        encoding="utf-8",
+    )
+    page = visit(books, mappings=earlier)
+    type_term(opened(page, "著者"), "dcterms:creator")
+    type_term(opened(page, "Xqzzy"), "schema:keywords")
+    file = download(page)
+    assert links(books, file, 1)["dcterms:creator"] == "subPropertyOf"
+    assert "dcterms:publisher" not in links(books, file, 2)
+    assert links(books, file, 3).keys() == {"schema:keywords"}
+    assert {(row.label, row.scope, row.iri) for row in read_decisions(file)} >= {
+        ("Shelf", "", "https://schema.org/location"),
+        ("Xqzzy", "Films", "https://schema.org/genre"),
+    }
+
+
+def test_decisions_outlast_a_reload_and_can_be_taken_back(visit, books):
+    page = visit(books)
+    press(page, "Accept", "書名")
+    type_term(opened(page, "Xqzzy"), "foaf:nick")
+    page.reload()
+    assert card(page, "Xqzzy").locator(".reading").inner_text() == "foaf:nick"
+    press(page, "Accept", "書名")
+    opened(page, "Xqzzy").get_by_role("button", name="Undo").click()
+    assert card(page, "Xqzzy").locator(".reading").inner_text() == "no term"
+    assert page.get_by_role("status").inner_text() == "0 of 4 decided"
+
+
+def test_a_filter_hides_labels_until_a_heading_asks_for_one(visit, books):
+    page = visit(books)
+    page.get_by_role("radio", name="Unmapped").check()
+    assert page.locator("h4:visible").all_inner_texts() == ["Xqzzy"]
+    page.get_by_role("link", name="著者").click()
+    assert card(page, "著者").get_by_role("img").is_visible()
+
+
+def test_the_keyboard_is_enough(visit, download, books):
+    page = visit(books)
+
+    def tab_to(selector):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"Tab does not reach {selector}")
+
+    tab_to("[aria-label='Reject the reading of 書名']")
+    page.keyboard.press("Space")
+    tab_to("[aria-label='Details of 著者']")
+    page.keyboard.press("Enter")
+    tab_to("[value='schema:author']")
+    page.keyboard.press("ArrowUp")  # Round to the last option, which is none.
+    tab_to("[type=text]")
+    page.keyboard.type("dcterms:contributor\n")
+    tab_to("#download")
+    file = download(page)
+    assert links(books, file, 0) == {}
+    assert links(books, file, 1) == {"dcterms:contributor": "subPropertyOf"}
+
+
+def test_nothing_sticks_out_at_phone_width(visit, example):
+    long = f"<table><tr><th>{'x' * 200}<th>{'著者' * 60}<tr><td>{'y' * 300}<td>z</table></body>"
+    page = visit(example.read_text(encoding="utf-8").replace("</body>", long))
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_the_page_follows_the_colour_scheme(visit, books):
+    page = visit(books)
+
+    def brightness(scheme, name):
+        page.emulate_media(color_scheme=scheme)
+        colour = page.evaluate("name => getComputedStyle(document.body)[name]", name)
+        return int(colour.removeprefix("rgb(").split(",")[0])
+
+    assert brightness("light", "color") < 64 < 192 < brightness("light", "backgroundColor")
+    assert brightness("dark", "backgroundColor") < 64 < 192 < brightness("dark", "color")
+
+
+def test_markup_and_quotes_stay_text_on_the_page_and_in_the_file(visit, download, awkward):
+    cell = escape(awkward)
+    source = f"<table><caption>={cell}</caption><tr><th>{cell}<th>=xq<tr><td>{cell}<td>b</table>"
+    page = visit(source)
+    for selector in ("h3", "th", "td", "h4"):
+        assert awkward in page.locator(selector).first.inner_text()
+    assert page.locator("script").count() == 2
+    type_term(opened(page, awkward), "dcterms:subject")
+    press(page, "Accept", "=xq")
+    file = download(page)
+    assert {row.label for row in read_decisions(file)} == {awkward, "=xq"}
+    assert "\t=" not in file.read_text(encoding="utf-8")
+    assert "dcterms:subject" in links(source, file, 0)
+
+
+def test_an_earlier_row_whose_label_a_spreadsheet_spoilt_is_carried_by_its_id(
+    visit, download, books, tmp_path
+):
+    earlier = tmp_path / "earlier.tsv"
+    earlier.write_text(
+        "subject_id\tsubject_label\tpredicate_id\tobject_id\n"
+        "jp:%E8%91%97%E8%80%85\t??\trdfs:subPropertyOf\tschema:editor\n"
+    )
+    file = download(visit(books, mappings=earlier))
+    assert links(books, file, 1) == {"schema:editor": "subPropertyOf"}
+
+
+def test_without_its_script_the_page_can_still_be_read(browser, report, books):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(report(books).as_uri())
+        card(page, "著者").locator("summary").press("Enter")
+        assert card(page, "著者").get_by_role("img").is_visible()
+        assert "dcterms:creator" in card(page, "著者").locator(".reading").inner_text()
+        assert page.get_by_role("button", name="Accept").count() == 0
