@@ -44,6 +44,8 @@ class Reading:
     evidence: tuple[str, ...] = ()
     reviewed: bool = False
     """Whether it comes from a mapping file."""
+    via: str | None = None
+    """For a column about a related thing, the IRI of the property that leads to it."""
 
     @property
     def id(self) -> str:
@@ -62,6 +64,7 @@ class Reading:
             "score": self.score,
             "link": self.link,
             "evidence": list(self.evidence),
+            "via": self.via,
         }
 
 

@@ -8,20 +8,17 @@ from typing import Unpack
 from pyoxigraph import NamedNode
 
 from ..extract.errors import LimitError
-from ..extract.model import Extraction, Field, log
+from ..extract.model import Extraction, log
 from ..extract.options import DEFAULTS, Options
 from ..extract.rdf.graph_names import GraphNames
 from ..extract.rdf.terms import OWL, RDFS, TYPE, Triple
 from ..extract.reader import read
 from ..extract.sources.loading import Input, load
-from ..mapping import Mappings, Question
-from ..mapping.axioms.document import Axioms
-from ..mapping.context.values import SAMPLE
-from ..mapping.foreign import foreign_fields
 from ..mapping.mapper import mapper_for
 from ..reasoning import materialise
 from ..settings import Arguments, Settings, separate
 from .enrichment import Enrichment
+from .labelling import read_labels
 
 _CLASHES_SHOWN = 5
 _RDFS_AXIOMS = {RDFS(name) for name in ("subClassOf", "subPropertyOf", "domain", "range")}
@@ -34,21 +31,11 @@ class Enricher:
         self.settings = settings or Settings()
         self.mapper = mapper_for(self.settings)
 
-    def fields(self, extraction: Extraction) -> list[Field]:
-        """The document's labels, but for those that already are terms of a target vocabulary."""
-        own = [field for field in extraction.fields if not self._is_target(field.label.iri.value)]
-        return own + foreign_fields(extraction.statements, self._is_target)
-
     def enrich(self, extraction: Extraction, options: Options = DEFAULTS) -> Enrichment:
-        fields = self.fields(extraction)
-        mappings = Mappings(self.mapper.map(question(field)) for field in fields)
-        axioms = Axioms(self.mapper, options)
-        for field, mapping in zip(fields, mappings, strict=True):
-            axioms.add_field(field, mapping)
-        axioms.add_vocabularies(extraction.triples)
+        labels = read_labels(extraction, self.mapper, self.settings, options)
         try:
             closure = materialise(
-                [*extraction.triples, *axioms.triples],
+                [*extraction.triples, *labels.axioms.triples],
                 engine=self.settings.engine,
                 limit=self.settings.limit,
             )
@@ -58,7 +45,15 @@ class Enricher:
             extraction.warn(f"inconsistent by {clash}")
         if len(closure.clashes) > _CLASHES_SHOWN:
             extraction.warn(f"{len(closure.clashes) - _CLASHES_SHOWN} more inconsistencies")
-        return Enrichment(extraction, fields, mappings, self.mapper, axioms, closure)
+        return Enrichment(
+            extraction,
+            labels.fields,
+            labels.mappings,
+            labels.row_types,
+            self.mapper,
+            labels.axioms,
+            closure,
+        )
 
     def read(self, source: Input, options: Options) -> Enrichment:
         """Extract a document and enrich it."""
@@ -91,28 +86,11 @@ class Enricher:
             joint.setdefault(homes.get(triple[0], names[0]), []).append(triple)
         return [(name, [*triples, *joint.pop(name, ())]) for name, triples in graphs]
 
-    def _is_target(self, iri: str) -> bool:
-        return self.mapper.hierarchy.definition(iri) is not None
-
 
 def _is_axiom(triple: Triple) -> bool:
     _, predicate, value = triple
     term = value if predicate == TYPE else predicate
     return isinstance(term, NamedNode) and (term.value.startswith(OWL) or term in _RDFS_AXIOMS)
-
-
-def question(field: Field) -> Question:
-    """What to ask the mapper about a field."""
-    label = field.label
-    step = max(1, len(field.values) // SAMPLE)
-    values = [value.text for value in field.values[::step][:SAMPLE]]
-    return Question(
-        label.text,
-        label.context,
-        label.siblings,
-        () if label.role == "class" else tuple(values),
-        label.role,
-    )
 
 
 def enrich(source: Input, **arguments: Unpack[Arguments]) -> Enrichment:

@@ -18,6 +18,7 @@ from ..mapping.axioms.document import Axioms
 from ..output.views import view
 from ..reasoning import Clash, Proof
 from ..settings import Settings
+from .labelling import RowType
 
 if TYPE_CHECKING:
     import rdflib
@@ -36,6 +37,8 @@ class Enrichment:
     """Each use of a label. A graph from another tool has one for each non-standard term."""
     mappings: Mappings
     """The readings of each field's label, in the same order."""
+    row_types: Sequence[RowType]
+    """What the rows of each table are."""
     mapper: Mapper
     """What read the labels."""
     _axioms: Axioms

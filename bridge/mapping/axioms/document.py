@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
@@ -10,11 +10,12 @@ from pyoxigraph import Literal, NamedNode
 from ...extract.model import Field, Label, Value
 from ...extract.options import DEFAULTS, Options
 from ...extract.rdf.names import label_iri, language, local_name
-from ...extract.rdf.terms import DC, JP, LABEL, PREFIXES, PWN30, RDFS, SENSE, TYPE, WN, Triple
+from ...extract.rdf.terms import DC, JP, LABEL, PREFIXES, PWN30, RDFS, SENSE, TYPE, WN, Term, Triple
 from ...extract.rdf.xmlnames import NAME
 from ...lexicon.vocabulary import site_name, split_iri
 from ..model import Mapping, Question, Reading
 from ..ranking.reader import LabelReader
+from .restatements import Restatement
 
 RELATION = DC("relation")
 SUB = {"property": RDFS("subPropertyOf"), "class": RDFS("subClassOf")}
@@ -31,8 +32,17 @@ class Axioms:
         self._done: set[str] = set()
         self.notes: dict[Triple, tuple[str, ...]] = {}
         """Every axiom, with its evidence."""
-        self.restated: dict[Triple, tuple[Field, Value]] = {}
-        """The values that are stated again with a sense, and where each came from."""
+        self.restatements: list[Restatement] = []
+        """The columns that are stated again with a sense."""
+
+    @cached_property
+    def restated(self) -> dict[Triple, tuple[Field, Value]]:
+        """Every triple of the restatements, and where it came from. Ask once all are added."""
+        found: dict[Triple, tuple[Field, Value]] = {}
+        for each in self.restatements:
+            for triple, value in each:
+                found.setdefault(triple, (each.field, value))
+        return found
 
     @property
     def triples(self) -> list[Triple]:
@@ -100,10 +110,9 @@ class Axioms:
                 for above in each.hypernyms:
                     self._add((PWN30(key), SUB["class"], PWN30(above)), ("a hypernym in WordNet",))
 
-    def add_vocabularies(self, triples: Iterable[Triple]) -> None:
+    def add_vocabularies(self, used: Iterable[Term]) -> None:
         """What the vocabularies themselves say about the terms that a graph already uses."""
-        used = dict.fromkeys(o if p == TYPE else p for _, p, o in triples)
-        for term in used:
+        for term in dict.fromkeys(used):
             if isinstance(term, NamedNode):
                 self.add_hierarchy(term.value)
 
@@ -132,14 +141,10 @@ class Axioms:
             self._restate(field, synset, literal=False)
 
     def _restate(self, field: Field, term: NamedNode, *, literal: bool) -> None:
-        for value in field.values:
-            subject, stated = value.subject, value.object
-            if field.label.role == "class":
-                self.restated.setdefault((subject, TYPE, term), (field, value))
-            elif not literal or isinstance(stated, Literal):
-                self.restated.setdefault((subject, term, stated), (field, value))
-            elif value.text:
-                self.restated.setdefault((subject, term, Literal(value.text)), (field, value))
+        if field.label.role == "class":
+            self.restatements.append(Restatement(field, TYPE, term))
+        else:
+            self.restatements.append(Restatement(field, term, literal=literal))
 
     def _word_name(self, iri: str) -> str:
         """Two tools' `title` properties must not share a sense, or they would share values."""

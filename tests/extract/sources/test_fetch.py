@@ -135,5 +135,6 @@ def test_the_proxy_of_the_environment_is_used_under_the_same_rule(serve, monkeyp
 
 
 def test_making_a_fetcher_loads_no_http_library():
-    code = "import sys, kakehashi.extract.sources.fetch as f; f.Fetcher(); print('httpx' in sys.modules)"
+    code = "import sys, kakehashi.extract.sources.fetch as f; f.Fetcher();"
+    code += "print('httpx' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
