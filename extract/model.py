@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import gc
 import logging
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import compress, repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, overload
 
+import pyoxigraph
 from pyoxigraph import NamedNode
 
 from .rdf.terms import TYPE, Node, Term, Triple
@@ -85,12 +88,107 @@ class Value(NamedTuple):
     line: int = 0
 
 
+class RowSubjects(Sequence[NamedNode]):
+    """The subjects of a table's records. Each IRI is the prefix and then one of the names."""
+
+    def __init__(self, prefix: str, names: Sequence[str] | range) -> None:
+        self.prefix = prefix
+        self.names = names
+
+    def iris(self) -> Iterator[str]:
+        """The subjects as text, at no cost in memory."""
+        return map(self.prefix.__add__, map(str, self.names))
+
+    @cached_property
+    def _nodes(self) -> list[NamedNode]:
+        return list(map(NamedNode, self.iris()))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __iter__(self) -> Iterator[NamedNode]:
+        return iter(self._nodes)
+
+    @overload
+    def __getitem__(self, index: int) -> NamedNode: ...
+    @overload
+    def __getitem__(self, index: slice) -> RowSubjects: ...
+    def __getitem__(self, index: int | slice) -> NamedNode | RowSubjects:
+        if isinstance(index, slice):
+            return RowSubjects(self.prefix, self.names[index])
+        return NamedNode(f"{self.prefix}{self.names[index]}")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, RowSubjects) and list(self.iris()) == list(other.iris())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return RowSubjects, (self.prefix, self.names)
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnValues(Sequence[Value]):
+    """A column with at most one literal in each cell. A `Value` is made only when it is asked for.
+
+    The texts, subjects, rows and lines are in step: one for each record of the table.
+    """
+
+    texts: Sequence[str]
+    """An empty cell has "" here, and is not among the values."""
+    subjects: RowSubjects
+    """The same object for every column of the table."""
+    rows: Sequence[int]
+    column: int
+    lines: Sequence[int] | None = None
+    literal: Callable[[str], pyoxigraph.Literal] = pyoxigraph.Literal
+    """Gives a text's literal, with the datatype or language that the options ask for."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every value is its text alone, with no datatype or language."""
+        return self.literal is pyoxigraph.Literal
+
+    @cached_property
+    def _filled(self) -> Sequence[int]:
+        places = range(len(self.texts))
+        return places if all(self.texts) else array("L", compress(places, self.texts))
+
+    def __len__(self) -> int:
+        return len(self._filled)
+
+    def __iter__(self) -> Iterator[Value]:
+        texts, lines = self.texts, self.lines or repeat(0)
+        literals = map(cache(self.literal), texts)  # Columns repeat themselves.
+        cells = zip(
+            self.subjects, literals, texts, self.rows, repeat(self.column), lines, strict=False
+        )
+        # Value(...) without its call through Python.
+        return map(partial(tuple.__new__, Value), compress(cells, texts))
+
+    @overload
+    def __getitem__(self, index: int) -> Value: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Value]: ...
+    def __getitem__(self, index: int | slice) -> Value | list[Value]:
+        if isinstance(index, slice):
+            return list(map(self._value_at, self._filled[index]))
+        return self._value_at(self._filled[index])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def _value_at(self, place: int) -> Value:
+        text, line = self.texts[place], self.lines[place] if self.lines else 0
+        subject = self.subjects[place]
+        return Value(subject, self.literal(text), text, self.rows[place], self.column, line)
+
+
 @dataclass(frozen=True, slots=True)
 class Field:
     """A label and its values in one part of a document: a column of a table, say."""
 
     label: Label
-    values: list[Value]
+    values: Sequence[Value]
+    """A list or, for a plain column of a sheet, `ColumnValues`."""
     part: str = ""
     """Such as "table 2", "list 1" or "head"."""
 
@@ -116,6 +214,21 @@ class Origin:
         return ", ".join(filter(None, places))
 
 
+AsideRole = Literal["title", "note", "header", "unit", "section", "total"]
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """A row in or around a table that is neither its header nor one of its records."""
+
+    role: AsideRole
+    """A "header" here is one that the table repeats further down."""
+    row: int
+    """As in `Value.row`."""
+    cells: Sequence[str]
+    """For a unit or a total, in step with the table's headings. Otherwise those that have text."""
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """A table as it was read, for showing to people."""
@@ -130,6 +243,13 @@ class Table:
     A table that is skipped for its markup alone is never read, and has none."""
     reason: str = ""
     """Why it was skipped."""
+    names: Sequence[str] = ()
+    """Each WHICH that selects it in `--table`: its number, then its id or its sheet's name."""
+    sheet: str = ""
+    """The name of its sheet, in a workbook."""
+    subjects: Sequence[NamedNode] = ()
+    """In step with the rows. A sheet's are `RowSubjects`."""
+    asides: Sequence[Aside] = ()
 
 
 @dataclass
@@ -145,6 +265,8 @@ class Extraction:
     """All the others: `rdfs:label`s, and whatever is already in a shared vocabulary."""
     warnings: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    title: str = ""
+    """A page's `title`."""
 
     def warn(self, message: str) -> None:
         """Keep a warning, and log it under the document's name."""

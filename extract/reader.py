@@ -4,7 +4,7 @@ import re
 
 from .dialects.registry import read_dialects
 from .errors import UsageError
-from .html.documents import parse_text
+from .html.documents import parse_text, title_of
 from .model import Extraction, uncollected
 from .options import Options
 from .sources.decoding import Decoded, decode
@@ -47,7 +47,7 @@ def read(source: Source, options: Options) -> Extraction:
 
 def _read_page(decoded: Decoded, source: Source, options: Options) -> Extraction:
     document = parse_text(decoded.text, source, options)
-    found = Extraction(source.name, document.address)
+    found = Extraction(source.name, document.address, title=title_of(document))
     if decoded.warning:
         found.warn(decoded.warning)
     read_dialects(document, options, found)

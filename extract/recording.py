@@ -7,7 +7,7 @@ from typing import Literal as OneOf
 
 from pyoxigraph import Literal, NamedNode
 
-from .model import Extraction, Field, Label, Value
+from .model import ColumnValues, Extraction, Field, Label, Value
 from .options import Options
 from .rdf.names import label_iri, language, local_name
 from .rdf.terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, TYPE, Node
@@ -31,12 +31,13 @@ class Recorder:
     """The one that the page declares for the part."""
 
     def add_property(
-        self, text: str, values: list[Value], context: str = "", siblings: Sequence[str] = ()
+        self, text: str, values: Sequence[Value], context: str = "", siblings: Sequence[str] = ()
     ) -> None:
         """Record a label's values, split, typed and tagged as the options ask."""
         if not values:
             return
-        values = self._tagged(self._typed(text, self._split(text, values)))
+        if self.options.split or self.options.typed or self.options.lang:
+            values = self._tagged(self._typed(text, self._split(text, list(values))))
         self._add(text, "property", values, context, siblings)
         self._label_links(values)
 
@@ -49,7 +50,7 @@ class Recorder:
             values = [member._replace(object=iri, text=text) for member in members]
             self._add(text, "class", values, context, siblings)
 
-    def add_statements(self, predicate: NamedNode, values: list[Value]) -> None:
+    def add_statements(self, predicate: NamedNode, values: Sequence[Value]) -> None:
         """Record values of a property that is in a shared vocabulary already."""
         self.found.statements += [(v.subject, predicate, v.object) for v in self._tagged(values)]
         self._label_links(values)
@@ -58,7 +59,7 @@ class Recorder:
         self,
         text: str,
         role: OneOf["property", "class"],
-        values: list[Value],
+        values: Sequence[Value],
         context: str,
         siblings: Sequence[str],
     ) -> None:
@@ -78,7 +79,9 @@ class Recorder:
             return NamedNode(iri.value[: 1 - len(text)] + text[1:])
         return iri
 
-    def _label_links(self, values: list[Value]) -> None:
+    def _label_links(self, values: Sequence[Value]) -> None:
+        if isinstance(values, ColumnValues):
+            return
         self.found.statements += [
             (value.object, LABEL, self._literal(value.text))
             for value in values
@@ -108,7 +111,7 @@ class Recorder:
             return values
         return [v._replace(object=literals[v.text]) if v.text in literals else v for v in values]
 
-    def _tagged(self, values: list[Value]) -> list[Value]:
+    def _tagged(self, values: Sequence[Value]) -> Sequence[Value]:
         if not self.options.lang:
             return values
         return [

@@ -14,6 +14,7 @@ from ..sources.loading import NO_ADDRESS, Source
 from ..sources.locator import Locator
 from ..sources.xml import parse_xml, standalone
 from .parsing import parse_html
+from .text import collapse
 
 _XHTML = "{http://www.w3.org/1999/xhtml}"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
@@ -46,6 +47,14 @@ def parse_text(text: str, source: Source, options: Options) -> Document:
     if saved and re.fullmatch(r"https?://[^/]+/.*[^/]", base) and not base.startswith(NO_ADDRESS):
         address = base
     return Document(source.name, address, base, text, root, xml, source.path, source.named)
+
+
+def title_of(document: Document) -> str:
+    """What a browser puts on the page's tab."""
+    title = next(document.elements("title"), None)
+    if title is None or next(title.iterancestors("svg"), None) is not None:
+        return ""
+    return collapse("".join(title.itertext()))
 
 
 def referred_document(locator: Locator, url: str) -> tuple[Document, Locator]:

@@ -9,7 +9,7 @@ from typing import overload
 from pyoxigraph import Literal, NamedNode
 
 from ..html.classnames import is_word, type_names
-from ..model import Extraction, Table, Value, log
+from ..model import ColumnValues, Extraction, RowSubjects, Table, Value, log
 from ..rdf.names import local_name
 from ..rdf.terms import LABEL, TYPE
 from ..recording import Recorder, siblings_of, value_of
@@ -26,7 +26,7 @@ class UnderstoodTable:
 
     grid: Grid
     layout: Layout
-    subjects: list[list[NamedNode]]
+    subjects: Sequence[Sequence[NamedNode]]
 
     @classmethod
     def named(cls, grid: Grid, layout: Layout, place: str, name: Naming) -> "UnderstoodTable":
@@ -47,6 +47,7 @@ def record(
     recorder: Recorder,
     heading: str = "",
     term: Callable[[str], NamedNode | None] = lambda _: None,
+    sheet: str = "",
 ) -> None:
     """Add a table's statements. `term` resolves a prefixed class name such as `dc:title`."""
     layout = reading.layout
@@ -59,7 +60,9 @@ def record(
         _record_columns(block, subjects, recorder, kinds or layout.title or heading, term)
         texts = [each.text for each in block.headings]
         kind = "records" if layout.kind == "columns" else layout.kind
-        table = Table(recorder.part, kind, layout.title, texts, _Texts(block.records))
+        names = [*filter(None, (recorder.part.removeprefix("table "), reading.grid.id))]
+        rows = _Texts(block.records)
+        table = Table(recorder.part, kind, layout.title, texts, rows, "", names, sheet, subjects)
         recorder.found.tables.append(table)
 
 
@@ -72,7 +75,7 @@ def record_skipped(grid: Grid, reason: str, part: str, found: Extraction) -> Non
 def _record_types(
     grid: Grid,
     block: Block,
-    subjects: list[NamedNode],
+    subjects: Sequence[NamedNode],
     recorder: Recorder,
     context: str,
     term: Callable[[str], NamedNode | None],
@@ -98,7 +101,7 @@ def _record_types(
 
 def _record_columns(
     block: Block,
-    subjects: list[NamedNode],
+    subjects: Sequence[NamedNode],
     recorder: Recorder,
     context: str,
     term: Callable[[str], NamedNode | None],
@@ -132,7 +135,12 @@ def _class_labels(block: Block) -> dict[Heading, str]:
     return dict(zip(headings, names, strict=True)) if is_own else {}
 
 
-def _values(records: list[GridRow], subjects: list[NamedNode], column: int) -> list[Value]:
+def _values(records: list[GridRow], subjects: Sequence[NamedNode], column: int) -> Sequence[Value]:
+    if isinstance(subjects, RowSubjects):
+        cells = [row.cells[column] for row in records]
+        if len(places := {cell.column for cell in cells if cell.text}) == 1:
+            rows, lines = [cell.row for cell in cells], [cell.line for cell in cells]
+            return ColumnValues([cell.text for cell in cells], subjects, rows, places.pop(), lines)
     values = []
     literals: dict[str, Literal] = {}  # Columns repeat themselves.
     make = partial(tuple.__new__, Value)  # Value(...) without its call through Python.

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from ..html.text import collapse
-from ..model import Extraction, log
+from ..model import Extraction, RowSubjects, log
 from ..options import Options
 from ..rdf.iris import fragment
 from ..recording import Recorder
@@ -64,8 +64,12 @@ def record_sheets(grids: list[Grid], options: Options, found: Extraction) -> Non
         reading = UnderstoodTable.named(
             grid, layout, f"table-{number}", lambda _, place: fragment(found.base, place)
         )
+        subjects = [RowSubjects("", [s.value for s in each]) for each in reading.subjects]
+        reading = UnderstoodTable(grid, layout, subjects)
         name = "" if _UNNAMED.fullmatch(grid.id or "Sheet") else grid.id
-        record(reading, Recorder(found, options, f"table {number}"), name or "")
+        record(
+            reading, Recorder(found, options, f"table {number}"), name or "", sheet=grid.id or ""
+        )
     choice.check(found.name, len(grids))
 
 
