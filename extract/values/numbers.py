@@ -1,0 +1,102 @@
+"""Numbers as people write them, alone or with a unit: -1,200.5, 3万5千, 2,054人, $12."""
+
+import re
+from decimal import Decimal
+from functools import cache
+from typing import NamedTuple
+
+from ...data import knowledge
+
+EXPONENT = re.compile(r"[-+]?\d+(?:\.\d+[eE][-+]?|[eE][-+])\d{1,3}", re.ASCII)
+DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
+_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,39}|0)(?:\.\d+)?|\.\d+", re.ASCII)
+_SIGNS = {"-": -1, "−": -1, "▲": -1, "△": -1, "+": 1}
+_MYRIADS = {"兆": 10**12, "億": 10**8, "万": 10**4}
+_UNITS = {"千": 1000, "百": 100, "十": 10}
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
+_AMOUNT = re.compile(
+    r"(?P<sign>[-−▲△+]?)(?P<before>[A-Za-z]{0,2}[$¥€£₩₹\\]|[A-Z]{3}|Rs\.?)? ?"
+    r"(?P<digits>[-−]?[\d.][\d,.兆億万千百十]*(?<![,.]))"
+    rf"(?: (?P<scale>{'|'.join(_SCALES)}))? ?(?P<after>[^\d\s,.(~〜:;+-][^\d,(~〜]{{0,11}}[23]?)?"
+)
+
+
+class Amount(NamedTuple):
+    """A number, with the unit or the sign of money that stood beside it."""
+
+    number: Decimal
+    unit: str = ""
+
+    @property
+    def currency(self) -> str | None:
+        """The ISO 4217 code, "" for money that many countries share ($), else None."""
+        return _currencies().get(self.unit.lower())
+
+
+@cache
+def _currencies() -> dict[str, str]:
+    listed = knowledge("values")["currencies"]
+    return {sign: code for code, signs in listed.items() for sign in signs.split()}
+
+
+def read_number(form: str) -> Decimal | None:
+    """The value of "-1,200.5" or "3万5千". With a leading zero it is a code, and has none."""
+    if EXPONENT.fullmatch(form):
+        return Decimal(form)
+    sign = _SIGNS.get(form[:1])
+    digits = form[1:].lstrip() if sign else form
+    value: Decimal | None
+    if _NUMBER.fullmatch(digits):
+        value = Decimal(digits.replace(",", ""))
+    else:
+        # Kanji alone are too often a name: 一, 千, 八十八.
+        is_mixed = len(digits) < 25 and re.search(r"\d", digits) and not digits.isascii()
+        value = _in_units(digits.replace(" ", ""), _MYRIADS) if is_mixed else None
+    return value.copy_negate() if value and sign == -1 else value
+
+
+def read_amount(form: str) -> Amount | None:
+    """A number with at most one unit. Any short word after the number counts as its unit.
+
+    >>> read_amount("2,054人")
+    Amount(number=Decimal('2054'), unit='人')
+    """
+    if (number := read_number(form)) is not None:
+        return Amount(number)
+    match = _AMOUNT.fullmatch(form)
+    if not match or (number := read_number(match["sign"] + match["digits"])) is None:
+        return None
+    if match["scale"]:
+        number = Decimal(f"{(number * _SCALES[match['scale']]).normalize():f}")
+    # Japanese fonts draw a backslash as the yen sign, and so people type it.
+    amount = Amount(number, (match["before"] or match["after"] or "").replace("\\", "¥"))
+    if match["before"] and (match["after"] or amount.currency is None):
+        return None
+    return amount
+
+
+def kanji_in_digits(kanji: str) -> str:
+    """二十三 and 二三 as 23."""
+    digits = kanji.translate(_KANJI_DIGITS)
+    return str(_in_units(digits, _UNITS)) if "十" in digits else digits
+
+
+def _in_units(text: str, units: dict[str, int]) -> Decimal | None:
+    total = Decimal(0)
+    for name, size in units.items():
+        count, found, rest = text.partition(name)
+        if found:
+            value = _in_units(count, _UNITS) if units is _MYRIADS else _plain(count or "1")
+            if not value:
+                return None
+            total, text = total + value * size, rest
+    if not text:
+        return total
+    last = _in_units(text, _UNITS) if units is _MYRIADS else _plain(text)
+    return None if last is None else total + last
+
+
+def _plain(text: str) -> Decimal | None:
+    text = text.lstrip("0") if text.isdigit() and text.strip("0") else text  # 1万0500
+    return Decimal(text.replace(",", "")) if _NUMBER.fullmatch(text) else None
