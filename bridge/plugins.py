@@ -2,23 +2,24 @@
 
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import rdflib
-from pyoxigraph import NamedNode, Variable
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Store, Variable
 from rdflib.parser import InputSource, Parser
 from rdflib.query import Processor
 
 from .extract.errors import UsageError
-from .extract.rdf.rdflib_terms import from_graph, from_rdflib
-from .extract.rdf.terms import PREFIXES
+from .extract.rdf.rdflib_terms import from_graph, from_rdflib, to_rdflib
+from .extract.rdf.terms import PREFIXES, XSD, Term, Triple
 from .extract.sources.loading import NO_ADDRESS, Source
 from .query import ask, parse_query
 
 _GRAPH = NamedNode(NO_ADDRESS)
+_STRING = XSD("string")
 
 
 class PageParser(Parser):
@@ -73,11 +74,17 @@ class RDQLProcessor(Processor):
         query = parse_query(strOrQuery, syntax=self.syntax, base=base, prefixes=prefixes)
         if initBindings:
             query = parse_query(query.sparql + _values(initBindings), syntax="sparql", base=base)
-        results = ask(replace(query, sources=()), [(_GRAPH, from_graph(self.graph))])
+        triples = list(from_graph(self.graph))
+        results = ask(replace(query, sources=()), [(_GRAPH, triples)])
+        spellings = _spellings(triples)
         variables = list(map(rdflib.Variable, results.variables))
         bindings = [
-            {name: term for name, term in zip(variables, row, strict=True) if term is not None}
-            for row in results
+            {
+                name: to_rdflib(spellings.get(term, term))
+                for name, term in zip(variables, row, strict=True)
+                if term is not None
+            }
+            for row in results.terms
         ]
         return {"type_": "SELECT", "vars_": variables, "bindings": bindings}
 
@@ -86,6 +93,21 @@ class SquishProcessor(RDQLProcessor):
     """`graph.query(text, processor="squish")`."""
 
     syntax = "squish"
+
+
+def _spellings(triples: Iterable[Triple]) -> dict[object, Term]:
+    """The graph's own term for each literal as Oxigraph respells it: "1.50" for "1.5".
+
+    A caller looks an answer up in the graph. RDQL computes no values, so each comes from there.
+    """
+    typed = {
+        BlankNode(): term
+        for term in dict.fromkeys(term for _, _, term in triples)
+        if isinstance(term, Literal) and not term.language and term.datatype != _STRING
+    }
+    scratch = Store()
+    scratch.extend(Quad(key, _GRAPH, term) for key, term in typed.items())
+    return {quad.object: typed[cast(BlankNode, quad.subject)] for quad in scratch}
 
 
 def _values(bindings: Mapping[str, rdflib.term.Identifier]) -> str:

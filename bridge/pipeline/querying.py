@@ -1,9 +1,8 @@
 """Asking a query of documents, which are enriched on the way in, and of a store."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
-from typing import cast
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
@@ -12,8 +11,8 @@ from pyoxigraph import NamedNode
 
 from ..extract.errors import InputError, UsageError
 from ..extract.model import Extraction
-from ..extract.rdf.terms import Triple
-from ..query.evaluation import Graphs, ask, graphs_of
+from ..query.dataset import Graphs, graph_names, graphs_of, picked
+from ..query.evaluation import ask
 from ..query.parsing import Query
 from ..query.results import Results
 from ..settings import Settings
@@ -60,8 +59,8 @@ def answer(
             query, sources=pages(query.sources), named_sources=pages(query.named_sources)
         )
     elif store is not None:
-        stored = [name for name in store.named_graphs() if isinstance(name, NamedNode)]
-    copies = [] if store is None else [(name, _triples(store, name)) for name in stored]
+        stored = list(graph_names(store))
+    copies = [] if store is None else picked(stored, store)
     return ask(query, chain(_enriched(documents, settings), copies), limit=limit)
 
 
@@ -82,8 +81,3 @@ def _address(source: str, query: Query) -> str:
     if parts.scheme in ("http", "https"):
         return source
     raise InputError(query.name, f"FROM names <{source}>, which is neither a file nor a web page")
-
-
-def _triples(store: pyoxigraph.Store, graph: NamedNode) -> Iterator[Triple]:
-    for quad in store.quads_for_pattern(None, None, None, graph):
-        yield cast(Triple, (quad.subject, quad.predicate, quad.object))

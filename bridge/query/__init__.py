@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 from ..lazy import lazy_names
 
 if TYPE_CHECKING:
+    from .dataset import Dataset
     from .evaluation import ask
     from .parsing import Query, parse_query, read_query
     from .results import Results
 
-__all__ = ["Query", "Results", "ask", "parse_query", "read_query"]
+__all__ = ["Dataset", "Query", "Results", "ask", "parse_query", "read_query"]
 
 _HOMES = {
+    "Dataset": "dataset",
     "Query": "parsing",
     "Results": "results",
     "ask": "evaluation",

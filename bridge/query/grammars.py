@@ -1,5 +1,6 @@
 """The three grammars, and syntax errors in words."""
 
+import unicodedata
 from functools import cache
 from importlib.resources import files
 
@@ -50,7 +51,8 @@ def parse_tree(text: str, syntax: str) -> Tree[Token]:
         return parser.parse(text)
     except UnexpectedCharacters as error:
         place = Token("", error.char, line=error.line, column=error.column)
-        cause = "this string is not closed" if error.char in "\"'" else f"unexpected {error.char!r}"
+        is_quote = error.char in "\"'"
+        cause = "this string is not closed" if is_quote else f"unexpected {_named(error.char)}"
     except UnexpectedToken as error:
         place = error.token
         cause = f"unexpected {place.value[:30]!r}"
@@ -61,6 +63,17 @@ def parse_tree(text: str, syntax: str) -> Tree[Token]:
         if 0 < len(expected) <= _MOST_SUGGESTIONS:
             cause += f"; expected {' or '.join(expected)}"
     raise Mistake(place, f"not {TITLES[syntax]}: {cause}")
+
+
+def _named(character: str) -> str:
+    """A character, with its name where it is invisible or may pass for another."""
+    name = "" if character.isascii() else unicodedata.name(character, "").lower()
+    if not name:
+        return repr(character)
+    code = f"U+{ord(character):04X} {name}"
+    plain = unicodedata.normalize("NFKC", character)
+    shown = f"{character!r} ({code})" if character.isprintable() else code
+    return f"{shown}: type {plain!r}" if plain.isascii() else shown
 
 
 def _describe(parser: Lark, terminal: str) -> str | None:
@@ -82,3 +95,11 @@ def tokens(tree: Tree[Token], *kinds: str) -> list[Token]:
     return list(
         tree.scan_values(lambda leaf: isinstance(leaf, Token) and (not kinds or leaf.type in kinds))
     )
+
+
+def written(branch: Tree[Token] | Token) -> str:
+    """Part of a SPARQL query as text, without its comments."""
+    if isinstance(branch, Token):
+        return str(branch)
+    # Oxigraph takes no space between the name of some functions and their arguments.
+    return ("" if branch.data in ("literal", "call") else " ").join(map(written, branch.children))

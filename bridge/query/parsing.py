@@ -14,9 +14,8 @@ from pyoxigraph import QuerySolutions, Store
 
 from ..extract.errors import InputError, UsageError
 from ..extract.rdf.terms import PREFIXES
-from .grammars import TITLES, Mistake, branches, parse_tree, tokens
+from .grammars import TITLES, Mistake, branches, parse_tree, tokens, written
 from .rdql import translate
-from .union import written
 
 _SUFFIXES = {".rq": "sparql", ".sparql": "sparql", ".rdql": "rdql", ".squish": "squish"}
 _QUOTED = re.compile(

@@ -5,7 +5,7 @@ import pytest
 from pyoxigraph import Quad, Store
 
 from kakehashi.extract.errors import InputError
-from kakehashi.query import ask
+from kakehashi.query import Dataset, ask
 
 PAGE = "http://example.org/%E6%9C%AC"
 
@@ -67,10 +67,26 @@ def test_ask_is_true_or_false(data):
     assert not ask("ASK { ?s dc:title 'C' }", data)
 
 
-def test_typed_literals_come_back_as_written_unless_computed(graph):
-    data = [graph(":a :price 1.50 ; :code '001'^^xsd:int .")]
-    assert column(ask("SELECT ?o { ?s ?p ?o }", data)) == ["001", "1.50"]
-    assert column(ask("SELECT (COUNT(DISTINCT ?s) AS ?n) { ?s ?p ?o }", data)) == ["1"]
+def test_a_value_in_the_query_does_not_take_the_datas_spelling(graph):
+    assert column(ask("SELECT ?x { VALUES ?x { 1.5 } }", [graph(":a :price 1.50 .")])) == ["1.5"]
+
+
+def test_subtraction_goes_from_left_to_right():
+    assert column(ask("SELECT (8-2-1 AS ?x) {}", [])) == ["5"]
+
+
+def test_a_full_width_space_is_white_space_except_in_a_string(graph):
+    data = [graph(":a dc:creator '山崎\u3000太郎' .")]
+    text = "SELECT\u3000?人\u3000{\u00a0?本\u3000dc:creator\u3000?人,\u3000'山崎\u3000太郎'}"
+    assert column(ask(text, data)) == ["山崎\u3000太郎"]
+
+
+def test_a_dataset_answers_any_number_of_queries_from_graphs_that_it_read_once(graph):
+    dataset = Dataset(iter([graph(":a :p 1 ."), graph(":a :p 1, 2 .", "urn:other")]))
+    for _ in range(2):
+        assert len(ask("SELECT * { ?s ?p ?o }", dataset)) == 2
+        assert len(ask("SELECT * { GRAPH ?g { ?s ?p ?o } }", dataset)) == 3
+        assert len(ask("SELECT * FROM <http://example.org/page> { ?s ?p ?o }", dataset)) == 1
 
 
 def test_valid_sparql_that_oxigraph_would_refuse_is_answered(graph):
