@@ -2,19 +2,20 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from ..extract.errors import EmptyInputError
+from ..extract.options import Options
 from ..extract.rdf.terms import Triple
 from ..reasoning import DEFAULT_LIMIT, ENGINES
 from .inputs import output_options
 
 if TYPE_CHECKING:
+    from ..extract.sources.loading import Source
     from ..reasoning import Closure
 
 _CLASHES_LISTED = 20
@@ -43,6 +44,17 @@ def reasoning_options(function: F) -> F:
     return engine(limit(function))
 
 
+def import_options(function: F) -> F:
+    """Add `--catalog` and `--fetch` to a command that reads ontologies."""
+    catalog = click.option(
+        "--catalog",
+        metavar="FILE",
+        help="Local copies of the imports: a TSV of url and file, or Protégé's XML.",
+    )
+    fetch = click.option("--fetch", is_flag=True, help="Fetch the imports that have no local copy.")
+    return catalog(fetch(function))
+
+
 @click.command("reason")
 @click.argument("graphs", metavar="GRAPH...", nargs=-1, required=True)
 @click.option("--inferred-only", is_flag=True, help="Leave out the stated triples.")
@@ -52,6 +64,7 @@ def reasoning_options(function: F) -> F:
     metavar="FILE",
     help="Write nothing, and exit with 0 if this graph follows and 1 if not.",
 )
+@import_options
 @reasoning_options
 @output_options
 def command(
@@ -59,6 +72,8 @@ def command(
     inferred_only: bool,
     full: bool,
     entails: str | None,
+    catalog: str | None,
+    fetch: bool,
     engine: str,
     limit: int,
     format: str | None,
@@ -66,19 +81,22 @@ def command(
 ) -> None:
     """Add the OWL 2 RL consequences to RDF graphs.
 
-    Each GRAPH is an RDF file, a folder, a URL or -. They are merged. The exit status is 1 if the
-    result is inconsistent.
+    Each GRAPH is an RDF file, a folder, a URL or -. They are merged with what they import. The
+    exit status is 1 if the result is inconsistent.
     """
+    from ..extract.sources.imports import read_ontologies
     from ..extract.sources.loading import expand
-    from ..extract.sources.rdf_files import stream_rdf
     from ..reasoning import materialise
 
     if entails is not None and (inferred_only or full or format or output):
         raise click.UsageError("--entails writes nothing, so it takes no options for the output")
-    read = stream_rdf if entails is None else _read_even_if_empty
-    question = None if entails is None else list(read(entails))
+    options = Options(catalog=catalog, fetch=fetch)
+    if entails is None:
+        question, triples = None, read_ontologies(expand(graphs), options)
+    else:
+        question = list(_question(entails, options))
+        triples = read_ontologies(_unless_empty(expand(graphs)), options)
     watched = sys.stderr.isatty()
-    triples = chain.from_iterable(map(read, expand(graphs)))
     closure = materialise(triples, engine=engine, limit=limit, progress=watched)
     if question is None:
         closure.write(output, format, inferred_only=inferred_only, full=full, progress=watched)
@@ -91,14 +109,23 @@ def command(
         sys.exit(0 if holds else 1)
 
 
-def _read_even_if_empty(name: str) -> Iterator[Triple]:
-    """Elsewhere an empty file is a mistake, but either side of an entailment may say nothing."""
-    from ..extract.sources.rdf_files import stream_rdf
+def _question(name: str, options: Options) -> Iterator[Triple]:
+    """What is asked. It is the file alone, without its imports."""
+    from ..extract.sources.rdf_files import read_rdf
 
-    try:
-        yield from stream_rdf(name)
-    except EmptyInputError as error:
-        logging.getLogger("kakehashi").warning("%s", error)
+    for source in _unless_empty([name]):
+        yield from read_rdf(source, options=options)
+
+
+def _unless_empty(names: Iterable[str]) -> Iterator["Source"]:
+    """Elsewhere an empty file is a mistake, but either side of an entailment may say nothing."""
+    from ..extract.sources.loading import load
+
+    for name in names:
+        try:
+            yield load(name, Options(max_bytes=sys.maxsize))
+        except EmptyInputError as error:
+            logging.getLogger("kakehashi").warning("%s", error)
 
 
 def _report(closure: "Closure") -> None:

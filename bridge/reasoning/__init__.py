@@ -73,18 +73,25 @@ def reason(
     inferred_only: bool = False,
     full: bool = False,
     limit: int = DEFAULT_LIMIT,
+    catalog: "str | os.PathLike[str] | None" = None,
+    fetch: bool = False,
 ) -> "rdflib.Graph":
     """A new graph: an rdflib graph or an RDF file, with its OWL 2 RL consequences.
 
-    `full` keeps the trivial consequences too. Raises `InconsistencyError` if the graph
+    `full` keeps the trivial consequences too. A file's `owl:imports` are read from beside it, from
+    the `catalog`, or with `fetch` from the network. Raises `InconsistencyError` if the graph
     contradicts itself.
     """
     import rdflib
 
+    from ..extract.options import Options
     from ..extract.rdf.rdflib_terms import from_graph, to_graph
-    from ..extract.sources.rdf_files import stream_rdf
+    from ..extract.sources.imports import read_ontologies
 
-    stated = list(from_graph(graph) if isinstance(graph, rdflib.Graph) else stream_rdf(graph))
+    if isinstance(graph, rdflib.Graph):
+        stated = list(from_graph(graph))
+    else:
+        stated = list(read_ontologies([graph], Options(catalog=catalog, fetch=fetch)))
     closure = materialise(stated, engine=engine, limit=limit)
     result = to_graph([*([] if inferred_only else stated), *closure.inferred(full=full)])
     if isinstance(graph, rdflib.Graph):

@@ -1,10 +1,11 @@
-"""The user's catalog: local copies of what pages refer to."""
+"""A catalog of local copies of what documents refer to: our TSV, or XML as Protégé writes it."""
 
 import csv
 import io
 import os
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 from ..errors import UsageError
 from ..rdf.iris import resolve
@@ -21,7 +22,10 @@ def read_catalog(path: str | os.PathLike[str]) -> dict[str, Path]:
 
 @lru_cache(maxsize=4)
 def _entries(data: bytes, name: str, folder: Path) -> dict[str, Path]:
-    lines = io.StringIO(decode(data, markup=False).text, newline="")
+    text = decode(data, markup=False).text
+    if text.lstrip().startswith("<"):
+        return _xml_entries(text, name, folder)
+    lines = io.StringIO(text, newline="")
     try:
         rows = [
             (number, [cell.strip() for cell in row])
@@ -40,4 +44,23 @@ def _entries(data: bytes, name: str, folder: Path) -> dict[str, Path]:
         if url is None or not row.get("file"):
             raise UsageError(f"{name}:{number}: a row needs an absolute URL, a tab and a file")
         entries[url.value] = folder / row["file"]
+    return entries
+
+
+def _xml_entries(text: str, name: str, folder: Path) -> dict[str, Path]:
+    """The `uri` entries of an OASIS catalog that name files."""
+    from urllib.request import url2pathname
+
+    from .xml import parse_xml, standalone
+
+    root = parse_xml(standalone(text), name)
+    if not str(root.tag).endswith("catalog"):
+        raise UsageError(f"{name}: the root of an XML catalog is the element catalog")
+    entries = {}
+    for entry in root.iter("{*}uri"):
+        url = resolve(entry.get("name", "").partition("#")[0], "")
+        base = urljoin(f"{folder.as_uri()}/", entry.base or "")
+        copy = urlsplit(urljoin(base, entry.get("uri", "")))
+        if url and copy.scheme == "file" and not copy.netloc:
+            entries[url.value] = Path(url2pathname(copy.path))
     return entries

@@ -4,9 +4,12 @@ import json
 import re
 from typing import Any
 
+from pyoxigraph import RdfFormat
+
 from ...data import word_list
 from ..errors import InputError
 from ..rdf.iris import resolve
+from ..rdf.nesting import MAX_NESTING, check_nesting, too_deep
 from ..rdf.terms import PREFIXES
 from .decoding import decode
 from .locator import Locator
@@ -18,12 +21,16 @@ _URL_PROPERTIES = word_list("url-properties")
 
 _ACCEPT = "application/ld+json, application/json;q=0.9"
 _MAX_CONTEXTS = 32
-_MAX_DEPTH = 100
 
 
 def with_contexts(data: Any, text: str, base: str, locator: Locator) -> str:
-    """The JSON of `data`, which was read from `text`, with no context left to load."""
-    return json.dumps(_Contexts(text).inlined(data, base, locator))
+    """The JSON of `data`, which was read from `text`, with no context left to load.
+
+    Raises `SyntaxError` if it then nests too deeply.
+    """
+    whole = json.dumps(_Contexts(text).inlined(data, base, locator))
+    check_nesting(whole, RdfFormat.JSON_LD)
+    return whole
 
 
 def _schema_context(scheme: str, block: str) -> dict[str, Any]:
@@ -48,8 +55,8 @@ class _Contexts:
         self.loaded = 0
 
     def inlined(self, data: Any, base: str, locator: Locator, depth: int = 0) -> Any:
-        if depth > _MAX_DEPTH:
-            raise SyntaxError(f"it is nested deeper than the limit of {_MAX_DEPTH}")
+        if depth > MAX_NESTING:
+            raise too_deep()
         if isinstance(data, list):
             return [self.inlined(each, base, locator, depth + 1) for each in data]
         if not isinstance(data, dict) or "@value" in data:

@@ -62,12 +62,12 @@ class Locator:
         file = self.catalog.get(url.partition("#")[0])
         return file is not None and file.is_file()
 
-    def get(self, url: str, accept: str = MARKUP) -> Source:
+    def get(self, url: str, accept: str = MARKUP, max_bytes: int = MAX_BYTES) -> Source:
         """The bytes at a URL. The `InputError` says why not, and how to get them."""
         url = url.partition("#")[0]
         if url in self.catalog:
             return read_file(url, self.catalog[url])
-        if beside := self._beside(url):
+        if beside := self.beside(url):
             return read_file(url, beside)
         if url.startswith("file:") and self.folder:
             raise InputError(url, "no such file beside or below the page; --catalog can supply it")
@@ -75,12 +75,14 @@ class Locator:
             raise InputError(url, "only a local page can name local files; --catalog can supply it")
         if not self.fetch:
             raise InputError(url, "it is remote: pass --fetch, or list a copy with --catalog")
-        answer = _fetched(url, accept, self.named, int(time.monotonic() // _KEPT_SECONDS))
+        period = int(time.monotonic() // _KEPT_SECONDS)
+        answer = _fetched(url, accept, self.named, max_bytes, period)
         if isinstance(answer, str):
             raise InputError(url, answer)
         return answer
 
-    def _beside(self, url: str) -> Path | None:
+    def beside(self, url: str) -> Path | None:
+        """The file that a URL names, if it lies beside or below the document."""
         for prefix in self.prefixes:
             if self.folder is None or not url.startswith(prefix):
                 continue
@@ -107,12 +109,14 @@ def read_file(url: str, file: Path) -> Source:
 
 
 @lru_cache(maxsize=32)
-def _fetched(url: str, accept: str, named: tuple[str, ...], period: int) -> Source | str:
+def _fetched(
+    url: str, accept: str, named: tuple[str, ...], max_bytes: int, period: int
+) -> Source | str:
     """The answer or the failure, kept for a period: a site's pages all name the same few URLs."""
     from .fetch import Fetcher
 
     try:
-        response = Fetcher(named=named, timeout=20, max_bytes=MAX_BYTES).get(url, accept=accept)
+        response = Fetcher(named=named, timeout=20, max_bytes=max_bytes).get(url, accept=accept)
     except KakehashiError as error:
         return str(error).removeprefix(f"{url}: ")
     return Source(url, response.body, response.url, response.media_type, response.charset)

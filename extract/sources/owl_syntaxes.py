@@ -1,0 +1,68 @@
+"""OWL/XML and OWL's functional syntax, which py-horned-owl turns into RDF/XML."""
+
+import re
+from urllib.parse import urljoin
+
+from ..errors import InputError, import_extra
+from ..rdf.iris import resolve
+from ..rdf.nesting import MAX_NESTING, check_parentheses, too_deep
+from ..rdf.terms import OWL
+
+OWL_FORMATS = ("owx", "ofn")
+
+_FUNCTIONAL = re.compile(r"(?:\s|#.*\n)*+(?:Prefix\s*\(\s*\S*:\s*=|Ontology\s*\(\s*[<A-Z)])")
+_XML = re.compile(
+    r"(?:\s|<\?.*?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?Ontology\s([^>]*)",
+    re.DOTALL,
+)
+_PLACE = re.compile(r"line_col: (?:Pos|Span)\(\((\d+), (\d+)\)")
+
+
+def owl_format(text: str) -> str | None:
+    """The one of these syntaxes that a text's beginning shows, if any."""
+    root = _XML.match(text)
+    if root and re.search(r"2002/07/owl#|&owl;", root[1]) and ":about" not in root[1]:
+        return "owx"
+    return "ofn" if _FUNCTIONAL.match(text) else None
+
+
+def as_rdfxml(text: str, format: str, name: str, base: str) -> str:
+    """The ontology in RDF/XML. Raises `SyntaxError` if it nests too deeply."""
+    horned = import_extra("pyhornedowl", "owl")
+    if format == "owx":
+        text = _with_whole_iris(text, name, base)
+    else:
+        check_parentheses(text.encode())
+    try:
+        return str(horned.open_ontology_from_string(text, format).save_to_string("rdf"))
+    except BaseException as error:
+        # The library's panics derive from BaseException alone, and cannot be imported.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        syntax = "OWL/XML" if format == "owx" else "OWL functional syntax"
+        if place := _PLACE.search(str(error)):
+            raise InputError(name, f"not valid {syntax}", int(place[1]), int(place[2])) from None
+        cause = " ".join(str(error).removeprefix("Failed to open ontology: ").split())[:200]
+        raise InputError(name, f"not valid {syntax}: {cause}") from None
+
+
+def _with_whole_iris(text: str, name: str, base: str) -> str:
+    """The library would append a relative IRI to the ontology's, and not resolve it by the base."""
+    from lxml import etree
+
+    from .xml import parse_xml, standalone
+
+    def whole(reference: str, element: etree._Element) -> str:
+        iri = resolve(reference, urljoin(base, element.base or ""))
+        return iri.value if iri else reference
+
+    root = parse_xml(standalone(text), name)
+    if root.xpath("boolean(" + "/*" * (MAX_NESTING + 1) + ")"):
+        raise too_deep()
+    for element in root.iter(etree.Element):
+        for attribute in ("IRI", "datatypeIRI"):
+            if (reference := element.get(attribute)) is not None:
+                element.set(attribute, whole(reference, element))
+        if element.tag in (f"{{{OWL}}}IRI", f"{{{OWL}}}Import"):
+            element.text = whole(element.text or "", element)
+    return etree.tostring(root, encoding="unicode")
