@@ -84,6 +84,29 @@ def read_date(form: str) -> Date | None:
     return date._replace(time=time) if date and date.day else None
 
 
+def read_known_date(form: str) -> Date | None:
+    """As `read_date`, for text that is known to be a date: 20021225, 1876.4 and [1875] are too."""
+    form = re.sub(r"^\[(.*)\]$|^(\d{4})\.0?$", r"\1\2", form)
+    terse = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-./](\d\d?))", form)
+    return checked(*map(int, filter(None, terse.groups()))) if terse else read_date(form)
+
+
+def first_year(form: str) -> int | None:
+    """The first year that a date, a guess or a period names: c.1850, 明治6年頃, 1868-1912."""
+    if date := read_known_date(form):
+        return date.year
+    if (dotted := YEAR_LAST.fullmatch(form)) and len(dotted[4]) == 4:
+        return int(dotted[4])
+    names = "|".join(era for era in eras() if not era.isascii())
+    year = re.search(
+        rf"(?:{names}) ?(?:\d\d?(?!\d)|[元〇一二三四五六七八九十]+年)|\b[MTSHR]\d\d?年"
+        r"|(?<![\d,])(?<!\d\.)(?:1\d|20)\d\d(?!\d|[.,]\d)",
+        form,
+    )
+    date = read_date(year[0]) if year else None
+    return date.year if date else None
+
+
 def _day(form: str) -> Date | None:
     match = next(filter(None, (pattern.fullmatch(form) for pattern in _patterns())), None)
     if not match:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from .dates import eras, read_date
 from .names import kind_of_name
-from .numbers import DECIMAL_COMMA, Amount, read_amount
+from .numbers import DECIMAL_COMMA, Amount, is_unit, read_amount
 from .spelling import DASHES, entries, is_missing, narrowed
 
 KINDS = (
@@ -75,7 +75,8 @@ _AFTER_NUMBERS = {
     r"|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}(?: \d.*)?"
     r"|\[?(?:ERA) ?[\d元]+(?:年.*|[-.\]].*)"
     r"|.{0,3}\d{3,4}年(?:度|頃|代|.{0,12}\d+月.*| ?\(.*)?"
-    rf"|\d+月\d+日.*|(?:c\.? ?|ca\. ?|circa |\[)[12]\d{{3}}(?:{_TO}\d+)?\??\]?|[12]\d{{3}}(?:\?|'?s)"
+    rf"|\d+月\d+日.*|(?:c\.? ?|ca\. ?|circa |\[)[12]\d{{3}}(?:{_TO}\d+)?\??\]?"
+    r"|[12]\d{3}(?:\?|'?s)"
     rf"|[12]\d{{3}}年?{_TO}(?:\d\d|[12]\d{{3}}|present)?年?|\d{{4}}[-/.]\d\d?[-/.]\d\d?[ (~〜/].*"
     rf"|(?:\d\d?[ -])?{_MONTH}[ -](?:\d\d?,? )?\d{{4}}.*"
     rf"|{_MONTH}[ -]\d\d?|\d\d?[ -]{_MONTH}(?:-\d\d)?",
@@ -180,13 +181,6 @@ def _kind_of_amount(form: str, amount: Amount) -> str:
     if amount.unit in ("%", "percent", "パーセント"):
         return "percent"
     return "quantity" if is_unit(amount.unit) else ""
-
-
-def is_unit(word: str) -> bool:
-    """Whether a word after a number is its unit: 12 kg and 12人, but not 12 Monkeys or 12A."""
-    if word.isascii():
-        return word.lower() in entries("values", "units")
-    return len(word) <= 3 or bool(re.fullmatch("(?:平方|立方)?[ァ-ー]{1,8}", word))
 
 
 def _in_words(form: str, lower: str) -> str:

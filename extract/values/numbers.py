@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...data import knowledge
+from .spelling import entries
 
 EXPONENT = re.compile(r"[-+]?\d+(?:\.\d+[eE][-+]?|[eE][-+])\d{1,3}", re.ASCII)
 DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
@@ -74,6 +75,13 @@ def read_amount(form: str) -> Amount | None:
     if match["before"] and (match["after"] or amount.currency is None):
         return None
     return amount
+
+
+def is_unit(word: str) -> bool:
+    """Whether a word after a number is its unit: 12 kg and 12人, but not 12 Monkeys or 12A."""
+    if word.lower() in entries("values", "units") or word.lower() in _currencies():
+        return True
+    return bool(re.fullmatch("[ぁ-ヿ一-鿿]{1,3}|(?:平方|立方)?[ァ-ー]{1,8}", word))
 
 
 def kanji_in_digits(kanji: str) -> str:

@@ -1,0 +1,62 @@
+"""The `kh:` query functions, which read a value as it was typed.
+
+A value that cannot be read is an error in SPARQL's sense: BIND leaves its variable unbound, and
+FILTER drops the row.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+
+from pyoxigraph import Literal, NamedNode
+
+from ..extract.rdf.terms import XSD, Namespace
+from ..extract.values.dates import AmbiguousError, first_year, in_one_order, read_known_date
+from ..extract.values.numbers import is_unit, read_amount
+from ..extract.values.spelling import narrowed
+
+_KH = Namespace("https://w3id.org/kakehashi/terms#")
+_LONGEST = 200
+
+
+def _year(form: str) -> Literal | None:
+    year = first_year(form)
+    return Literal(year) if year else None
+
+
+def _date(form: str) -> Literal | None:
+    """A year or a month gives its first day, since SPARQL compares no gYear with a date."""
+    date = read_known_date(form)
+    with suppress(AmbiguousError):
+        date = date or in_one_order([form]).get(form)
+    if date is None:
+        return None
+    return Literal(f"{date.year:04}-{date.month or 1:02}-{date.day or 1:02}", datatype=XSD("date"))
+
+
+def _number(form: str) -> Literal | None:
+    form = form.removeprefix("約").partition("(")[0].strip()
+    amount = read_amount(form.lstrip("0") or "0" if form.isdigit() else form)
+    if amount is None or (amount.unit and not is_unit(amount.unit) and not amount.unit.islower()):
+        return None
+    if amount.number == int(amount.number):
+        return Literal(str(int(amount.number)), datatype=XSD("integer"))
+    return Literal(f"{amount.number:f}", datatype=XSD("decimal"))
+
+
+def _of_one_literal(read: Callable[[str], Literal | None]) -> Callable[..., Literal | None]:
+    @lru_cache(10_000)
+    def function(*terms: object) -> Literal | None:
+        match terms:
+            case [Literal(value=text)] if len(text) <= _LONGEST:
+                return read(narrowed(text))
+        return None
+
+    return function
+
+
+FUNCTIONS: dict[NamedNode, Callable[..., Literal | None]] = {
+    _KH("year"): _of_one_literal(_year),
+    _KH("date"): _of_one_literal(_date),
+    _KH("number"): _of_one_literal(_number),
+}
