@@ -267,6 +267,8 @@ class Extraction:
     tables: list[Table] = field(default_factory=list)
     title: str = ""
     """A page's `title`."""
+    named_graphs: dict[NamedNode, list[Triple]] = field(default_factory=dict)
+    """The statements again by graph, if an RDF file has several. Its default graph is `base`."""
 
     def warn(self, message: str) -> None:
         """Keep a warning, and log it under the document's name."""

@@ -9,8 +9,9 @@ from .model import Extraction, uncollected
 from .options import Options
 from .sources.decoding import Decoded, decode
 from .sources.formats import FORMATS, RDF_FORMATS, declared_format, sniffed_format
+from .sources.imports import read_graph
 from .sources.loading import Source
-from .sources.rdf_files import read_rdf
+from .sources.owl_syntaxes import owl_format
 from .tables.delimited import delimited_grid
 from .tables.grid import Allowance
 from .tables.sheets import record_sheets
@@ -29,6 +30,8 @@ def read(source: Source, options: Options) -> Extraction:
         raise UsageError(f"there is no input format {format!r}: choose from {', '.join(FORMATS)}")
     if format == "xlsx":
         return _read_workbook(source, options)
+    if format in (None, "xml") and (owl := owl_format(decode(source.data[:65536]).text)):
+        return read_graph(source, owl, options)
     if format not in RDF_FORMATS:
         markup = format in (None, "html")
         decoded = decode(source.data, source.charset, forced=options.encoding, markup=markup)
@@ -41,8 +44,7 @@ def read(source: Source, options: Options) -> Extraction:
             return _read_delimited(decoded, format, source, options)
     if format == "xml" and _MORE_THAN_RDF.search(source.data):
         return _read_page(decode(source.data, source.charset), source, options)
-    triples = read_rdf(source, options.base, format=format, options=options)
-    return Extraction(source.name, source.iri(options.base), statements=list(triples))
+    return read_graph(source, format, options)
 
 
 def _read_page(decoded: Decoded, source: Source, options: Options) -> Extraction:

@@ -14,6 +14,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
 from ..errors import KakehashiError
 from ..rdf.iris import fragment, resolve
 from ..rdf.literals import tagged
+from ..rdf.nesting import check_nesting
 from ..rdf.terms import RDF, Term, Triple
 from ..sources.xml import parse_xml, standalone
 from .attributes import HTML, XML
@@ -52,6 +53,7 @@ def parsed(
 
     With `own_blanks`, its `_:a` is not the `_:a` of another call. Raises `SyntaxError`.
     """
+    check_nesting(data, syntax)
     quads = pyoxigraph.parse(
         data, syntax, base_iri=base, lenient=True, rename_blank_nodes=own_blanks
     )

@@ -31,6 +31,8 @@ EXTENSIONS = {
     # These hold more than one format, so the content decides.
     ".owl": None,
     ".xml": None,
+    ".owx": None,
+    ".ofn": None,
 }
 
 _MEDIA_TYPES = {
@@ -71,7 +73,12 @@ def declared_format(source: Source) -> str | None:
         return "xlsx"
     media_type = (source.media_type or "").partition(";")[0].strip().lower()
     name = source.name if source.path else re.split("[?#]", source.name)[0]
-    return _MEDIA_TYPES.get(media_type) or EXTENSIONS.get(PurePosixPath(name).suffix.lower())
+    return _MEDIA_TYPES.get(media_type) or EXTENSIONS.get(extension(name))
+
+
+def extension(name: str) -> str:
+    """A name's extension, in lower case. That of a.ttl.gz is ".ttl"."""
+    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
 
 
 def sniffed_format(text: str) -> str:

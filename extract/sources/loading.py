@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeAlias
 from urllib.parse import urlsplit
@@ -15,8 +15,9 @@ from urllib.parse import urlsplit
 from ..errors import EmptyInputError, InputError, LimitError, UsageError
 from ..options import DEFAULTS, Options
 from ..rdf.iris import resolve
+from .compression import GZIP, unpacked
 from .decoding import is_wide
-from .formats import EXTENSIONS
+from .formats import EXTENSIONS, extension
 
 if TYPE_CHECKING:
     import rdflib
@@ -33,7 +34,7 @@ _SIGNATURES = {
     b"\xff\xd8\xff": "a JPEG image",
     b"GIF87a": "a GIF image",
     b"GIF89a": "a GIF image",
-    b"\x1f\x8b": "compressed with gzip: unpack it first",
+    b"\x1f\x8b": "compressed with gzip twice: unpack it first",
     b"\xd0\xcf\x11\xe0": "an old or encrypted Office file: save it as xlsx or CSV",
 }
 
@@ -76,6 +77,8 @@ def load(source: Input, options: Options = DEFAULTS) -> Source:
         raise UsageError(
             f"cannot read a {type(source).__name__}: give a path, a URL, bytes, a file or a graph"
         )
+    if loaded.data.startswith(GZIP):
+        loaded = replace(loaded, data=unpacked(loaded.data, loaded.name, options.max_bytes))
     if len(loaded.data) > options.max_bytes:
         raise too_large(loaded.name, options.max_bytes)
     check_readable(loaded.name, loaded.data, options.encoding)
@@ -182,7 +185,7 @@ def expand(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
         files = sorted(
             path
             for path in Path(name).rglob("*")
-            if path.suffix.lower() in EXTENSIONS
+            if extension(path.name) in EXTENSIONS
             # Excel leaves a "~$" lock file beside each open workbook.
             and not any(part.startswith((".", "~$")) for part in path.relative_to(name).parts)
             and path.is_file()
