@@ -16,8 +16,8 @@ __all__ = ["Extraction", "extract"]
 def extract(source: Input, **options: Unpack[OptionArguments]) -> Extraction:
     """Read what a page, a table or an RDF file says.
 
-    The source is a path, a URL, "-" for standard input, bytes, an open file or an rdflib graph.
-    The options are the fields of `Options`.
+    The source is a path, a URL, "-" for standard input, bytes, an open file, a pandas
+    DataFrame or an rdflib graph. The options are the fields of `Options`.
 
     >>> found = extract(b"<table><tr><th>Title<th>Year<tr><td>Kokoro<td>1914</table>")
     >>> [(field.label.text, field.values[0].text) for field in found.fields]

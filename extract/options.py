@@ -37,6 +37,10 @@ class Options:
     """The input's encoding, in place of the declared or detected one."""
     tables: Sequence[str] = ()
     """The tables to read, by number, id or sheet name, each with an optional shape: "2=pairs"."""
+    header_rows: Sequence[str] = ()
+    """The rows that are the header, each range with an optional table: "3-4", "Stock=2"."""
+    key: Sequence[str] = ()
+    """The headings of the columns whose values name the rows, in place of their positions."""
     typed: bool = False
     """Whether a column that is all numbers or all dates gives typed literals."""
     lang: str | None = None
@@ -50,9 +54,9 @@ class Options:
 
     def __post_init__(self) -> None:
         # A lone string is a sequence too, of letters, which no caller means.
-        for name in ("only", "also", "xslt", "tables", "split"):
+        for name in ("only", "also", "xslt", "tables", "header_rows", "key", "split"):
             given = getattr(self, name)
-            lone = isinstance(given, str | PathLike)
+            lone = isinstance(given, str | int | PathLike)
             object.__setattr__(self, name, (given,) if lone else tuple(given))
         for name in ("namespace", "jp_namespace"):
             given = getattr(self, name)
@@ -91,6 +95,8 @@ class OptionArguments(TypedDict, total=False):
     input_format: str | None
     encoding: str | None
     tables: Sequence[str]
+    header_rows: Sequence[str]
+    key: Sequence[str]
     typed: bool
     lang: str | None
     split: Sequence[str]

@@ -18,11 +18,16 @@ from ..rdf.iris import resolve
 from .compression import GZIP, unpacked
 from .decoding import is_wide
 from .formats import EXTENSIONS, extension
+from .frames import FRAME_TYPE, frame_text, is_frame
 
 if TYPE_CHECKING:
+    import pandas
     import rdflib
 
-Input: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | rdflib.Graph | Source"
+Input: TypeAlias = (
+    "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | rdflib.Graph | pandas.DataFrame"
+    " | Source"
+)
 
 NO_ADDRESS = "https://kakehashi.invalid/"
 
@@ -62,20 +67,24 @@ class Source:
 
 
 def load(source: Input, options: Options = DEFAULTS) -> Source:
-    """The bytes of a path, a URL, "-", an open file or an rdflib graph."""
+    """The bytes of a path, a URL, "-", an open file, a DataFrame or an rdflib graph."""
     if isinstance(source, Source):
         loaded = source
     elif isinstance(source, bytes | bytearray):
         loaded = Source("input", bytes(source))
     elif isinstance(source, str | os.PathLike):
         loaded = _from_name(source, options.max_bytes)
+    elif is_frame(source):
+        text = frame_text(source).encode(errors="replace")
+        loaded = Source("DataFrame", text, media_type=FRAME_TYPE, charset="utf-8")
     elif hasattr(source, "read"):
         loaded = _from_stream(source, options.max_bytes)  # type: ignore[arg-type]
     elif hasattr(source, "triples"):
         return _from_graph(source)
     else:
         raise UsageError(
-            f"cannot read a {type(source).__name__}: give a path, a URL, bytes, a file or a graph"
+            f"cannot read a {type(source).__name__}: "
+            "give a path, a URL, bytes, a file, a DataFrame or a graph"
         )
     if loaded.data.startswith(GZIP):
         loaded = replace(loaded, data=unpacked(loaded.data, loaded.name, options.max_bytes))
