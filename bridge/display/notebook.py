@@ -10,10 +10,11 @@ from .rendering import render
 from .wording import linked
 
 _MOST_LABELS = 50
+_MOST_TABLES = 20
 
 
 def enrichment_html(result: Enrichment) -> str:
-    """A document's counts and warnings, and its labels with their readings."""
+    """A document's counts and warnings, what its rows are, and its labels with their readings."""
     return _html(result.mappings, result)
 
 
@@ -29,6 +30,8 @@ def _html(mappings: Mappings, result: Enrichment | None) -> str:
         "notebook.html",
         result=result,
         mappings=shown,
+        row_types=result.row_types[:_MOST_TABLES] if result else (),
+        tables=[t for t in result.extraction.tables if t.asides][:_MOST_TABLES] if result else (),
         left_out=len(distinct) - len(shown),
         unfolded=max(shown, key=_interest, default=None),
         sources=Lexicon.open().header["sources"].values(),
@@ -39,7 +42,7 @@ def _distinct(mappings: Iterable[Mapping]) -> list[Mapping]:
     """A label once for each way in which it was read."""
     firsts: dict[object, Mapping] = {}
     for mapping in mappings:
-        links = tuple((each.iri, each.link) for each in linked(mapping.terms + mapping.synsets))
+        links = tuple((r.iri, r.link, r.via) for r in linked(mapping.terms + mapping.synsets))
         firsts.setdefault((mapping.label, mapping.question.role, links), mapping)
     return list(firsts.values())
 

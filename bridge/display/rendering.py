@@ -5,6 +5,7 @@ from functools import cache
 from jinja2 import Environment
 
 from ..extract.rdf.names import language
+from ..mapping.model import term_name
 from .picture import Picture
 from .templating import templates_of
 from .wording import clipped, counted, linked, percent, short_name
@@ -17,7 +18,7 @@ def render(template: str, **context: object) -> str:
 @cache
 def _environment() -> Environment:
     environment = templates_of(__package__)
-    filters = (clipped, counted, language, linked, percent, short_name)
+    filters = (clipped, counted, language, linked, percent, short_name, term_name)
     environment.filters |= {each.__name__: each for each in filters} | {"picture": Picture.of}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

@@ -1,9 +1,11 @@
 """The report: one self-contained page in which to see the readings and correct them."""
 
 import base64
+import gzip
 import hashlib
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from os import PathLike
@@ -12,38 +14,19 @@ from markupsafe import Markup
 
 from ..extract.model import Table
 from ..mapping.mapper import mapper_for
+from ..mapping.review.uses import LabelUse, label_uses
 from ..output.files import replacing
 from ..pipeline.enrichment import Enrichment
 from ..settings import Settings
+from .cards import Card, cards_for
 from .rendering import render
-from .review_form import LabelChoices, ReviewForm
-from .wording import linked
+from .review_form import ReviewForm
+from .translation import japanese
 
-_SURE = 0.8
-_PARTS = {
-    "": "Properties and classes",
-    "head": "The page’s head",
-    "classes": "Class names in the markup",
-    "links": "Link types",
-}
-
-
-@dataclass(frozen=True)
-class Card:
-    """One use of a label, as the page shows it."""
-
-    id: str
-    item: LabelChoices
-    uses: int
-    """How many cards one decision settles."""
-
-    @property
-    def standing(self) -> str:
-        terms = linked(self.item.mapping.terms)
-        if not terms:
-            return "unmapped"
-        is_sure = any(each.reviewed or (each.asserted and each.score >= _SURE) for each in terms)
-        return "sure" if is_sure else "doubtful"
+_SCRIPTS = ("wording", "decisions", "terms", "download", "cards", "filters", "start")
+"""The files of the page's one script, in order."""
+_PLAIN = {"panel": 40, "grid": 12}
+"""How many of each are left unpacked, for a reader with no script."""
 
 
 @dataclass
@@ -53,25 +36,28 @@ class Part:
     name: str
     tables: list[Table] = field(default_factory=list)
     """Several, where a table starts again under new headings."""
-    cards: list[Card] = field(default_factory=list)
-
-    @property
-    def title(self) -> str:
-        return _PARTS.get(self.name, self.name.capitalize())
+    labels: dict[LabelUse, Card] = field(default_factory=dict)
 
     @property
     def caption(self) -> str:
-        contexts = {card.item.mapping.question.context for card in self.cards}
+        contexts = {use.mapping.question.context for use in self.labels if not use.is_row_type}
         captions = [table.caption for table in self.tables if table.caption]
         return captions[0] if captions else contexts.pop() if len(contexts) == 1 else ""
 
-    def is_markup(self, card: Card) -> bool:
-        """Whether a table's label is a class name, which its readers do not see."""
-        label = card.item.mapping.label
-        return bool(self.tables) and all(label not in table.headings for table in self.tables)
+    @property
+    def cards(self) -> list[Card]:
+        """The cards that stand here, which is where their labels are first used."""
+        return [card for use, card in self.labels.items() if card.label.use is use]
+
+    @property
+    def cards_elsewhere(self) -> list[Card]:
+        """The cards of its other labels, but for those that a table's headings lead to."""
+        shown = {*self.cards, *(self.card_for(h) for t in self.tables for h in t.headings)}
+        return [card for card in dict.fromkeys(self.labels.values()) if card not in shown]
 
     def card_for(self, heading: str) -> Card | None:
-        return next((card for card in self.cards if card.item.mapping.label == heading), None)
+        columns = (use for use in self.labels if use.mapping.question.role == "property")
+        return next((self.labels[use] for use in columns if use.mapping.label == heading), None)
 
 
 @dataclass(frozen=True)
@@ -81,6 +67,25 @@ class Chapter:
     result: Enrichment
     parts: list[Part]
     skipped: list[Table]
+
+
+class _Packer:
+    """Takes the bulk of a long report out of the page, for its script to put back."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+        self._pieces: list[str] = []
+
+    def pack(self, sort: str, html: Markup) -> Markup:
+        self._seen[sort] += 1
+        if self._seen[sort] <= _PLAIN[sort]:
+            return html
+        self._pieces.append(html)
+        return Markup('<div data-{}="{}"></div>').format(sort, len(self._pieces) - 1)
+
+    def packed(self) -> str:
+        text = json.dumps(self._pieces, ensure_ascii=False).encode(errors="replace")
+        return base64.b64encode(gzip.compress(text, mtime=0)).decode()
 
 
 def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> None:
@@ -93,17 +98,26 @@ def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> No
 
 def _page(results: Sequence[Enrichment]) -> str:
     mapper = results[0].mapper if results else mapper_for(Settings())
-    ballot = ReviewForm([mapping for result in results for mapping in result.mappings], mapper)
-    uses = Counter(item.key for item in ballot.items)
-    cards = [Card(f"label-{n}", item, uses[item.key]) for n, item in enumerate(ballot.items, 1)]
-    remaining = iter(cards)
-    style, script = _asset("report.css"), _asset("report.js")
+    uses = list(map(label_uses, results))
+    card_of = cards_for([use for each in uses for use in each], mapper.review)
+    cards = list(dict.fromkeys(card_of.values()))
+    chapters = [
+        _chapter(result, {use: card_of[use] for use in own})
+        for result, own in zip(results, uses, strict=True)
+    ]
+    form = ReviewForm(mapper)
+    row_cards = _row_cards([part for chapter in chapters for part in chapter.parts])
+    style = _asset("report.css")
+    script = Markup("\n").join(_asset(f"script/{name}.js") for name in _SCRIPTS)
+    readings = [(card.label.key, sorted(map(str, card.label.use.outcome))) for card in cards]
     return render(
         "report.html",
-        chapters=[_chapter(result, remaining) for result in results],
+        chapters=chapters,
         cards=cards,
-        ballot=ballot.as_json(),
-        identity=_digest(repr([(r.extraction.base, r.mappings) for r in results])),
+        form=form,
+        model=lambda: form.as_json(cards, row_cards) | {"japanese": japanese("report")},
+        packer=_Packer(),
+        identity=_digest(repr([[each.extraction.base for each in results], readings])),
         sources=mapper.lexicon.header["sources"].values(),
         style=style,
         script=script,
@@ -114,16 +128,25 @@ def _page(results: Sequence[Enrichment]) -> str:
     )
 
 
-def _chapter(result: Enrichment, cards: Iterator[Card]) -> Chapter:
-    """Takes a card for each of the document's fields. Its tables come first."""
+def _chapter(result: Enrichment, labels: dict[LabelUse, Card]) -> Chapter:
+    """A document's tables come first."""
     read: dict[str, list[Table]] = defaultdict(list)
     skipped: list[Table] = []
     for table in result.extraction.tables:
         (skipped if table.kind == "skipped" else read[table.part]).append(table)
     parts = {name: Part(name, tables) for name, tables in read.items()}
-    for each in result.fields:
-        parts.setdefault(each.part, Part(each.part)).cards.append(next(cards))
+    for use, card in labels.items():
+        parts.setdefault(use.part, Part(use.part)).labels[use] = card
     return Chapter(result, list(parts.values()), skipped)
+
+
+def _row_cards(parts: Sequence[Part]) -> dict[Card, set[Card]]:
+    found: dict[Card, set[Card]] = defaultdict(set)
+    for part in parts:
+        row_cards = {card for use, card in part.labels.items() if use.is_row_type}
+        for card in set(part.labels.values()) - row_cards:
+            found[card] |= row_cards
+    return found
 
 
 def _asset(name: str) -> Markup:

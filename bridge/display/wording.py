@@ -6,6 +6,7 @@ from wcwidth import wcwidth
 
 from ..lexicon.vocabulary import split_iri
 from ..mapping import Reading
+from ..mapping.model import term_name
 
 
 def linked(readings: Iterable[Reading]) -> list[Reading]:
@@ -15,8 +16,17 @@ def linked(readings: Iterable[Reading]) -> list[Reading]:
 
 
 def short_name(reading: Reading) -> str:
-    """A reading's name, without the namespace of a term that has no prefix."""
-    return split_iri(reading.iri)[1] if reading.name == reading.iri else reading.name
+    """A reading's name, after that of the property which leads to the thing that it is about.
+
+    >>> short_name(Reading("urn:x:born", "urn:x:born", 1, via="https://schema.org/author"))
+    'schema:author › born'
+    """
+    name = _short(reading.iri, reading.name)
+    return f"{_short(reading.via, term_name(reading.via))} › {name}" if reading.via else name
+
+
+def _short(iri: str, name: str) -> str:
+    return split_iri(iri)[1] if name == iri else name
 
 
 def percent(score: float) -> str:

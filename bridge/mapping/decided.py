@@ -3,7 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from ..extract.rdf.terms import PWN30
 from .model import LinkType, Question, Reading, Role
+
+NO_TERM = "https://w3id.org/sssom/NoTermFound"
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,33 @@ class Decision:
     link: LinkType
     """What to assert, or "none" for a rejection."""
     scope: str
-    """The kinds of table that it is for, between "|", or "" for all."""
+    """The tables that it is for, between "|", or "" for all."""
     manual: bool
+    """Whether a person decided it. An exported guess that nobody has edited is not manual."""
     file: str
     line: int
+    via: str | None = None
+    """As `Reading.via`."""
+    justification: str = ""
+    """For a row that is not manual, how a tool made it."""
+    confidence: float = 1.0
+
+    @property
+    def is_sense(self) -> bool:
+        """Whether its object is a synset, and not a term."""
+        return self.iri.startswith(PWN30)
+
+    @property
+    def is_abstention(self) -> bool:
+        """Whether it says that the label has no term."""
+        return self.iri == NO_TERM
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DecidedReading(Reading):
+    """A reading that a mapping file accepts."""
+
+    decision: Decision
 
 
 @dataclass(frozen=True)

@@ -28,15 +28,16 @@ class Mappings(tuple[Mapping, ...]):
             )
             or [("", {"link": "none"})]
         ]
-        columns = ["label", "context", "sort", "name", "score", "link", "iri", "evidence"]
+        columns = ["label", "context", "sort", "name", "score", "link", "iri", "evidence", "via"]
         frame: pandas.DataFrame = import_extra("pandas", "pandas").DataFrame(rows, columns=columns)
         return frame
 
     def to_sssom(self) -> str:
         """The readings that `enrich` would assert, as an SSSOM file to review."""
-        from .review.sssom import as_sssom
+        from .review.export import as_sssom
+        from .review.uses import LabelUse
 
-        return as_sssom(self)
+        return as_sssom(map(LabelUse, self))
 
     def _repr_html_(self) -> str:
         return str(view("mappings_html")(self))

@@ -1,30 +1,32 @@
-"""Reading a reviewed SSSOM file, also after a spreadsheet has saved it again."""
+"""What the rows of a mapping file decide."""
 
-import csv
 import logging
 import re
-from collections.abc import Iterator, Mapping
-from urllib.parse import unquote
-
-from pyoxigraph import NamedNode
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from ...extract.errors import InputError
 from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import DC, DCTERMS, JP, OWL, PWN30, RDFS, SKOS, WN
-from ...extract.sources.textfiles import read_text
 from ...lexicon.vocabulary import split_iri
 from ...settings import File
-from ..decided import Decision
-from ..model import LinkType
-from .metadata import read_prefixes
-from .sssom import FORMAT, FORMULA, KNOWN_PREFIXES, MANUAL
+from ..decided import NO_TERM, Decision
+from ..model import Role, term_name
+from .mapping_file import FileRow, MappingFile
+from .sssom import BELOW, GUESSED, MANUAL, expanded, seal, unguarded
 
 log = logging.getLogger("kakehashi")
 
-_BELOW = {RDFS + "subPropertyOf", RDFS + "subClassOf", SKOS + "broadMatch", SKOS + "exactMatch"} | {
-    OWL + "equivalentProperty",
-    OWL + "equivalentClass",
+_BELOW: dict[str, Role | None] = {
+    RDFS + "subPropertyOf": "property",
+    OWL + "equivalentProperty": "property",
+    RDFS + "subClassOf": "class",
+    OWL + "equivalentClass": "class",
+    SKOS + "broadMatch": None,
+    SKOS + "exactMatch": None,
 }
+"""The predicates that make facts, with the role of their subject where they tell it."""
 _RELATED = {DC + "relation", DCTERMS + "relation", RDFS + "seeAlso"} | {
     SKOS + kind + "Match" for kind in ("close", "related", "narrow")
 }
@@ -32,114 +34,139 @@ _REWRITTEN = re.compile(
     r".*\?.*|#[A-Z/0]+[!?]?|TRUE|FALSE|[\d\s/:.,%E+$¥年月日-]+|\d*-?[A-Z][a-z]{2}-?\d*(?<=[-\d])|\d+-\w{3}"
 )
 """What a spreadsheet makes of text: a date, a number, an error, or ? for a rare kanji."""
+_CURIE = re.compile(r"[A-Za-z][\w.-]*:[\w/][!-~]*", re.ASCII)
 
 
 def read_decisions(file: File) -> list[Decision]:
-    """Every row of the file. A row that cannot be understood refuses the whole file."""
-    name, lines = str(file), read_text(file).split("\n")
-    start = next((n for n, line in enumerate(lines) if _is_header(line)), None)
-    if start is None:
-        raise InputError(name, "not an SSSOM file: no row names predicate_id and object_id")
-    metadata = "\n".join(lines[:start])
-    if (found := re.search(r"kakehashi_format=(\d+)", metadata)) and int(found[1]) > FORMAT:
-        raise InputError(name, f"a mapping file of format {found[1]} needs a newer Kakehashi")
-    delimiter = max("\t,;|", key=lines[start].count)
-    prefixes = KNOWN_PREFIXES | read_prefixes(name, lines[:start], delimiter)
+    """The decisions of a file, with no vocabulary at hand to say which terms are classes."""
+    return decisions_of(MappingFile.read(file), lambda iri: None)
+
+
+def decisions_of(file: MappingFile, role_of: Callable[[str], Role | None]) -> list[Decision]:
+    """A row that cannot be understood refuses the whole file. One that is no use is skipped."""
+    reader = _RowReader(file, role_of)
     decisions = []
-    for line, row in _rows(name, lines, start, delimiter):
+    for row in file.rows:
         try:
-            decisions.append(_decision(row, prefixes, name, line))
+            decisions.append(None if row.is_remark else reader.decision(row))
         except ValueError as error:
-            raise InputError(name, str(error), line) from None
-    return decisions
+            raise InputError(file.name, str(error), row.line) from None
+    for message, lines in reader.doubts.items():
+        more = f" (and {len(lines) - 1:,} more)" if lines[1:] else ""
+        log.warning("%s:%d%s: %s", file.name, lines[0], more, message)
+    return list(filter(None, decisions))
 
 
-def _is_header(line: str) -> bool:
-    columns = re.sub("[ -]", "_", line.lower())
-    return "predicate_id" in columns and "object_id" in columns and not line.startswith("#")
+class _RowReader:
+    """Reads one file's rows, and gathers its warnings so that each is given once."""
 
+    def __init__(self, file: MappingFile, role_of: Callable[[str], Role | None]) -> None:
+        self._file = file
+        self._is_foreign = file.is_foreign
+        self._role_of = role_of
+        self.doubts: dict[str, list[int]] = defaultdict(list)
 
-def _rows(
-    name: str, lines: list[str], start: int, delimiter: str
-) -> Iterator[tuple[int, dict[str, str]]]:
-    reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=delimiter, strict=True)
-    try:
-        columns = [re.sub("[ -]", "_", cell.strip().lower()) for cell in next(reader)]
-        if twice := [column for column in columns if column and columns.count(column) > 1]:
-            raise InputError(name, f"there are two {twice[0]} columns", start + 1)
-        for cells in reader:
-            row = dict(zip(columns, map(str.strip, cells), strict=False))
-            if any(cell.strip() for cell in cells[len(columns) :]):
-                raise InputError(name, "more cells than columns", start + reader.line_num)
-            if any(row.values()) and row.get("object_id", "").lower() != "object_id":
-                yield start + reader.line_num, row
-    except csv.Error as error:
-        raise InputError(name, f"unbalanced quotes: {error}", start + reader.line_num) from None
-
-
-def _decision(
-    row: Mapping[str, str], prefixes: Mapping[str, str], file: str, line: int
-) -> Decision:
-    predicate, target = (_iri(row, key, prefixes) for key in ("predicate_id", "object_id"))
-    if predicate not in _BELOW | _RELATED:
-        raise ValueError(
-            f"predicate_id must be rdfs:subPropertyOf, rdfs:subClassOf or dc:relation, "
-            f"not {row['predicate_id']}"
+    def decision(self, row: FileRow) -> Decision | None:
+        cells = defaultdict(str, row.cells)
+        if not cells["predicate_id"]:
+            raise ValueError("predicate_id is empty")
+        predicate = expanded(cells["predicate_id"], self._file.prefixes) or ""
+        if predicate not in _BELOW and predicate not in _RELATED:
+            usual = "rdfs:subPropertyOf, rdfs:subClassOf, dc:relation or a SKOS match"
+            self._doubt(row, f"skipped, since {cells['predicate_id']} is not {usual}")
+            return None
+        if expanded(cells["subject_id"], self._file.prefixes) == NO_TERM:
+            self._doubt(row, "skipped, since the subject is sssom:NoTermFound")
+            return None
+        modifier = cells["predicate_modifier"]
+        if modifier.lower() not in ("", "not"):
+            raise ValueError(f"predicate_modifier must be Not or empty, not {modifier!r}")
+        target = self._file.iri(row, "object_id")
+        role = self._role(row, predicate, target)
+        is_related = predicate in _RELATED or target.startswith(PWN30)
+        decision = Decision(
+            *self._subject(row, cells),
+            role,
+            target,
+            "none" if modifier else "relation" if is_related else BELOW[role],
+            self._scope(row, cells),
+            manual=True,
+            file=self._file.name,
+            line=row.line,
+            via=self._file.iri(row, "via") if cells["via"] else None,
         )
-    modifier = row.get("predicate_modifier", "")
-    if modifier.lower() not in ("", "not"):
-        raise ValueError(f"predicate_modifier must be Not or empty, not {modifier!r}")
-    is_class = "class" in row.get("subject_type", "").lower() or "Class" in predicate
-    link: LinkType = "subClassOf" if is_class else "subPropertyOf"
-    if predicate in _RELATED or target.startswith(PWN30):
-        link = "relation"
-    name, label = _subject(row, prefixes, f"{file}:{line}")
-    return Decision(
-        name,
-        label,
-        "class" if is_class else "property",
-        target,
-        "none" if modifier else link,
-        _unguarded(row.get("subject_category", "")),
-        row.get("mapping_justification", MANUAL).lower() in ("", MANUAL.lower()),
-        file,
-        line,
-    )
+        if _is_manual(decision, cells):
+            return decision
+        return replace(
+            decision,
+            manual=False,
+            justification=cells["mapping_justification"],
+            confidence=_confidence(cells["confidence"]),
+        )
 
+    def _doubt(self, row: FileRow, message: str) -> None:
+        self.doubts[message].append(row.line)
 
-def _subject(row: Mapping[str, str], prefixes: Mapping[str, str], place: str) -> tuple[str, str]:
-    """The label's local name and text. People edit the label; the id survives a spreadsheet."""
-    label = _unguarded(row.get("subject_label", ""))
-    if not row.get("subject_id"):
-        if not local_name(label):
-            raise ValueError("the row has neither a subject_id nor a subject_label")
+    def _role(self, row: FileRow, predicate: str, target: str) -> Role:
+        """What the row says its subject is, else what its object is."""
+        kind = row.cells.get("subject_type", "").lower()
+        said = _BELOW.get(predicate)
+        if "class" in kind or (not said and "property" in kind):
+            said = "class" if "class" in kind else "property"
+        known = self._role_of(target)
+        if said and known and said != known and predicate in _BELOW:
+            self._doubt(row, f"{term_name(target)} is a {known}, so the row cannot map a {said}")
+            return known
+        if said or predicate in (DC + "relation", DCTERMS + "relation"):
+            return said or "property"
+        is_capitalised = target != NO_TERM and re.match("[A-Z][a-z]", split_iri(target)[1])
+        return known or ("class" if is_capitalised else "property")
+
+    def _scope(self, row: FileRow, cells: Mapping[str, str]) -> str:
+        scope = unguarded(cells["subject_category"])
+        is_exported = cells["mapping_justification"] == GUESSED and self._file.is_ours
+        if scope and not is_exported and (self._is_foreign or _CURIE.fullmatch(scope)):
+            cause = f"subject_category “{scope}” is neither a kind of row nor a caption"
+            self._doubt(row, f"{cause}, so the row applies to every table")
+            return ""
+        return scope
+
+    def _subject(self, row: FileRow, cells: Mapping[str, str]) -> tuple[str, str]:
+        """The label's local name and text. People edit the label; the id survives a spreadsheet."""
+        label = unguarded(cells["subject_label"])
+        if not cells["subject_id"]:
+            if not local_name(label):
+                raise ValueError("the row has neither a subject_id nor a subject_label")
+            return local_name(label), label
+        namespace, name = split_iri(self._file.iri(row, "subject_id"))
+        if namespace not in (WN, JP):
+            return local_name(label or name), label or name
+        name = name if name.startswith("_") or "_u" in name else local_name(name)
+        name = name[:1].lower() + name[1:]
+        if not label or local_name(label) == name or _REWRITTEN.fullmatch(label):
+            return name, label or name
+        self._doubt(row, f"subject_id says “{name}” but subject_label “{label}”: using the label")
         return local_name(label), label
-    namespace, name = split_iri(_iri(row, "subject_id", prefixes))
-    if namespace not in (WN, JP):
-        return local_name(label or name), label or name
-    name = name if name.startswith("_") or "_u" in name else local_name(name)
-    name = name[:1].lower() + name[1:]
-    if not label or local_name(label) == name or _REWRITTEN.fullmatch(label):
-        return name, label or name
-    log.warning(
-        "%s: subject_id says “%s” but subject_label “%s”: using the label", place, name, label
+
+
+def _is_manual(decision: Decision, cells: Mapping[str, str]) -> bool:
+    """People who edit an exported row seldom change its justification as well."""
+    justification = cells["mapping_justification"].lower()
+    if justification != GUESSED.lower():
+        return justification in ("", MANUAL.lower())
+    if found := re.search(r"guess=\w+", cells["other"]):
+        return found[0] != seal(decision.name, decision.link, decision.iri, decision.via)
+    # The first release wrote no seal, but it named the term twice.
+    name = cells["object_label"]
+    return decision.link == "none" or (
+        bool(_CURIE.fullmatch(name)) and name != term_name(decision.iri)
     )
-    return local_name(label), label
 
 
-def _iri(row: Mapping[str, str], column: str, prefixes: Mapping[str, str]) -> str:
-    text = row.get(column, "").strip("<>")
-    prefix, _, name = text.partition(":")
-    if not text:
-        raise ValueError(f"{column} is empty")
-    if prefix not in prefixes and not name.startswith("//") and prefix != "urn":
-        raise ValueError(f"{column} is {text!r}, which has no prefix that curie_map declares")
-    iri = prefixes[prefix] + unquote(name) if prefix in prefixes else text
+def _confidence(text: str) -> float:
+    """A spreadsheet may have written 0.97 as 0,97 or 97%."""
     try:
-        return NamedNode(iri).value
+        number = float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
     except ValueError:
-        raise ValueError(f"{column} is {text!r}, which is not a valid IRI") from None
-
-
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+        return 1.0
+    return number if 0 <= number <= 1 else 1.0

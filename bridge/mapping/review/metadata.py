@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 
@@ -10,34 +10,85 @@ import yaml
 
 from ...extract.errors import InputError
 from ...extract.sources.textfiles import read_text
+from .sssom import FORMAT, Prefixes
+
+_CREDIT = "Made with EDICT (EDRDG) and WordNet (Princeton) and the Japanese WordNet (NICT)"
+_KEY = re.compile(r" *\w+:( |$)")
 
 
-def read_prefixes(name: str, lines: Sequence[str], delimiter: str) -> dict[str, str]:
-    """The `curie_map` of a mapping file, given the lines above its header row."""
-    beside = (Path(name).with_suffix(suffix) for suffix in (".yml", ".yaml"))
-    file = next(filter(Path.is_file, beside), None)
-    outside = _loaded(str(file), read_text(file)) if file else {}
-    return outside | _loaded(name, _used([_uncommented(line, delimiter) for line in lines]))
-
-
-def _used(lines: Sequence[str]) -> str:
-    """The `curie_map` entry alone. People leave remarks among the others, which are no YAML."""
-    start = next((n for n, line in enumerate(lines) if line.strip().startswith("curie_map")), None)
-    if start is None:
-        return ""
-    indent = " " * (len(lines[start]) - len(lines[start].lstrip()) + 1)
-    next_key = re.compile(rf"(?!{indent}) *\w+:( |$)")
-    entry = takewhile(lambda line: not next_key.match(line), lines[start + 1 :])
-    inside = (line if line.startswith(indent) or line.strip() == "}" else "" for line in entry)
-    return "\n" * start + "\n".join([lines[start], *inside])
-
-
-def _uncommented(line: str, delimiter: str) -> str:
-    """A line of YAML, less the quotes and the padding that a spreadsheet gives it."""
+def uncommented(line: str, delimiter: str) -> str:
+    """A line above the table, less its # and the quotes and padding that a spreadsheet gives it."""
     line = line.rstrip(f"{delimiter} \r")
     if line.startswith('"#'):
         line = delimiter.join(next(csv.reader([line], delimiter=delimiter), []))
-    return line[1:] if line.startswith("#") else ""
+    return line[1:] if line.startswith("#") else line and f"# {line}"
+
+
+def read_prefixes(name: str, lines: Sequence[str]) -> dict[str, str]:
+    """The `curie_map` of a mapping file, given the uncommented lines above its header row."""
+    beside = (Path(name).with_suffix(suffix) for suffix in (".yml", ".yaml"))
+    file = next(filter(Path.is_file, beside), None)
+    outside = _loaded(str(file), read_text(file)) if file else {}
+    return outside | _declared(name, lines)
+
+
+def entry(lines: Sequence[str], key: str) -> str | None:
+    """What follows a key on its line, or None if no line has the key."""
+    found = (re.match(rf"\s*{key}:(.*)", line) for line in lines)
+    return next((match[1].strip(" '\"") for match in found if match), None)
+
+
+def header(prefixes: Prefixes, name: str, earlier: Sequence[str] = ()) -> str:
+    """The lines above a table: those of an earlier file, with whatever they lack.
+
+    Ours have no commas or quotes, which a spreadsheet would rewrite.
+    """
+    entries = {
+        "mapping_set_id": f"https://w3id.org/kakehashi/mappings/{name}",
+        "license": "https://creativecommons.org/licenses/by-sa/3.0/",
+        "mapping_tool": "kakehashi",
+        "comment": _CREDIT,
+        "other": f"kakehashi_format={FORMAT}",
+    }
+    lines = _with_prefixes(earlier, prefixes.used)
+    indent = _indent(next(filter(_KEY.match, lines)))
+    lines += [
+        f"{indent}{key}: {text}" for key, text in entries.items() if entry(lines, key) is None
+    ]
+    return "".join(f"#{line}\n" for line in lines if line.strip())
+
+
+def _with_prefixes(lines: Sequence[str], prefixes: Mapping[str, str]) -> list[str]:
+    """The lines, with a `curie_map` that has these prefixes. The rest stays as it was typed."""
+    places = _curie_map(lines)
+    if len(places) < 2 or "{" in lines[places[0]]:
+        indent = _indent(next((line for line in lines if _KEY.match(line)), " "))
+        added = [f"{indent}  {prefix}: {iri}" for prefix, iri in sorted(prefixes.items())]
+        rest = [line for place, line in enumerate(lines) if place not in places]
+        return [f"{indent}curie_map:", *added, *rest]
+    indent, end = _indent(lines[places[1]]), places[-1] + 1
+    missing = sorted(prefixes.keys() - _declared("", lines).keys())
+    return [*lines[:end], *(f"{indent}{name}: {prefixes[name]}" for name in missing), *lines[end:]]
+
+
+def _indent(line: str) -> str:
+    return line.removesuffix(line.lstrip())
+
+
+def _curie_map(lines: Sequence[str]) -> list[int]:
+    """The places of its lines. People leave remarks among the others, which are no YAML."""
+    start = next((n for n, line in enumerate(lines) if line.strip().startswith("curie_map")), None)
+    if start is None:
+        return []
+    indent = _indent(lines[start]) + " "
+    next_key = re.compile(rf"(?!{indent}){_KEY.pattern}")
+    after = takewhile(lambda n: not next_key.match(lines[n]), range(start + 1, len(lines)))
+    return [start, *(n for n in after if lines[n].startswith(indent) or lines[n].strip() == "}")]
+
+
+def _declared(name: str, lines: Sequence[str]) -> dict[str, str]:
+    places = set(_curie_map(lines))
+    return _loaded(name, "\n".join(line if n in places else "" for n, line in enumerate(lines)))
 
 
 def _loaded(name: str, text: str) -> dict[str, str]:

@@ -4,25 +4,38 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Self
 
 from ...extract.errors import InputError
 from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import DCTERMS, PWN30, SCHEMA
-from ...lexicon import Lexicon
+from ...lexicon import Lexicon, Vocabulary
 from ...lexicon.vocabulary import split_iri
-from ..decided import Decision, Verdict
+from ...settings import File
+from ..decided import DecidedReading, Decision, Verdict
 from ..hierarchy import Hierarchy
 from ..model import Question, Reading, Role, term_name
+from .scopes import KINDS, alternatives, closeness
+from .uses import Labelled, LabelUse, label_uses
+
+if TYPE_CHECKING:
+    from .mapping_file import MappingFile
 
 log = logging.getLogger("kakehashi")
+
+_CHECKED = {DCTERMS: "dc", SCHEMA: "schema"}
 
 
 class Review:
     """The decisions of some mapping files, and which of them wins for a label."""
 
     def __init__(self, decisions: Iterable[Decision], lexicon: Lexicon, terms: Hierarchy) -> None:
+        self.files: Sequence[MappingFile] = ()
+        self.namespace: str = SCHEMA
+        """The vocabulary that a row names when it says that no term was found."""
         self._lexicon = lexicon
         self._terms = terms
         self._decisions: dict[tuple[str, Role], list[Decision]] = defaultdict(list)
@@ -30,6 +43,33 @@ class Review:
         for decision in decisions:
             self._reading(decision)  # A misspelt term is refused now, not when its label turns up.
             self._decisions[decision.name, decision.role].append(decision)
+
+    @classmethod
+    def read(
+        cls,
+        paths: Sequence[File],
+        lexicon: Lexicon,
+        terms: Hierarchy,
+        vocabularies: Sequence[Vocabulary],
+    ) -> Self:
+        """The review that these files make, for a mapper with these target vocabularies."""
+
+        def role_of(iri: str) -> Role | None:
+            return term.role if (term := terms.definition(iri)) else None
+
+        files: list[MappingFile] = []
+        decisions: list[Decision] = []
+        for path in paths:
+            # Most runs have no file, and need not wait for YAML to be imported.
+            from . import decisions as rows
+            from . import mapping_file
+
+            files.append(mapping_file.MappingFile.read(path))
+            decisions += rows.decisions_of(files[-1], role_of)
+        review = cls(decisions, lexicon, terms)
+        review.files = files
+        review.namespace = split_iri(next(iter(vocabularies[-1].terms)))[0]
+        return review
 
     @property
     def decisions(self) -> list[Decision]:
@@ -39,29 +79,60 @@ class Review:
         return self._decisions.get((local_name(label), role), []) if self._decisions else []
 
     def verdict(self, question: Question, rows: str) -> Verdict:
-        """The closest scope decides: caption, kind of row, then none. Between equals, rejection."""
+        """The closest scope decides, and between equals, a rejection."""
         decisions = self.about(question.label, question.role)
         if not decisions:
             return Verdict()
-        closeness = {each: _closeness(each, question, rows) for each in decisions}
-        found = sorted(
-            filter(closeness.get, decisions), key=lambda d: (closeness[d], d.link == "none")
-        )
+        rank = {each: closeness(each.scope, question, rows) for each in decisions}
+        found = sorted(filter(rank.get, decisions), key=lambda d: (rank[d], d.link == "none"))
         final = list({each.iri: each for each in found}.values())
         rejected = [each for each in final if each.link == "none"]
 
         def accepted(*, synsets: bool) -> list[Decision]:
-            rows = [d for d in final if d.link != "none" and d.iri.startswith(PWN30) == synsets]
-            return [d for d in rows if closeness[d] == max(map(closeness.__getitem__, rows))]
+            rows = [d for d in final if d.link != "none" and d.is_sense == synsets]
+            return [d for d in rows if rank[d] == max(map(rank.__getitem__, rows))]
 
         terms, synsets = accepted(synsets=False), accepted(synsets=True)
-        standing = [self._beside(rejected, each) for each in terms if not _is_abstention(each)]
+        standing = [self._beside(rejected, each) for each in terms if not each.is_abstention]
         return Verdict(
             tuple(standing) if terms else None,
             tuple(map(self._reading, synsets)) or None,
             frozenset(each.iri for each in rejected),
             next((d for d in terms if not d.scope and d.link != "relation" and standing), None),
         )
+
+    def verdict_on(self, use: LabelUse) -> Verdict:
+        return self.verdict(use.mapping.question, "" if use.is_row_type else use.mapping.rows)
+
+    def bearing_on(self, use: LabelUse) -> list[Decision]:
+        """The rows for a label whose scope takes in this use of it."""
+        question, rows = use.mapping.question, use.mapping.rows
+        about = self.about(question.label, question.role)
+        return [each for each in about if closeness(each.scope, question, rows)]
+
+    def check(self, document: Labelled) -> None:
+        """Warn of the rows that did not do to a document what their writer will have meant."""
+        uses = label_uses(document) if self._decisions else []
+        applied = {each for use in uses for each in self.bearing_on(use)}
+        exported = {file.name for file in self.files if file.is_ours}
+        for use in uses:
+            for each in self._decisions.get(use.name, ()):
+                is_caption = not set(map(local_name, alternatives(each.scope))) & set(KINDS)
+                if is_caption and each not in applied and each.file not in exported:
+                    cause = f"“{each.scope}” is neither a kind of row nor its table's caption"
+                    self.warn(each, f"not applied to “{use.mapping.label}”, since {cause}")
+            if use.heading:
+                self._check_column(use.heading, use)
+
+    def _check_column(self, heading: LabelUse, twin: LabelUse) -> None:
+        given = {iri for r in twin.mapping.terms if r.asserted for iri in self._terms.above(r.iri)}
+        is_meant = any(each.manual for each in self.bearing_on(twin))
+        for each in self.bearing_on(heading):
+            if each.link == "none" and each.iri in given and not is_meant:
+                cause = f"the column also has the class “{twin.mapping.label}”"
+                self.warn(
+                    each, f"{cause}, which still gives {term_name(each.iri)}: reject that too"
+                )
 
     def warn(self, decision: Decision, message: str) -> None:
         if decision not in self._warned:
@@ -92,18 +163,27 @@ class Review:
                 name = ", ".join(self._lexicon.synset(iri.removeprefix(PWN30)).lemmas[:3])
             except KeyError:
                 raise InputError(decision.file, f"WordNet has no {name}", decision.line) from None
-        elif iri.startswith((DCTERMS, SCHEMA)) and not self._terms.definition(iri):
-            raise InputError(decision.file, f"there is no term {name}", decision.line)
-        reason = f"accepted in {decision.file}, line {decision.line}"
-        return Reading(iri, name, 1.0, decision.link, (reason,), reviewed=True)
+        else:
+            self._check_term(iri, decision)
+        if decision.via:
+            self._check_term(decision.via, decision)
+        verb = "accepted" if decision.manual else "kept as it was guessed"
+        return DecidedReading(
+            iri,
+            name,
+            decision.confidence,
+            decision.link,
+            (f"{verb} in {decision.file}, line {decision.line}",),
+            reviewed=True,
+            via=decision.via,
+            decision=decision,
+        )
 
-
-def _closeness(decision: Decision, question: Question, rows: str) -> int:
-    scopes = {local_name(scope) for scope in decision.scope.split("|")} - {""}
-    if not scopes:
-        return 1
-    return 3 if local_name(question.context) in scopes else 2 if rows in scopes else 0
-
-
-def _is_abstention(decision: Decision) -> bool:
-    return decision.iri.endswith("/NoTermFound")
+    def _check_term(self, iri: str, decision: Decision) -> None:
+        for namespace, vocabulary in _CHECKED.items():
+            if iri.startswith(namespace) and not self._terms.definition(iri):
+                names = map(term_name, self._lexicon.vocabulary(vocabulary).terms)
+                near = get_close_matches(term_name(iri), list(names), 1, 0.85)
+                hint = f": did you mean {near[0]}?" if near else ""
+                cause = f"there is no term {term_name(iri)}{hint}"
+                raise InputError(decision.file, cause, decision.line)

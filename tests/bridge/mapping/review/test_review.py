@@ -112,9 +112,12 @@ def test_the_id_decides_where_a_spreadsheet_rewrote_the_label(tmp_path, label, r
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("著者 rdfs:subPropertyOf dcterms:craetor", "there is no term dcterms:craetor"),
+        (
+            "著者 rdfs:subPropertyOf dcterms:craetor",
+            "no term dcterms:craetor: did you mean dcterms:creator",
+        ),
         ("著者 rdfs:subPropertyOf ex:creator", "no prefix that curie_map declares"),
-        ("著者 owl:sameAs dcterms:creator", "predicate_id must be"),
+        ("著者  dcterms:creator", "predicate_id is empty"),
         ("著者 dc:relation dcterms:creator No", "must be Not or empty"),
         ("著者 dc:relation pwn30:1-n", "WordNet has no"),
     ],

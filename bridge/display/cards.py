@@ -1,0 +1,124 @@
+"""The cards of a report: one for each decision that its reader can make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..extract.rdf.names import local_name
+from ..mapping import Mapping, Reading
+from ..mapping.decided import DecidedReading, Decision
+from ..mapping.review.scopes import alternatives, closeness, scopes
+from ..mapping.review.uses import LabelUse
+from ..mapping.review.verdicts import Review
+from .wording import linked
+
+_SURE = 0.8
+
+
+@dataclass(frozen=True)
+class ScopedLabel:
+    """A label and the tables that a decision on it is for: the subject of some SSSOM rows."""
+
+    use: LabelUse
+    scope: str
+    earlier: Sequence[Decision]
+    """The rows of `--mappings` that bear on it."""
+
+    @property
+    def key(self) -> str:
+        return " ".join([*self.use.name, local_name(self.scope)])
+
+
+@dataclass(eq=False)
+class Card:
+    """All the uses of a label that one decision settles."""
+
+    id: str
+    label: ScopedLabel
+    uses: list[LabelUse] = field(default_factory=list)
+    twins: dict[str, ScopedLabel] = field(default_factory=dict)
+    """The class names of its columns, which are decided with it, by their keys."""
+
+    @property
+    def mapping(self) -> Mapping:
+        return self.label.use.mapping
+
+    @property
+    def is_row_type(self) -> bool:
+        return self.label.use.is_row_type
+
+    @property
+    def count(self) -> int:
+        """How many values it has in all."""
+        return sum(use.count for use in self.uses)
+
+    @property
+    def differing(self) -> int:
+        """How many of its uses were read in another way, which no scope can keep apart."""
+        return sum(use.outcome != self.label.use.outcome for use in self.uses)
+
+    @cached_property
+    def rejected(self) -> list[Decision]:
+        """The earlier rejections that still stand, one for each term or sense."""
+        held = {each.iri for each in self.label.use.linked}
+        found = (each for each in self.label.earlier if each.link == "none")
+        return list({each.iri: each for each in found if each.iri not in held}.values())
+
+    @property
+    def earlier_verdict(self) -> str:
+        """What a person has said of it before: "accepted", "rejected" or nothing."""
+        if any(map(_is_manual, self.mapping.terms)):
+            return "accepted"
+        if any(not each.is_sense for each in self.rejected):
+            return "rejected"
+        is_left_unmapped = any(each.manual and each.is_abstention for each in self.label.earlier)
+        return "accepted" if is_left_unmapped else ""
+
+    @cached_property
+    def doubt(self) -> float:
+        """The chance that its least sure assertion is wrong."""
+        return max((1 - each.score for each in self._asserted), default=0)
+
+    @property
+    def risk(self) -> float:
+        """How many wrong facts to expect of it, if it is a doubtful assertion."""
+        return self.doubt * self.count if self.doubt > 1 - _SURE else 0
+
+    @cached_property
+    def standings(self) -> list[str]:
+        """The filters that show it."""
+        terms = linked(self.mapping.terms)
+        is_doubtful = self.risk > 0 if self._asserted else not any(map(_is_manual, terms))
+        found = {"asserted": self._asserted, "doubtful": terms and is_doubtful}
+        return [name for name, holds in found.items() if holds] if terms else ["unmapped"]
+
+    @property
+    def _asserted(self) -> list[Reading]:
+        return [each for each in self.mapping.terms if each.asserted]
+
+
+def cards_for(uses: Sequence[LabelUse], review: Review) -> dict[LabelUse, Card]:
+    """The card of each use."""
+    by_key: dict[str, Card] = {}
+    cards: dict[LabelUse, Card] = {}
+    for use, scope in zip(uses, scopes(uses), strict=True):
+        label = _scoped(use, scope, review)
+        if use.heading:
+            cards[use] = cards[use.heading]
+            cards[use].twins.setdefault(label.key, label)
+        else:
+            cards[use] = by_key.setdefault(label.key, Card(f"label-{len(by_key) + 1}", label))
+            cards[use].uses.append(use)
+    return cards
+
+
+def _scoped(use: LabelUse, scope: str, review: Review) -> ScopedLabel:
+    """An earlier row with a narrower scope would overrule a new one, so its scope is taken."""
+    earlier = review.bearing_on(use)
+    offered = [scope, *(each for row in earlier for each in alternatives(row.scope))]
+    question, rows = use.mapping.question, use.mapping.rows
+    return ScopedLabel(use, max(offered, key=lambda s: closeness(s, question, rows)), earlier)
+
+
+def _is_manual(reading: Reading) -> bool:
+    return isinstance(reading, DecidedReading) and reading.decision.manual

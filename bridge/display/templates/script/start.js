@@ -1,0 +1,135 @@
+// What the reader's actions do.
+
+const downloadButton = document.getElementById("download");
+const notice = document.getElementById("notice");
+const pending = (card) => (typedText(card) ? typedPick(card, typedText(card)) : null);
+let isDownloaded = false;
+
+function decide(card, decision) {
+  keep(card, decision);
+  isDownloaded = false;
+  notice.textContent = "";
+  showCard(card);
+  showCounts();
+}
+
+// Takes what is typed as the card's term. False if that names no term.
+function useTyped(card) {
+  const pick = pending(card);
+  if (pick) {
+    within(card, "[type=text]").value = "";
+    const others = picksOn(card).filter((each) => each.group !== pick.group);
+    decide(card, chosen(card, [...others, pick]));
+  } else if (typedText(card)) {
+    within(card, "details").open = true;
+    showUnknownTerm(card);
+    within(card, "[type=text]").focus();
+  }
+  return !typedText(card);
+}
+
+function press(card, button) {
+  const input = within(card, "[type=text]");
+  if (button === "accepted" && typedText(card)) {
+    if (!useTyped(card)) return;
+    decide(card, { verdict: button, picks: picksOn(card) });
+  } else {
+    if (input) input.value = "";
+    decide(card, afterPressing(card, button));
+  }
+  if (button === "undo") within(card, "[value=accepted]").focus();
+  else leaveQueue(card, button);
+}
+
+function downloadAll() {
+  const [unknown] = cards.filter((card) => !useTyped(card));
+  if (unknown) {
+    reveal(unknown);
+    within(unknown, "[type=text]").focus();
+    const message = "Nothing was downloaded: correct or clear “{0}” first.";
+    notice.textContent = say(message, typedText(unknown));
+  } else if (downloadButton.ariaDisabled !== "true") {
+    download();
+    isDownloaded = true;
+  }
+}
+
+function wire(card) {
+  const on = (type, listener) => card.element.addEventListener(type, listener);
+  on("click", ({ target }) => {
+    if (target.matches(".actions button")) press(card, target.value);
+    if (target.matches(".problem button")) {
+      within(card, "[type=text]").value = target.value;
+      useTyped(card);
+    }
+  });
+  on("change", ({ target }) => {
+    if (target.type === "text") return;
+    // "Only related" was said of the term before, not of the one that is picked now.
+    const related = target.type === "radio" && relatedBox(target.closest("fieldset"));
+    if (related) related.checked = target.defaultChecked && related.defaultChecked;
+    decide(card, chosen(card, picksInForm(card)));
+  });
+  on("input", ({ target }) => target.type === "text" && showCounts());
+  on("keydown", (event) => {
+    // This Enter ends a conversion in a Japanese input method. Safari says so only by the code.
+    if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
+  });
+  on("submit", (event) => {
+    event.preventDefault();
+    useTyped(card);
+  });
+  within(card, "details").addEventListener("toggle", async () => {
+    await unpack(card.element, "panel");
+    if (!typedText(card)) showCard(card);
+  });
+}
+
+// A long report keeps its later tables and details compressed, as report.py's packer left them.
+const pieces = (() => {
+  const bytes = Uint8Array.from(atob(document.getElementById("model").dataset.packed), (c) => c.charCodeAt());
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+})();
+
+async function unpack(inside, sort) {
+  const html = await pieces;
+  for (const place of all(`[data-${sort}]`, inside)) {
+    const { content } = element("template", { innerHTML: html[place.dataset[sort]] });
+    translate(content);
+    place.replaceWith(content);
+  }
+}
+
+function showAll() {
+  cards.forEach((card) => (card.echoes = []));
+  for (const echo of all("[data-echoes]")) model.cards[echo.dataset.echoes].echoes.push(echo);
+  cards.forEach(showCard);
+  showCounts();
+}
+
+if (messages.size) document.documentElement.lang = language;
+translate(document);
+cards.forEach(addButtons);
+cards.forEach(wire);
+for (const [role, terms] of Object.entries(catalogue)) {
+  const list = document.body.appendChild(element("datalist", { id: `terms-${role}` }));
+  for (const { name } of terms.values()) list.append(new Option("", name));
+}
+document.addEventListener("click", (event) => {
+  const { hash } = event.target.closest("a[href^='#label-'], .skip") ?? {};
+  if (!hash) return;
+  event.preventDefault();
+  if (hash === "#download") downloadButton.focus();
+  else reveal(model.cards[hash.slice(1)]);
+});
+filters.forEach((radio) => radio.addEventListener("change", () => applyFilter(radio.value)));
+downloadButton.addEventListener("click", downloadAll);
+addEventListener("storage", showAll);
+addEventListener("beforeunload", (event) => {
+  if ((unsaved.size && !isDownloaded) || cards.some(typedText)) event.preventDefault();
+});
+showAll();
+applyFilter(history.state?.filter ?? "");
+document.body.classList.add("ready");
+if (document.querySelector("[data-grid]")) unpack(document, "grid").then(showAll);

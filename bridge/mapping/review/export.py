@@ -1,0 +1,207 @@
+"""Writing mappings as SSSOM TSV, for people to review and for other tools to read."""
+
+import csv
+import hashlib
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from ...extract.rdf.names import label_iri, local_name
+from ...extract.rdf.terms import JP, SCHEMA, WN
+from ...output.files import replacing
+from ...settings import File
+from ..decided import NO_TERM, DecidedReading, Decision, Verdict
+from ..model import Reading, term_name
+from .mapping_file import FileRow, MappingFile
+from .metadata import header
+from .scopes import scopes
+from .sssom import (
+    BELOW,
+    COLUMNS,
+    GUESSED,
+    MANUAL,
+    PREDICATES,
+    SUBJECT_TYPES,
+    Prefixes,
+    expanded,
+    guarded,
+    seal,
+)
+from .uses import LabelUse
+from .verdicts import Review
+
+Cells: TypeAlias = dict[str, str]
+
+_SAMPLES = 3
+_LONGEST_SAMPLE = 40
+
+
+@dataclass(frozen=True)
+class KeptRow:
+    """A row of an earlier file, and what it decides, if anything."""
+
+    cells: Cells
+    decision: Decision | None
+
+
+class Draft:
+    """A mapping file in the making. It starts with all that some earlier files hold."""
+
+    def __init__(self, review: Review | None = None, files: Sequence[MappingFile] = ()) -> None:
+        self._files = files
+        self._source = review.namespace if review else SCHEMA
+        self.prefixes = Prefixes({k: v for file in files[::-1] for k, v in file.prefixes.items()})
+        typed = {key: heading for file in files for key, heading in file.columns.items()}
+        self.columns = {key: key for key in COLUMNS} | {
+            key: heading for key, heading in typed.items() if key not in COLUMNS
+        }
+        """The heading of each column, by its key."""
+        decided = {(each.file, each.line): each for each in (review.decisions if review else ())}
+        self.kept = [
+            self._kept(file, row, decided.get((file.name, row.line)))
+            for file in files
+            for row in file.rows
+        ]
+
+    def header(self, name: str) -> str:
+        """The metadata. Ask for it last, when every prefix has been used."""
+        first, *others = [file.metadata for file in self._files] or [[]]
+        # Two files have the same keys, so the later ones' lines stay only as YAML's comments.
+        rest = [f"#{line}" for each in others for line in each if line not in first]
+        return header(self.prefixes, name, [*first, *rest])
+
+    def subject_cells(self, use: LabelUse, scope: str) -> Cells:
+        """What every row for a label says."""
+        values = dict.fromkeys(value for value in use.mapping.question.values if value.strip())
+        samples = (
+            value if len(value) <= _LONGEST_SAMPLE else f"{value[:_LONGEST_SAMPLE]}…"
+            for value in list(values)[:_SAMPLES]
+        )
+        return {
+            "subject_id": self.prefixes.curie(use.subject),
+            "subject_label": guarded(use.mapping.label),
+            "subject_type": SUBJECT_TYPES[use.mapping.question.role],
+            "subject_category": guarded(scope),
+            "samples": guarded(" | ".join(samples)),
+        }
+
+    def no_term_cells(self) -> Cells:
+        return {
+            "object_id": self.prefixes.curie(NO_TERM),
+            "object_source": self.prefixes.curie(self._source),
+        }
+
+    def reading_cells(self, use: LabelUse, reading: Reading | None) -> Cells:
+        """What a row says of one reading. None says that the label has no term."""
+        name, role = use.name
+        if reading is None:
+            return self.no_term_cells() | {
+                "predicate_id": PREDICATES[BELOW[role]],
+                "mapping_justification": GUESSED,
+                "other": seal(name, BELOW[role], NO_TERM, None),
+            }
+        justification = GUESSED
+        if isinstance(reading, DecidedReading):
+            justification = reading.decision.justification or MANUAL
+        return {
+            "predicate_id": PREDICATES[reading.link],
+            "object_id": self.prefixes.curie(reading.iri),
+            "object_label": guarded(reading.name),
+            "mapping_justification": guarded(justification),
+            "confidence": f"{reading.score:g}",
+            "comment": guarded("; ".join(reading.evidence)),
+            "via": self.prefixes.curie(reading.via) if reading.via else "",
+            "other": seal(name, reading.link, reading.iri, reading.via)
+            if justification == GUESSED
+            else "",
+        }
+
+    def text(self, new: Iterable[Cells], delimiter: str = "\t") -> str:
+        body = io.StringIO()
+        writer = csv.writer(body, delimiter=delimiter, lineterminator="\n")
+        writer.writerow(self.columns.values())
+        for cells in (*(each.cells for each in self.kept), *new):
+            writer.writerow(cells.get(key, "") for key in self.columns)
+        table = body.getvalue()
+        return self.header(hashlib.sha256(table.encode()).hexdigest()[:16]) + table
+
+    def _kept(self, file: MappingFile, row: FileRow, decision: Decision | None) -> KeptRow:
+        """The row as it was, with what SSSOM requires and a hand-written row may lack."""
+        cells = dict(row.cells)
+        if row.is_remark:
+            # The # must stay at the start of the line, whichever column now comes first.
+            remark = cells.pop(next(iter(cells)))
+            return KeptRow(
+                cells | {COLUMNS[0]: f"{remark} {cells.get(COLUMNS[0], '')}".strip()}, None
+            )
+        for key in ("subject_id", "predicate_id", "object_id", "via"):
+            if iri := expanded(cells.get(key, ""), file.prefixes):
+                cells[key] = self.prefixes.curie(iri)
+        if decision:
+            subject = expanded(cells.get("subject_id", ""), self.prefixes.used)
+            is_named_by_label = not subject or subject.startswith((JP, WN))
+            if is_named_by_label and local_name(decision.label) == decision.name:
+                subject = label_iri(decision.label, decision.role).value
+                cells["subject_id"] = self.prefixes.curie(subject)
+            cells |= self._completed(cells, decision)
+        return KeptRow(cells, decision)
+
+    def _completed(self, cells: Cells, decision: Decision) -> Cells:
+        changes: Cells = {}
+        if (category := cells.get("subject_category")) and not decision.scope:
+            # In a file of ours, another tool's category would pass for a caption.
+            notes = filter(None, (cells.get("other"), f"category={category}"))
+            changes |= {"subject_category": "", "other": "|".join(notes)}
+        if decision.is_abstention and not cells.get("object_source"):
+            changes |= self.no_term_cells()
+        if decision.manual and cells.get("mapping_justification", "") == GUESSED:
+            # The score, the name and the seal are those of the guess that a person has edited.
+            changes |= {"confidence": "1", "other": ""}
+            if not decision.is_abstention:
+                changes["object_source"] = ""
+            if not decision.is_sense:
+                changes["object_label"] = "" if decision.is_abstention else term_name(decision.iri)
+        return changes | ({"mapping_justification": MANUAL} if decision.manual else {})
+
+
+def as_sssom(uses: Iterable[LabelUse]) -> str:
+    """What `enrich` would assert. Applying the file unchanged gives the same graph."""
+    draft = Draft()
+    return draft.text(_new_rows(draft, list(uses), None))
+
+
+def write_sssom(uses: Iterable[LabelUse], review: Review, path: File | None) -> None:
+    """Write the review's files again, with rows added for whatever they do not decide.
+
+    If `path` is one of those files, the rows of the others are not copied into it.
+    """
+    target = Path(path or "-").resolve()
+    same = [file for file in review.files if Path(file.name).resolve() == target][:1]
+    draft = Draft(review, same or review.files)
+    delimiter = same[0].delimiter if same else "\t"
+    text = draft.text(_new_rows(draft, list(uses), review), delimiter)
+    with replacing(path) as stream:
+        # Excel opens a CSV as UTF-8 only if it has a byte-order mark, which SSSOM's TSV may not.
+        stream.write(text.encode("utf-8" if delimiter == "\t" else "utf-8-sig", "replace"))
+
+
+def _new_rows(draft: Draft, uses: Sequence[LabelUse], review: Review | None) -> Iterator[Cells]:
+    alike = defaultdict(list)
+    for use, scope in zip(uses, scopes(uses), strict=True):
+        alike[use.name, local_name(scope)].append((use, scope))
+    for group in alike.values():
+        use, scope = group[0]
+        # Rows for tables that no scope can tell apart would give each the other's terms.
+        if len({each.outcome for each, _ in group}) > 1:
+            continue
+        verdict = review.verdict_on(use) if review else Verdict()
+        terms: list[Reading | None] = [r for r in use.mapping.terms if r.link != "none"]
+        synsets = [each for each in use.mapping.synsets if each.link != "none"]
+        for reading in (
+            *((terms or [None]) if verdict.terms is None else ()),
+            *(synsets if verdict.synsets is None else ()),
+        ):
+            yield draft.subject_cells(use, scope) | draft.reading_cells(use, reading)
