@@ -8,12 +8,38 @@ from urllib.parse import unquote
 from pyoxigraph import Literal, NamedNode
 
 from ..extract.model import Field, Label, Value
-from ..extract.rdf.terms import FOAF, LABEL, PWN30, SCHEMA, SENSE, SKOS, TYPE, Node, Term, Triple
+from ..extract.rdf.terms import (
+    FOAF,
+    LABEL,
+    OWL,
+    PWN30,
+    RDF,
+    RDFS,
+    SCHEMA,
+    SENSE,
+    SKOS,
+    TYPE,
+    Node,
+    Term,
+    Triple,
+)
 from ..lexicon.vocabulary import OLD_SCHEMA, split_iri
 
 _STANDARD = (
     *("http://www.w3.org/", "https://www.w3.org/", "http://purl.org/dc/"),
     *(SCHEMA, OLD_SCHEMA, FOAF, PWN30, SENSE),
+)
+_OPEN_GRAPH = re.compile(
+    r"https?://(?:ogp\.me/ns(?:/(article|book|profile))?#|opengraphprotocol\.org/schema/)(.+)"
+)
+_TERM_TYPE = re.compile(r".*#(?:Class|\w*Property|Concept)")
+_VOCABULARY = (
+    RDF,
+    RDFS,
+    OWL,
+    SKOS,
+    "http://www.w3.org/2008/05/skos-xl#",
+    "http://purl.org/vocommons/",
 )
 _NAMING = (LABEL, SKOS("prefLabel"))
 
@@ -40,6 +66,12 @@ def foreign_fields(triples: Sequence[Triple], is_target: Callable[[str], bool]) 
     return [field for said in groups.values() for field in _fields(said, foreign, names)]
 
 
+def only_defines_terms(triples: Sequence[Triple]) -> bool:
+    """Whether a graph is a vocabulary with no data in it, which is work for `align`."""
+    types = {o.value for _, p, o in triples if p == TYPE}
+    return any(map(_TERM_TYPE.fullmatch, types)) and all(t.startswith(_VOCABULARY) for t in types)
+
+
 def _shape(subject: Node, said: list[Triple]) -> Hashable:
     """What tells books from staff: their types, else their table, else their properties."""
     if types := frozenset(o for _, p, o in said if p == TYPE):
@@ -50,6 +82,8 @@ def _shape(subject: Node, said: list[Triple]) -> Hashable:
 
 def _fields(said: list[Triple], foreign: set[NamedNode], names: dict[Term, str]) -> list[Field]:
     def name(term: NamedNode) -> str:
+        if tag := _OPEN_GRAPH.fullmatch(term.value):
+            return f"{tag[1] or 'og'}:{unquote(tag[2])}"
         return names.get(term) or unquote(split_iri(term.value)[1])
 
     types = list(dict.fromkeys(o for _, p, o in said if p == TYPE and isinstance(o, NamedNode)))

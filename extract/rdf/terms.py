@@ -36,6 +36,7 @@ WN = Namespace("http://xmlns.com/wordnet/1.6/")
 PWN30 = Namespace("http://wordnet-rdf.princeton.edu/pwn30/")
 JP = Namespace("https://w3id.org/kakehashi/jp/")
 SENSE = Namespace("https://w3id.org/kakehashi/sense/")
+KH = Namespace("https://w3id.org/kakehashi/terms#")
 
 PREFIXES: dict[str, str] = {
     "rdf": RDF,
@@ -52,6 +53,7 @@ PREFIXES: dict[str, str] = {
     "pwn30": PWN30,
     "jp": JP,
     "sense": SENSE,
+    "kh": KH,
 }
 
 TYPE = RDF("type")

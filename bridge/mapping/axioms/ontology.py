@@ -13,6 +13,7 @@ from ...extract.options import DEFAULTS, Options
 from ...extract.rdf.names import label_iri, language, local_name
 from ...extract.rdf.terms import (
     DCTERMS,
+    KH,
     LABEL,
     OWL,
     PREFIXES,
@@ -20,7 +21,6 @@ from ...extract.rdf.terms import (
     RDFS,
     SKOS,
     TYPE,
-    Namespace,
     Triple,
 )
 from ...lexicon import Lexicon
@@ -33,8 +33,9 @@ from .document import RELATION, SUB, Axioms
 if TYPE_CHECKING:
     from ...extract.sources.loading import Input
 
+__all__ = ["KH", "build_ontology", "describe_words", "labels_of", "links_of", "prefixes"]
+
 FORMAT = 1
-KH = Namespace("https://w3id.org/kakehashi/terms#")
 _SOURCES = {
     "gloss": ("edictSense",),
     "wnja": ("wnjaSense",),
@@ -64,7 +65,7 @@ def labels_of(source: Input, options: Options) -> list[str]:
 
 
 def prefixes(options: Options) -> dict[str, str]:
-    return PREFIXES | {"jp": options.jp_namespace, "kh": KH}
+    return PREFIXES | {"jp": options.jp_namespace}
 
 
 def build_ontology(
