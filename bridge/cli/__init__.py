@@ -31,6 +31,7 @@ COMMANDS = (
     "mcp",
     "lexicon",
 )
+_OUT_OF_MEMORY = "out of memory: split the input, or `index` the parts into a store"
 _WRONG_LOCALE = "an argument is not in the locale's encoding: set PYTHONUTF8=1"
 
 
@@ -70,6 +71,8 @@ class _Commands(click.Group):
             sys.exit(0)
         except KakehashiError as error:
             click.echo(f"error: {error}", err=True)
+        except MemoryError:
+            click.echo(f"error: {_OUT_OF_MEMORY}", err=True)
         except UnicodeEncodeError as error:
             if error.reason != "surrogates not allowed":
                 raise

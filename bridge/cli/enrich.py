@@ -7,6 +7,7 @@ import click
 from ..extract.options import Options
 from ..settings import Settings
 from .inputs import Batch, input_arguments, output_options, reading_options
+from .outputs import guard_outputs
 from .settings import settings_options
 
 
@@ -35,20 +36,23 @@ def command(
     """
     from ..display.summary import summary
     from ..mapping import Mappings
-    from ..output.files import replacing
     from ..output.graphs import write
     from ..pipeline.enricher import Enricher
 
+    # `--sssom` keeps the decisions of `--mappings`, so it alone may write over that file.
+    guard_outputs([output, report], inputs, settings=settings, options=options, updates=sssom)
     enricher = Enricher(settings)
-
     batch = Batch(inputs, lambda name: enricher.read(name, options))
     results = list(batch)
     graphs = enricher.graphs(results)
     write(graphs, output, format)
     mappings = Mappings(mapping for result in results for mapping in result.mappings)
     if sssom:
-        with replacing(sssom) as stream:
-            stream.write(mappings.to_sssom().encode())
+        from ..mapping.review.export import write_sssom
+        from ..mapping.review.uses import label_uses
+
+        uses = [use for result in results for use in label_uses(result)]
+        write_sssom(uses, enricher.mapper.review, sssom)
     if report:
         from ..display import write_report
 

@@ -7,6 +7,7 @@ import click
 from ..extract.model import Extraction
 from ..extract.options import Options
 from .inputs import Batch, input_arguments, output_options, reading_options
+from .outputs import guard_outputs
 
 
 @click.command("extract")
@@ -33,6 +34,7 @@ def command(
             found.warn("nothing to extract; --verbose says what was skipped")
         return found
 
+    guard_outputs([output], inputs, options=options)
     batch = Batch(inputs, extracted)
     write(((NamedNode(found.base), found.triples) for found in batch), output, format)
     batch.finish()

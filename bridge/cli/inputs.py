@@ -65,6 +65,18 @@ _READING = (
         help="Read only this table (a number, an id, a sheet's name, or all), "
         "as records, columns, pairs or matrix. Repeatable.",
     ),
+    click.option(
+        "--header-rows",
+        metavar="[WHICH=]A-B",
+        multiple=True,
+        help="Say which rows are the header, counting from 1; 0 for none. Repeatable.",
+    ),
+    click.option(
+        "--key",
+        metavar="HEADING",
+        multiple=True,
+        help="Name each row by this column's value, not by its position. Repeatable.",
+    ),
     click.option("--typed", is_flag=True, help="Type the columns that are all numbers or dates."),
     click.option("--lang", metavar="TAG|auto", help="Give text values a language tag."),
     click.option(
