@@ -1,6 +1,7 @@
 """`kakehashi index`: enrich many pages into a store."""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -11,7 +12,7 @@ from .settings import settings_options
 
 
 @click.command("index")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--store", metavar="DIR", required=True, help="The store. It is made if need be.")
 @click.option(
     "--depth",
@@ -58,10 +59,13 @@ def command(
     """Enrich files, folders, WARC files and sites into a store.
 
     A changed page replaces what it said before, and an unchanged one is skipped. If a run is
-    interrupted, the same command finishes it.
+    interrupted, the same command finishes it. With no SOURCE, the store is only checked, mended
+    and brought up to this version's format.
     """
     from ..store import Store
 
+    if not sources and (prune or force or not Path(store).is_dir()):
+        raise click.UsageError("Missing argument 'SOURCE...'.")
     with Store(store) as opened:
         report = opened.index(
             sources,

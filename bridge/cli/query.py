@@ -80,7 +80,8 @@ def command(
         if store is not None:
             from ..store import Store
 
-            graphs = opened.enter_context(Store(store, read_only=True)).oxigraph
+            stored = opened.enter_context(Store(store, read_only=True))
+            graphs = opened.enter_context(stored.reading())
         results = answer(
             parsed, batch, read=extracted, settings=None if raw else settings, store=graphs
         )

@@ -11,6 +11,7 @@ from pyoxigraph import QueryBoolean, QueryTriples, Store
 from ..extract.errors import InputError
 from ..extract.rdf.terms import PREFIXES
 from .dataset import Dataset, Graphs, graphs_of, keeps_merge, loaded, picked, with_merge
+from .functions import FUNCTIONS
 from .grammars import branches, tokens, written
 from .parsing import Query, read_query
 from .results import Form, Results
@@ -36,7 +37,7 @@ def ask(
         text = written(parsed.tree)
     except RecursionError:
         raise InputError(parsed.name, "the query is nested too deeply") from None
-    answer = store.query(text, base_iri=parsed.base, prefixes=PREFIXES, **scope)
+    answer = store.query(text, base_iri=parsed.base, prefixes=PREFIXES, custom_functions=FUNCTIONS, **scope)
     return _results(parsed, answer, limit)
 
 

@@ -14,6 +14,7 @@ from pyoxigraph import QuerySolutions, Store
 
 from ..extract.errors import InputError, UsageError
 from ..extract.rdf.terms import PREFIXES
+from .functions import FUNCTIONS
 from .grammars import TITLES, Mistake, branches, parse_tree, tokens, written
 from .rdql import translate
 
@@ -186,8 +187,9 @@ def _check_with_oxigraph(tree: Tree[Token], base: str) -> None:
     salt = secrets.token_hex(8)
     misspell = partial(re.compile("(?i)(?<=serv)(?=ice)").sub, salt)
     text = misspell(written(tree))
+    prefixes = {misspell(prefix): iri for prefix, iri in PREFIXES.items()}
     try:
-        Store().query(text, base_iri=base, prefixes={misspell(k): v for k, v in PREFIXES.items()})
+        Store().query(text, base_iri=base, prefixes=prefixes, custom_functions=FUNCTIONS)
     except RuntimeError as error:  # An unknown function.
         raise Mistake(Token("", ""), str(error).replace(salt, "")) from None
     except SyntaxError as error:

@@ -8,8 +8,8 @@ and so *entangles* the terms that it mentions.
 from __future__ import annotations
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ..extract.rdf.terms import OWL, RDF, RDFS, Namespace
@@ -23,9 +23,10 @@ def _terms(namespace: Namespace, names: str) -> frozenset[str]:
 TYPE = str(RDF("type"))
 _THING = str(OWL("Thing"))
 _SAME_AS = str(OWL("sameAs"))
-_PLAIN = _terms(RDFS, "subClassOf subPropertyOf domain range") | _terms(
-    OWL, "equivalentClass equivalentProperty"
-)
+_SUBCLASS, _SUBPROPERTY = str(RDFS("subClassOf")), str(RDFS("subPropertyOf"))
+_DOMAIN, _RANGE = str(RDFS("domain")), str(RDFS("range"))
+_EQUIVALENCES = _terms(OWL, "equivalentClass equivalentProperty")
+_PLAIN = _EQUIVALENCES | {_SUBCLASS, _SUBPROPERTY, _DOMAIN, _RANGE}
 _DECLARATIONS = _terms(OWL, "Class ObjectProperty DatatypeProperty")
 _JOINING_PREDICATES = _terms(RDF, "first rest") | _terms(
     OWL,
@@ -49,8 +50,28 @@ def is_axiom(line: Line) -> bool:
     return line[1] in _PREDICATES or (line[1] == TYPE and line[2] in _CLASSES)
 
 
-def is_plain(line: Line) -> bool:
-    return line[1] in _PLAIN
+def is_step(line: Line) -> bool:
+    """Whether an axiom leads from a property or a class to something that is worth saying."""
+    s, p, o = line
+    if p == _SUBPROPERTY:
+        return o != s and o[0] == "<"
+    return p in (_DOMAIN, _RANGE, _SUBCLASS) and o != _THING and (o != s or p != _SUBCLASS)
+
+
+def consequences(lines: Iterable[Line], steps: Mapping[str, Iterable[Line]]) -> Iterator[Line]:
+    """What follows from each triple by one of the steps from its property or its class."""
+    for s, p, o in lines:
+        for _, relation, target in steps.get(p, ()):
+            if relation == _SUBPROPERTY:
+                yield s, target, o
+            elif relation == _DOMAIN:
+                yield s, TYPE, target
+            elif relation == _RANGE and o[0] != '"':
+                yield o, TYPE, target
+        if p == TYPE:
+            for _, relation, target in steps.get(o, ()):
+                if relation == _SUBCLASS:
+                    yield s, TYPE, target
 
 
 def entangled(axioms: Iterable[Line]) -> set[str]:
@@ -82,11 +103,6 @@ def touches(line: Line, terms: Collection[str]) -> bool:
     return line[0] in terms or line[1] in terms or line[2] in terms or TYPE in terms
 
 
-def reach(axioms: Iterable[Line]) -> Counter[str]:
-    """For each term, how many plain axioms lead from it to something that is worth saying."""
-    return Counter(s for s, p, o in set(axioms) if p in _PLAIN and o != s and o != _THING)
-
-
 @dataclass(frozen=True, slots=True)
 class Profile:
     """What the merge must know of a page. Pages that are made from one template share theirs."""
@@ -116,7 +132,7 @@ class Profile:
     def to_json(self) -> str:
         return json.dumps([self.axioms, self.vocabulary], ensure_ascii=False)
 
-    def behind(self, everywhere: Counter[str]) -> set[str]:
-        """The page's terms of which all the pages together say more than it knew."""
-        here = reach(self.axioms)
-        return {term for term in self.vocabulary if everywhere[term] > here[term]}
+    def unknown(self, steps: Callable[[str], Iterable[Line]]) -> dict[str, set[Line]]:
+        """For each of the page's terms that has some, the steps that the page did not know."""
+        known = set(self.axioms)
+        return {term: new for term in self.vocabulary if (new := set(steps(term)) - known)}

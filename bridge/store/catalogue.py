@@ -18,62 +18,20 @@ from pathlib import Path
 from typing import Any
 
 from ..extract.errors import InputError
-from .axioms import Profile
-from .lines import Line
+from .ledger import Ledger
+from .lines import merged_quad, nquads
 from .records import Column, Shard, Visit
-
-FORMAT = 1
+from .schema import APPLICATION, FORMAT, upgrade
 
 _FILE = "catalogue.sqlite"
-_APPLICATION = int.from_bytes(b"KKHS")
 _SECONDS_TO_WAIT = 1
-_SCHEMA = f"""
-    CREATE TABLE pages (
-        address TEXT PRIMARY KEY,
-        base TEXT NOT NULL UNIQUE,   -- names the page's graphs
-        name TEXT NOT NULL,
-        digest TEXT NOT NULL,        -- of the bytes, and of the recipe
-        recipe TEXT NOT NULL,
-        captured TEXT NOT NULL,
-        visit TEXT,
-        profile TEXT NOT NULL
-    );
-    CREATE INDEX pages_by_profile ON pages (profile, base);
-    CREATE TABLE shards (
-        base TEXT PRIMARY KEY REFERENCES pages (base) ON DELETE CASCADE,
-        nquads BLOB NOT NULL,
-        notes BLOB NOT NULL
-    );
-    CREATE TABLE columns (
-        base TEXT NOT NULL REFERENCES pages (base) ON DELETE CASCADE,
-        folded TEXT NOT NULL,
-        denotes TEXT NOT NULL,
-        heading TEXT NOT NULL,
-        part TEXT NOT NULL,
-        cells TEXT NOT NULL
-    );
-    CREATE INDEX columns_by_page ON columns (base);
-    CREATE TABLE profiles (key TEXT PRIMARY KEY, profile TEXT NOT NULL);
-
-    -- What the merge found. A state other than 'copied' is news that the replica has not had.
-    CREATE TABLE merged (
-        triple TEXT PRIMARY KEY,
-        state TEXT NOT NULL CHECK (state IN ('new', 'copied', 'gone'))
-    ) WITHOUT ROWID;
-    CREATE TABLE entangled (term TEXT PRIMARY KEY) WITHOUT ROWID;
-
-    -- Work still to do: pages to copy to the replica or drop from it, and the merge.
-    CREATE TABLE stale (base TEXT PRIMARY KEY) WITHOUT ROWID;
-    CREATE TABLE progress (is_finished INTEGER NOT NULL);
-    INSERT INTO progress VALUES (TRUE);
-
-    PRAGMA application_id = {_APPLICATION};
-    PRAGMA user_version = {FORMAT};
-"""
 
 
 class Catalogue:
-    """Nothing that is written lasts until `commit`."""
+    """Nothing that is written lasts until `commit`.
+
+    A writer brings an earlier format up to date, and a reader takes it as it is.
+    """
 
     def __init__(self, folder: Path, *, read_only: bool) -> None:
         self.folder = folder
@@ -91,10 +49,11 @@ class Catalogue:
         )
         try:
             self._lock()
-            self._check_format()
+            self._format = self._checked_format()
         except BaseException:
             self._db.close()
             raise
+        self.ledger = Ledger(self._db)
 
     def _make_room(self) -> None:
         if self.read_only:
@@ -113,18 +72,22 @@ class Catalogue:
                 "PRAGMA foreign_keys = ON; BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE; COMMIT"
             )
 
-    def _check_format(self) -> None:
+    def _checked_format(self) -> int:
+        found: int = self._value("PRAGMA user_version")
         if not self._value("SELECT count(*) FROM sqlite_master"):
             if self.read_only:
-                raise InputError(str(self.folder), "the store is not yet made: run index again")
-            self._db.executescript(f"BEGIN; {_SCHEMA} COMMIT")
-        if self._value("PRAGMA application_id") != _APPLICATION:
+                raise InputError(str(self.folder), "the last `index` did not finish: run it again")
+        elif self._value("PRAGMA application_id") != APPLICATION:
             raise InputError(str(self.folder), f"not a store: {_FILE} is another program's")
-        if (found := self._value("PRAGMA user_version")) > FORMAT:
+        if found > FORMAT:
             raise InputError(
                 str(self.folder),
                 f"the store has format {found}, and this version reads {FORMAT}: upgrade Kakehashi",
             )
+        if self.read_only or found == FORMAT:
+            return found
+        self._db.executescript(upgrade(found))
+        return FORMAT
 
     def commit(self) -> None:
         self._db.commit()
@@ -149,6 +112,13 @@ class Catalogue:
 
     def addresses(self) -> list[str]:
         return list(self._values("SELECT address FROM pages"))
+
+    def bases(self) -> set[str]:
+        return set(self._values("SELECT base FROM pages"))
+
+    def profile_key(self, base: str) -> str | None:
+        key: str | None = self._value("SELECT profile FROM pages WHERE base = ?", base)
+        return key
 
     def version(self, address: str) -> tuple[str, str]:
         """The digest of the copy that we hold and when an archive captured it, or empty strings."""
@@ -181,6 +151,10 @@ class Catalogue:
             "INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?)",
             ((base, *column) for column in shard.columns),
         )
+        self._db.executemany(
+            "INSERT INTO named_graphs VALUES (?, ?, ?)",
+            ((base, *graph) for graph in shard.named_graphs),
+        )
         self._changed(base)
 
     def stamp(self, address: str, visit: Visit | None, captured: str) -> None:
@@ -199,25 +173,39 @@ class Catalogue:
         """Whether there was such a page."""
         base = self._value("SELECT base FROM pages WHERE address = ?", address)
         if base is not None:
-            self._db.execute("DELETE FROM pages WHERE address = ?", [address])
             self._changed(base)
+            self._db.execute("DELETE FROM pages WHERE address = ?", [address])
         return base is not None
 
     def _changed(self, base: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO stale VALUES (?)", [base])
-        self._db.execute("UPDATE progress SET is_finished = FALSE")
+        self._db.execute(
+            "INSERT OR IGNORE INTO stale SELECT home FROM named_graphs WHERE base = ?", [base]
+        )
+        self._db.execute("INSERT OR IGNORE INTO unmerged VALUES (?)", [base])
 
     def shard(self, base: str) -> bytes | None:
         """A page's packed N-Quads."""
         packed: bytes | None = self._value("SELECT nquads FROM shards WHERE base = ?", base)
         return packed
 
-    def shards(self, *, profile: str | None = None) -> Iterator[bytes]:
+    def shards(self) -> Iterator[bytes]:
         """Every page's packed N-Quads, in an order that does not depend on when it came."""
-        if profile is None:
-            return self._values("SELECT nquads FROM shards ORDER BY base")
-        sql = "SELECT nquads FROM pages JOIN shards USING (base) WHERE profile = ? ORDER BY base"
-        return self._values(sql, profile)
+        return self._values("SELECT nquads FROM shards ORDER BY base")
+
+    def graphs_at(self, base: str) -> Iterator[bytes]:
+        """The packed N-Quads of the graphs that are named after a base, from whichever page."""
+        sql = """SELECT nquads FROM shards WHERE base = ?
+                 UNION ALL SELECT nquads FROM named_graphs WHERE home = ?"""
+        return self._values(sql, base, base)
+
+    def nquads(self) -> Iterator[bytes]:
+        """All the store's graphs, in a fixed order."""
+        yield from map(nquads, self.shards())
+        if self._format > 1:
+            sql = "SELECT nquads FROM named_graphs ORDER BY home, base, rowid"
+            yield from map(nquads, self._values(sql))
+        yield from map(merged_quad, self.ledger.triples())
 
     def notes(self, base: str) -> bytes | None:
         packed: bytes | None = self._value("SELECT notes FROM shards WHERE base = ?", base)
@@ -230,35 +218,6 @@ class Catalogue:
                  WHERE instr(folded, ?) ORDER BY name, columns.rowid"""
         return ((name, Column(*column)) for name, *column in self._db.execute(sql, [folded]))
 
-    # The merge
-
-    def profiles(self) -> Iterator[tuple[str, Profile]]:
-        sql = "SELECT * FROM profiles WHERE key IN (SELECT profile FROM pages) ORDER BY key"
-        return ((key, Profile.from_json(text)) for key, text in self._db.execute(sql))
-
-    def put_merged(self, lines: Iterable[Line], entangled: Iterable[str]) -> None:
-        """Replace what the last merge found. The replica will be told only the difference."""
-        run = self._db.execute
-        run("CREATE TEMP TABLE IF NOT EXISTS found (triple TEXT PRIMARY KEY) WITHOUT ROWID")
-        self._db.executemany(
-            "INSERT OR IGNORE INTO found VALUES (?)", ([" ".join(line)] for line in lines)
-        )
-        run("UPDATE merged SET state = 'gone' WHERE triple NOT IN found")
-        run("""INSERT INTO merged SELECT triple, 'new' FROM found WHERE TRUE
-               ON CONFLICT (triple) DO UPDATE SET state = 'new' WHERE state = 'gone'""")
-        run("DELETE FROM found")
-        run("DELETE FROM entangled")
-        self._db.executemany("INSERT INTO entangled VALUES (?)", ([term] for term in entangled))
-        run("DELETE FROM profiles WHERE key NOT IN (SELECT profile FROM pages)")
-
-    def merged(self, *states: str) -> Iterator[str]:
-        """The merge's triples that are in these states, as N-Triples without the full stop."""
-        marks = ", ".join("?" * len(states))
-        return self._values(f"SELECT triple FROM merged WHERE state IN ({marks})", *states)
-
-    def entangled(self) -> set[str]:
-        return set(self._values("SELECT term FROM entangled"))
-
     # The replica
 
     def stale(self) -> list[str]:
@@ -267,20 +226,28 @@ class Catalogue:
 
     @property
     def is_finished(self) -> bool:
-        """Whether the last run went to its end. The merge is the last thing that it copies."""
-        return bool(self._value("SELECT is_finished FROM progress"))
+        """Whether the last run went to its end, and the replica has had every page."""
+        return bool(
+            self._value("SELECT is_finished AND NOT EXISTS (SELECT * FROM stale) FROM progress")
+        )
+
+    def mark_finished(self, is_finished: bool) -> None:
+        self._db.execute("UPDATE progress SET is_finished = ?", [is_finished])
+
+    @property
+    def seal(self) -> str | None:
+        """What the replica was like when it was last written, if it ever was in this format."""
+        seal: str | None = self._value("SELECT seal FROM progress") if self._format > 1 else None
+        return seal
+
+    @seal.setter
+    def seal(self, seal: str | None) -> None:
+        self._db.execute("UPDATE progress SET seal = ?", [seal])
 
     def mark_pages_copied(self, bases: Iterable[str]) -> None:
-        self._db.executemany("DELETE FROM stale WHERE base = ?", ([base] for base in bases))
-
-    def mark_merge_copied(self) -> None:
-        self._db.execute("DELETE FROM merged WHERE state = 'gone'")
-        self._db.execute("UPDATE merged SET state = 'copied' WHERE state = 'new'")
-        self._db.execute("UPDATE progress SET is_finished = TRUE")
+        self._db.executemany("DELETE FROM stale WHERE base = ?", zip(bases))
 
     def mark_nothing_copied(self) -> None:
         self._db.execute("INSERT OR IGNORE INTO stale SELECT base FROM pages")
-        self._db.execute("UPDATE merged SET state = 'new' WHERE state = 'copied'")
-        self._db.execute(
-            "UPDATE progress SET is_finished = FALSE WHERE EXISTS (SELECT * FROM stale)"
-        )
+        self._db.execute("INSERT OR IGNORE INTO stale SELECT home FROM named_graphs")
+        self.ledger.mark_nothing_copied()

@@ -3,16 +3,14 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
-
-import pyoxigraph
+from collections.abc import Iterable, Iterator
 
 from .arrivals import Arrival, Failure, Page, Unmodified, Withdrawn
 from .catalogue import Catalogue
 from .merge import merge
 from .recipe import Outcome, Recipe
 from .records import Report, Shard
-from .replica import copy_merged, copy_pages
+from .replica import Replica
 from .workers import Workers, distribute
 
 log = logging.getLogger("kakehashi")
@@ -27,12 +25,12 @@ _MOST_CLASHES = 10
 
 
 class Run:
-    """`replica` opens Oxigraph, which a run that changes nothing has no need of."""
+    """Decides which arrivals are news, and keeps what the workers make of them."""
 
     def __init__(
         self,
         catalogue: Catalogue,
-        replica: Callable[[], pyoxigraph.Store],
+        replica: Replica,
         recipe: Recipe,
         *,
         force: bool,
@@ -59,33 +57,38 @@ class Run:
             work = self._recipe.apply_elsewhere
             outcomes = distribute(workers, work, pages, lambda page: len(page.source.data))
         for page, outcome in outcomes:
-            if outcome is None:
-                self._fail(f"{page.source.name}: the process that was reading it died")
-                continue
+            outcome = outcome or Outcome(
+                f"{page.source.name}: the process that was reading it died"
+            )
             for level, message in outcome.messages:
                 log.log(level, "%s", message)
             if isinstance(outcome.result, Shard):
                 self._keep(page, outcome.result)
             else:
                 self._fail(outcome.result)
+                # A page of a crawl that cannot be read hides the pages that it links to.
+                self._saw_everything &= page.visit is None
 
     def prune(self) -> None:
         """Remove the pages that this run did not meet."""
         if not self._saw_everything:
             log.warning("nothing is pruned, since some sources could not be read")
             return
+        if not self._met:
+            log.warning("nothing is pruned, since the sources gave no pages at all")
+            return
         for address in self._catalogue.addresses():
             if address not in self._met:
                 self.report.removed += self._catalogue.remove(address)
 
     def finish(self) -> None:
-        """Reason across the pages, if this run or an unfinished one has changed any."""
+        """Reason across the pages, as far as this run or an unfinished one has changed them."""
         self._copy()
-        if self._catalogue.is_finished:
-            return
-        clashes = merge(self._catalogue, self._recipe.reason)
+        clashes = merge(self._catalogue, self._recipe.reason, self._replica.mentioning)
         self._catalogue.commit()
-        copy_merged(self._catalogue, self._replica())
+        self._replica.copy_merged()
+        self._catalogue.mark_finished(True)
+        self._catalogue.commit()
         for clash in clashes[:_MOST_CLASHES]:
             log.warning("the store is inconsistent: %s", clash)
 
@@ -151,8 +154,7 @@ class Run:
 
     def _copy(self) -> None:
         self._commit()
-        if not self._catalogue.is_finished:
-            copy_pages(self._catalogue, self._replica(), threads=self._loads)
+        self._replica.copy_pages(threads=self._loads)
         self._copied_at = time.monotonic()
 
     def _fail(self, message: str) -> None:

@@ -4,30 +4,33 @@ Each page already has its own closure. The rest comes in two passes:
 
 1. The *core* is every page's axioms, with the triples that mention an entangled term. It is closed
    as one graph. That may entangle more terms, so the pass repeats until it does not.
-2. Any other triple has its consequences alone, through plain axioms. Those whose property or class
-   has gained an axiom from another page are closed a batch at a time.
+2. Any other triple has its consequences alone, each one *step* away by a plain axiom of the closed
+   core. A page is given those of the steps that it did not know.
 
-Where no page has more than plain axioms, the core is as small as the vocabulary.
+Where no page has more than plain axioms, the core is as small as the vocabulary. It is closed again
+only if it has changed, and a page is read again only if it or the steps from its terms have.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..extract.rdf.terms import Triple
-from .axioms import TYPE, entangled, is_axiom, is_plain, reach, touches
+from .axioms import TYPE, consequences, entangled, is_axiom, is_step, touches
 from .catalogue import Catalogue
+from .ledger import CORE
 from .lines import Line, to_line, to_triples, unpack
 
 if TYPE_CHECKING:
     from ..reasoning import Clash, Closure
 
 Reasoner: TypeAlias = Callable[[Iterable[Triple]], "Closure"]
-
-_BATCH = 100_000
+Finder: TypeAlias = Callable[[Iterable[str]], Iterable[str]]
+"""From terms to the bases of the pages that may mention one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,79 +40,90 @@ class _Core:
     axioms: set[Line]
     """Stated and inferred."""
     entangled: set[str]
+    pages: list[str]
+    """The bases of the pages that mention an entangled term."""
     inferred: set[Line]
     """What no page that it draws on has."""
     clashes: tuple[Clash, ...]
 
 
-def merge(catalogue: Catalogue, reasoner: Reasoner) -> tuple[Clash, ...]:
-    """Record what the pages imply only together, and return the contradictions among them."""
-    core = _close_core(catalogue, reasoner)
-    catalogue.put_merged(chain(core.inferred, _spread(catalogue, core, reasoner)), core.entangled)
-    return core.clashes
+def merge(catalogue: Catalogue, reasoner: Reasoner, find: Finder) -> tuple[Clash, ...]:
+    """Record what the pages imply only together.
+
+    If that takes closing the core again, return the contradictions in it.
+    """
+    ledger = catalogue.ledger
+    due, clashes = ledger.unmerged(), tuple["Clash", ...]()
+    if ledger.recount() or _alters_core(catalogue, due):
+        core = _close_core(catalogue, reasoner, find)
+        steps = set(filter(is_step, core.axioms))
+        due |= ledger.users(ledger.put_core(core.entangled, core.pages, steps))
+        ledger.contribute(CORE, core.inferred)
+        clashes = core.clashes
+    _spread(catalogue, due)
+    ledger.settle()
+    return clashes
 
 
 def premises(catalogue: Catalogue, line: Line) -> Iterator[Line]:
     """Stated triples that are enough to prove a triple which the merge inferred."""
-    terms = catalogue.entangled() | {line[0]}
+    terms = catalogue.ledger.entangled() | {line[0]}
     for packed in catalogue.shards():
         for stated in unpack(packed, inferred=False):
             if is_axiom(stated) or touches(stated, terms):
                 yield stated
 
 
-def _close_core(catalogue: Catalogue, reasoner: Reasoner) -> _Core:
-    given = {axiom for _, profile in catalogue.profiles() for axiom in profile.axioms}
+def _alters_core(catalogue: Catalogue, changed: set[str]) -> bool:
+    """Whether one of these pages mentioned an entangled term, or does now."""
+    ledger = catalogue.ledger
+    return not changed.isdisjoint(ledger.core_pages()) or any(
+        _touching(catalogue, changed, ledger.entangled())
+    )
+
+
+def _close_core(catalogue: Catalogue, reasoner: Reasoner, find: Finder) -> _Core:
+    given = catalogue.ledger.axioms()
     terms = entangled(given)
     while True:
-        data = set(chain.from_iterable(touched for touched, _ in _touching(catalogue, terms)))
-        closure = reasoner(to_triples(sorted(given | data)))
+        bases = catalogue.bases() if TYPE in terms else set(find(terms))
+        data = {base: touched for base, touched, _ in _touching(catalogue, bases, terms)}
+        closure = reasoner(to_triples(sorted(given.union(*data.values()))))
         inferred = set(map(to_line, closure.inferred()))
         axioms = given | set(filter(is_axiom, inferred))
         if (more := entangled(axioms)) <= terms:
             break
         terms |= more
     if inferred:
-        for _, page in _touching(catalogue, terms):
+        for _, _, page in _touching(catalogue, data, terms):
             inferred.difference_update(page)
-    return _Core(axioms, terms, inferred, closure.clashes)
+    return _Core(axioms, terms, list(data), inferred, closure.clashes)
 
 
-def _touching(catalogue: Catalogue, terms: set[str]) -> Iterator[tuple[list[Line], list[Line]]]:
-    """For each page that mentions one of the terms: the triples that do, and all its triples."""
-    for packed in catalogue.shards() if terms else ():
-        page = unpack(packed)
+def _touching(
+    catalogue: Catalogue, bases: Iterable[str], terms: set[str]
+) -> Iterator[tuple[str, list[Line], list[Line]]]:
+    """The pages that mention one of the terms: each base, the triples that do, and all of them."""
+    for base in bases if terms else ():
+        page = _page(catalogue, base)
         if touched := [line for line in page if touches(line, terms)]:
-            yield touched, page
+            yield base, touched, page
 
 
-def _spread(catalogue: Catalogue, core: _Core, reasoner: Reasoner) -> Iterator[Line]:
-    plain = list(to_triples(sorted(filter(is_plain, core.axioms))))
-    for data, known in _batches(catalogue, core):
-        closure = reasoner(chain(plain, to_triples(data)))
-        for line in map(to_line, closure.inferred()):
-            if line not in known and line not in core.axioms:
-                yield line
+def _page(catalogue: Catalogue, base: str) -> list[Line]:
+    packed = catalogue.shard(base)
+    return unpack(packed) if packed else []
 
 
-def _batches(catalogue: Catalogue, core: _Core) -> Iterator[tuple[list[Line], set[Line]]]:
-    """The triples that have more consequences than their pages found, and what those pages hold."""
-    everywhere = reach(core.axioms)
-    data: list[Line] = []
-    known: set[Line] = set()
-    for key, profile in catalogue.profiles():
-        behind = profile.behind(everywhere)
-        for packed in catalogue.shards(profile=key) if behind else ():
-            page = unpack(packed)
-            data += [
-                (s, p, o)
-                for s, p, o in page
-                if (p in behind or (p == TYPE and o in behind))
-                and not touches((s, p, o), core.entangled)
-            ]
-            known.update(page)
-            if len(known) >= _BATCH:
-                yield data, known
-                data, known = [], set()
-    if data:
-        yield data, known
+def _spread(catalogue: Catalogue, bases: Iterable[str]) -> None:
+    """Give these pages' triples the consequences that they have by other pages' plain axioms."""
+    ledger = catalogue.ledger
+    steps = cache(ledger.steps)
+    by_profile = defaultdict(list)
+    for base in bases:
+        by_profile[catalogue.profile_key(base)].append(base)
+    for key, sharers in by_profile.items():
+        gained = ledger.profile(key).unknown(steps) if key else {}
+        for base in sharers:
+            page = _page(catalogue, base) if gained else []
+            ledger.contribute(base, set(consequences(page, gained)).difference(page))

@@ -53,7 +53,9 @@ class Recipe:
     @classmethod
     def of(cls, options: Options, settings: Settings) -> Recipe:
         results = replace(options, xslt=(), catalog=None, max_bytes=0, max_cells=0)
-        digest = hashlib.sha256(f"{results!a} {settings.fingerprint()}".encode())
+        # Every field counts unless it is left out here, so a new option cannot be forgotten.
+        choices = replace(settings, vocab=(), mappings=(), lexicon=None, limit=0)
+        digest = hashlib.sha256(f"{results!a} {choices!a} {settings.fingerprint()}".encode())
         for file in filter(None, (*options.xslt, options.catalog)):
             digest.update(hashlib.sha256(Path(file).read_bytes()).digest())
         return cls(options, settings, digest.hexdigest()[:32], log.getEffectiveLevel())

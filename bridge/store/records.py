@@ -1,5 +1,6 @@
 """What is kept of a page, encoded by the workers and ready to store, and what a run reports."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,6 +31,8 @@ class Shard:
     columns: list[Column]
     notes: bytes
     """Compressed JSON: what a proof says of each stated triple."""
+    named_graphs: Sequence[tuple[str, bytes]] = ()
+    """The graphs that the page itself names, compressed, each after the base of its name."""
 
 
 @dataclass(frozen=True, slots=True)

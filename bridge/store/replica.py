@@ -1,65 +1,151 @@
 """The Oxigraph database that answers queries: a copy of the catalogue's graphs.
 
-A page's graphs leave it in one transaction and enter it in one ingestion of finished files, so it
-holds whole pages whenever the process stops. Bulk loading also keeps memory flat, where
-transactions would fill a buffer for each of Oxigraph's indexes.
+Its default graph is their merge. A page's graphs leave it in one transaction and enter it in one
+ingestion of finished files, so it holds whole pages whenever the process stops. Bulk loading also
+keeps memory flat, where transactions would fill a buffer for each of Oxigraph's indexes.
 """
 
+import logging
 import shutil
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 
 import pyoxigraph
-from pyoxigraph import NamedNode, RdfFormat
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, RdfFormat
 
-from ..extract.errors import InputError
 from ..output.progress import progress
 from .catalogue import Catalogue
-from .faults import replica_faults
-from .lines import MERGED, graph_names, merged_quad, nquads
+from .faults import is_damage, replica_faults
+from .lines import MERGED, base_of, graph_names, merged_quad, nquads, to_triples
+from .seals import FOLDER, is_marked_damaged, is_sealed, seal_of
 
-_FOLDER = "oxigraph"
+log = logging.getLogger("kakehashi")
+
 _BYTES_A_LOAD = 16_000_000
 _PAGES_A_LOAD = 500
+_PAGES_A_DROP = 25
+# So few pages are copied into memory in about a second, which is not worth a warning.
+_FEW_PAGES = 200
+_AILING = "the query index is damaged or does not match the catalogue"
 
 
-def open_replica(catalogue: Catalogue) -> pyoxigraph.Store:
-    with replica_faults(catalogue.folder):
-        folder = catalogue.folder / _FOLDER
-        if not catalogue.read_only:
-            for unfinished in folder.glob("bulk-*.sst"):
+class Replica:
+    """Opens the copy when it is first needed, and only if it is the one that was last written.
+
+    If it is not, a writer makes it again, and a reader makes one of its own in memory.
+    """
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._folder = catalogue.folder / FOLDER
+        self._graphs: pyoxigraph.Store | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def graphs(self) -> pyoxigraph.Store:
+        with self._opening, replica_faults(self._catalogue.folder):
+            if self._graphs is None:
+                self._graphs = self._to_read() if self._catalogue.read_only else self._to_write()
+            return self._graphs
+
+    def close(self) -> None:
+        was_written = self._graphs is not None and not self._catalogue.read_only
+        self._graphs = None
+        if was_written:
+            # Until it is closed, RocksDB may go on to a new manifest by itself.
+            with suppress(OSError, ValueError):
+                if seal_of(self._folder).split()[-1] not in str(self._catalogue.seal).split():
+                    self._commit()
+
+    def _opened(self) -> pyoxigraph.Store | None:
+        """The copy on disk, unless it is missing, damaged or not the catalogue's."""
+        if is_marked_damaged(self._folder) or not is_sealed(self._folder, self._catalogue.seal):
+            return None
+        try:
+            if self._catalogue.read_only:
+                return pyoxigraph.Store.read_only(str(self._folder))
+            for unfinished in self._folder.glob("bulk-*.sst"):
                 unfinished.unlink()
-            return pyoxigraph.Store(str(folder))
-        if not folder.is_dir():
-            raise InputError(str(catalogue.folder), "not yet ready for queries: run index again")
-        return pyoxigraph.Store.read_only(str(folder))
+            return pyoxigraph.Store(str(self._folder))
+        except (OSError, RuntimeError) as error:
+            if not is_damage(error):
+                raise
+            return None
 
+    def _to_read(self) -> pyoxigraph.Store:
+        if (graphs := self._opened()) is not None:
+            return graphs
+        catalogue = self._catalogue
+        if len(catalogue) > (0 if catalogue.seal else _FEW_PAGES):
+            log.warning(
+                "%s: %s, so the whole store is read into memory: "
+                "`kakehashi index --store %s` makes the index again",
+                catalogue.folder,
+                _AILING if catalogue.seal else "the query index is an earlier version's",
+                catalogue.folder,
+            )
+        graphs = pyoxigraph.Store()
+        _load(graphs, catalogue.nquads())
+        return graphs
 
-def ensure_replica(catalogue: Catalogue) -> None:
-    """Make an empty replica if there is none, for the next run to fill."""
-    with replica_faults(catalogue.folder):
-        folder = catalogue.folder / _FOLDER
-        if not folder.is_dir():
-            catalogue.mark_nothing_copied()
-            catalogue.commit()
-            draft = folder.with_suffix(".part")
-            shutil.rmtree(draft, ignore_errors=True)
-            pyoxigraph.Store(str(draft)).flush()
-            draft.rename(folder)
+    def _to_write(self) -> pyoxigraph.Store:
+        if (graphs := self._opened()) is None:
+            if self._catalogue.seal:
+                log.warning("%s: %s, so it is made again", self._catalogue.folder, _AILING)
+            self._catalogue.mark_nothing_copied()
+            self._catalogue.commit()
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self._folder)
+            graphs = pyoxigraph.Store(str(self._folder))
+        self._commit()
+        return graphs
 
+    def _commit(self) -> None:
+        self._catalogue.seal = seal_of(self._folder)
+        self._catalogue.commit()
 
-def copy_pages(catalogue: Catalogue, replica: pyoxigraph.Store, *, threads: int = 1) -> None:
-    """Bring the pages' graphs up to date, with `threads` loads under way at once."""
-    with replica_faults(catalogue.folder), ThreadPoolExecutor(threads) as pool:
-        stale = _stale_pages(catalogue)
-        while loads := list(islice(stale, threads)):
-            for pages in loads:
-                _drop(replica, pages)
-            list(pool.map(lambda pages: _load(replica, pages.values()), loads))
-            for pages in loads:
-                catalogue.mark_pages_copied(pages)
-            catalogue.commit()
+    def copy_pages(self, *, threads: int = 1) -> None:
+        """Bring the pages' graphs up to date, with `threads` loads under way at once."""
+        graphs = self.graphs
+        with replica_faults(self._catalogue.folder), ThreadPoolExecutor(threads) as pool:
+            stale = _stale_pages(self._catalogue)
+            while loads := list(islice(stale, threads)):
+                _drop(graphs, list(chain.from_iterable(loads)))
+                list(pool.map(lambda pages: _load(graphs, pages.values()), loads))
+                self._catalogue.mark_pages_copied(chain.from_iterable(loads))
+                self._commit()
+
+    def copy_merged(self) -> None:
+        """Bring the graph of the merge up to date."""
+        graphs, ledger = self.graphs, self._catalogue.ledger
+        with replica_faults(self._catalogue.folder):
+            for batch in _batches(map(merged_quad, ledger.news("gone"))):
+                for quad in _parsed(batch):
+                    _withdraw(graphs, quad)
+                graphs.flush()
+            _load(graphs, map(merged_quad, ledger.news("new")))
+            name = NamedNode(MERGED[1:-1])
+            if next(ledger.triples(), None) is None and graphs.contains_named_graph(name):
+                graphs.remove_graph(name)
+                graphs.flush()
+            ledger.mark_copied()
+            self._commit()
+
+    def mentioning(self, terms: Iterable[str]) -> set[str]:
+        """The bases of the graphs in which one of these terms stands."""
+        find, names = self.graphs.quads_for_pattern, set()
+        with replica_faults(self._catalogue.folder):
+            for _, _, term in to_triples((MERGED, MERGED, term) for term in terms):
+                quads = [find(None, None, term)]
+                if not isinstance(term, Literal):
+                    quads.append(find(term, None, None))
+                if isinstance(term, NamedNode):
+                    quads.append(find(None, term, None))
+                names.update(quad.graph_name for quad in chain(*quads))
+        return {base_of(str(name)) for name in names if isinstance(name, NamedNode)}
 
 
 def _stale_pages(catalogue: Catalogue) -> Iterator[dict[str, bytes]]:
@@ -67,8 +153,7 @@ def _stale_pages(catalogue: Catalogue) -> Iterator[dict[str, bytes]]:
     pages: dict[str, bytes] = {}
     size = 0
     for base in progress(catalogue.stale(), "pages loaded"):
-        packed = catalogue.shard(base)
-        pages[base] = nquads(packed) if packed else b""
+        pages[base] = b"".join(map(nquads, catalogue.graphs_at(base)))
         size += len(pages[base])
         if size >= _BYTES_A_LOAD or len(pages) >= _PAGES_A_LOAD:
             yield pages
@@ -77,37 +162,45 @@ def _stale_pages(catalogue: Catalogue) -> Iterator[dict[str, bytes]]:
         yield pages
 
 
-def copy_merged(catalogue: Catalogue, replica: pyoxigraph.Store) -> None:
-    """Bring the graph of the merge up to date."""
-    with replica_faults(catalogue.folder):
-        for batch in _batches(map(merged_quad, catalogue.merged("gone"))):
-            for quad in _parsed(batch):
-                replica.remove(quad)
-            replica.flush()
-        _load(replica, map(merged_quad, catalogue.merged("new")))
-        if next(catalogue.merged("new", "copied"), None) is None:
-            replica.remove_graph(NamedNode(MERGED[1:-1]))
-            replica.flush()
-        catalogue.mark_merge_copied()
-        catalogue.commit()
+def _drop(graphs: pyoxigraph.Store, bases: Sequence[str]) -> None:
+    """Remove these pages' graphs and, from the default graph, the triples that no other has."""
+    is_changed = False
+    for start in range(0, len(bases), _PAGES_A_DROP):
+        names = chain.from_iterable(map(graph_names, bases[start : start + _PAGES_A_DROP]))
+        if held := [name for name in names if graphs.contains_named_graph(NamedNode(name[1:-1]))]:
+            theirs = " UNION ".join(f"{{ GRAPH {name} {{ ?s ?p ?o }} }}" for name in held)
+            graphs.update(
+                f"""DELETE {{ ?s ?p ?o }} WHERE {{
+                    {{ SELECT DISTINCT * {{ {theirs} }} }}
+                    FILTER NOT EXISTS {{
+                        GRAPH ?other {{ ?s ?p ?o }} FILTER (?other NOT IN ({", ".join(held)}))
+                    }}
+                }}; {"; ".join(f"DROP GRAPH {name}" for name in held)}"""
+            )
+            is_changed = True
+    if is_changed:
+        graphs.flush()
 
 
-def _drop(replica: pyoxigraph.Store, bases: Iterable[str]) -> None:
-    names = (name for base in bases for name in graph_names(base))
-    if held := [name for name in names if replica.contains_named_graph(NamedNode(name[1:-1]))]:
-        replica.update(";".join(f"DROP GRAPH {name}" for name in held))
-        replica.flush()
+def _withdraw(graphs: pyoxigraph.Store, quad: Quad) -> None:
+    holders = (each.graph_name for each in graphs.quads_for_pattern(*quad.triple))
+    if all(name in (quad.graph_name, DefaultGraph()) for name in holders):
+        graphs.remove(Quad(*quad.triple))
+    graphs.remove(quad)
 
 
-def _load(replica: pyoxigraph.Store, pieces: Iterable[bytes]) -> None:
+def _load(graphs: pyoxigraph.Store, pieces: Iterable[bytes]) -> None:
+    """Add N-Quads to their graphs and to the default graph."""
     for batch in _batches(pieces):
-        if b"_:" in batch:  # Given text, which is quicker, Oxigraph renames the blank nodes.
-            replica.bulk_extend(_parsed(batch))
+        triples = dict.fromkeys(quad.rpartition(b" <")[0] for quad in batch.split(b"\n")[:-1])
+        text = batch + b" .\n".join(triples) + b" .\n"
+        if b"_:" in text:  # Given text, which is quicker, Oxigraph renames the blank nodes.
+            graphs.bulk_extend(_parsed(text))
         else:
-            replica.bulk_load(batch, RdfFormat.N_QUADS, lenient=True)
+            graphs.bulk_load(text, RdfFormat.N_QUADS, lenient=True)
 
 
-def _parsed(quads: bytes) -> Iterator[pyoxigraph.Quad]:
+def _parsed(quads: bytes) -> Iterator[Quad]:
     return pyoxigraph.parse(quads, RdfFormat.N_QUADS, lenient=True)
 
 

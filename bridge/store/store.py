@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import logging
 import os
-import threading
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from itertools import filterfalse
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack, cast
 
 import pyoxigraph
 
@@ -18,25 +17,16 @@ from ..extract.rdf.terms import Triple
 from ..output.files import replacing
 from ..settings import Arguments, File, Settings, separate
 from .catalogue import Catalogue
-from .faults import catalogue_faults
-from .lines import (
-    MERGED,
-    base_of,
-    is_inferred,
-    merged_quad,
-    nquads,
-    to_line,
-    to_triples,
-    unpack,
-    unpack_notes,
-)
+from .faults import catalogue_faults, replica_faults
+from .lines import MERGED, base_of, is_inferred, to_line, to_triples, unpack, unpack_notes
 from .merge import premises
+from .named_view import NamedView
 from .records import Report
-from .replica import ensure_replica, open_replica
+from .replica import Replica
 from .search import Hit, search
 
 if TYPE_CHECKING:
-    from ..query import Results
+    from ..query import Query, Results
 
 log = logging.getLogger("kakehashi")
 
@@ -51,14 +41,11 @@ class Store:
     def __init__(self, path: str | os.PathLike[str], *, read_only: bool = False) -> None:
         self.path = Path(path)
         self._read_only = read_only
-        self._replica: pyoxigraph.Store | None = None
-        self._opening = threading.Lock()
         with catalogue_faults(self.path), ExitStack() as on_failure:
             self._catalogue = Catalogue(self.path, read_only=read_only)
+            self._replica = Replica(self._catalogue)
             on_failure.callback(self.close)
-            if not read_only:
-                ensure_replica(self._catalogue)
-            elif not self._catalogue.is_finished:
+            if read_only and not self._catalogue.is_finished:
                 log.warning("%s: the last `index` did not finish: run it again", self.path)
             on_failure.pop_all()
 
@@ -69,8 +56,8 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._replica = None
-        self._catalogue.close()
+        with catalogue_faults(self.path), closing(self._catalogue):
+            self._replica.close()
 
     def __len__(self) -> int:
         """The number of pages."""
@@ -82,10 +69,19 @@ class Store:
     @property
     def oxigraph(self) -> pyoxigraph.Store:
         """The named graphs, to query. Do not write to it, or keep it after the store is closed."""
-        with self._opening:
-            if self._replica is None:
-                self._replica = open_replica(self._catalogue)
-            return self._replica
+        with self.reading() as graphs:
+            return cast(pyoxigraph.Store, NamedView(graphs))
+
+    @contextmanager
+    def reading(self) -> Iterator[pyoxigraph.Store]:
+        """The replica, for a block in which damage to its files raises an error that says so."""
+        with catalogue_faults(self.path):
+            graphs = self._replica.graphs
+            if not self._read_only and self._catalogue.stale():
+                self._replica.copy_pages()
+                self._replica.copy_merged()
+        with replica_faults(self.path, only_damage=True):
+            yield graphs
 
     def index(
         self,
@@ -106,27 +102,27 @@ class Store:
         indexed too; with `prune`, the pages that these sources no longer give are removed. The
         other arguments are those of `enrich`.
         """
-        from .indexing import Run
-        from .intake import intake
-        from .recipe import Recipe
-        from .workers import Cluster, Pool, Workers
-
         if self._read_only:
             raise UsageError(f"{self.path}: the store was opened read-only")
         if scheduler and jobs > 1:
             raise UsageError("give --jobs or --scheduler, not both")
-        options, settings = separate(arguments)
-        recipe = Recipe.of(options, settings)
-        arrivals = intake(
-            [sources] if isinstance(sources, str | os.PathLike) else sources,
-            options,
-            depth=depth,
-            delay=delay,
-            recall=lambda url: None if force else self._catalogue.visit(url, recipe.fingerprint),
-        )
-        run = Run(self._catalogue, lambda: self.oxigraph, recipe, force=force, jobs=jobs)
-        with catalogue_faults(self.path), ExitStack() as cleanup:
-            cleanup.callback(self._catalogue.rollback)
+        with catalogue_faults(self.path), self._under_way(), ExitStack() as cleanup:
+            from .indexing import Run
+            from .intake import intake
+            from .recipe import Recipe
+            from .workers import Cluster, Pool, Workers
+
+            options, settings = separate(arguments)
+            recipe = Recipe.of(options, settings)
+            visit = self._catalogue.visit
+            arrivals = intake(
+                [sources] if isinstance(sources, str | os.PathLike) else sources,
+                options,
+                depth=depth,
+                delay=delay,
+                recall=lambda url: None if force else visit(url, recipe.fingerprint),
+            )
+            run = Run(self._catalogue, self._replica, recipe, force=force, jobs=jobs)
             workers: Workers | None = None
             if scheduler or jobs > 1:
                 workers = Cluster(scheduler) if scheduler else Pool(jobs)
@@ -137,6 +133,23 @@ class Store:
             run.finish()
         return run.report
 
+    @contextmanager
+    def _under_way(self) -> Iterator[None]:
+        """From a run's first moment the store is unfinished, unless the run is refused."""
+        catalogue = self._catalogue
+        was_finished, changes = catalogue.is_finished, catalogue.ledger.unmerged()
+        catalogue.mark_finished(False)
+        catalogue.commit()
+        try:
+            yield
+        except UsageError:
+            catalogue.rollback()
+            catalogue.mark_finished(was_finished and catalogue.ledger.unmerged() == changes)
+            catalogue.commit()
+            raise
+        finally:
+            catalogue.rollback()
+
     def search(
         self, text: str, concept: str | None = None, *, lexicon: File | None = None
     ) -> list[Hit]:
@@ -144,17 +157,23 @@ class Store:
         with catalogue_faults(self.path):
             return search(self._catalogue, text, concept, Settings(lexicon=lexicon))
 
-    def query(self, query: str | os.PathLike[str], *, syntax: str | None = None) -> Results:
+    def query(
+        self,
+        query: str | os.PathLike[str] | Query,
+        *,
+        syntax: str | None = None,
+        limit: int | None = None,
+    ) -> Results:
         """Ask in SPARQL, RDQL or SquishQL. The usual prefixes are predefined."""
         from ..query import ask
 
-        return ask(query, self.oxigraph, syntax=syntax)
+        with self.reading() as graphs:
+            return ask(query, graphs, syntax=syntax, limit=limit)
 
     def export(self, output: str | os.PathLike[str] | None = None) -> None:
         """Write every graph as N-Quads, to a file or standard output, in a fixed order."""
         with catalogue_faults(self.path), replacing(output) as stream:
-            stream.writelines(map(nquads, self._catalogue.shards()))
-            stream.writelines(map(merged_quad, self._catalogue.merged("new", "copied")))
+            stream.writelines(self._catalogue.nquads())
 
     def premises(self, triple: Triple) -> list[Triple]:
         """Stated triples that are enough to prove a triple, or none if the store does not hold it.
@@ -179,4 +198,7 @@ class Store:
         return ()
 
     def _graphs(self, triple: Triple) -> list[str]:
-        return sorted(str(quad.graph_name) for quad in self.oxigraph.quads_for_pattern(*triple))
+        """Those of the pages' own graphs, and the merge's, that hold a triple."""
+        with self.reading() as graphs:
+            names = sorted(str(quad.graph_name) for quad in graphs.quads_for_pattern(*triple))
+        return [name for name in names if name == MERGED or self._catalogue.owner(base_of(name))]

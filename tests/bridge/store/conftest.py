@@ -49,6 +49,8 @@ def exported(tmp_path_factory):
     def export(store):
         store.export(file)
         assert set(parse(path=file, format=RdfFormat.N_QUADS)) == set(store.oxigraph)
+        merge = store.query("SELECT * { ?s ?p ?o }").terms
+        assert set(merge) == {tuple(quad.triple) for quad in store.oxigraph}
         return file.read_text("utf-8")
 
     return export

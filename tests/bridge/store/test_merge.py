@@ -1,6 +1,6 @@
 """The store must hold what reasoning over everything at once would give."""
 
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -148,23 +148,69 @@ def put(catalogue, base, turtle):
     return stated, inferred
 
 
+def merged(catalogue):
+    merge(catalogue, materialise, lambda terms: catalogue.bases())
+    catalogue.ledger.mark_copied()
+    return {tuple(triple.split(" ", 2)) for triple in catalogue.ledger.triples()}
+
+
+@contextmanager
+def new_catalogue():
+    with TemporaryDirectory() as folder, closing(Catalogue(Path(folder), read_only=False)) as made:
+        yield made
+
+
 @given(sized(DATA), sized(PLAIN, min_size=0), sized(JOINING, min_size=0, max_size=2), st.randoms())
 def test_any_pages_give_the_closure_of_them_all(data, plain, joining, random):
     pages = [""] * 4
     for each in data + plain + joining:
         pages[random.randrange(4)] += f"{each} ."
-    with (
-        TemporaryDirectory() as folder,
-        closing(Catalogue(Path(folder), read_only=False)) as catalogue,
-    ):
+    with new_catalogue() as catalogue:
         graphs = [put(catalogue, f"urn:{number}", page) for number, page in enumerate(pages)]
-        merge(catalogue, materialise)
-        merged = {tuple(triple.split(" ", 2)) for triple in catalogue.merged("new")}
+        found = merged(catalogue)
         stated = {line for lines, _ in graphs for line in lines}
         expected = stated | set(map(to_line, materialise(to_triples(stated)).inferred()))
-        assert stated.union(merged, *(lines for _, lines in graphs)) == expected
-        for line in sorted(merged)[:2]:
+        assert stated.union(found, *(lines for _, lines in graphs)) == expected
+        for line in sorted(found)[:2]:
             assert materialise(to_triples(premises(catalogue, line))).entails(to_triples([line]))
+
+
+PAGES = st.lists(st.one_of(DATA, DATA, PLAIN, PLAIN, JOINING), max_size=3)
+
+
+@given(st.lists(st.tuples(st.sampled_from(["urn:a", "urn:b", "urn:c"]), PAGES), min_size=4))
+def test_merging_after_each_change_gives_what_merging_once_does(changes):
+    pages = {}
+    with new_catalogue() as gradual, new_catalogue() as fresh:
+        for base, statements in changes:
+            pages[base] = "".join(f"{each} ." for each in statements)
+            put(gradual, base, pages[base]) if statements else gradual.remove(base)
+            found = merged(gradual)
+        for base, page in pages.items():
+            put(fresh, base, page)
+        assert found == merged(fresh)
+
+
+def test_a_change_to_one_pages_data_reads_no_other_page_and_closes_nothing(monkeypatch):
+    pages = [":p rdfs:subPropertyOf :q", ":a owl:sameAs :b", ":a :p 1", ":c :p 2", ":d :p 3"]
+    with new_catalogue() as catalogue:
+        for number, page in enumerate(pages):
+            put(catalogue, f"urn:{number}", f"{page} .")
+        before = merged(catalogue)
+        put(catalogue, "urn:4", ":d :p 4 .")
+        read, shard = set(), catalogue.shard
+        monkeypatch.setattr(catalogue, "shard", lambda base: read.add(base) or shard(base))
+        merge(catalogue, reasoner=None, find=None)
+        assert read == {"urn:4"}
+        assert merged(catalogue) ^ before == {to_line(triple(f":d :q {n}")) for n in (3, 4)}
+
+
+def test_a_value_that_two_pages_spell_differently_stays_while_one_does(store, write):
+    for name, page in enumerate([":p rdfs:subPropertyOf :q", ":a :p 1.5", ":a :p 1.50"]):
+        write(f"{name}.ttl", f"{HEAD} {page} .")
+    store.index(write.folder)
+    store.index(write("2.ttl", f"{HEAD} :other :says 'nothing' ."))
+    assert triple(":a :q 1.5") in triples(store)
 
 
 def test_one_pages_words_for_a_class_reach_another_pages_things(store, write, table):

@@ -14,11 +14,11 @@ from kakehashi.store import Store
 SCRIPT = """
 import os, sys
 from kakehashi.cli import main
-from kakehashi.store import catalogue, indexing, replica
+from kakehashi.store import catalogue, indexing, ledger, replica
 
 indexing._SECONDS_A_COPY = -1
 mishap, name, count = sys.argv.pop(1), sys.argv.pop(1), int(sys.argv.pop(1))
-owner = replica if hasattr(replica, name) else catalogue.Catalogue
+owner = next(each for each in (replica, catalogue.Catalogue, ledger.Ledger) if hasattr(each, name))
 step, calls = getattr(owner, name), []
 
 def unlucky(*arguments, **options):
@@ -89,7 +89,7 @@ def interrupt(job, tmp_path, exported, cli):
 
 @pytest.mark.parametrize(
     ("step", "count"),
-    [("commit", 3), ("_drop", 2), ("_load", 2), ("mark_pages_copied", 2), ("mark_merge_copied", 1)],
+    [("commit", 3), ("_drop", 2), ("_load", 2), ("mark_pages_copied", 2), ("mark_copied", 1)],
 )
 def test_a_kill_at_any_step_leaves_whole_pages(interrupt, step, count):
     assert interrupt(KILL, step, count).returncode == 9

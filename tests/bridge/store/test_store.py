@@ -139,8 +139,8 @@ def test_readers_share_the_store_and_a_writer_has_it_alone(store, book):
 def test_a_newer_format_is_refused(store):
     store.close()
     with closing(sqlite3.connect(store.path / "catalogue.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match=r"format 2.*upgrade"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(InputError, match=r"format 3.*upgrade"):
         Store(store.path)
 
 
