@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 
 from ..extract.errors import InputError, UsageError
 from ..extract.model import Extraction
-from ..query.dataset import Graphs, graph_names, graphs_of, picked
+from ..query.dataset import Dataset, Graphs, graph_names, graphs_of, picked
 from ..query.evaluation import ask
 from ..query.parsing import Query
 from ..query.results import Results
@@ -33,15 +33,20 @@ def answer(
     `settings`, documents are asked as they stand.
     """
     documents = list(inputs)
-    given = [document.base for document in documents]
-    bases = {unquote(base): base for base in given}
     sources = dict.fromkeys((*query.sources, *query.named_sources))
+    inner = {name.value: each.base for each in documents for name in each.named_graphs}
+    bases = {unquote(name): name for name in (*inner, *(each.base for each in documents))}
+    # An input is asked whole, unless FROM picks among the graphs that it names.
+    partly = {inner[source] for source in sources if inner.get(source, source) != source}
+    given = [document.base for document in documents if document.base not in partly]
     stored: list[NamedNode] = []
+    kept: dict[str, list[str]] = {}
     for source in sources:
         if unquote(source) in bases:
             continue
         if store is not None and (graphs := graphs_of(source, store)):
             stored += graphs
+            kept[source] = [name.value for name in graphs]
         else:
             documents.append(read(_address(source, query)))
             bases[unquote(source)] = documents[-1].base
@@ -52,7 +57,8 @@ def answer(
 
     # A redirect or --base can give a document another name than the one in the query.
     def pages(named: Iterable[str]) -> tuple[str, ...]:
-        return (*given, *(bases.get(unquote(source), source) for source in named))
+        each = (kept.get(source) or [bases[unquote(source)]] for source in named)
+        return (*given, *chain.from_iterable(each))
 
     if sources:
         query = replace(
@@ -61,7 +67,21 @@ def answer(
     elif store is not None:
         stored = list(graph_names(store))
     copies = [] if store is None else picked(stored, store)
-    return ask(query, chain(_enriched(documents, settings), copies), limit=limit)
+    graphs = chain(_enriched(documents, settings), copies)
+    return ask(query, dataset_of(graphs, documents), limit=limit)
+
+
+def dataset_of(graphs: Graphs, documents: Iterable[Extraction]) -> Dataset:
+    """The documents' graphs, with their statements under whatever names they gave them."""
+    named = {each.base: each.named_graphs for each in documents if each.named_graphs}
+
+    def divided() -> Graphs:
+        for name, triples in graphs:
+            parts = named.get(name.value, {})
+            yield name, () if parts else triples
+            yield from parts.items()
+
+    return Dataset(divided(), named)
 
 
 def _enriched(documents: list[Extraction], settings: Settings | None) -> Graphs:

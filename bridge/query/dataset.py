@@ -6,9 +6,9 @@ copy, which would multiply rows and counts. So the merge is stored, and queries 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeAlias, cast
 from urllib.parse import unquote
 
@@ -16,6 +16,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Store, parse
 
 from ..extract.rdf.graph_names import GraphNames
 from ..extract.rdf.terms import Triple
+from .stored import StoredGraphs
 
 Graphs: TypeAlias = Iterable[tuple[NamedNode, Iterable[Triple]]]
 
@@ -35,10 +36,17 @@ class Dataset:
     2
     """
 
-    def __init__(self, graphs: Graphs) -> None:
+    def __init__(
+        self, graphs: Graphs, inner: Mapping[str, Iterable[NamedNode]] | None = None
+    ) -> None:
+        self._inner = inner or {}
         self.graphs: dict[NamedNode, list[Triple]] = {}
         for name, triples in graphs:
             self.graphs.setdefault(name, []).extend(triples)
+
+    def inner(self, base: str) -> list[NamedNode]:
+        """The graphs that a page itself names, which FROM takes with it."""
+        return list(self._inner.get(base, ()))
 
     @cached_property
     def merge(self) -> Store:
@@ -74,12 +82,6 @@ def _add(store: Store, triples: Iterable[Triple], graph: str) -> None:
         store.extend(parse("".join(lines), RdfFormat.N_QUADS, lenient=True))
 
 
-def keeps_merge(store: Store) -> bool:
-    """Whether a store has its graphs' triples in its default graph too, as ours do."""
-    quads = (quad for name in store.named_graphs() for quad in _quads(store, name))
-    return all(Quad(*quad.triple) in store for quad in islice(quads, 1))
-
-
 def with_merge(store: Store) -> Store:
     """A copy in memory of someone else's store, with the merge as its default graph."""
     copy = Store()
@@ -109,8 +111,12 @@ def picked(names: Iterable[NamedNode], data: Store | Dataset) -> Graphs:
 def graphs_of(page: str, data: Store | Dataset) -> list[NamedNode]:
     """Those graphs of a page that the data has, whether or not its IRI is percent-encoded."""
     holds = data.graphs.__contains__ if isinstance(data, Dataset) else data.contains_named_graph
-    own = [NamedNode(name) for name in ([page] if "#" in page else GraphNames.of(page))]
-    if found := list(filter(holds, own)):
-        return found
-    wanted = {unquote(name.value) for name in own}
-    return [name for name in graph_names(data) if unquote(name.value) in wanted]
+    names = [page] if "#" in page else GraphNames.of(page)
+    found = list(filter(holds, map(NamedNode, names)))
+    if not found:
+        wanted = set(map(unquote, names))
+        found = [name for name in graph_names(data) if unquote(name.value) in wanted]
+    if "#" not in page and isinstance(data, Dataset | StoredGraphs):
+        bases = dict.fromkeys([page, *(name.value.partition("#")[0] for name in found)])
+        found += filter(holds, chain.from_iterable(map(data.inner, bases)))
+    return list(dict.fromkeys(found))

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from pyoxigraph import QueryBoolean, QueryTriples, Store
+from pyoxigraph import NamedNode, QueryBoolean, QueryTriples, Store
 
 from ..extract.errors import InputError
+from ..extract.rdf.graph_names import GraphNames
 from ..extract.rdf.terms import PREFIXES
-from .dataset import Dataset, Graphs, graphs_of, keeps_merge, loaded, picked, with_merge
+from .dataset import Dataset, Graphs, graphs_of, loaded, picked, with_merge
 from .functions import FUNCTIONS
 from .grammars import branches, tokens, written
 from .parsing import Query, read_query
 from .results import Form, Results
+from .stored import StoredGraphs
 
 log = logging.getLogger("kakehashi")
 
@@ -37,7 +39,9 @@ def ask(
         text = written(parsed.tree)
     except RecursionError:
         raise InputError(parsed.name, "the query is nested too deeply") from None
-    answer = store.query(text, base_iri=parsed.base, prefixes=PREFIXES, custom_functions=FUNCTIONS, **scope)
+    answer = store.query(
+        text, base_iri=parsed.base, prefixes=PREFIXES, custom_functions=FUNCTIONS, **scope
+    )
     return _results(parsed, answer, limit)
 
 
@@ -57,15 +61,20 @@ def _scope(query: Query, data: Store | Dataset) -> tuple[Store, dict[str, Any]]:
     if isinstance(data, Dataset):
         if len(merged) == len(data.graphs):
             return _whole(query, data), {"named_graphs": named}
-    elif len(query.sources) <= 1 and keeps_merge(data):
-        # In our stores, a page's graphs have no triple in common.
+    elif isinstance(data, StoredGraphs) and _are_disjoint(merged):
         return data, {"default_graph": merged, "named_graphs": named}
     return loaded(picked(merged, data), picked(named, data)), {}
 
 
+def _are_disjoint(graphs: Sequence[NamedNode]) -> bool:
+    """A page's own three graphs have no triple in common, so they need no merging."""
+    names = {graph.value for graph in graphs}
+    return len(names) < 2 or names <= set(GraphNames.of(min(names).partition("#")[0]))
+
+
 def _whole(query: Query, data: Store | Dataset) -> Store:
     if isinstance(data, Store):
-        return data if keeps_merge(data) else with_merge(data)
+        return data if isinstance(data, StoredGraphs) else with_merge(data)
     return data.whole if any(query.tree.find_data("graph")) else data.merge
 
 

@@ -171,6 +171,10 @@ class _Translation(Transformer[Token, str]):
     def signed(self, sign: Token, value: _Value) -> _Value:
         return _Value(f"({sign}{value.as_number})", "number")
 
+    def call(self, function: _Value, argument: _Value) -> _Value:
+        """As with a variable, the operator decides whether the result is a number or text."""
+        return _Value(f"{function.sparql}({argument.sparql})", "variable")
+
     def variable(self, name: Token) -> _Value:
         if name not in self._matched:
             raise Mistake(name, f"{name} is in no pattern of the WHERE clause")

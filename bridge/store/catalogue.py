@@ -17,9 +17,11 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from pyoxigraph import NamedNode
+
 from ..extract.errors import InputError
 from .ledger import Ledger
-from .lines import merged_quad, nquads
+from .lines import Line, base_of, merged_quad, nquads, unpack, without
 from .records import Column, Shard, Visit
 from .schema import APPLICATION, FORMAT, upgrade
 
@@ -152,8 +154,8 @@ class Catalogue:
             ((base, *column) for column in shard.columns),
         )
         self._db.executemany(
-            "INSERT INTO named_graphs VALUES (?, ?, ?)",
-            ((base, *graph) for graph in shard.named_graphs),
+            "INSERT INTO named_graphs VALUES (?, ?, ?, ?)",
+            ((base, name, base_of(name), packed) for name, packed in shard.named_graphs),
         )
         self._changed(base)
 
@@ -193,20 +195,6 @@ class Catalogue:
         """Every page's packed N-Quads, in an order that does not depend on when it came."""
         return self._values("SELECT nquads FROM shards ORDER BY base")
 
-    def graphs_at(self, base: str) -> Iterator[bytes]:
-        """The packed N-Quads of the graphs that are named after a base, from whichever page."""
-        sql = """SELECT nquads FROM shards WHERE base = ?
-                 UNION ALL SELECT nquads FROM named_graphs WHERE home = ?"""
-        return self._values(sql, base, base)
-
-    def nquads(self) -> Iterator[bytes]:
-        """All the store's graphs, in a fixed order."""
-        yield from map(nquads, self.shards())
-        if self._format > 1:
-            sql = "SELECT nquads FROM named_graphs ORDER BY home, base, rowid"
-            yield from map(nquads, self._values(sql))
-        yield from map(merged_quad, self.ledger.triples())
-
     def notes(self, base: str) -> bytes | None:
         packed: bytes | None = self._value("SELECT notes FROM shards WHERE base = ?", base)
         return packed
@@ -217,6 +205,46 @@ class Catalogue:
                  FROM columns CROSS JOIN pages USING (base)
                  WHERE instr(folded, ?) ORDER BY name, columns.rowid"""
         return ((name, Column(*column)) for name, *column in self._db.execute(sql, [folded]))
+
+    # Graphs, as queries and `export` have them
+
+    def inner_graphs(self, base: str) -> list[NamedNode]:
+        """The graphs that a page itself names."""
+        return [NamedNode(name[1:-1]) for name in self._named("name", "base = ?", base)]
+
+    def adding_to(self, home: str) -> Iterator[str]:
+        """The bases of the pages that name a graph after this base."""
+        return self._named("base", "home = ?", home)
+
+    def saying(self, line: Line, graph: str) -> Iterator[str]:
+        """The bases of the pages that state a triple in a graph that they name."""
+        where = "home = ? AND name = ?", base_of(graph), graph
+        for base, packed in zip(
+            self._named("base", *where), self._named("nquads", *where), strict=True
+        ):
+            if line in unpack(packed):
+                yield base
+
+    def graphs_at(self, base: str) -> Iterator[bytes]:
+        """The N-Quads of the graphs that are named after a base, from whichever page."""
+        yield from self._own_graphs(base)
+        yield from map(nquads, self._named("nquads", "home = ?", base))
+
+    def nquads(self) -> Iterator[bytes]:
+        """All the store's graphs, in a fixed order."""
+        for base in self._values("SELECT base FROM pages ORDER BY base"):
+            yield from self._own_graphs(base)
+            yield from map(nquads, self._named("nquads", "base = ?", base))
+        yield from map(merged_quad, self.ledger.triples())
+
+    def _own_graphs(self, base: str) -> Iterator[bytes]:
+        """A page's shard, without its statements if they are kept by graph as well."""
+        if packed := self.shard(base):
+            yield without(nquads(packed), base) if self.inner_graphs(base) else nquads(packed)
+
+    def _named(self, column: str, condition: str, *parameters: str) -> Iterator[Any]:
+        sql = f"SELECT {column} FROM named_graphs WHERE {condition} ORDER BY base, name"
+        return self._values(sql, *parameters) if self._format > 1 else iter(())
 
     # The replica
 

@@ -55,6 +55,12 @@ def nquads(packed: bytes) -> bytes:
     return zlib.decompress(packed)
 
 
+def without(quads: bytes, graph: str) -> bytes:
+    """N-Quads without those of one graph."""
+    end = f" <{graph}> .".encode()
+    return b"".join(quad + b"\n" for quad in quads.split(b"\n")[:-1] if not quad.endswith(end))
+
+
 def merged_quad(triple: str) -> bytes:
     return f"{triple} {MERGED} .\n".encode()
 

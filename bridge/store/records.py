@@ -32,7 +32,7 @@ class Shard:
     notes: bytes
     """Compressed JSON: what a proof says of each stated triple."""
     named_graphs: Sequence[tuple[str, bytes]] = ()
-    """The graphs that the page itself names, compressed, each after the base of its name."""
+    """If it names graphs of its own, each name with its share of the statements, compressed."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, RdfFormat
 from ..output.progress import progress
 from .catalogue import Catalogue
 from .faults import is_damage, replica_faults
-from .lines import MERGED, base_of, graph_names, merged_quad, nquads, to_triples
+from .lines import MERGED, base_of, graph_names, merged_quad, to_triples
 from .seals import FOLDER, is_marked_damaged, is_sealed, seal_of
 
 log = logging.getLogger("kakehashi")
@@ -135,7 +135,7 @@ class Replica:
             self._commit()
 
     def mentioning(self, terms: Iterable[str]) -> set[str]:
-        """The bases of the graphs in which one of these terms stands."""
+        """The bases of the pages in whose graphs one of these terms stands."""
         find, names = self.graphs.quads_for_pattern, set()
         with replica_faults(self._catalogue.folder):
             for _, _, term in to_triples((MERGED, MERGED, term) for term in terms):
@@ -145,7 +145,8 @@ class Replica:
                 if isinstance(term, NamedNode):
                     quads.append(find(None, term, None))
                 names.update(quad.graph_name for quad in chain(*quads))
-        return {base_of(str(name)) for name in names if isinstance(name, NamedNode)}
+        homes = {base_of(str(name)) for name in names if isinstance(name, NamedNode)}
+        return homes.union(*map(self._catalogue.adding_to, homes))
 
 
 def _stale_pages(catalogue: Catalogue) -> Iterator[dict[str, bytes]]:
@@ -153,7 +154,7 @@ def _stale_pages(catalogue: Catalogue) -> Iterator[dict[str, bytes]]:
     pages: dict[str, bytes] = {}
     size = 0
     for base in progress(catalogue.stale(), "pages loaded"):
-        pages[base] = b"".join(map(nquads, catalogue.graphs_at(base)))
+        pages[base] = b"".join(catalogue.graphs_at(base))
         size += len(pages[base])
         if size >= _BYTES_A_LOAD or len(pages) >= _PAGES_A_LOAD:
             yield pages

@@ -46,9 +46,10 @@ _FIRST = f"""
 """
 
 _SECOND = """
-    -- The graphs that a TriG or N-Quads page names. Several pages may add to one.
+    -- A page's statements again, by graph, if it names some. Several pages may add to one graph.
     CREATE TABLE named_graphs (
         base TEXT NOT NULL REFERENCES pages (base) ON DELETE CASCADE,
+        name TEXT NOT NULL,
         home TEXT NOT NULL,          -- the base of the graph's own name
         nquads BLOB NOT NULL
     );

@@ -5,7 +5,7 @@ from itertools import chain
 from ..mapping import Mapper
 from ..pipeline.enrichment import Enrichment
 from .axioms import Profile
-from .lines import Scope, pack, pack_notes
+from .lines import MERGED, Line, Scope, pack, pack_notes
 from .meanings import columns
 from .records import Shard
 
@@ -14,6 +14,11 @@ def make_shard(enrichment: Enrichment, mapper: Mapper) -> Shard:
     extraction = enrichment.extraction
     scope = Scope(extraction.base)
     graphs = {str(name): sorted(map(scope.line, each)) for name, each in enrichment.graphs()}
+    named: dict[str, list[Line]] = {}
+    for name, triples in extraction.named_graphs.items():
+        # An export that is indexed must not pass for this store's own inferences.
+        graph = f"<{extraction.base}>" if str(name) == MERGED else str(name)
+        named.setdefault(graph, []).extend(map(scope.line, triples))
     return Shard(
         name=extraction.name,
         base=extraction.base,
@@ -21,4 +26,5 @@ def make_shard(enrichment: Enrichment, mapper: Mapper) -> Shard:
         profile=Profile.of(chain.from_iterable(graphs.values())).to_json(),
         columns=list(columns(enrichment, mapper, scope)),
         notes=pack_notes({scope.line(triple): each for triple, each in enrichment.all_notes()}),
+        named_graphs=[(name, pack({name: sorted(set(lines))})) for name, lines in named.items()],
     )

@@ -15,12 +15,12 @@ import pyoxigraph
 from ..extract.errors import UsageError
 from ..extract.rdf.terms import Triple
 from ..output.files import replacing
+from ..query.stored import StoredGraphs
 from ..settings import Arguments, File, Settings, separate
 from .catalogue import Catalogue
 from .faults import catalogue_faults, replica_faults
 from .lines import MERGED, base_of, is_inferred, to_line, to_triples, unpack, unpack_notes
 from .merge import premises
-from .named_view import NamedView
 from .records import Report
 from .replica import Replica
 from .search import Hit, search
@@ -70,18 +70,18 @@ class Store:
     def oxigraph(self) -> pyoxigraph.Store:
         """The named graphs, to query. Do not write to it, or keep it after the store is closed."""
         with self.reading() as graphs:
-            return cast(pyoxigraph.Store, NamedView(graphs))
+            return graphs
 
     @contextmanager
     def reading(self) -> Iterator[pyoxigraph.Store]:
-        """The replica, for a block in which damage to its files raises an error that says so."""
+        """`oxigraph`, for a block in which damage to its files raises an error that says so."""
         with catalogue_faults(self.path):
             graphs = self._replica.graphs
             if not self._read_only and self._catalogue.stale():
                 self._replica.copy_pages()
                 self._replica.copy_merged()
         with replica_faults(self.path, only_damage=True):
-            yield graphs
+            yield cast(pyoxigraph.Store, StoredGraphs(graphs, self._catalogue.inner_graphs))
 
     def index(
         self,
@@ -198,7 +198,10 @@ class Store:
         return ()
 
     def _graphs(self, triple: Triple) -> list[str]:
-        """Those of the pages' own graphs, and the merge's, that hold a triple."""
+        """The graphs that hold a triple. One that a page names counts as the page's own."""
         with self.reading() as graphs:
             names = sorted(str(quad.graph_name) for quad in graphs.quads_for_pattern(*triple))
-        return [name for name in names if name == MERGED or self._catalogue.owner(base_of(name))]
+        line = to_line(triple)
+        pages = (f"<{base}>" for name in names for base in self._catalogue.saying(line, name))
+        own = (name for name in names if name == MERGED or self._catalogue.owner(base_of(name)))
+        return [*pages, *own]

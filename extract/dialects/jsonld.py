@@ -12,6 +12,7 @@ from ..html.attributes import script_type
 from ..html.carried_rdf import complaint, parsed, settled
 from ..model import Document, Extraction
 from ..options import Options
+from ..rdf.nesting import check_nesting
 from ..rdf.terms import Triple
 from ..sources.contexts import with_contexts
 from ..sources.locator import Locator
@@ -27,6 +28,7 @@ def read(document: Document, options: Options, found: Extraction) -> None:
         if script_type(script) != "application/ld+json" or not text.strip():
             continue
         try:
+            check_nesting(text, RdfFormat.JSON_LD)
             data = _loads(text)
             whole = with_contexts(data, text, document.base, locator)
             block = parsed(whole, RdfFormat.JSON_LD, document.base, own_blanks=False)

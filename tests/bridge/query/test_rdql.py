@@ -143,3 +143,16 @@ def test_a_damaged_query_is_parsed_or_refused_in_one_line(example, data):
         assert "SELECT" in parse_query(text, syntax=syntax).sparql
     except InputError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SELECT ?d WHERE (?x, <dc:date>, ?d) AND kh:year(?d) >= 1868",
+        'SELECT ?d WHERE (?x, <dc:date>, ?d) AND kh:date(?d) > "1868-10-23"',
+        "SELECT ?d WHERE (dc::date ?x ?d) AND kh::year(?d) >= 1868",
+    ],
+)
+def test_a_constraint_may_read_a_value_as_it_was_typed(graph, text):
+    data = [graph(":a dc:date '明治6年', '1853年', '不明' .")]
+    assert [str(row.d) for row in ask(text, data)] == ["明治6年"]

@@ -1,21 +1,23 @@
-"""The replica as `Store.oxigraph` shows it."""
+"""A store's graphs, as `Store.oxigraph` shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyoxigraph
-from pyoxigraph import DefaultGraph, Quad
+from pyoxigraph import DefaultGraph, NamedNode, Quad
 
 
-class NamedView:
-    """Stands for the replica's `pyoxigraph.Store`, but lists each quad only in its named graph.
+class StoredGraphs:
+    """Stands for a store's `pyoxigraph.Store`, but lists each quad only in its named graph.
 
     The default graph repeats every triple for the sake of queries. A program that walks, counts or
     dumps the store, or asks for the union of its graphs, would otherwise get each of them twice.
     """
 
-    def __init__(self, replica: pyoxigraph.Store) -> None:
+    def __init__(self, replica: pyoxigraph.Store, inner: Callable[[str], list[NamedNode]]) -> None:
         self._replica = replica
+        self.inner = inner
+        """From a page's base to the graphs that the page itself names."""
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:

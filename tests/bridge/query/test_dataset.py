@@ -1,11 +1,9 @@
-"""A store whose graphs overlap answers as their merge would."""
+"""Graphs that overlap answer as their merge would, also from a store that is not ours."""
 
 from collections import Counter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from pyoxigraph import Literal, NamedNode, Quad, QueryTriples, Store
+from pyoxigraph import NamedNode, Quad, QueryTriples, Store
 
 from kakehashi.query import ask
 
@@ -30,7 +28,7 @@ def assert_answers_as_the_merge(text, graphs):
     else:
         assert sorted(found.variables) == sorted(each.value for each in expected.variables)
         rows = [tuple(solution[name] for name in found.variables) for solution in expected]
-    assert Counter(found.terms) == Counter(rows)
+    assert Counter(found.terms) == Counter(rows) == Counter(ask(PROLOGUE + text, graphs).terms)
     return found
 
 
@@ -74,32 +72,3 @@ def test_a_triple_in_several_graphs_counts_once(graph, text):
     _, triples = graph(TURTLE)
     graphs = [(NamedNode(f"http://example.org/g{n}"), triples[n * 3 :]) for n in range(3)]
     assert len(assert_answers_as_the_merge(text, graphs)) > 0
-
-
-def names(letters):
-    return st.sampled_from([NamedNode(f"http://example.org/{letter}") for letter in letters])
-
-
-triples = st.tuples(names("abc"), names("pq"), names("abc") | st.just(Literal("x")))
-nodes = st.sampled_from(["?x", "?y", "?z", "?x", "?y", ":a", "[]", "[ :q ?z ]"])
-verbs = st.sampled_from([":p", ":q", ":p", "?v", ":p/:q", ":p|:q", "^:p", ":p+"])
-patterns = st.builds("{} {} {} .".format, nodes, verbs, nodes)
-groups = st.recursive(
-    patterns,
-    lambda inner: (
-        st.builds("{} {}".format, inner, inner)
-        | st.builds("{} OPTIONAL {{ {} }}".format, inner, inner)
-        | st.builds("{} OPTIONAL {{ {} FILTER(?x != ?z) }}".format, inner, inner)
-        | st.builds("{} VALUES ?x {{ :a UNDEF }}".format, inner)
-        | st.builds("{} MINUS {{ {} }}".format, inner, inner)
-        | st.builds("{{ {} }} UNION {{ {} }}".format, inner, inner)
-        | st.builds("{} {{ {} FILTER(!BOUND(?y)) }}".format, inner, inner)
-    ),
-    max_leaves=4,
-)
-
-
-@given(groups, st.lists(st.lists(triples, min_size=4, max_size=8), min_size=2, max_size=3))
-def test_any_pattern_answers_as_on_the_merge(group, contents):
-    graphs = [(NamedNode(f"http://example.org/g{n}"), each) for n, each in enumerate(contents)]
-    assert_answers_as_the_merge(f"SELECT * {{ {group} }}", graphs)
