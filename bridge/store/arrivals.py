@@ -28,6 +28,17 @@ class Unmodified:
 
 
 @dataclass(frozen=True, slots=True)
+class Repeated:
+    """An archive says that a page was as in an earlier capture, which is not at hand."""
+
+    address: str
+    captured: str
+    original: str | None
+    """The date of that capture: "" if it is not given, and None if it was another URL's."""
+    archive: str
+
+
+@dataclass(frozen=True, slots=True)
 class Withdrawn:
     """The site no longer has the page, or asks that it not be indexed."""
 
@@ -43,7 +54,7 @@ class Failure:
     """The page that failed, if we know that it hides no others from us."""
 
 
-Arrival: TypeAlias = Page | Unmodified | Withdrawn | Failure
+Arrival: TypeAlias = Page | Unmodified | Repeated | Withdrawn | Failure
 
 
 def is_readable(source: Source) -> bool:

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Iterable, Iterator
 
-from .arrivals import Arrival, Failure, Page, Unmodified, Withdrawn
+from .arrivals import Arrival, Failure, Page, Repeated, Unmodified, Withdrawn
 from .catalogue import Catalogue
 from .merge import merge
 from .recipe import Outcome, Recipe
@@ -97,7 +97,12 @@ class Run:
             match arrival:
                 case Page() if self._is_news(arrival):
                     yield arrival
-                case Page(address) | Unmodified(address):
+                case Repeated(address) if not self._holds_original(arrival):
+                    self._fail(
+                        f"{arrival.archive}: {address}: a revisit of a capture that is in none of "
+                        "these archives: give the archive that has it as well"
+                    )
+                case Page(address) | Unmodified(address) | Repeated(address):
                     self._meet(address)
                     self.report.unchanged += 1
                 case Withdrawn(address):
@@ -114,6 +119,13 @@ class Run:
             digest, captured = self._catalogue.version(address)
             self._met[address] = "" if self._force else digest, captured
         return self._met[address]
+
+    def _holds_original(self, repeated: Repeated) -> bool:
+        """Whether the store has the capture that a revisit repeats, or one that is no older."""
+        captured = self._meet(repeated.address)[1]
+        return bool(captured) and (
+            repeated.original in ("", captured) or captured >= repeated.captured
+        )
 
     def _is_news(self, page: Page) -> bool:
         held, captured = self._meet(page.address)

@@ -26,7 +26,7 @@ def intake(
     delay: float,
     recall: Callable[[str], Visit | None],
 ) -> Iterator[Arrival]:
-    """The files and archives in the order given, then the crawl, counted on a progress bar."""
+    """The files, then the archives, then the crawl, counted on a progress bar."""
     files, urls = [], []
     for source in sources:
         name = os.fspath(source)
@@ -37,18 +37,21 @@ def intake(
                 files += _files(name)
         except InputError as error:
             yield Failure(str(error))
+    archives = list(filter(_is_archive, files))
 
     def arrivals() -> Iterator[Arrival]:
-        for name in files:
-            yield from _archive(name, options) if _is_archive(name) else [_file(name, options)]
+        yield from (_file(name, options) for name in files if not _is_archive(name))
+        if archives:
+            from .warc import read_warcs
+
+            yield from read_warcs(archives, max_bytes=options.max_bytes)
         if urls:
             from .robot import Robot
 
             fetcher = Fetcher(named=urls, max_bytes=options.max_bytes)
             yield from Robot(urls, depth=depth, delay=delay, fetcher=fetcher, recall=recall)
 
-    is_open_ended = bool(urls) or any(map(_is_archive, files))
-    yield from progress(arrivals(), "pages", None if is_open_ended else len(files))
+    yield from progress(arrivals(), "pages", None if urls or archives else len(files))
 
 
 def _is_archive(name: str) -> bool:
@@ -79,12 +82,3 @@ def _file(name: str, options: Options) -> Arrival:
     # A file's name need not be UTF-8, as when a zip archive from Windows is unpacked elsewhere.
     shown = source.name.encode(errors="backslashreplace").decode()
     return Page(source.address or source.iri(options.base), replace(source, name=shown))
-
-
-def _archive(name: str, options: Options) -> Iterator[Arrival]:
-    from .warc import read_warc
-
-    try:
-        yield from read_warc(name, max_bytes=options.max_bytes)
-    except InputError as error:
-        yield Failure(str(error))

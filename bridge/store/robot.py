@@ -1,12 +1,9 @@
 """The robot: a breadth-first crawl that stays on its site and does as the site asks."""
 
 import logging
-import mimetypes
-import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from time import monotonic, sleep
@@ -15,16 +12,13 @@ from urllib.parse import urljoin, urlsplit
 from protego import Protego
 
 from ..extract.errors import InputError, LimitError
-from ..extract.html.documents import parse_text
-from ..extract.options import DEFAULTS
-from ..extract.rdf.iris import resolve
-from ..extract.sources.decoding import decode
 from ..extract.sources.fetch import AGENT, Fetcher, Response
-from ..extract.sources.formats import declared_format
 from ..extract.sources.loading import Source
-from ..extract.sources.transport import parse
+from ..extract.sources.transport import parse, without_login
 from .arrivals import Arrival, Failure, Page, Unmodified, Withdrawn, is_readable
 from .records import Visit
+from .sitemaps import Sitemap, read_sitemap
+from .survey import rules_of, same_site, survey, worth_fetching
 
 log = logging.getLogger("kakehashi")
 
@@ -34,7 +28,6 @@ _MOVED = (301, 308)
 _ATTEMPTS = 4
 _MOST_REFUSALS_IN_A_ROW = 8
 _LONGEST_WAIT = 300
-_NOT_DATA = re.compile(r"(image|audio|video|font)/|.*/(pdf|zip|x-tar|css|javascript|msword)$")
 
 
 @dataclass
@@ -49,6 +42,22 @@ class _Site:
     answered: float = float("-inf")
     """When it last answered, on the monotonic clock."""
     backoff: float = 0
+    folders: list[str] = field(default_factory=list)
+    """Those of the user's URLs, which bound what is taken from its sitemaps."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Errand:
+    """A URL to fetch, and how the robot came by it."""
+
+    url: str
+    level: int
+    """How many links away from the user's URLs it is."""
+    is_named: bool = False
+    is_sitemap: bool = False
+    """Whether robots.txt or an index of sitemaps says that it is one."""
+    folders: Sequence[str] = ("/",)
+    """The paths under which a sitemap's pages are wanted."""
 
 
 class Robot:
@@ -72,83 +81,131 @@ class Robot:
         self._logins: dict[str, bytes] = {}
         self._seen: set[str] = set()
         self._queued: set[str] = set()
-        self._queue: deque[tuple[str, int]] = deque()
+        self._queue: deque[_Errand] = deque()
 
     def __iter__(self) -> Iterator[Arrival]:
         for start in self._starts:
             try:
-                address = _plain(start)
+                address = without_login(start)
             except InputError as error:
                 yield Failure(str(error))
                 continue
             if login := parse(start).userinfo:
                 self._logins[_origin(address)] = login
-            self._queue.append((address, 0))
+            self._queue.append(_Errand(address, 0, is_named=True))
         while self._queue:
-            url, level = self._queue.popleft()
             try:
-                yield from self._visit(url, level)
+                yield from self._visit(self._queue.popleft())
             except (InputError, LimitError) as error:
                 yield Failure(str(error))
 
-    def _visit(self, url: str, level: int) -> Iterator[Arrival]:
-        trail: list[str] = []
+    def _visit(self, errand: _Errand) -> Iterator[Arrival]:
+        url, trail = errand.url, list[str]()
         while url in trail or url not in self._seen:
             if len(trail) > self._fetcher.max_redirects:
                 raise LimitError(f"{trail[0]}: gave up after {len(trail) - 1} redirects")
             trail.append(url)
             self._seen.add(url)
             if not self._allowed(url):
-                if level == 0:
+                if errand.is_named:
                     raise InputError(url, "the site's robots.txt does not let robots fetch it")
                 log.info("%s: skipped, as robots.txt asks", url)
                 return
             earlier = self._recall(url)
             response = self._ask(url, _conditions(earlier))
             if response.redirect is None:
-                yield from self._answer(response, earlier, level)
+                yield from self._answer(response, earlier, errand)
+                if errand.is_named and self._depth:
+                    self._seek_sitemaps(url)
                 return
-            onward = _plain(response.redirect)
+            onward = without_login(response.redirect)
             if response.status in _MOVED:
                 yield Withdrawn(url)
             # Where the user's own URL leads is the site that they mean, as with "www.".
-            if level > 0 and not _same_site(url, onward):
+            if not errand.is_named and not same_site(url, onward):
                 log.info("%s: skipped, as it redirects off the site", url)
                 return
             url = onward
 
-    def _answer(self, response: Response, earlier: Visit | None, level: int) -> Iterator[Arrival]:
+    def _answer(
+        self, response: Response, earlier: Visit | None, errand: _Errand
+    ) -> Iterator[Arrival]:
         url = response.url
         if response.status in _GONE:
-            yield Withdrawn(url)
-            yield Failure(f"{url}: the server has no such page ({response.status})", url)
+            yield from self._gone(response, errand)
             return
         response.check()
         if response.status == 304 and earlier:
-            self._follow(earlier.links, level)
+            self._follow(earlier.links, errand.level)
             yield Unmodified(url)
             return
         served = (url, response.media_type, response.charset)
         source = Source(url, response.body, *served, named=self._fetcher.named)
-        if level > 0 and not is_readable(source):
+        if sitemap := read_sitemap(source, is_expected=errand.is_sitemap):
+            self._follow_sitemap(sitemap, url, errand)
+            yield Withdrawn(url)  # An earlier version kept it as an empty page.
+        elif errand.is_sitemap:
+            log.info("%s: skipped, as it is no sitemap", url)
+        elif errand.is_named or is_readable(source):
+            yield self._page(source, response, errand)
+        else:
             log.info("%s: skipped, as it is %s", url, response.media_type or "of no known type")
-            return
-        links, wishes = _survey(source, response.headers.get("x-robots-tag", ""))
+
+    def _gone(self, response: Response, errand: _Errand) -> Iterator[Arrival]:
+        url = response.url
+        cause = f"{url}: the server has no such page ({response.status})"
+        if errand.is_sitemap:
+            log.warning("%s", cause)
+        elif errand.is_named and self._depth:
+            # More likely the site is down or the URL mistyped than that all behind it has gone.
+            yield Failure(cause)
+        else:
+            yield Withdrawn(url)
+            yield Failure(cause, None if errand.is_named else url)
+
+    def _page(self, source: Source, response: Response, errand: _Errand) -> Arrival:
+        links, wishes = survey(source, response.all_of("x-robots-tag"))
         if wishes & {"nofollow", "none"}:
             links = []
-        self._follow(links, level)
+        self._follow(links, errand.level)
         if wishes & {"noindex", "none"}:
-            log.log(logging.INFO if level else logging.WARNING, "%s: asks not to be indexed", url)
-            yield Withdrawn(url)
-        else:
-            headers = response.headers
-            yield Page(url, source, Visit(headers.get("etag"), headers.get("last-modified"), links))
+            level = logging.WARNING if errand.is_named else logging.INFO
+            log.log(level, "%s: asks not to be indexed", response.url)
+            return Withdrawn(response.url)
+        headers = response.headers
+        visit = Visit(headers.get("etag"), headers.get("last-modified"), links)
+        return Page(response.url, source, visit)
 
     def _follow(self, links: list[str], level: int) -> None:
         if level < self._depth:
-            fresh = [link for link in links if link not in self._queued]
-            self._queued.update(fresh)
-            self._queue.extend((link, level + 1) for link in fresh)
+            self._enqueue(links, level + 1)
+
+    def _enqueue(self, links: list[str], level: int) -> None:
+        fresh = [link for link in links if link not in self._queued]
+        self._queued.update(fresh)
+        self._queue.extend(_Errand(link, level) for link in fresh)
+
+    def _seek_sitemaps(self, start: str) -> None:
+        """Queue those that robots.txt names. They list the whole site, and we want a folder."""
+        site = self._site(start)
+        site.folders.append(urlsplit(urljoin(start, ".")).path)
+        urls = worth_fetching(site.rules.sitemaps if site.rules else (), start, start)
+        self._queue.extend(_Errand(url, 0, is_sitemap=True, folders=site.folders) for url in urls)
+
+    def _follow_sitemap(self, sitemap: Sitemap, url: str, errand: _Errand) -> None:
+        """Its pages are a link away. One that the user names is followed even at depth 0."""
+        listed = worth_fetching(sitemap.urls, url, url)
+        if sitemap.urls and not listed:
+            log.warning("%s: the sitemap lists no page of this host and port", url)
+        if errand.level >= max(self._depth, 1):
+            return
+        if sitemap.is_index:
+            inner = replace(errand, is_named=False, is_sitemap=True)
+            self._queue.extend(replace(inner, url=each) for each in listed)
+        else:
+            folders = tuple(errand.folders)
+            wanted = [each for each in listed if urlsplit(each).path.startswith(folders)]
+            self._enqueue(wanted, errand.level + 1)
 
     def _site(self, url: str) -> _Site:
         return self._sites.setdefault(_origin(url), _Site(self._delay))
@@ -157,7 +214,7 @@ class Robot:
         site = self._site(url)
         if site.rules is None and not site.closed:
             try:
-                site.rules = Protego.parse(self._robots_txt(url))
+                site.rules = rules_of(self._robots_txt(url))
             except (InputError, LimitError) as error:
                 # RFC 9309: rules that cannot be reached forbid everything.
                 site.closed = f"not fetched, for want of the site's rules: {error}"
@@ -179,7 +236,7 @@ class Robot:
                 if response.status >= 500 or response.status in _BUSY:
                     response.check()
                 return response.body.decode("utf-8-sig", errors="replace")
-            url = _plain(response.redirect)
+            url = without_login(response.redirect)
         raise LimitError(f"{url}: gave up after {self._fetcher.max_redirects} redirects")
 
     def _ask(self, url: str, headers: Mapping[str, str]) -> Response:
@@ -205,16 +262,8 @@ class Robot:
         return response
 
 
-def _plain(url: str) -> str:
-    return str(parse(url).copy_with(userinfo=b""))
-
-
 def _origin(url: str) -> str:
     return urljoin(url, "/")
-
-
-def _same_site(one: str, other: str) -> bool:
-    return urlsplit(one).netloc == urlsplit(other).netloc
 
 
 def _conditions(earlier: Visit | None) -> dict[str, str]:
@@ -233,42 +282,3 @@ def _retry_after(response: Response) -> float:
     except (ValueError, OverflowError):
         return 0
     return (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
-
-
-def _survey(source: Source, robots_tag: str) -> tuple[list[str], set[str]]:
-    """A page's links within its site, and what it tells robots: "noindex", say."""
-    wishes = _wishes(robots_tag)
-    if declared_format(source) != "html":
-        return [], wishes
-    try:
-        document = parse_text(decode(source.data, source.charset).text, source, DEFAULTS)
-    except (InputError, LimitError):  # Indexing the page will report it.
-        return [], wishes
-    for meta in document.root.iter("meta"):
-        if meta.get("name", "").lower() in ("robots", AGENT.lower()):
-            wishes |= _wishes(meta.get("content", ""))
-    links: dict[str, None] = {}
-    for element in document.root.iter("a", "area", "link", "frame", "iframe"):
-        relations = set(element.get("rel", "").lower().split())
-        wanted = element.tag != "link" or relations & {"next", "prev", "meta"}
-        reference = element.get("href") or element.get("src")
-        if reference and wanted and "nofollow" not in relations:
-            with suppress(InputError):  # Such as mailto: and file:.
-                target = resolve(reference, document.base)
-                url = _plain(target.value if target else "")
-                kind = mimetypes.guess_type(urlsplit(url).path)[0] or ""
-                if _same_site(url, source.name) and not _NOT_DATA.match(kind):
-                    links[url] = None
-    return list(links), wishes
-
-
-def _wishes(directives: str) -> set[str]:
-    """The directives meant for us, in "noarchive, otherbot: noindex, nofollow" and the like."""
-    wishes, ours = set(), True
-    for directive in directives.lower().split(","):
-        name, colon, rest = (part.strip() for part in directive.partition(":"))
-        if colon and not name.startswith(("max-", "unavailable_after")):
-            ours, name = name == AGENT.lower(), rest
-        if ours:
-            wishes.update(name.split())
-    return wishes

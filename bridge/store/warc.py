@@ -1,93 +1,196 @@
-"""The pages in a web archive (WARC), one at a time."""
+"""The pages in web archives (WARC), one at a time."""
 
 import gzip
 import zlib
-from collections.abc import Iterator
-from io import BufferedIOBase, BytesIO
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
-from typing import cast
+from typing import TypeAlias, TypeVar, cast
 
 from warcio.archiveiterator import WARCIterator
-from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
-from warcio.statusandheaders import StatusAndHeadersParser
+from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
 from ..extract.errors import InputError, LimitError
 from ..extract.sources.fetch import content_type
 from ..extract.sources.loading import Source, opened, too_large
-from ..extract.sources.transport import parse, read_body
-from .arrivals import Arrival, Failure, Page, is_readable
+from ..extract.sources.transport import without_login
+from .arrivals import Arrival, Failure, Page, Repeated, is_readable
+from .payloads import header, payload
+from .sitemaps import is_sitemap
+
+T = TypeVar("T")
+_Key: TypeAlias = tuple[str, str]
+"""One way to refer to a record: its id, its payload's digest, or its URL and date."""
 
 _GZIP = b"\x1f\x8b"
 _HTTP = StatusAndHeadersParser(["HTTP/1.0", "HTTP/1.1"], verify=False)
 
 
-def read_warc(name: str, *, max_bytes: int) -> Iterator[Arrival]:
-    """The successful responses that we can read. Damage raises `InputError` where it begins."""
+@dataclass(frozen=True, slots=True)
+class _Revisit:
+    """A capture whose body the crawler left out, as it had the same in an earlier record."""
+
+    repeated: Repeated
+    original: tuple[_Key, ...]
+    served: tuple[str | None, str | None]
+
+
+def read_warcs(names: Sequence[str], *, max_bytes: int) -> Iterator[Arrival]:
+    """The successful responses that we can read, then those that are kept only as revisits."""
+    revisits: dict[str, _Revisit] = {}
+    for name in names:
+        for found in _walk(name, partial(_capture, name=name, max_bytes=max_bytes)):
+            if not isinstance(found, _Revisit):
+                yield found
+            else:
+                address = found.repeated.address
+                rivals = revisits.get(address, found), found
+                revisits[address] = max(rivals, key=lambda each: each.repeated.captured)
+    yield from _revisited(revisits, names, max_bytes)
+
+
+def _revisited(
+    waiting: dict[str, _Revisit], names: Sequence[str], max_bytes: int
+) -> Iterator[Arrival]:
+    """An original may be in any of the archives, so they are read again for the wanted ones."""
+    wanted = defaultdict(list)
+    for address, revisit in waiting.items():
+        for key in revisit.original:
+            wanted[key].append(address)
+
+    def copies(record: ArcWarcRecord) -> list[Page]:
+        asking = {
+            each: waiting[each]
+            for key in _keys(record)
+            for each in wanted.get(key, ())
+            if each in waiting
+        }
+        if not asking or record.rec_type not in ("response", "resource"):
+            return []
+        page = _page(record, _http(record), max_bytes)
+        for address in asking:
+            del waiting[address]
+        return [_copy(page, revisit) for revisit in asking.values()] if page else []
+
+    for name in names if waiting else ():
+        for found in _walk(name, copies):
+            if not isinstance(found, Failure):  # The first reading has reported it.
+                yield from found
+            if not waiting:
+                return
+    yield from (revisit.repeated for revisit in waiting.values())
+
+
+def _copy(original: Page, revisit: _Revisit) -> Page:
+    address, source = revisit.repeated.address, original.source
+    media_type, charset = (
+        revisit.served if revisit.served[0] else (source.media_type, source.charset)
+    )
+    source = replace(source, name=address, address=address, media_type=media_type, charset=charset)
+    return Page(address, source, captured=revisit.repeated.captured)
+
+
+def _walk(name: str, read: Callable[[ArcWarcRecord], T | None]) -> Iterator[T | Failure]:
+    """Whatever `read` makes of each whole record, up to any damage."""
     count = 0
-    with opened(Path(name), name) as file:
-        # If warcio parsed the HTTP headers, it would take a cut before them for the end.
-        records = WARCIterator(_Unpacked(cast(BufferedIOBase, file)), no_record_parse=True)
-        try:
-            for record in records:
+    try:
+        with opened(Path(name), name) as file:
+            # If warcio parsed the HTTP headers, it would take a cut before them for the end.
+            for record in WARCIterator(_Unpacked(cast(BufferedIOBase, file)), no_record_parse=True):
                 count += 1
-                if not record.rec_headers.get_header("Content-Length", "").isdecimal():
+                if not _field(record, "Content-Length").isdecimal():
                     raise EOFError
+                found: T | Failure | None
                 try:
-                    page = _page(record, max_bytes)
+                    found = read(record)
                 except (InputError, LimitError) as error:
-                    page = Failure(f"{name}: {error}")
+                    found = Failure(f"{name}: {error}")
                 while record.raw_stream.read(1 << 20):
                     pass
                 if record.raw_stream.limit:
                     raise EOFError
-                if page:
-                    yield page
-        except (ArchiveLoadFailed, EOFError):
-            cause = f"the archive is damaged or cut short near record {count}"
-            raise InputError(name, cause if count else "not a WARC file") from None
-    if not count:
-        raise InputError(name, "the archive is empty")
+                if found:
+                    yield found
+    except (ArchiveLoadFailed, EOFError):
+        cause = f"the archive is damaged or cut short near record {count}"
+        yield Failure(f"{name}: {cause if count else 'not a WARC file'}")
+    except InputError as error:
+        yield Failure(str(error))
+    else:
+        if not count:
+            yield Failure(f"{name}: the archive is empty")
 
 
-def _page(record: ArcWarcRecord, max_bytes: int) -> Arrival | None:
-    url = record.rec_headers.get_header("WARC-Target-URI", "")
-    if not (url.startswith(("http:", "https:")) and record.length):
+def _field(record: ArcWarcRecord, name: str) -> str:
+    # Some writers put brackets round a URI, and a date compares as text only without its "Z".
+    value: str = record.rec_headers.get_header(name, "").strip("<>")
+    return value.removesuffix("Z") if name.endswith("Date") else value
+
+
+def _keys(record: ArcWarcRecord) -> list[_Key]:
+    return [
+        ("id", _field(record, "WARC-Record-ID")),
+        ("digest", _field(record, "WARC-Payload-Digest")),
+        (_field(record, "WARC-Target-URI"), _field(record, "WARC-Date")),
+    ]
+
+
+def _http(record: ArcWarcRecord) -> StatusAndHeaders | None:
+    has_headers = record.rec_type in ("response", "revisit") and record.length
+    return _HTTP.parse(record.raw_stream) if has_headers else None
+
+
+def _capture(record: ArcWarcRecord, name: str, max_bytes: int) -> Page | _Revisit | None:
+    url = _field(record, "WARC-Target-URI")
+    if not url.startswith(("http:", "https:")):
         return None
-    http = _HTTP.parse(record.raw_stream) if record.rec_type == "response" else None
+    http = _http(record)
+    if record.rec_type != "revisit":
+        return _page(record, http, max_bytes)
+    address, served = without_login(url), content_type(http and header(http, "content-type"))
+    if (http and http.get_statuscode() not in ("200", "304")) or (
+        served[0] and not is_readable(Source(address, b"", address, *served))
+    ):
+        return None
+    first, date = (
+        _field(record, "WARC-Refers-To-Target-URI") or url,
+        _field(record, "WARC-Refers-To-Date"),
+    )
+    keys = [
+        ("id", _field(record, "WARC-Refers-To")),
+        ("digest", _field(record, "WARC-Payload-Digest")),
+        (first, date),
+    ]
+    repeated = Repeated(address, _field(record, "WARC-Date"), date if first == url else None, name)
+    return _Revisit(repeated, tuple(key for key in keys if key[1]), served)
+
+
+def _page(record: ArcWarcRecord, http: StatusAndHeaders | None, max_bytes: int) -> Page | None:
     if http and http.get_statuscode() == "200":
-        served = content_type(http.get_header("Content-Type"))
-    elif record.rec_type == "resource":
+        served = content_type(header(http, "content-type"))
+    elif record.rec_type == "resource" and record.length:
         served = content_type(record.content_type)
     else:
         return None
-    address = str(parse(url).copy_with(userinfo=b""))
+    address = without_login(_field(record, "WARC-Target-URI"))
     if not is_readable(Source(address, b"", address, *served)):
         return None
-    if reason := record.rec_headers.get_header("WARC-Truncated"):
+    if reason := _field(record, "WARC-Truncated"):
         raise InputError(address, f"the crawler kept only part of it ({reason})")
     if record.length > max_bytes:
         raise too_large(address, max_bytes)
     data = record.raw_stream.read()
     if http:
-        headers = {name.lower(): value.lower() for name, value in http.headers}
-        data = _payload(address, data, headers, max_bytes)
-    captured = record.rec_headers.get_header("WARC-Date", "").removesuffix("Z")
-    return Page(address, Source(address, data, address, *served), captured=captured)
-
-
-def _payload(address: str, data: bytes, headers: dict[str, str], max_bytes: int) -> bytes:
-    """The page, whether the crawler kept the bytes as sent or decoded them and kept the headers."""
-    if headers.get("transfer-encoding") == "chunked":
-        data = ChunkedDataReader(BytesIO(data)).read()
-    encoding = headers.get("content-encoding", "")
-    promised = headers.get("content-length", "")
-    if promised.isdecimal() and int(promised) > len(data):
-        raise InputError(address, "the crawler kept only part of it")
-    if encoding.endswith("gzip") and not data.startswith(_GZIP):
-        return data
-    return read_body(address, [data], encoding, max_bytes)
+        data = payload(address, data, http, max_bytes)
+    if is_sitemap(data):
+        return None
+    source = Source(address, data, address, *served)
+    return Page(address, source, captured=_field(record, "WARC-Date"))
 
 
 class _Unpacked:

@@ -4,8 +4,9 @@ It speaks only HTTP and HTTPS, reaches a private address only where the user nam
 bounds time, size and redirects. It keeps no state, so threads and processes can share one.
 """
 
+import re
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from email.message import Message
 from urllib.parse import urljoin
@@ -16,6 +17,7 @@ AGENT = "Kakehashi"
 """The product token in `User-Agent`, and so the name that a robots.txt knows us by."""
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_LIST_ITEM = re.compile(r'(?:"[^"]*"|[^,])+')
 _PAGES = "text/html, application/xhtml+xml, */*;q=0.8"
 
 
@@ -29,8 +31,17 @@ class Response:
     body: bytes
     media_type: str | None
     charset: str | None
-    headers: Mapping[str, str]
-    """With their names in lower case."""
+    header_lines: Sequence[tuple[str, str]]
+    """Each header as it was sent, with its name in lower case."""
+
+    @property
+    def headers(self) -> Mapping[str, str]:
+        """The first value of each header."""
+        return dict(reversed(self.header_lines))
+
+    def all_of(self, name: str) -> list[str]:
+        """The values of a header that may be repeated."""
+        return [value for key, value in self.header_lines if key == name]
 
     @property
     def redirect(self) -> str | None:
@@ -52,12 +63,21 @@ class Response:
 
 
 def content_type(header: str | None) -> tuple[str | None, str | None]:
-    """The media type and the charset that a `Content-Type` header gives."""
-    if not header or "/" not in header:
-        return None, None
-    message = Message()
-    message["content-type"] = header
-    return message.get_content_type(), message.get_content_charset() or None
+    """The media type and the charset that `Content-Type` headers give, joined by commas.
+
+    As in the WHATWG's Fetch, the last type counts, and keeps a charset that it had just before.
+    """
+    media_type = charset = None
+    for value in _LIST_ITEM.findall(header or ""):
+        if "/" in (essence := value.partition(";")[0].strip()) and essence != "*/*":
+            message = Message()
+            message["content-type"] = value
+            earlier = charset if message.get_content_type() == media_type else None
+            media_type, charset = (
+                message.get_content_type(),
+                message.get_content_charset() or earlier,
+            )
+    return media_type, charset
 
 
 class Fetcher:
@@ -110,6 +130,5 @@ class Fetcher:
                 f"{url}: no whole answer in {self.timeout:g} seconds: "
                 "download it and give the file instead"
             ) from None
-        return Response(
-            address, status, body, *content_type(received.get("content-type")), received
-        )
+        types = ",".join(value for name, value in received if name == "content-type")
+        return Response(address, status, body, *content_type(types), received)

@@ -49,12 +49,17 @@ def parse(url: str) -> httpx.URL:
         raise InputError(url, f"not a valid URL: {error}") from None
 
 
+def without_login(url: str) -> str:
+    """The URL as it is sent, without a user's name or password."""
+    return str(parse(url).copy_with(userinfo=b""))
+
+
 def exchange(
     url: str, headers: Mapping[str, str], *, named: tuple[str, ...], deadline: float, max_bytes: int
-) -> tuple[str, int, dict[str, str], bytes]:
+) -> tuple[str, int, list[tuple[str, str]], bytes]:
     """GET a URL, for its plain form and the answer's status, headers and decompressed body."""
     target = parse(url)
-    address = str(target.copy_with(userinfo=b""))
+    address = without_login(url)
     sent = {**headers, "host": target.netloc.decode(), "accept-encoding": "gzip"}
     if target.userinfo:
         secret = f"{target.username}:{target.password}".encode()
@@ -67,14 +72,14 @@ def exchange(
             _pool(address, _origin(target), named, deadline) as pool,
             pool.stream("GET", wire, headers=httpx.Headers(sent, "utf-8").raw) as answer,
         ):
-            received = dict(httpx.Headers(answer.headers).items())
+            received = httpx.Headers(answer.headers)
             wanted = answer.iter_stream() if 200 <= answer.status < 300 else ()
             body = read_body(address, wanted, received.get("content-encoding", ""), max_bytes)
     except (httpcore.TimeoutException, TimeoutError):
         raise TimeoutError from None
     except _FAILURES as error:
         raise InputError(address, f"cannot fetch: {str(error) or 'connection lost'}") from None
-    return address, answer.status, received, body
+    return address, answer.status, received.multi_items(), body
 
 
 def _origin(url: httpx.URL) -> Origin:
@@ -96,7 +101,7 @@ def _pool(
 ) -> httpcore.ConnectionPool:
     scheme, host, port = origin
     is_named = origin in _named_origins(named)
-    proxy = _proxy(scheme, host)
+    proxy = _proxy(scheme, host, port)
     # A proxy finds a named host by itself, and may be the only one that can.
     addresses = [] if proxy and is_named else _resolve(url, host, port)
     if private := forbidden(addresses, named=is_named):
@@ -116,9 +121,10 @@ def _resolve(url: str, host: str, port: int) -> list[str]:
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
 
 
-def _proxy(scheme: str, host: str) -> httpcore.Proxy | None:
+def _proxy(scheme: str, host: str, port: int) -> httpcore.Proxy | None:
     setting = getproxies().get(scheme)
-    if not setting or proxy_bypass(host):
+    authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    if not setting or proxy_bypass(host) or proxy_bypass(authority):
         return None
     try:
         proxy = httpx.Proxy(setting if "://" in setting else f"http://{setting}")
@@ -155,7 +161,9 @@ def _inflated(url: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
             while chunk:
                 if inflater is None or inflater.eof:
-                    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+                    # Many servers send "deflate" without the zlib wrapper that HTTP asks for.
+                    is_wrapped = chunk[0] == 0x1F or chunk[0] & 0x0F == zlib.DEFLATED
+                    inflater = zlib.decompressobj(_GZIP_OR_ZLIB if is_wrapped else -zlib.MAX_WBITS)
                 yield inflater.decompress(chunk, 1 << 20)
                 chunk = inflater.unconsumed_tail or inflater.unused_data
         if inflater is not None:

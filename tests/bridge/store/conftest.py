@@ -71,10 +71,11 @@ class Handler(BaseHTTPRequestHandler):
         self.server.log.append((self.path, status))
         self.server.headers.append(self.headers)
         self.send_response(status)
-        for name, value in ({"Content-Type": "text/html; charset=utf-8"} | headers).items():
-            self.send_header(name, value)
+        for name, values in ({"Content-Type": "text/html; charset=utf-8"} | headers).items():
+            for value in values if isinstance(values, list) else [values]:
+                self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body.encode())
+        self.wfile.write(body if isinstance(body, bytes) else body.encode())
 
     def log_message(self, *_):
         pass

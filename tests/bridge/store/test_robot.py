@@ -1,5 +1,6 @@
 """Every request here goes to a loopback server that the test itself starts."""
 
+import gzip
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -184,3 +185,93 @@ def test_a_page_leaves_the_store_when_it_is_gone_but_not_when_its_server_fails(
     store.index([server.url], delay=0)
     assert len(store.index([server.url], delay=0, prune=True).failures) == 1
     assert len(store) == kept
+
+
+@pytest.mark.parametrize("start", [(404, {}, ""), (410, {}, ""), (200, {}, "")])
+def test_a_start_page_that_fails_prunes_nothing(site, store, start):
+    server = site({"/": [links("a", "b"), start], "/a": links(), "/b": links()})
+    store.index([server.url], depth=1, delay=0)
+    report = store.index([server.url], depth=1, delay=0, prune=True)
+    assert (len(report.failures), len(store)) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        ["googlebot: nofollow", "noindex"],
+        ["unavailable_after: Fri, 25 Jun 2100 15:00:00 GMT, noindex"],
+    ],
+)
+def test_what_is_said_to_another_robot_does_not_hide_what_is_said_to_all(site, tags):
+    server = site({"/": (200, {"X-Robots-Tag": tags}, links("a")), "/a": links()})
+    assert crawl(server) == (["/a"], [])
+
+
+@pytest.mark.parametrize(
+    ("charset", "sent"),
+    [
+        ("shift_jis", "%95%5C%87%40%FB%FC%26%23134071%3B"),
+        ("euc-jp", "%C9%BD%AD%A1%FC%E2%26%23134071%3B"),
+        ("utf-8", "%E8%A1%A8%E2%91%A0%E9%AB%99%F0%A0%AE%B7"),
+    ],
+)
+def test_a_links_query_is_sent_in_the_encoding_of_its_page(site, charset, sent):
+    page = links("本?q=表①髙𠮷&amp;p=%41#節").encode("ascii", "xmlcharrefreplace")
+    server = site({"/": (200, {"Content-Type": f"text/html; charset={charset}"}, page)})
+    crawl(server)
+    assert asked(server)[-1] == f"/%E6%9C%AC?q={sent}&p=%41"
+
+
+def test_a_repeated_content_type_is_still_a_page(site):
+    types = {"Content-Type": ["text/html; charset=euc-jp", "text/html"]}
+    server = site({"/": (200, types, links("本").encode("euc-jp")), "/%E6%9C%AC": links()})
+    assert crawl(server) == (["/", "/%E6%9C%AC"], [])
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_ours"),
+    [("Kake", False), ("hashi", False), ("Kakehashi-x", False), ("KAKEHASHI/0.1 # us", True)],
+)
+def test_a_group_of_rules_is_ours_only_by_our_whole_name(site, agent, is_ours):
+    server = site(
+        {"/robots.txt": f"User-agent: {agent}\rDisallow: /a", "/": links("a"), "/a": links()}
+    )
+    assert ("/a" in crawl(server)[0]) != is_ours
+
+
+def sitemap(server, *paths, root="urlset", item="url"):
+    items = "".join(f"<{item}><loc> {server.url}{path} </loc></{item}>" for path in paths)
+    return f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{items}</{root}>'
+
+
+@pytest.fixture
+def mapped(site):
+    """A site with pages that only its sitemaps lead to."""
+    server = site({path: links() for path in ("/", "/books/", "/books/a", "/books/b", "/c")})
+    index = sitemap(server, "/1.xml.gz", "/2.txt", "/map", root="sitemapindex", item="sitemap")
+    server.pages |= {
+        "/robots.txt": f"Sitemap: {server.url}/map\nUser-agent: *\nDisallow: /private",
+        "/map": (200, {"Content-Type": "application/xml"}, index),
+        "/1.xml.gz": (200, {}, gzip.compress(sitemap(server, "/books/a", "/private").encode())),
+        "/2.txt": (200, {}, f"{server.url}/books/b\n{server.url}/c\n"),
+    }
+    return server
+
+
+@pytest.mark.parametrize(
+    ("start", "depth", "pages"),
+    [
+        ("/map", 0, ["/books/a", "/books/b", "/c"]),
+        ("/", 0, ["/"]),
+        ("/", 1, ["/", "/books/a", "/books/b", "/c"]),
+        ("/books/", 1, ["/books/", "/books/a", "/books/b"]),
+    ],
+)
+def test_a_sitemap_is_followed_and_not_indexed(mapped, start, depth, pages):
+    assert crawl(mapped, depth, start=start) == (pages, [])
+
+
+def test_a_broken_sitemap_is_reported(mapped):
+    mapped.pages["/map"] = "<urlset><url>"
+    [failure] = crawl(mapped)[1]
+    assert "/map:1: not well-formed XML" in failure

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 
 from kakehashi.extract.errors import InputError, LimitError
-from kakehashi.extract.sources.fetch import Fetcher
+from kakehashi.extract.sources.fetch import Fetcher, content_type
 
 
 class Raw(BaseHTTPRequestHandler):
@@ -132,6 +132,28 @@ def test_the_proxy_of_the_environment_is_used_under_the_same_rule(serve, monkeyp
     with pytest.raises(InputError, match="private address"):
         Fetcher().get(server.url)
     assert (len(proxy.requests), server.requests) == (1, [])
+
+
+@pytest.mark.parametrize(("offset", "expected"), [(0, b"direct"), (1, b"by proxy")])
+def test_no_proxy_may_name_one_port(serve, monkeypatch, offset, expected):
+    server = serve({"/": answer(body=b"direct")})
+    proxy = serve({server.url + "/": answer(body=b"by proxy")})
+    monkeypatch.setenv("no_proxy", f"127.0.0.1:{server.server_port + offset}")
+    monkeypatch.setenv("http_proxy", proxy.url)
+    assert get(server).body == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("text/html, text/html", ("text/html", None)),
+        ("text/html; charset=gbk, text/html", ("text/html", "gbk")),
+        ("text/plain; charset=gbk, text/html", ("text/html", None)),
+        ('text/csv; x=","; charset=euc-jp, */*, nonsense', ("text/csv", "euc-jp")),
+    ],
+)
+def test_of_repeated_content_types_the_last_counts(header, expected):
+    assert content_type(header) == expected
 
 
 def test_making_a_fetcher_loads_no_http_library():
