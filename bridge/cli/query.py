@@ -11,6 +11,7 @@ from ..extract.options import Options
 from ..output.files import replacing
 from ..settings import Settings
 from .inputs import Batch, reading_options
+from .outputs import guard_outputs
 from .settings import settings_options
 
 _FORMATS = ("table", "csv", "json", "ttl", "nt", "xml", "jsonld")
@@ -58,6 +59,7 @@ def command(
     """
     from ..query import parse_query, read_query
 
+    guard_outputs([output], [query, *inputs], settings=settings, options=options, store=store)
     if query == "-":
         parsed = parse_query(sys.stdin.buffer.read(), syntax=syntax, name="standard input")
     else:
@@ -74,6 +76,10 @@ def command(
     def extracted(name: str) -> Extraction:
         return read(load(name, options), options)
 
+    def named_by_from(name: str) -> Extraction:
+        guard_outputs([output], [name])
+        return extracted(name)
+
     batch = Batch(inputs, extracted)
     with ExitStack() as opened:
         graphs = None
@@ -83,7 +89,7 @@ def command(
             stored = opened.enter_context(Store(store, read_only=True))
             graphs = opened.enter_context(stored.reading())
         results = answer(
-            parsed, batch, read=extracted, settings=None if raw else settings, store=graphs
+            parsed, batch, read=named_by_from, settings=None if raw else settings, store=graphs
         )
     implied = Path(output or "").suffix.lower().removeprefix(".").replace("rdf", "xml")
     usual = "ttl" if results.form == "graph" else "table"

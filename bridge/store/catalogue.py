@@ -115,6 +115,9 @@ class Catalogue:
     def addresses(self) -> list[str]:
         return list(self._values("SELECT address FROM pages"))
 
+    def names(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT base, name FROM pages ORDER BY name"))
+
     def bases(self) -> set[str]:
         return set(self._values("SELECT base FROM pages"))
 

@@ -83,6 +83,11 @@ class Store:
         with replica_faults(self.path, only_damage=True):
             yield cast(pyoxigraph.Store, StoredGraphs(graphs, self._catalogue.inner_graphs))
 
+    def documents(self) -> dict[str, str]:
+        """The path or URL that each page was indexed under, by the IRI that names its graphs."""
+        with catalogue_faults(self.path):
+            return self._catalogue.names()
+
     def index(
         self,
         sources: Iterable[str | os.PathLike[str]],
