@@ -8,14 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Triple
 
-from ..extract.rdf.terms import XSD, Namespace
+from ..extract.rdf.terms import KH, XSD, Term
 from ..extract.values.dates import AmbiguousError, first_year, in_one_order, read_known_date
 from ..extract.values.numbers import is_unit, read_amount
 from ..extract.values.spelling import narrowed
 
-_KH = Namespace("https://w3id.org/kakehashi/terms#")
 _LONGEST = 200
 
 
@@ -55,8 +54,8 @@ def _of_one_literal(read: Callable[[str], Literal | None]) -> Callable[..., Lite
     return function
 
 
-FUNCTIONS: dict[NamedNode, Callable[..., Literal | None]] = {
-    _KH("year"): _of_one_literal(_year),
-    _KH("date"): _of_one_literal(_date),
-    _KH("number"): _of_one_literal(_number),
+FUNCTIONS: dict[NamedNode, Callable[..., Term | Triple | None]] = {
+    KH("year"): _of_one_literal(_year),
+    KH("date"): _of_one_literal(_date),
+    KH("number"): _of_one_literal(_number),
 }

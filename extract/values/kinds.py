@@ -10,6 +10,7 @@ from .dates import eras, read_date
 from .names import kind_of_name
 from .numbers import DECIMAL_COMMA, Amount, is_unit, read_amount
 from .spelling import DASHES, entries, is_missing, narrowed
+from .times import UNTIL
 
 KINDS = (
     *("missing", "flag", "integer", "decimal", "percent", "price", "quantity", "duration"),
@@ -27,7 +28,7 @@ _NAMED_SHARE = 0.35
 """No list has every name, so this share of known names shows what the others are."""
 _SENTENCE_BYTES = 100
 
-_TO = rf" ?(?:[{DASHES}~〜]|to|から) ?"
+
 _MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     r"(?:[a-z]{0,4}(?:ber|ry)|ch|il|e|y|ust|t)?\.?"
@@ -65,7 +66,7 @@ _BEFORE_NUMBERS = {
     "latitude": rf"{_DEGREES}[ns]|[北南]緯 ?{_DEGREES}",
     "longitude": rf"{_DEGREES}[ew]|[東西]経 ?{_DEGREES}",
     "time": _CLOCK,
-    "hours": rf"[^\d]{{0,24}}(?:{_CLOCK}|\d\d?){_TO}翌?{_CLOCK}.*"
+    "hours": rf"[^\d]{{0,24}}(?:{_CLOCK}|\d\d?){UNTIL}翌?{_CLOCK}.*"
     r"|24時間\D*|24/7|(?:open )?24 hours",
     "duration": rf"約?(?:\d+(?:\.\d+)? ?{_SPAN} ?)+(?:\d+ ?[ms])?|pt?(?:\d+[dhms]t?)+|\d{{1,3}}年"
     r"|\d+:[0-5]\d(?::[0-5]\d)?",
@@ -75,9 +76,9 @@ _AFTER_NUMBERS = {
     r"|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}(?: \d.*)?"
     r"|\[?(?:ERA) ?[\d元]+(?:年.*|[-.\]].*)"
     r"|.{0,3}\d{3,4}年(?:度|頃|代|.{0,12}\d+月.*| ?\(.*)?"
-    rf"|\d+月\d+日.*|(?:c\.? ?|ca\. ?|circa |\[)[12]\d{{3}}(?:{_TO}\d+)?\??\]?"
+    rf"|\d+月\d+日.*|(?:c\.? ?|ca\. ?|circa |\[)[12]\d{{3}}(?:{UNTIL}\d+)?\??\]?"
     r"|[12]\d{3}(?:\?|'?s)"
-    rf"|[12]\d{{3}}年?{_TO}(?:\d\d|[12]\d{{3}}|present)?年?|\d{{4}}[-/.]\d\d?[-/.]\d\d?[ (~〜/].*"
+    rf"|[12]\d{{3}}年?{UNTIL}(?:\d\d|[12]\d{{3}}|present)?年?|\d{{4}}[-/.]\d\d?[-/.]\d\d?[ (~〜/].*"
     rf"|(?:\d\d?[ -])?{_MONTH}[ -](?:\d\d?,? )?\d{{4}}.*"
     rf"|{_MONTH}[ -]\d\d?|\d\d?[ -]{_MONTH}(?:-\d\d)?",
     "price": r"[^\d]{0,6}(?:[$¥€£] ?\d[\d,.]*|\d[\d,.万億千]* ?(?:円|yen|ドル|usd|eur|jpy)).{0,24}",
@@ -186,7 +187,7 @@ def _kind_of_amount(form: str, amount: Amount) -> str:
 def _in_words(form: str, lower: str) -> str:
     if lower in entries("values", "genders"):
         return "gender"
-    if re.fullmatch(rf"(?:毎週)?{_DAY}(?:(?:{_TO}|[,、・;/ ]*| and ){_DAY})*", lower):
+    if re.fullmatch(rf"(?:毎週)?{_DAY}(?:(?:{UNTIL}|[,、・;/ ]*| and ){_DAY})*", lower):
         return "weekday"
     kind = kind_of_name(form)
     if kind in ("", "person") and _address().match(lower):

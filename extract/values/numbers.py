@@ -1,6 +1,7 @@
 """Numbers as people write them, alone or with a unit: -1,200.5, 3万5千, 2,054人, $12."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
@@ -11,15 +12,16 @@ from .spelling import entries
 EXPONENT = re.compile(r"[-+]?\d+(?:\.\d+[eE][-+]?|[eE][-+])\d{1,3}", re.ASCII)
 DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
 _NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,39}|0)(?:\.\d+)?|\.\d+", re.ASCII)
+_POINT_OR_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _SIGNS = {"-": -1, "−": -1, "▲": -1, "△": -1, "+": 1}
 _MYRIADS = {"兆": 10**12, "億": 10**8, "万": 10**4}
 _UNITS = {"千": 1000, "百": 100, "十": 10}
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _AMOUNT = re.compile(
     r"(?P<sign>[-−▲△+]?)(?P<before>[A-Za-z]{0,2}[$¥€£₩₹\\]|[A-Z]{3}|Rs\.?)? ?"
     r"(?P<digits>[-−]?[\d.][\d,.兆億万千百十]*(?<![,.]))"
-    rf"(?: (?P<scale>{'|'.join(_SCALES)}))? ?(?P<after>[^\d\s,.(~〜:;+-][^\d,(~〜]{{0,11}}[23]?)?"
+    r"(?: (?P<scale>thousand|(?:m|b|tr)illion))? ?"
+    r"(?P<after>[^\d\s,.(~〜:;+-][^\d,(~〜]{0,11}[23]?)?"
 )
 
 
@@ -69,12 +71,47 @@ def read_amount(form: str) -> Amount | None:
     if not match or (number := read_number(match["sign"] + match["digits"])) is None:
         return None
     if match["scale"]:
-        number = Decimal(f"{(number * _SCALES[match['scale']]).normalize():f}")
+        number = scaled(number, knowledge("values")["scales"][match["scale"]])
     # Japanese fonts draw a backslash as the yen sign, and so people type it.
     amount = Amount(number, (match["before"] or match["after"] or "").replace("\\", "¥"))
     if match["before"] and (match["after"] or amount.currency is None):
         return None
     return amount
+
+
+def scaled(number: Decimal, factor: int) -> Decimal:
+    """The product, without the zeros that 1.5 times 1000 would have after its point."""
+    return Decimal(f"{(number * factor).normalize():f}")
+
+
+def read_unit(form: str) -> Amount | None:
+    """What 1 means under a heading that ends in its unit: 人口(千人), "Weight (kg)", price_usd.
+
+    >>> read_unit("売上高(単位:百万円)")
+    Amount(number=Decimal('1000000'), unit='円')
+    """
+    bracketed = re.search(r"[(\[](?:単位 ?:? ?|in )?([^()\[\]]+)[)\]]$", form)
+    words = bracketed[1] if bracketed else re.split("[ _]", form)[-1]
+    scales = knowledge("values")["scales"]
+    scale = re.search(rf"(?:{'|'.join(scales)})(?![万億])", words.lower())
+    unit = re.sub(rf"(?i){scale[0]}s?(?: of)?", "", words).strip() if scale else words
+    lists = ("units", "japanese-units", "counters")
+    is_known = any(unit.lower() in entries("values", name) for name in lists)
+    # Without brackets, the ends of "Check in" and "Vitamin G" are no units.
+    is_word = not bracketed and (words == form or len(words) < 2 or words.lower() == "in")
+    if is_word or not (is_known or unit.lower() in _currencies() or (scale and not unit)):
+        return None
+    return Amount(Decimal(scales[scale[0]] if scale else 1), unit)
+
+
+def doubt_about(forms: Sequence[str]) -> str:
+    """Why these numbers could be read in two ways, or "" if they cannot."""
+    if comma := next((f for f in forms if DECIMAL_COMMA.fullmatch(f) and not read_number(f)), ""):
+        return f"the comma in {comma!r} may be a decimal point"
+    pointed = [form for form in forms if "." in form]
+    if pointed and all(map(_POINT_OR_GROUP.fullmatch, pointed)) and "," not in "".join(forms):
+        return f"the point in {pointed[0]!r} may separate thousands"
+    return ""
 
 
 def is_unit(word: str) -> bool:

@@ -8,57 +8,53 @@ from pyoxigraph import Literal
 from ..rdf.names import local_name
 from ..rdf.terms import XSD
 from .dates import YEAR_LAST, AmbiguousError, Date, in_one_order, read_date
-from .numbers import DECIMAL_COMMA, EXPONENT, read_number
-from .spelling import narrowed
+from .numbers import DECIMAL_COMMA, EXPONENT, doubt_about, read_number
+from .spelling import is_missing, narrowed
 
-__all__ = ["AmbiguousError", "typed_column"]
+__all__ = ["AmbiguousError", "heads_identifiers", "typed_column"]
 
 _INTEGER, _DECIMAL, _DOUBLE = XSD("integer"), XSD("decimal"), XSD("double")
 
-_BLANKS = frozenset("-‐–—―−ー…") | {"--", "..."}
 _IDENTIFIER = re.compile(
     r"(?:^|_)(?:id|identifier|code|isbn|issn|jan|ean|upc|sku|zip|postcode|phone|telephone|tel|fax"
     r"|version)(?:_?1[03])?$|^(?:isbn|phone|telephone|serial|zip)|(?:コード|番号|電話|型番|品番|id)$(?<![a-z]id)"
 )
-_POINT_OR_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
 def typed_column(label: str, texts: Sequence[str]) -> dict[str, Literal]:
     """The literal for each text, or nothing if the column is not all numbers or all dates.
 
-    A dash, which stands for no value, neither counts nor gets a type.
+    A dash or NA, which stands for no value, neither counts nor gets a type.
 
     >>> [str(each.value) for each in typed_column("price", ["1,200", "3万5千"]).values()]
     ['1200', '35000']
     """
-    if _IDENTIFIER.search(local_name(label)):
+    if heads_identifiers(label):
         return {}
     forms = {text: narrowed(text) for text in texts}
-    forms = {text: form for text, form in forms.items() if form not in _BLANKS}
+    forms = {text: form for text, form in forms.items() if not is_missing(form)}
     written = list(forms.values())
     literals = _numbers(written) or _dates(written)
     return dict(zip(forms, literals, strict=True)) if literals else {}
 
 
+def heads_identifiers(label: str) -> bool:
+    """Whether the digits under a label are codes, and so no numbers: ISBN, 郵便番号."""
+    return bool(_IDENTIFIER.search(local_name(label)))
+
+
 def _numbers(texts: list[str]) -> list[Literal]:
     numbers = []
-    doubtful = ""
     for text in texts:
-        number = read_number(text)
-        if number is not None:
+        if (number := read_number(text)) is not None:
             numbers.append(number)
-        elif DECIMAL_COMMA.fullmatch(text):
-            doubtful = doubtful or text
-        else:
+        elif not DECIMAL_COMMA.fullmatch(text):
             return []
-    if doubtful:
-        raise AmbiguousError(f"the comma in {doubtful!r} may be a decimal point")
-    pointed = [text for text in texts if "." in text]
-    if pointed and all(map(_POINT_OR_GROUP.fullmatch, pointed)) and "," not in "".join(texts):
-        raise AmbiguousError(f"the point in {pointed[0]!r} may separate thousands")
+    if doubt := doubt_about(texts):
+        raise AmbiguousError(doubt)
     if any(map(EXPONENT.fullmatch, texts)):
         return [Literal(f"{number:E}", datatype=_DOUBLE) for number in numbers]
-    if any(text[-1].isdigit() for text in pointed) or any(n != int(n) for n in numbers):
+    if any("." in t and t[-1].isdigit() for t in texts) or any(n != int(n) for n in numbers):
         return [Literal(f"{number:f}", datatype=_DECIMAL) for number in numbers]
     return [Literal(str(int(number)), datatype=_INTEGER) for number in numbers]
 
@@ -68,10 +64,10 @@ def _dates(texts: list[str]) -> list[Literal]:
     if not all(text in dates or YEAR_LAST.fullmatch(text) for text in texts):
         return []
     dates |= in_one_order(texts)
-    return [date_literal(dates[text]) for text in texts]
+    return [_literal(dates[text]) for text in texts]
 
 
-def date_literal(date: Date) -> Literal:
+def _literal(date: Date) -> Literal:
     """A date in the XSD type that is as exact as it is."""
     kinds = {"dateTime": date.time, "date": date.day, "gYearMonth": date.month, "gYear": True}
     return Literal(str(date), datatype=XSD(next(kind for kind, has in kinds.items() if has)))

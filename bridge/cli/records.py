@@ -1,0 +1,75 @@
+"""`kakehashi records`."""
+
+from collections.abc import Sequence
+
+import click
+
+from ..data import EXAMPLE
+from ..extract.options import Options
+from ..settings import Settings
+from .inputs import Batch, example_option, reading_options
+from .outputs import guard_outputs
+from .settings import mapping_options
+
+
+@click.command("records")
+@click.argument("inputs", metavar="INPUT...", nargs=-1)
+@example_option
+@click.option("--store", metavar="DIR", help="Read the pages of this store.")
+@click.option(
+    "-f",
+    "--format",
+    type=click.Choice(("table", "csv", "jsonl", "jsonld")),
+    help="Default: by the extension of -o, else table.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
+@click.option("--of", metavar="CLASS", help="Keep the records of this class and those below it.")
+@click.option("--columns", metavar="A,B", multiple=True, help="Write only these, in this order.")
+@click.option("--unmapped", is_flag=True, help="Keep the columns that have no term.")
+@click.option("--as-typed", is_flag=True, help="Leave the values as they were typed.")
+@click.option("-q", "--quiet", is_flag=True, help="Do not show which source gave which term.")
+@mapping_options
+@reading_options
+def command(
+    inputs: Sequence[str],
+    example: bool,
+    store: str | None,
+    format: str | None,
+    output: str | None,
+    of: str | None,
+    columns: Sequence[str],
+    unmapped: bool,
+    as_typed: bool,
+    quiet: bool,
+    settings: Settings,
+    options: Options,
+) -> None:
+    """Make one clean table, or JSON-LD, from files that name their columns differently.
+
+    An INPUT is a page, a table, an RDF file, a folder, a URL, or - for standard input. The columns
+    are schema.org's terms, unless --to or --vocab names others.
+    """
+    from ..harmonise.formats import format_for
+    from ..harmonise.harmoniser import Harmoniser, Selection
+    from ..mapping.mapper import mapper_for
+
+    inputs = [*inputs, str(EXAMPLE)] if example else inputs
+    if not inputs and not store:
+        raise click.UsageError("name a file, a folder, a URL or a --store, or try --example")
+    guard_outputs([output], inputs, settings=settings, options=options, store=store)
+    format = format_for(output, format)
+    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed)
+    harmoniser = Harmoniser(mapper_for(settings), selection)
+    if store:
+        from ..store import Store
+
+        with Store(store, read_only=True) as opened:
+            harmoniser.add_store(opened)
+    batch = Batch(inputs, lambda name: harmoniser.read(name, settings, options))
+    for _ in batch:
+        pass
+    records = harmoniser.finish()
+    records.write(output, format)
+    if not quiet:
+        click.echo(f"\n{records.coverage}", err=True)
+    batch.finish()

@@ -1,0 +1,41 @@
+"""Whole addresses from their parts."""
+
+from collections.abc import Mapping, Sequence
+
+from ..extract.rdf.names import language
+from ..extract.rdf.terms import SCHEMA
+from .model import Atom, Cell, Column, atoms
+
+ADDRESS, STREET = Column((SCHEMA + "address",)), Column((SCHEMA + "streetAddress",))
+
+
+def whole_addresses(cells: Mapping[Column, Sequence[Cell]]) -> list[Cell]:
+    """Where a source gives an address only in parts, give it whole too, as other sources do."""
+    empty = [""] * len(cells[STREET])
+    region, locality, given = (
+        cells.get(Column((SCHEMA + name,)), empty)
+        for name in ("addressRegion", "addressLocality", "address")
+    )
+    return list(map(_address, given, region, locality, cells[STREET]))
+
+
+def _address(given: Cell, region: Cell, locality: Cell, street: Cell) -> Cell:
+    if given != "" or street == "":
+        return given
+    line = street_line(atoms(street))
+    is_japanese = language(line) == "ja"
+    for part in map(str, (*reversed(atoms(locality)), *atoms(region))):
+        if is_japanese and part not in line:
+            line = part + line
+        elif not is_japanese and part not in line.split(", ")[1:]:
+            line = f"{line}, {part}"
+    return line
+
+
+def street_line(parts: Sequence[Atom]) -> str:
+    """The lines of a street address as one."""
+    lines = list(map(str, parts))
+    if language("".join(lines)) != "ja":
+        return ", ".join(lines)
+    # A space keeps 1-8-15 apart from the name of the building.
+    return "".join(line + " " * line[-1].isdigit() for line in lines).strip()

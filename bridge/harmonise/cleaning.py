@@ -1,0 +1,154 @@
+"""From a table as it was typed to clean cells, one column at a time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import filterfalse, repeat
+
+from ..data import knowledge
+from ..extract.rdf.names import language
+from ..extract.values import column_kind
+from ..extract.values.spelling import is_missing, narrowed
+from ..extract.values.typed_columns import heads_identifiers
+from ..lexicon.vocabulary import split_iri
+from .addresses import ADDRESS, STREET, whole_addresses
+from .model import BETWEEN_VALUES, Cell, Column, SourceColumn, SourceTable, atoms, cell_of
+from .readers import READERS, ColumnContext, Placed, Reader
+from .target import Target, listed
+
+Cells = dict[Column, Sequence[Cell]]
+
+_SEVERAL = re.compile(rf"{BETWEEN_VALUES}|\s*\|\|\s*")
+_MAY_BE_MISSING = re.compile(r"(?i)[\W_ー]*|[#\[\\]?[nstuｎ][\W\w]{0,13}|.{0,3}[不未な無].?")
+_BY_RANGE = {
+    "moment": "Date DateTime Time date dateTime time gYear gYearMonth",
+    "duration": "Duration duration",
+    "flag": "Boolean boolean",
+    "amount": "Number Integer Float QuantitativeValue MonetaryAmount Distance Mass Energy "
+    "integer nonNegativeInteger positiveInteger int decimal double float",
+    "names": "Person Organization Agent",
+    "links": "URL",
+}
+_BY_KIND = {
+    "moment": "date time year",
+    "amount": "integer decimal price quantity percent latitude longitude",
+    "telephone": "telephone",
+    "duration": "duration",
+}
+
+
+@dataclass(slots=True)
+class CleanTable:
+    """A table's cells under their terms."""
+
+    cells: Cells = field(default_factory=dict)
+    headings: dict[Column, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+    """The headings that gave each column."""
+    doubts: list[str] = field(default_factory=list)
+    """What stays as typed, and why."""
+
+
+def cleaned(table: SourceTable, target: Target, *, as_typed: bool) -> CleanTable:
+    """Read every column. Those with one term become one."""
+    in_japan = any(language(each.heading) == "ja" for each in table.columns)
+    found = CleanTable()
+    cells = found.cells
+    for source in table.columns:
+        own = _as_typed(source) if as_typed else _clean(source, target, in_japan, found.doubts)
+        for column, each in own.items():
+            cells[column] = list(map(_both, cells[column], each)) if column in cells else each
+            found.headings[column][source.heading] = None
+    if STREET in cells and not as_typed:
+        cells[ADDRESS] = whole_addresses(cells)
+        found.headings[ADDRESS] = found.headings[ADDRESS] or found.headings[STREET]
+    return found
+
+
+def _both(first: Cell, second: Cell) -> Cell:
+    return second if first == "" else cell_of((*atoms(first), *atoms(second)))
+
+
+def _as_typed(source: SourceColumn) -> Cells:
+    texts = source.texts
+    cells = [cell_of(t.split(BETWEEN_VALUES)) if BETWEEN_VALUES in t else t for t in texts]
+    return {source.column: cells}
+
+
+def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[str]) -> Cells:
+    texts = dict.fromkeys(source.texts)
+    texts.pop("", None)
+    form = _form(source, target)
+    missing = _missing(texts, is_name=form == "name")
+    reader = READERS.get(form, READERS["text"])(ColumnContext(source, texts, target, in_japan))
+    unclean = dict.fromkeys(filterfalse(re.compile(reader.clean).fullmatch, texts))
+    unclean |= {text: None for text in texts if "||" in text or BETWEEN_VALUES in text}
+    changes: dict[Column, dict[str, Cell]] = defaultdict(dict)
+    changes[source.column] = dict.fromkeys((*missing, *unclean), "")
+    doubtful: list[str] = []
+    for text in filterfalse(missing.__contains__, unclean):
+        for column, value in _read(text, reader, source.column, doubtful):
+            changed = changes[column]
+            changed[text] = _both(changed.get(text, ""), value)
+    if doubtful:
+        count = "1 value stays" if len(doubtful) == 1 else f"{len(doubtful):,} values stay"
+        cause = reader.doubt.replace("{}", repr(doubtful[0][:40]), 1)
+        doubts.append(f"{source.heading}: {count} as typed, because {cause}")
+    own = changes.pop(source.column)
+    cells: Cells = {source.column: list(map(own.get, source.texts, source.texts))}
+    return cells | {c: list(map(each.get, source.texts, repeat(""))) for c, each in changes.items()}
+
+
+def _read(text: str, reader: Reader, column: Column, doubtful: list[str]) -> Placed:
+    pieces = [text]
+    if "||" in text or BETWEEN_VALUES in text:
+        pieces = [piece for piece in _SEVERAL.split(text) if not is_missing(narrowed(piece))]
+    placed: Placed = []
+    for piece in pieces:
+        found = reader.read(piece)
+        if found is None:
+            doubtful.append(piece)
+        placed += [(column, piece)] if found is None else found
+    return placed
+
+
+def _missing(texts: Iterable[str], *, is_name: bool) -> set[str]:
+    """A film may be called Unknown, and among other codes NA is Namibia or North America."""
+    missing = {t for t in filter(_MAY_BE_MISSING.fullmatch, texts) if is_missing(narrowed(t))}
+    if is_name:
+        missing = {text for text in missing if not text.istitle() or "/" in text}
+    if "NA" in missing:
+        others = [text for text in texts if text not in missing]
+        if others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
+            missing.remove("NA")
+    return missing
+
+
+@cache
+def _forms_by_term() -> dict[str, str]:
+    forms = {
+        term: f for f, terms in knowledge("records")["forms"].items() for term in terms.split()
+    }
+    return dict.fromkeys(listed("lists"), "words") | forms
+
+
+def _form(source: SourceColumn, target: Target) -> str:
+    """Which reader a column needs: by its term, else by the term's range, else by its values."""
+    column = source.column
+    if form := _forms_by_term().get(column.term):
+        return form if form != "coordinates" or target.is_schema else "text"
+    term = target.definition(column.path[-1]) if column.path else None
+    ranges = {split_iri(each)[1] for each in term.ranges} if term else set()
+    by_range = next((f for f, names in _BY_RANGE.items() if ranges & set(names.split())), None)
+    if by_range and ("Text" not in ranges or by_range in ("names", "links")):
+        return by_range
+    kind = column_kind(source.texts)
+    by_kind = next((form for form, kinds in _BY_KIND.items() if kind in kinds.split()), "text")
+    if "Text" in ranges:
+        return by_kind if by_kind == by_range or kind in ("date", "time") else "text"
+    if kind == "year" and all(text.isdigit() for text in source.texts if text):
+        by_kind = "amount"
+    if by_kind == "amount" and heads_identifiers(source.heading):
+        return "code"
+    return "names" if term and kind == "person" else by_kind

@@ -1,0 +1,101 @@
+"""Lists of names and words, and the role words that catalogues put beside names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from ..data import knowledge
+from ..extract.values import kind_of
+from ..extract.values.names import is_person
+
+_BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|\[[^\[\]]*\]"
+_SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
+_OTHERS = r"(?:\[?(?:等|他|ほか)\]? ?)?"
+
+
+def split_outside_brackets(text: str, separator: str) -> list[str]:
+    pieces, start = [], 0
+    for match in re.finditer(f"{_BRACKETED}|({separator})", text):
+        if match[1]:
+            pieces.append(text[start : match.start()])
+            start = match.end()
+    return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
+
+
+def split_words(text: str, *, at_commas: bool) -> list[str]:
+    """Keywords, genres and the like."""
+    return split_outside_brackets(text, _SEPARATOR + r"|[,，](?!\d{3})" * at_commas)
+
+
+def _split_names(text: str) -> list[str]:
+    """Commas and "and" part only whole names: not "Reed, Ann", "Acme, Inc." or "Mills and Boon"."""
+    pieces = split_outside_brackets(text, r"[,，]\s*(?:and |& )?|\s(?:and|&)\s|[・／/]")
+    if len(pieces) < 2:
+        return [text]
+    bare = [_without_role(piece)[0] for piece in pieces]
+    has_roles = all(name != piece for name, piece in zip(bare, pieces, strict=True))
+    are_whole = all(" " in name and not re.search(r"\d|\.$", name) for name in bare)
+    is_long = len(pieces) > 2 and are_whole and kind_of(pieces[-1]) != "organization"
+    known = [is_person(name) for name in bare]
+    # "García Márquez, Gabriel José" is one name, and Ann Reed cannot be a surname.
+    return pieces if has_roles or is_long or all(known) or (are_whole and known[0]) else [text]
+
+
+@cache
+def roles() -> dict[str, list[str]]:
+    """The terms that each role word stands for."""
+    found = defaultdict(list)
+    for term, words in knowledge("records")["roles"].items():
+        for word in words.split():
+            found[word].append(term)
+    return dict(found)
+
+
+@cache
+def _role_patterns() -> list[re.Pattern[str]]:
+    by_length = sorted(roles(), key=len, reverse=True)
+    japanese = "|".join(word for word in by_length if not word.isascii())
+    english = "|".join(re.escape(word) for word in by_length if word.isascii())
+    several = f"(?P<role>(?:{japanese})(?:[・,](?:{japanese}))*)"
+    patterns = (
+        rf"(?P<name>.+?)(?:[\s∥/／]+{_OTHERS}[\[(（〔]?|{_OTHERS}[\[(（〔]){several}[\])）〕]?",
+        rf"(?P<role>{japanese})[:：]\s*(?P<name>.+)",
+        rf"(?P<name>.+?)(?:, | [(\[])(?P<role>{english})[)\]]?\.?",
+        rf"(?:(?P<role>{english}) )?by (?P<name>.+)",
+        rf"(?P<name>.+?){_OTHERS}{several}(?P<unspaced>)",
+    )
+    return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
+
+
+def _without_role(text: str) -> tuple[str, list[str]]:
+    for pattern in _role_patterns():
+        match = pattern.fullmatch(text)
+        if match and _is_role(match):
+            words = re.split("[・,]", (match["role"] or "written").lower())
+            return match["name"].strip(), [term for word in words for term in roles()[word]]
+    return text, []
+
+
+def _is_role(match: re.Match[str]) -> bool:
+    """Some role words also end given names: 幸田 文 and 吉田栄作 have no role."""
+    name, role = match["name"], match["role"]
+    if role in ("文", "作", "絵", "画", "序", "校", "補", "注", "述", "輯", "纂", "閲"):
+        is_apart = "unspaced" not in match.groupdict()
+        return is_apart and (len(name) > 3 or is_person(name) or match[0][-1] != role)
+    return "unspaced" not in match.groupdict() or len(name) > 2
+
+
+def credited(text: str, *, with_roles: bool) -> Iterator[tuple[str, list[str]]]:
+    """Each name in a cell, with the terms that its role word stands for, if it has one.
+
+    >>> list(credited("Ann Reed, Mark Twain 著; 福沢諭吉 訳", with_roles=True))
+    [('Ann Reed', ['author']), ('Mark Twain', ['author']), ('福沢諭吉', ['translator'])]
+    """
+    for group in split_outside_brackets(text, _SEPARATOR.replace("、", "")):
+        pieces = [n for p in split_outside_brackets(group, "、") for n in _split_names(p)]
+        named = [_without_role(piece) if with_roles else (piece, []) for piece in pieces]
+        for place, (name, terms) in enumerate(named):
+            # In "A、B 訳" and in "edited by A and B", one word serves both.
+            later = next((each for _, each in named[place:] if each), [])
+            yield name, terms or later or (named[0][1] if " by " in pieces[0] else [])

@@ -1,0 +1,89 @@
+"""Records as text, a piece at a time."""
+
+import csv
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from ..extract.errors import UsageError
+from ..extract.model import log
+from ..output.columns import aligned
+from ..output.spreadsheets import FORMULA
+from .model import Cell
+
+FORMATS = ("table", "csv", "jsonl", "jsonld")
+BETWEEN_VALUES_IN_TEXT = " | "
+
+_EXTENSIONS = {
+    "": "table", ".txt": "table", ".csv": "csv",
+    ".jsonl": "jsonl", ".ndjson": "jsonl", ".jsonld": "jsonld", ".json": "jsonld",
+}
+_MAY_HAVE_FORMULA = re.compile(r"\0\s*[=+\-@＝＋－＠]")
+
+
+def format_for(path: str | os.PathLike[str] | None, format: str | None) -> str:
+    """The format that was asked for, or else the one that a file's extension names."""
+    suffix = Path(path or "").suffix.lower()
+    if (chosen := format or _EXTENSIONS.get(suffix)) not in FORMATS:
+        cause = f"not {format!r}" if format else f"and {suffix} names none of them: give -f"
+        raise UsageError(f"records are written as {', '.join(FORMATS)}, {cause}")
+    return chosen
+
+
+def text_of(cell: Cell) -> str:
+    if isinstance(cell, tuple):
+        return BETWEEN_VALUES_IN_TEXT.join(map(text_of, cell))
+    if isinstance(cell, bool):
+        return "true" if cell else "false"
+    return f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def as_table(names: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[str]:
+    yield aligned(names, (list(map(text_of, row)) for row in rows)) + "\n"
+
+
+def as_csv(names: Sequence[str], blocks: Iterable[list[Sequence[Cell]]]) -> Iterator[str]:
+    """With a byte order mark, without which Excel in Japan reads UTF-8 as Shift_JIS."""
+    own = ("@id", "@type", "@source")
+    yield "\ufeff" + _lines([[f"'{n}" if FORMULA.match(n) and n not in own else n for n in names]])
+    guarded = 0
+    for block in blocks:
+        columns = []
+        for cells in block:
+            texts = [cell if type(cell) is str else text_of(cell) for cell in cells]
+            if _MAY_HAVE_FORMULA.search("\0".join(["", *texts])):
+                guarded += sum(1 for text in texts if FORMULA.match(text))
+                texts = [f"'{text}" if FORMULA.match(text) else text for text in texts]
+            columns.append(texts)
+        yield _lines(zip(*columns, strict=True))
+    if guarded:
+        log.warning("put ' before %d CSV cell(s) that a spreadsheet would run", guarded)
+
+
+def _lines(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def as_json_lines(records: Iterable[dict[str, Any]]) -> Iterator[str]:
+    return (_json(record) + "\n" for record in records)
+
+
+def as_jsonld(context: object, nodes: Iterable[dict[str, Any]]) -> Iterator[str]:
+    """A node a line."""
+    yield f'{{"@context": {_json(context)}, "@graph": ['
+    for number, node in enumerate(nodes):
+        yield f"{',' if number else ''}\n  {_json(node)}"
+    yield "\n]}\n"
+
+
+def _json(value: object) -> str:
+    """No value can end the `script` element that it is pasted into, or its line."""
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[<\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)

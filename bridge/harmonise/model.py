@@ -1,0 +1,84 @@
+"""What passes between the steps of harmonising: tables as they were typed, and clean blocks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple, TypeAlias
+
+from ..lexicon.vocabulary import split_iri
+
+Atom: TypeAlias = str | int | Decimal | bool
+Cell: TypeAlias = Atom | tuple[Atom, ...]
+"""Several values are a tuple, and none is ""."""
+
+BETWEEN_VALUES = "\0"
+"""What parts the values of one cell of a `SourceColumn`."""
+
+
+class Column(NamedTuple):
+    """What a column of records holds."""
+
+    path: tuple[str, ...] = ()
+    """The IRIs of the properties that lead from the record to the value: author, then birthDate."""
+    heading: str = ""
+    """For a column with no term, its heading, from which the path then leads."""
+
+    @property
+    def term(self) -> str:
+        """The local name of the last property."""
+        return split_iri(self.path[-1])[1] if self.path else ""
+
+    def beside(self, iri: str) -> "Column":
+        """Another property of the same thing."""
+        return Column((*self.path[:-1], iri))
+
+    def under(self, iri: str) -> "Column":
+        """A property of the value, such as its unit."""
+        return Column((*self.path, iri), self.heading)
+
+
+@dataclass(frozen=True, slots=True)
+class SourceColumn:
+    """One heading's values as they were typed, with "" for each record that has none."""
+
+    heading: str
+    column: Column
+    texts: Sequence[str]
+    unit: str = ""
+    """What a row of units under the header gives for it."""
+
+
+@dataclass(slots=True)
+class SourceTable:
+    """Some records of one source as they were typed. Everything in it is in step."""
+
+    ids: Iterable[str]
+    types: Sequence[tuple[str, ...]]
+    columns: list[SourceColumn]
+    is_card: bool = False
+    """Whether it is a key-value table, and so may be one part of a longer description."""
+    caption: str = ""
+
+    def __len__(self) -> int:
+        return len(self.types)
+
+
+@dataclass(slots=True)
+class Block:
+    """Some clean records of one source, column by column."""
+
+    source: str
+    ids: list[str]
+    types: Sequence[tuple[str, ...]]
+    cells: dict[Column, Sequence[Cell]] = field(default_factory=dict)
+
+
+def atoms(cell: Cell) -> tuple[Atom, ...]:
+    """The values of a cell."""
+    return cell if isinstance(cell, tuple) else () if cell == "" else (cell,)
+
+
+def cell_of(values: Iterable[Atom]) -> Cell:
+    """The cell that has each of these values once."""
+    distinct = tuple(dict.fromkeys(values))
+    return distinct if len(distinct) > 1 else distinct[0] if distinct else ""

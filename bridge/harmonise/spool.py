@@ -1,0 +1,28 @@
+"""Where records wait. A table's header is known only once every source has been read."""
+
+import pickle
+import weakref
+from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
+
+from .model import Block
+
+_MOST_IN_MEMORY = 8_000_000
+
+
+class Spool:
+    """Blocks of records, in memory while they are few and then in a private temporary file."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115
+        self._starts: list[int] = []
+        weakref.finalize(self, self._file.close)
+
+    def append(self, block: Block) -> None:
+        self._starts.append(self._file.seek(0, 2))
+        pickle.dump(block, self._file)
+
+    def __iter__(self) -> Iterator[Block]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield pickle.load(self._file)

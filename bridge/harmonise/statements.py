@@ -1,0 +1,197 @@
+"""What is said of each subject of a document, gathered value by value and laid out as tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from urllib.parse import unquote
+
+from pyoxigraph import BlankNode, Literal, NamedNode
+
+from ..extract.rdf.terms import LABEL, OWL, RDFS, SCHEMA, SENSE, TYPE, Node, Term, Triple
+from ..lexicon.vocabulary import split_iri
+from ..lexicon.walking import distances
+from .model import BETWEEN_VALUES, Column, SourceColumn, SourceTable
+from .target import Target, listed
+
+_SUBTERM = (RDFS("subPropertyOf"), RDFS("subClassOf"))
+_DEEPEST = 3
+"""How many properties may lead from a record to a value: location, address, postalCode."""
+
+
+def id_of(subject: Node) -> str:
+    return str(subject) if isinstance(subject, BlankNode) else subject.value
+
+
+class Descriptions:
+    """The types and the values of some subjects."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self.types: dict[str, list[str]] = defaultdict(list)
+        self.values: dict[str, list[tuple[str, Column, str]]] = defaultdict(list)
+        """For each subject, the heading, the column and the text of each value."""
+        self.labels: dict[str, str] = {}
+
+    def add(self, subject: str, heading: str, column: Column, value: Term, text: str) -> None:
+        """A link gives its address under a term that takes URLs, and otherwise its text."""
+        if isinstance(value, NamedNode) and (not text or self._takes_urls(column)):
+            text = re.sub("^(?:mailto|tel):", "", value.value)
+        self.values[subject].append((heading, column, text))
+
+    def _takes_urls(self, column: Column) -> bool:
+        term = self._target.definition(column.path[-1]) if column.path else None
+        return bool(term and SCHEMA + "URL" in term.ranges and SCHEMA + "Text" not in term.ranges)
+
+    def take(self, subjects: Sequence[str], *, is_card: bool = False) -> SourceTable:
+        """The table of these subjects, which are then forgotten."""
+        columns: dict[tuple[str, Column], list[str]] = defaultdict(lambda: [""] * len(subjects))
+        for row, subject in enumerate(subjects):
+            values = self.values.pop(subject, [])
+            name, label = self._target.label_column, self.labels.get(subject)
+            if name and label and not is_card and all(each[1] != name for each in values):
+                values.append(("label", name, label))
+            for heading, column, text in values:
+                texts = columns[heading, column]
+                texts[row] = f"{texts[row]}{BETWEEN_VALUES}{text}" if texts[row] else text
+        narrowest = cache(self._target.narrowest)
+        types = [narrowest(tuple(self.types.pop(subject, ()))) for subject in subjects]
+        caption = self.labels.get(subjects[0], "") if is_card else ""
+        laid_out = [SourceColumn(*key, texts) for key, texts in columns.items()]
+        return SourceTable(subjects, types, laid_out, is_card, caption)
+
+    def take_rest(self, is_card: Callable[[str], bool]) -> Iterator[SourceTable]:
+        """The other subjects that have a term's value, as a table for each run of like ones."""
+
+        def is_record(subject: str) -> bool:
+            types = {split_iri(each)[1] for each in self.types.get(subject, ())}
+            has_term = any(column.path for _, column, _ in self.values.get(subject, ()))
+            is_named = bool(types) and subject in self.labels
+            return (has_term or is_named or is_row(subject)) and types.isdisjoint(
+                listed("scaffolding")
+            )
+
+        def kind(subject: str) -> object:
+            if is_card(subject):
+                return subject
+            return re.sub(r"-(?:row|column)-.*", "", subject) if is_row(subject) else None
+
+        for _, run in groupby(list(filter(is_record, {**self.values, **self.types})), kind):
+            subjects = list(run)
+            yield self.take(subjects, is_card=is_card(subjects[0]))
+
+
+def is_row(subject: str) -> bool:
+    """Whether an IRI is one that extraction gives to a table's record."""
+    return bool(re.search(r"#table-\d+-(?:row|column)-", subject))
+
+
+class GraphReader:
+    """Reads the triples of one document, and its mapping graph if it has one."""
+
+    def __init__(
+        self,
+        stated: Iterable[Triple],
+        mapping: Iterable[Triple],
+        into: Descriptions,
+        target: Target,
+    ) -> None:
+        self._into = into
+        self._target = target
+        self._parents: dict[str, list[str]] = defaultdict(list)
+        self._said: dict[Node, list[tuple[str, Term]]] = defaultdict(list)
+        self._terms = cache(self._term_of)
+        for triples, is_stated in ((stated, True), (mapping, False)):
+            for subject, predicate, value in triples:
+                if predicate in _SUBTERM:
+                    self._parents[subject.value].append(value.value)
+                elif predicate == LABEL:
+                    into.labels.setdefault(id_of(subject), value.value)
+                elif is_stated or not predicate.value.endswith("/relation"):
+                    self._said[subject].append((predicate.value, value))
+
+    def read(self, skip: Iterable[str] = ()) -> None:
+        """Add what the triples say, but for those with a predicate that is in `skip`."""
+        skipped = set(skip)
+        parts = {
+            value
+            for subject, said in self._said.items()
+            for predicate, value in said
+            if self._is_part(subject, predicate, value)
+        }
+        for subject, said in self._said.items():
+            if subject in parts or any(
+                p == TYPE.value and o.value.startswith(OWL) for p, o in said
+            ):
+                continue
+            classes = (self._terms(o.value)[0] for p, o in said if p == TYPE.value)
+            if types := list(filter(None, classes)):
+                self._into.types[id_of(subject)] += types
+            self._describe(subject, [(p, o) for p, o in said if p not in skipped])
+        for part in parts:
+            if isinstance(part, NamedNode | BlankNode):
+                self._into.values.pop(id_of(part), None)
+                self._into.types.pop(id_of(part), None)
+
+    def _is_part(self, subject: Node, predicate: str, value: Term) -> bool:
+        """A blank node or a row's related thing is folded into the record that leads to it."""
+        is_related = (
+            isinstance(value, NamedNode)
+            and "#" in value.value
+            and re.fullmatch(r"[-#][A-Za-z]+", value.value.removeprefix(subject.value))
+        )
+        is_inner = isinstance(value, BlankNode) or bool(is_related)
+        return is_inner and split_iri(predicate)[1] not in listed("members")
+
+    def _describe(self, subject: Node, said: list[tuple[str, Term]]) -> None:
+        found = list(self._leaves(said, ()))
+        # A column is stated with its word, and again with a sense for each vocabulary.
+        exact = {text for _, path, is_own, _, text in found if path and is_own}
+        mapped = {text for _, path, _, _, text in found if path}
+        words = {self._word(predicate) for predicate, path, *_ in found if path}
+        for predicate, path, is_own, value, text in found:
+            heading = self._heading(self._word(predicate))
+            if path and (is_own or text not in exact):
+                self._into.add(id_of(subject), heading, self._target.column(path), value, text)
+            elif not path and not predicate.startswith(SENSE) and predicate not in words:
+                is_restated = text in mapped and any(len(each[1]) > 1 for each in found)
+                if not is_restated:
+                    self._into.add(id_of(subject), heading, Column((), heading), value, text)
+
+    def _leaves(
+        self, said: list[tuple[str, Term]], above: tuple[str, ...]
+    ) -> Iterator[tuple[str, tuple[str, ...], bool, Term, str]]:
+        """For each value: its predicate, its path, whether that is exact, itself and its text."""
+        for predicate, value in said:
+            term, is_own = self._terms(predicate)
+            if predicate == TYPE.value or (above and not term):
+                continue
+            path = (*above, term) if term else ()
+            if isinstance(value, Literal):
+                yield predicate, path, is_own, value, value.value
+                continue
+            inner = self._said.get(value, []) if term and len(path) < _DEEPEST else []
+            is_member = split_iri(predicate)[1] in listed("members")
+            below = [] if is_member else list(self._leaves(inner, path))
+            label = self._into.labels.get(id_of(value), "")
+            if label or not (below or isinstance(value, BlankNode)):
+                yield predicate, path, is_own, value, label
+            yield from below
+
+    def _term_of(self, iri: str) -> tuple[str | None, bool]:
+        """The target's term for a predicate or class, and whether the graph itself leads to it."""
+        direct = [iri, *self._parents.get(iri, ())]
+        if own := self._target.own(direct):
+            return own, True
+        above = distances(iri, lambda below: self._parents.get(below, ()))
+        return self._target.nearest(list(above)), False
+
+    def _word(self, predicate: str) -> str:
+        """The word that a sense is a reading of."""
+        parents = self._parents.get(predicate, []) if predicate.startswith(SENSE) else []
+        return next((each for each in parents if each in self._into.labels), predicate)
+
+    def _heading(self, word: str) -> str:
+        name = unquote(split_iri(word)[1])
+        return self._into.labels.get(word) or name.partition(".")[0] or name
