@@ -18,6 +18,7 @@ from ..extract.errors import KakehashiError, UsageError
 
 COMMANDS = (
     "enrich",
+    "records",
     "extract",
     "map",
     "reason",

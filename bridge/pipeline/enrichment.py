@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import NamedNode
 
@@ -113,6 +113,11 @@ class Enrichment:
 
     def _place_of(self, field: Field, value: Value) -> Sequence[str]:
         return _placed(Origin(self.extraction.name, field.part, field.label.text, *value[3:]))
+
+    @cached_property
+    def records(self) -> Any:
+        """The document's `Records`: one clean table."""
+        return view("records")([self])
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page, in which to see and correct the readings."""
