@@ -7,6 +7,7 @@ import click
 from ..extract.options import Options
 from ..settings import Settings
 from .inputs import Batch, output_options, reading_options
+from .outputs import guard_outputs
 from .settings import mapping_options
 
 
@@ -39,6 +40,7 @@ def command(
 
     if not (words or inputs or everything):
         raise click.UsageError("give some words, --from INPUT or --all")
+    guard_outputs([output], inputs, settings=settings, options=options)
     mapper = Mapper(settings)
     batch = Batch(inputs, lambda name: labels_of(name, options))
     found = [label for labels in batch for label in labels]

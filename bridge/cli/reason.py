@@ -13,6 +13,7 @@ from ..extract.options import Options
 from ..extract.rdf.terms import Triple
 from ..reasoning import DEFAULT_LIMIT, ENGINES
 from .inputs import output_options
+from .outputs import guard_outputs
 
 if TYPE_CHECKING:
     from ..extract.sources.loading import Source
@@ -91,6 +92,7 @@ def command(
     if entails is not None and (inferred_only or full or format or output):
         raise click.UsageError("--entails writes nothing, so it takes no options for the output")
     options = Options(catalog=catalog, fetch=fetch)
+    guard_outputs([output], graphs, options=options)
     if entails is None:
         question, triples = None, read_ontologies(expand(graphs), options)
     else:

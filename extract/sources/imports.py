@@ -33,7 +33,7 @@ _ACCEPT = "text/turtle, application/rdf+xml, application/ld+json;q=0.9, */*;q=0.
 
 def read_ontologies(inputs: Iterable[Input], options: Options = DEFAULTS) -> Iterator[Triple]:
     """The triples of some documents, then those of each import that is not among them."""
-    imports = _Imports(options)
+    imports = _ImportQueue(options)
     for each in inputs:
         if isinstance(each, str | os.PathLike) and os.path.isfile(each):  # noqa: PTH113
             file = Path(each)
@@ -51,7 +51,7 @@ def read_graph(source: Source, format: str, options: Options) -> Extraction:
     """What an RDF document and its imports say."""
     found = Extraction(source.name, source.iri(options.base))
     graphs: dict[NamedNode, list[Triple]] = {}
-    imports = _Imports(options)
+    imports = _ImportQueue(options)
     triples = read_rdf(
         source, options.base, format=format, options=options, warn=found.warn, graphs=graphs
     )
@@ -73,7 +73,7 @@ class _Import:
     warn: Warn
 
 
-class _Imports:
+class _ImportQueue:
     """Notes what the triples that pass through it import, and then reads each import once."""
 
     def __init__(self, options: Options) -> None:

@@ -1,0 +1,163 @@
+"""Fit data/alignment-weights.toml on the pairs of alignment_tasks.py, and check its calibration.
+
+python benchmarks/alignment_weights.py
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from alignment_tasks import Task, tasks
+
+from kakehashi.alignment.joint import Floats, chances
+from kakehashi.alignment.matcher import FIRST_FEATURES, LATER_FEATURES, Matcher, Round, Weights
+from kakehashi.alignment.subsumption import SubsumptionFeatures, Subsumptions
+from kakehashi.lexicon import Lexicon
+from kakehashi.mapping.labels.analyser import Analyser
+
+FILE = Path(__file__).parents[1] / "data" / "alignment-weights.toml"
+PENALTY = 2
+WRITTEN = 4
+"""How many times a written pair counts. They are few, and the most like real ones."""
+START = {
+    "constant": -7,
+    "likeness": 4,
+    "high_likeness": 2,
+    "likeness_in_place": 2,
+    "marks_differ": -3,
+    # No task has these, so they keep the values that they are given here.
+    "stated_same": 8,
+    "other_languages_agree": 5,
+    "other_languages_differ": -1.5,
+    **{f"{each}_agree": 2 for each in ("parents", "children", "domains", "related", "relating")},
+    **{f"{each}_differ": -0.5 for each in ("parents", "domains", "related", "relating")},
+}
+"""The weights that the fit begins at, and is drawn towards."""
+
+
+def start(names: Sequence[str]) -> Floats:
+    return np.array([START.get(name, 0.0) for name in names])
+
+
+def fit(rounds: Sequence[tuple[Task, Round]], weights: Floats, centre: Floats) -> Floats:
+    """The weights under which the right matchings are likeliest, by damped Newton steps."""
+    features = np.vstack([each.features for _, each in rounds])
+    right = np.concatenate([_marks(task, each) for task, each in rounds])
+    counts = np.concatenate([np.full(len(each.pairs), _count(task)) for task, each in rounds])
+    # Each task's terms get numbers of their own, so that one call propagates over all.
+    pairs = np.vstack([np.array(each.pairs) + 3000 * n for n, (_, each) in enumerate(rounds)])
+    for _ in range(25):
+        chance = chances(pairs, features @ weights)
+        weights = weights + _step(features, right, chance, counts, weights - centre)
+    return weights
+
+
+def _step(features: Floats, right: Floats, chance: Floats, counts, drift: Floats) -> Floats:
+    slope = features.T @ (counts * (right - chance)) - PENALTY * drift
+    spread = counts * chance * (1 - chance)
+    curvature = features.T @ (features * spread[:, None]) + PENALTY * np.eye(len(drift))
+    step = np.linalg.solve(curvature, slope)
+    return step / max(1, np.abs(step).max())
+
+
+def _count(task: Task) -> float:
+    return WRITTEN if task.family.startswith("written") else 1
+
+
+def _marks(task: Task, scored: Round) -> Floats:
+    right = task.right
+    return np.array([pair in right for pair in scored.pairs], float)
+
+
+def fit_equivalences(matchers: Sequence[tuple[Task, Matcher]]) -> Weights:
+    centre = weights = Weights(start(FIRST_FEATURES), start(LATER_FEATURES))
+    firsts = [(task, next(matcher.rounds(weights))) for task, matcher in matchers]
+    first = fit(firsts, weights.first, centre.first)
+    weights = Weights(first, np.concatenate([first, weights.later[len(first) :]]))
+    # The later rounds' features depend on the weights, so the two are settled in turn.
+    for _ in range(3):
+        lasts = [(task, [*matcher.rounds(weights)][-1]) for task, matcher in matchers]
+        weights = Weights(first, fit(lasts, weights.later, centre.later))
+    return weights
+
+
+def proposals(
+    matchers: Sequence[tuple[Task, Matcher]], weights: Weights, lexicon: Lexicon
+) -> tuple[Floats, Floats]:
+    """The features of each proposed broader or narrower match, and whether it is right."""
+    features, right = [], []
+    for task, matcher in matchers:
+        # Wikidata states too few of its subproperties to judge a proposal by.
+        if task.family.startswith("wikidata"):
+            continue
+        *_, last = matcher.rounds(weights)
+        likely = {pair: chance for pair, chance in last.by_pair().items() if chance > 0.5}
+        for each in Subsumptions(matcher, lexicon, likely).proposals():
+            terms = task.source.entities[each.pair[0]].iri, task.target.entities[each.pair[1]].iri
+            features.append(each.features)
+            right.append(task.is_below(*terms[:: 1 if each.relation == "<" else -1]))
+    return np.array(features, float), np.array(right, float)
+
+
+def fit_subsumptions(features: Floats, right: Floats) -> Floats:
+    weights = np.zeros(features.shape[1])
+    for _ in range(25):
+        weights += _step(features, right, _logistic(features @ weights), 1, weights)
+    return weights
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-log_odds))
+
+
+def save(tables: dict[str, dict[str, float]]) -> None:
+    lines = ["# What each feature adds to the log odds. benchmarks/alignment_weights.py fits them."]
+    for table, weights in tables.items():
+        lines += ["", f"[{table}]", *(f"{k} = {round(v, 2) + 0}" for k, v in weights.items())]
+    FILE.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def report(matchers: Sequence[tuple[Task, Matcher]], weights: Weights) -> None:
+    counts: dict[str, Counter] = defaultdict(Counter)
+    scores, marks = [], []
+    for task, matcher in matchers:
+        *_, last = matcher.rounds(weights)
+        right, found = _marks(task, last), last.chances >= 0.5
+        counts[task.family].update(right=right @ found, both=found.sum() + len(task.right))
+        scores += last.chances.tolist()
+        marks += right.tolist()
+    for family, count in counts.items():
+        print(f"{family:20} F1 {2 * count['right'] / count['both']:.2f}")
+    calibration(np.array(scores), np.array(marks))
+
+
+def calibration(scores: Floats, right: Floats) -> None:
+    for low in (0.1, 0.3, 0.5, 0.7, 0.9):
+        if (band := (scores >= low) & (scores <= low + 0.2)).any():
+            mean, share = scores[band].mean(), right[band].mean()
+            print(f"{band.sum():6} scores from {low}: mean {mean:.2f}, right {share:.2f}")
+
+
+def main() -> None:
+    analyser = Analyser(Lexicon.open())
+
+    def matchers(seed: int) -> list[tuple[Task, Matcher]]:
+        usable = (t for t in tasks(analyser, seed) if len(t.right) > 1)
+        return [(task, Matcher(task.source, task.target, analyser)) for task in usable]
+
+    fitting = matchers(1)
+    weights = fit_equivalences(fitting)
+    below = fit_subsumptions(*proposals(fitting, weights, analyser.lexicon))
+    save(
+        {
+            "first": dict(zip(FIRST_FEATURES, weights.first.tolist(), strict=True)),
+            "later": dict(zip(LATER_FEATURES, weights.later.tolist(), strict=True)),
+            "subsumption": dict(zip(SubsumptionFeatures._fields, below.tolist(), strict=True)),
+        }
+    )
+    report(fitting, weights)
+
+
+if __name__ == "__main__":
+    main()

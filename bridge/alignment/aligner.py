@@ -1,0 +1,155 @@
+"""The stages of an alignment, in order."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Sequence
+
+from ..extract.errors import InputError, UsageError
+from ..extract.options import Options
+from ..extract.sources.imports import read_ontologies
+from ..extract.sources.loading import Input, load
+from ..lexicon import Lexicon
+from ..mapping.labels.analyser import Analyser
+from ..settings import File, Settings
+from .builtin import BUILTIN, builtin_terminology
+from .coherence import coherent
+from .matcher import Matcher, Weights
+from .model import Correspondence, Terminology, TermPair
+from .result import Alignment
+from .review import LinkDecisions, read_decisions
+from .structure import Structure
+from .subsumption import Subsumptions
+from .terminology import read_terminology
+
+THRESHOLD = 0.4
+_POSSIBLE = 0.02
+
+
+def align(
+    source: Input,
+    target: Input,
+    *,
+    mappings: File | Sequence[File] = (),
+    threshold: float = THRESHOLD,
+    lexicon: File | None = None,
+    without: Sequence[str] = (),
+    catalog: File | None = None,
+    fetch: bool = False,
+) -> Alignment:
+    """Find which classes, properties and SKOS concepts of two vocabularies correspond.
+
+    Each is a path, a URL, bytes, an open file or an `rdflib.Graph`, in English or Japanese, or
+    else "dc", "schema" or "wordnet". A link is kept if its score reaches `threshold`. The rows of
+    the SSSOM files in `mappings` overrule the scores. `catalog` and `fetch` supply imports.
+
+    >>> ours = '<urn:x:a> a <http://www.w3.org/2002/07/owl#Class> ; '
+    >>> ours += '<http://www.w3.org/2000/01/rdf-schema#label> "図書館" .'
+    >>> [(link.relation, link.target.iri) for link in align(ours.encode(), "schema")]
+    [('=', 'https://schema.org/Library')]
+    """
+    if not 0 < threshold <= 1:
+        raise UsageError(f"the threshold is a chance above 0 and at most 1, not {threshold}")
+    settings = Settings(mappings=mappings, lexicon=lexicon, without=without)
+    analyser = Analyser(Lexicon.open(lexicon), wnja="wnja" not in settings.without)
+    options = Options(catalog=catalog, fetch=fetch)
+    if source == "wordnet":
+        raise UsageError("wordnet can only be the target")
+    ours = _terminology(source, options, analyser, None)
+    theirs = _terminology(target, options, analyser, ours)
+    decisions = read_decisions(settings.mapping_files, ours, theirs)
+    matcher = Matcher(ours, theirs, analyser)
+    equivalences, runners_up = _equivalences(matcher, decisions, threshold)
+    # A term that both vocabularies use anchors the others, but needs no link to itself.
+    links = [link for link in equivalences.values() if link.source.iri != link.target.iri]
+    links += [link for link in decisions.accepted.values() if link.relation != "="]
+    links, withdrawn = coherent(links, ours, theirs)
+    standing = {
+        pair: link.score for pair, link in equivalences.items() if not _among(link, withdrawn)
+    }
+    settled = {*decisions.alone, *(a for a, _ in decisions.accepted)}
+    subsumptions = Subsumptions(matcher, analyser.lexicon, standing)
+    if looser := list(subsumptions.chosen(max(threshold, 0.5), decisions.rejected, settled)):
+        links, also_withdrawn = coherent([*links, *looser], ours, theirs)
+        withdrawn += also_withdrawn
+    links.sort(
+        key=lambda link: (link.relation != "=", -link.score, link.source.iri, link.target.iri)
+    )
+    why = "" if links else _why_empty(ours, theirs, runners_up, withdrawn, decisions)
+    return Alignment(ours, theirs, links, withdrawn, runners_up, decisions, why)
+
+
+def _among(link: Correspondence, links: Sequence[Correspondence]) -> bool:
+    return any(link.axiom == other.axiom for other in links)
+
+
+def _terminology(
+    given: Input, options: Options, analyser: Analyser, other: Terminology | None
+) -> Terminology:
+    if isinstance(given, str) and given in BUILTIN:
+        return builtin_terminology(given, analyser, other)
+    if not isinstance(given, str | os.PathLike) or given == "-":
+        given = load(given, options)
+    name = os.fspath(given) if isinstance(given, str | os.PathLike) else given.name
+    terminology = read_terminology(name, read_ontologies([given], options))
+    if not terminology.entities:
+        cause = (
+            "defines no classes, properties or SKOS concepts; `enrich` links data to a vocabulary"
+        )
+        raise InputError(name, cause)
+    return terminology
+
+
+def _equivalences(
+    matcher: Matcher, decisions: LinkDecisions, threshold: float
+) -> tuple[dict[TermPair, Correspondence], list[Correspondence]]:
+    """The likeliest pairs, with no term in two of them, and the other possible ones."""
+    rounds = deque(matcher.rounds(Weights.fitted(), decisions.equivalences, decisions.alone), 1)
+    chances = rounds[0].by_pair() if rounds else {}
+    around = Structure(matcher.source, matcher.target, chances)
+    chosen = {pair: link for pair, link in decisions.accepted.items() if link.relation == "="}
+    sources, targets = {a for a, _ in chosen}, {b for _, b in chosen}
+    others = []
+    for (a, b), chance in sorted(chances.items(), key=lambda item: -item[1]):
+        if chance < min(threshold, _POSSIBLE) or (a, b) in chosen:
+            continue
+        terms = matcher.source.entities[a], matcher.target.entities[b]
+        evidence = matcher.evidence((a, b), around)
+        link = Correspondence(terms[0], "=", terms[1], round(chance, 3), evidence)
+        if chance >= threshold and a not in sources and b not in targets:
+            chosen[a, b] = link
+            sources.add(a)
+            targets.add(b)
+        else:
+            others.append(link)
+    return chosen, others
+
+
+def _why_empty(
+    source: Terminology,
+    target: Terminology,
+    runners_up: Sequence[Correspondence],
+    withdrawn: Sequence[Correspondence],
+    decisions: LinkDecisions,
+) -> str:
+    if withdrawn:
+        return "every link made a term unsatisfiable, and was withdrawn"
+    if decisions.rejected or decisions.alone:
+        return "the mapping files reject links, and no other is likely enough"
+    if source.places.keys() & target.places.keys():
+        return "the terms that are alike have the same IRIs on both sides, so they need no link"
+    sorts = [{entity.is_property for entity in side.entities} for side in (source, target)]
+    if sorts[0].isdisjoint(sorts[1]):
+        only = source if True in sorts[0] else target
+        return f"{only.name} has only properties, and the other side has none"
+    for side in (source, target):
+        languages = Counter(entity.names[0].language for entity in side.entities)
+        if languages and (usual := languages.most_common(1)[0][0]) not in ("en", "ja", ""):
+            return f"the labels of {side.name} are in “{usual}”, not in English or Japanese"
+        if (
+            sum(not any(map(str.isalpha, e.label[1:])) for e in side.entities)
+            > len(side.entities) / 2
+        ):
+            return f"the terms of {side.name} have codes for names, and no labels"
+    if runners_up:
+        return f"no pair is likely enough; the best is {runners_up[0]}, and --threshold admits it"
+    return "their names and definitions have no word or meaning in common"

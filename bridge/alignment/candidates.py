@@ -1,0 +1,93 @@
+"""The pairs that are worth scoring, found through indexes and never by comparing all."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ..mapping.labels.phrases import Slot
+from .model import TermPair
+from .side import Side
+from .ties import Ties
+from .wordings import Wording, folded
+
+Key = TypeVar("Key", bound=Hashable)
+
+_NEAREST = 8
+_LEAST = 0.25
+_COMMON = 2000
+"""A key that more items have than this finds none of them by itself."""
+
+
+class Index:
+    """Finds the items that share the most weight with a query."""
+
+    def __init__(self, items: Iterable[Mapping[Key, float]]) -> None:
+        postings: dict[Hashable, dict[int, float]] = defaultdict(dict)
+        for number, item in enumerate(items):
+            for key, weight in item.items():
+                postings[key][number] = weight
+        self._postings = {
+            key: (np.fromiter(each, np.int32), np.fromiter(each.values(), np.float32))
+            for key, each in postings.items()
+        }
+
+    def nearest(self, query: Mapping[Key, float], most: int, least: float) -> list[int]:
+        """The items with the largest inner product, if it reaches `least`."""
+        found = [(self._postings[key], w) for key, w in query.items() if key in self._postings]
+        found = [each for each in found if len(each[0][0]) <= _COMMON]
+        if not found:
+            return []
+        items, places = np.unique(np.concatenate([p[0] for p, _ in found]), return_inverse=True)
+        sums = np.bincount(places, np.concatenate([p[1] * weight for p, weight in found]))
+        best = np.argsort(-sums, kind="stable")[:most]
+        return list(items[best[sums[best] >= least]].tolist())
+
+
+def by_names(source: Side, target: Side, ties: Ties) -> Iterator[TermPair]:
+    """For each name on either side, the terms of the other side whose words are nearest."""
+    yield from _nearest(source, target, ties.forward)
+    yield from ((a, b) for b, a in _nearest(target, source, ties.backward))
+    yield from _sharing(_keys(source), _keys(target))
+
+
+def _nearest(
+    side: Side, other: Side, ties: Mapping[Slot, Mapping[Slot, float]]
+) -> Iterator[TermPair]:
+    for is_property in (False, True):
+        listed = [
+            (place, wording)
+            for place, wordings in enumerate(other.wordings)
+            for wording in wordings
+            if other.entities[place].is_property == is_property
+        ]
+        index = Index(_unit(wording, other) for _, wording in listed)
+        for place, entity in enumerate(side.entities):
+            for wording in side.wordings[place] if entity.is_property == is_property else ():
+                query: dict[Slot, float] = {}
+                for word, weight in _unit(wording, side).items():
+                    for tied, strength in ties[word].items():
+                        query[tied] = max(query.get(tied, 0), weight * strength)
+                yield from ((place, listed[n][0]) for n in index.nearest(query, _NEAREST, _LEAST))
+
+
+def _unit(wording: Wording, side: Side) -> dict[Slot, float]:
+    total = sum(map(side.weights.__getitem__, wording.words))
+    return {word: wording.weight * (side.weights[word] / total) ** 0.5 for word in wording.words}
+
+
+def _keys(side: Side) -> list[set[str]]:
+    """What two terms can have in common outright: a spelling in any language, or an IRI."""
+    return [
+        {entity.iri, *entity.same_as}
+        | {wording.spelling for wording in wordings}
+        | {folded(name.text) for name in entity.names} - {""}
+        for entity, wordings in zip(side.entities, side.wordings, strict=True)
+    ]
+
+
+def _sharing(ours: Sequence[set[str]], theirs: Sequence[set[str]]) -> Iterator[TermPair]:
+    index = Index(dict.fromkeys(keys, 1) for keys in theirs)
+    for place, keys in enumerate(ours):
+        yield from ((place, n) for n in index.nearest(dict.fromkeys(keys, 1), 2 * _NEAREST, 1))

@@ -1,0 +1,157 @@
+"""An alignment as a table, as SSSOM, in the OAEI's Alignment format, and as axioms."""
+
+from __future__ import annotations
+
+import csv
+import hashlib
+import io
+from collections.abc import Iterator
+from statistics import mode
+from typing import TYPE_CHECKING
+from xml.sax.saxutils import escape, quoteattr
+
+from pyoxigraph import BlankNode
+
+from ..extract.rdf.terms import DC, DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, TYPE, Triple
+from ..lexicon.vocabulary import split_iri
+from ..mapping.decided import NO_TERM
+from ..mapping.review.metadata import header
+from ..mapping.review.sssom import GUESSED, MANUAL, Prefixes, guarded
+from ..output.columns import aligned, printable
+from ..output.graphs import dump
+from .model import Correspondence, Entity, Terminology
+
+if TYPE_CHECKING:
+    from .result import Alignment
+
+SSSOM_COLUMNS = (
+    *("subject_id", "subject_label", "subject_type", "predicate_id", "predicate_modifier"),
+    *("object_id", "object_label", "object_type", "object_source"),
+    *("mapping_justification", "confidence", "comment"),
+)
+PREDICATES = {"=": SKOS + "exactMatch", "<": SKOS + "broadMatch", ">": SKOS + "narrowMatch"}
+
+_TYPES = {"class": "owl class", "property": "rdf property", "concept": "skos concept"}
+_SUBJECT_PROPERTIES = (DC("subject"), DCTERMS("subject"), SCHEMA("about"))
+_ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
+_CELL = """  <map><Cell>
+    <entity1 rdf:resource={}/>
+    <entity2 rdf:resource={}/>
+    <relation>{}</relation>
+    <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">{:g}</measure>
+  </Cell></map>
+"""
+
+
+def as_table(alignment: Alignment) -> str:
+    rows = (
+        (
+            link.source.label,
+            link.relation,
+            link.target.label,
+            f"{link.score:.2f}",
+            link.kind,
+            "; ".join(link.evidence),
+        )
+        for link in alignment
+    )
+    parts = [aligned(("source", "is", "target", "score", "kind", "evidence"), rows)]
+    for link in alignment.withdrawn:
+        *_, claim, proof = link.evidence
+        lines = [f"withdrawn {link}: {claim}", *(f"  {line}" for line in proof.split("\n"))]
+        parts.append("\n".join(map(printable, lines)))
+    return "\n\n".join(parts) + "\n"
+
+
+def as_sssom(alignment: Alignment) -> str:
+    """The links, and the mapping files' other decisions, so that it can take their place."""
+    prefixes, body = Prefixes(), io.StringIO()
+    writer = csv.DictWriter(body, SSSOM_COLUMNS, dialect="excel-tab", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(link_cells(link, prefixes) for link in alignment)
+    writer.writerows(refusal_cells(alignment, prefixes))
+    table = body.getvalue()
+    return header(prefixes, hashlib.sha256(table.encode()).hexdigest()[:16]) + table
+
+
+def term_cells(entity: Entity, role: str, prefixes: Prefixes) -> dict[str, str]:
+    """What a row says of its "subject" or its "object"."""
+    return {
+        f"{role}_id": prefixes.curie(entity.iri),
+        f"{role}_label": guarded(entity.label),
+        f"{role}_type": _TYPES[entity.kind],
+    }
+
+
+def link_cells(link: Correspondence, prefixes: Prefixes) -> dict[str, str]:
+    return {
+        **term_cells(link.source, "subject", prefixes),
+        "predicate_id": prefixes.curie(PREDICATES[link.relation]),
+        **term_cells(link.target, "object", prefixes),
+        "mapping_justification": MANUAL if link.reviewed else GUESSED,
+        "confidence": f"{link.score:g}",
+        "comment": "" if link.reviewed else guarded("; ".join(link.evidence)),
+    }
+
+
+def no_match_cells(alignment: Alignment, prefixes: Prefixes) -> dict[str, str]:
+    """What a row says of a subject that has no match. SSSOM wants to know where none was found."""
+    return {
+        "predicate_id": prefixes.curie(PREDICATES["="]),
+        "object_id": prefixes.curie(NO_TERM),
+        "object_source": prefixes.curie(_namespace(alignment.target)),
+        "mapping_justification": MANUAL,
+    }
+
+
+def refusal_cells(alignment: Alignment, prefixes: Prefixes) -> Iterator[dict[str, str]]:
+    for link in alignment.decisions.rejected.values():
+        yield link_cells(link, prefixes) | {"predicate_modifier": "Not"}
+    for entity in alignment.decisions.alone.values():
+        yield term_cells(entity, "subject", prefixes) | no_match_cells(alignment, prefixes)
+
+
+def as_oaei(alignment: Alignment) -> str:
+    ontologies = "".join(
+        f"  <onto{n}><Ontology rdf:about={quoteattr(_namespace(side))}/></onto{n}>\n"
+        for n, side in enumerate((alignment.source, alignment.target), 1)
+    )
+    cells = "".join(
+        _CELL.format(
+            quoteattr(link.source.iri),
+            quoteattr(link.target.iri),
+            escape(link.relation),
+            link.score,
+        )
+        for link in alignment
+    )
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        f'<rdf:RDF xmlns="{_ALIGNMENT}" xmlns:rdf="{RDF}">\n<Alignment>\n'
+        "  <xml>yes</xml>\n  <level>0</level>\n  <type>**</type>\n"
+        f"{ontologies}{cells}</Alignment>\n</rdf:RDF>\n"
+    )
+
+
+def as_turtle(alignment: Alignment) -> str:
+    dump([(None, alignment.axioms)], stream := io.BytesIO(), "ttl")
+    return stream.getvalue().decode()
+
+
+def skos_axioms() -> Iterator[Triple]:
+    """What makes a link between concepts do its work: SKOS's own axioms, and that whatever has a
+    concept as its subject has that concept's exact matches too."""
+    yield SKOS("exactMatch"), TYPE, OWL("SymmetricProperty")
+    yield SKOS("exactMatch"), TYPE, OWL("TransitiveProperty")
+    yield SKOS("narrowMatch"), OWL("inverseOf"), SKOS("broadMatch")
+    yield SKOS("broadMatch"), RDFS("subPropertyOf"), SKOS("broader")
+    for number, subject in enumerate(_SUBJECT_PROPERTIES):
+        first, second = BlankNode(f"about{number}"), BlankNode(f"match{number}")
+        yield subject, OWL("propertyChainAxiom"), first
+        yield from ((first, RDF("first"), subject), (first, RDF("rest"), second))
+        yield from ((second, RDF("first"), SKOS("exactMatch")), (second, RDF("rest"), RDF("nil")))
+
+
+def _namespace(side: Terminology) -> str:
+    """The namespace that most of a side's terms are in."""
+    return mode([split_iri(entity.iri)[0] for entity in side.entities] or [NO_TERM])

@@ -1,0 +1,183 @@
+"""The chance that each candidate pair is an equivalence.
+
+A first round reads names and definitions. Each later round also reads the structure, and how much
+the two vocabularies overlap, in the light of the round before.
+"""
+
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data import knowledge
+from ..extract.rdf.terms import XSD
+from ..mapping.labels.analyser import Analyser
+from . import structure
+from .candidates import by_names
+from .definitions import DefinitionFeatures, Definitions
+from .joint import Floats, chances
+from .model import Terminology, TermPair
+from .names import NameFeatures, Names
+from .side import Side
+from .structure import Structure
+from .ties import Ties
+from .wordings import WordReader
+
+ROUNDS = 5
+_DECIDED = 50.0
+
+
+class TermFeatures(NamedTuple):
+    """What two terms are, apart from their words."""
+
+    constant: float
+    are_properties: float
+    stated_same: float
+    """A vocabulary says that they are the same, or that both are the same as a third."""
+    values_differ: float
+    """One property takes literals, and the other things."""
+    datatypes_differ: float
+
+
+_ALONE = (*TermFeatures._fields, *NameFeatures._fields, *DefinitionFeatures._fields)
+FIRST_FEATURES = (*_ALONE, *(f"translated_{name}" for name in _ALONE))
+"""The features of a pair by itself, and again for a pair of a Japanese name and an English one."""
+LATER_FEATURES = (
+    *FIRST_FEATURES,
+    *structure.FEATURES,
+    *("smaller_side_matched", "larger_side_matched", "names_are_reworded", "size"),
+)
+
+
+class Weights(NamedTuple):
+    """What each feature adds to a pair's log odds, in the first round and in the later ones."""
+
+    first: Floats
+    later: Floats
+
+    @staticmethod
+    def fitted() -> "Weights":
+        tables = knowledge("alignment-weights")
+        return Weights(
+            np.array([tables["first"][name] for name in FIRST_FEATURES]),
+            np.array([tables["later"][name] for name in LATER_FEATURES]),
+        )
+
+
+class Round(NamedTuple):
+    """The pairs of one round, with their features and chances."""
+
+    pairs: list[TermPair]
+    features: Floats
+    log_odds: Floats
+    chances: Floats
+
+    def by_pair(self) -> dict[TermPair, float]:
+        return dict(zip(self.pairs, self.chances.tolist(), strict=True))
+
+
+class Matcher:
+    """Scores the equivalences between two vocabularies."""
+
+    def __init__(self, source: Terminology, target: Terminology, analyser: Analyser) -> None:
+        reader = WordReader(analyser)
+        self.source, self.target = Side(source, reader), Side(target, reader)
+        self.ties = Ties(analyser, self.source.weights, self.target.weights)
+        self.names = Names(self.source, self.target, self.ties)
+        self.definitions = Definitions(self.source, self.target, reader)
+        self._alone: dict[TermPair, tuple[float, ...]] = {}
+        found = [*by_names(self.source, self.target, self.ties), *self.definitions.candidates()]
+        self.candidates = self._comparable(found)
+
+    def rounds(
+        self, weights: Weights, decided: Mapping[TermPair, bool] = {}, alone: Container[int] = ()
+    ) -> Iterator[Round]:
+        """Each round in turn. Some pairs may be decided, and some source terms left `alone`."""
+
+        def scored(pairs: list[TermPair], features: Floats, weighing: Floats) -> Round:
+            log_odds = features @ weighing
+            for row, pair in enumerate(pairs) if decided or alone else ():
+                if pair in decided or pair[0] in alone:
+                    log_odds[row] = _DECIDED if decided.get(pair) else -_DECIDED
+            return Round(pairs, features, log_odds, chances(np.array(pairs), log_odds))
+
+        pairs = sorted({*self.candidates, *decided})
+        if not pairs:
+            return
+        yield (last := scored(pairs, self._features(pairs), weights.first))
+        for _ in range(ROUNDS - 1):
+            around = Structure(self.source, self.target, last.by_pair())
+            pairs = sorted({*self._open(last), *self._comparable(around.candidates()), *decided})
+            if not pairs:
+                return
+            own = self._features(pairs)
+            features = np.hstack([own, around.features(pairs), self._overlap(pairs, own, last)])
+            yield (last := scored(pairs, features, weights.later))
+
+    def evidence(self, pair: TermPair, around: Structure) -> tuple[str, ...]:
+        stated = ["the vocabularies themselves link them"] * self._are_stated_same(pair)
+        parts = self.names.evidence(pair), self.definitions.evidence(pair), around.evidence(pair)
+        return (*stated, *(line for part in parts for line in part))
+
+    def _open(self, last: Round) -> list[TermPair]:
+        """The first round's pairs, but for those that a far better pair has put out of the race."""
+        sure = [pair for pair, chance in last.by_pair().items() if chance > 0.9]
+        taken = {a for a, _ in sure}, {b for _, b in sure}
+        hopeful = [pair for pair, chance in last.by_pair().items() if chance > 1e-3]
+        return hopeful + [
+            (a, b) for a, b in self.candidates if a not in taken[0] and b not in taken[1]
+        ]
+
+    def _comparable(self, pairs: Iterable[TermPair]) -> list[TermPair]:
+        ours, theirs = self.source.entities, self.target.entities
+        return [(a, b) for a, b in {*pairs} if ours[a].is_property == theirs[b].is_property]
+
+    def _features(self, pairs: list[TermPair]) -> Floats:
+        for pair in pairs:
+            if pair not in self._alone:
+                found = self.names.likeness(pair)
+                self._alone[pair] = (
+                    *self._term_features(pair),
+                    *self.names.features(pair),
+                    *self.definitions.features(pair),
+                    bool(found and found.ours.is_japanese != found.theirs.is_japanese),
+                )
+        rows = np.array([self._alone[pair] for pair in pairs], np.float64)
+        return np.hstack([rows[:, :-1], rows[:, :-1] * rows[:, -1:]])
+
+    def _term_features(self, pair: TermPair) -> TermFeatures:
+        ours, theirs = self.source.entities[pair[0]], self.target.entities[pair[1]]
+        datatypes = [{r for r in each.ranges if r.startswith(XSD)} for each in (ours, theirs)]
+        return TermFeatures(
+            constant=1,
+            are_properties=ours.is_property,
+            stated_same=self._are_stated_same(pair),
+            values_differ={ours.literal, theirs.literal} == {True, False},
+            datatypes_differ=all(datatypes) and datatypes[0].isdisjoint(datatypes[1]),
+        )
+
+    def _are_stated_same(self, pair: TermPair) -> bool:
+        ours, theirs = self.source.entities[pair[0]], self.target.entities[pair[1]]
+        return not {ours.iri, *ours.same_as}.isdisjoint([theirs.iri, *theirs.same_as])
+
+    def _overlap(self, pairs: list[TermPair], alone: Floats, last: Round) -> Floats:
+        """Weak evidence is enough where most terms have a match, or few matches keep their name."""
+        same = FIRST_FEATURES.index("same_words")
+        found = np.zeros((len(pairs), 4))
+        for is_property in (False, True):
+            sizes = sorted(
+                sum(entity.is_property == is_property for entity in side.entities)
+                for side in (self.source, self.target)
+            )
+            column = FIRST_FEATURES.index("are_properties")
+            chance = last.chances * (last.features[:, column] == is_property)
+            matched = chance.sum()
+            shares = [(matched + 2) / (size + 6) for size in sizes]
+            reworded = (chance @ (1 - last.features[:, same]) + 1) / (matched + 3)
+            rows = alone[:, column] == is_property
+            found[rows, :2] = -np.log(1 - np.minimum(shares, 0.95))
+            found[rows, 2] = (1 - alone[rows, same]) * np.log(reworded)
+            found[rows, 3] = (1 - alone[rows, FIRST_FEATURES.index("likeness")]) * np.log(
+                sizes[1] + 1
+            )
+        return found

@@ -1,0 +1,127 @@
+"""The terms of a vocabulary, and what is said of two of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from pyoxigraph import NamedNode
+
+from ..extract.rdf.terms import OWL, RDFS, SKOS, Triple
+
+EntityKind: TypeAlias = Literal["class", "property", "concept"]
+Relation: TypeAlias = Literal["=", "<", ">"]
+"""The source term is equivalent to the target term, narrower than it, or broader."""
+TermPair: TypeAlias = tuple[int, int]
+"""The places of a source term and a target term in their vocabularies."""
+
+_AXIOMS = {
+    "class": (OWL("equivalentClass"), RDFS("subClassOf")),
+    "property": (OWL("equivalentProperty"), RDFS("subPropertyOf")),
+    "concept": (SKOS("exactMatch"), SKOS("broadMatch")),
+}
+
+
+class TermName(NamedTuple):
+    """A label or a synonym."""
+
+    text: str
+    language: str = ""
+    """The tag's first part, or "" if there is none."""
+    weight: float = 1
+    """1 for a label, and less for a synonym."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Entity:
+    """A class, a property or a SKOS concept."""
+
+    iri: str
+    kind: EntityKind
+    names: Sequence[TermName]
+    """The one to show comes first."""
+    definitions: Sequence[str] = ()
+    parents: Sequence[str] = ()
+    domains: Sequence[str] = ()
+    ranges: Sequence[str] = ()
+    related: Sequence[str] = ()
+    """What it is otherwise tied to: by a restriction, as an inverse, or by `skos:related`."""
+    same_as: Sequence[str] = ()
+    """What its own vocabulary says that it is equivalent to."""
+    literal: bool | None = None
+    """For a property, whether its values are literals, if that is known."""
+
+    @property
+    def label(self) -> str:
+        return self.names[0].text
+
+    @property
+    def is_property(self) -> bool:
+        """A property matches only a property. A class and a concept may match."""
+        return self.kind == "property"
+
+    def __hash__(self) -> int:
+        return hash(self.iri)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.label!r}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Terminology:
+    """One side of an alignment."""
+
+    name: str
+    entities: Sequence[Entity]
+    axioms: Sequence[Triple] = ()
+    """What the reasoner needs to know of it."""
+    is_builtin: bool = False
+    places: dict[str, int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        places = {entity.iri: place for place, entity in enumerate(self.entities)}
+        object.__setattr__(self, "places", places)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Correspondence:
+    """A source term that is equivalent to a target term, or narrower, or broader."""
+
+    source: Entity
+    relation: Relation
+    target: Entity
+    score: float
+    """The estimated chance that it is right."""
+    evidence: tuple[str, ...] = ()
+    reviewed: bool = False
+    """Whether it comes from a mapping file."""
+
+    @property
+    def kind(self) -> EntityKind:
+        """A link to or from a concept is SKOS's, whatever is at its other end."""
+        return self.source.kind if self.source.kind == self.target.kind else "concept"
+
+    @property
+    def axiom(self) -> Triple:
+        source, target = NamedNode(self.source.iri), NamedNode(self.target.iri)
+        same, below = _AXIOMS[self.kind]
+        if self.relation == ">":
+            return target, below, source
+        return source, same if self.relation == "=" else below, target
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "source": self.source.iri,
+            "source_label": self.source.label,
+            "relation": self.relation,
+            "target": self.target.iri,
+            "target_label": self.target.label,
+            "kind": self.kind,
+            "score": self.score,
+            "evidence": list(self.evidence),
+            "reviewed": self.reviewed,
+        }
+
+    def __repr__(self) -> str:
+        return f"<{self.source.label} {self.relation} {self.target.label}, {self.score:.2f}>"
