@@ -4,6 +4,8 @@ pyRdfa does the processing, in `distiller`. It loads rdflib, which takes longer 
 extraction, so a page whose only RDFa is Open Graph's `meta` elements is read without it.
 """
 
+from functools import cache
+
 from lxml.etree import _Element
 from pyoxigraph import NamedNode
 
@@ -13,6 +15,7 @@ from ..model import Document, Extraction
 from ..options import Options
 from ..rdf.literals import tagged
 from ..rdf.terms import Triple
+from .rdfa_prefixes import in_scope
 
 OPEN_GRAPH = {
     "og": "http://ogp.me/ns#",
@@ -68,6 +71,7 @@ def _licences(document: Document) -> list[_Element]:
 def _open_graph(marked: list[_Element], document: Document) -> list[Triple] | None:
     """The triples, if all the RDFa is Open Graph in the head."""
     triples: list[Triple] = []
+    namespaces = cache(lambda head: OPEN_GRAPH | in_scope(head, document.address))
     for meta in marked:
         head, content = meta.getparent(), meta.get("content")
         if meta.tag != "meta" or content is None or head is None or head.tag != "head":
@@ -76,19 +80,10 @@ def _open_graph(marked: list[_Element], document: Document) -> list[Triple] | No
             return None
         for name in tokens(meta, "property"):
             prefix, colon, local = name.partition(":")
-            namespace = _bound(prefix, head) or OPEN_GRAPH.get(prefix)
+            namespace = namespaces(head).get(prefix.lower())
             if not colon or not (namespace or prefix in _UNDECLARED):
                 return None
             if predicate := iri(namespace + local if namespace else name):
                 value = tagged(content, language_of(meta))
                 triples.append((NamedNode(document.base), predicate, value))
     return triples
-
-
-def _bound(prefix: str, head: _Element) -> str | None:
-    for element in (head, *head.iterancestors()):
-        words = tokens(element, "prefix")
-        declared = dict(zip(words[::2], words[1::2], strict=False)).get(f"{prefix}:")
-        if namespace := declared or element.get(f"xmlns:{prefix}") or element.nsmap.get(prefix):
-            return namespace
-    return None

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import urlsplit
 from xml.dom import minidom
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 import rdflib
 from lxml import etree
@@ -23,12 +23,15 @@ from ..html.carried_rdf import iri
 from ..model import Document
 from ..rdf.iris import resolve
 from ..rdf.literals import TIMES, datatype_of, tagged
-from ..rdf.terms import TYPE, Namespace, Term, Triple
+from ..rdf.terms import RDF, TYPE, Namespace, Term, Triple
+from .rdfa_prefixes import declared, in_scope
 
 _RDFA = Namespace("http://www.w3.org/ns/rdfa#")
-_DROPPED = frozenset({"role", "version", "datetime", f"{XML}base", "xml:base"})
+_DROPPED = frozenset({"role", "version", "datetime", f"{XML}base", "xml:base", "prefix"})
 _NOWHERE = "about:invalid"
-_MARKUP_TYPES = ("XMLLiteral", "HTML")
+_XHTML = "http://www.w3.org/1999/xhtml"
+_DECLARATION = re.compile(r' (xmlns(?::[^\s=]+)?)=("[^"]*")')
+_XML_NAME = re.compile(r"(?!xml)[^\W\d][\w.-]*")
 _MASK = ".as-written"
 """Hides a datatype from rdflib, which would rewrite the value, or log a traceback about it."""
 
@@ -39,9 +42,7 @@ def distil(document: Document, marked: list[_Element], prefixes: Mapping[str, st
     doctype = document.root.getroottree().docinfo.public_id
     if "RDFa 1.0" in (document.root.get("version") or doctype or ""):
         _upgrade(top)
-    for prefix, namespace in prefixes.items():
-        if not top.hasAttribute(f"xmlns:{prefix}"):
-            top.setAttribute("prefix", f"{top.getAttribute('prefix')} {prefix}: {namespace}")
+    _declare(top, {**prefixes, **declared(document.root, document.address)})
     graph, options = _Recorder(), _Quiet(embedded_rdf=False, vocab_expansion=False)
     is_html = document.root.tag == "html"
     options.host_language = HostLanguage.html5 if is_html else HostLanguage.rdfa_core
@@ -100,7 +101,7 @@ def _dom(document: Document, marked: list[_Element]) -> minidom.Element:
             kept.add(each)
 
     dom = minidom.Document()
-    top = _copy(document.root, dom, document.base)
+    top = _copy(document.root, dom, document)
     stack = [(document.root, top)]
     while stack:
         element, copy = stack.pop()
@@ -108,7 +109,7 @@ def _dom(document: Document, marked: list[_Element]) -> minidom.Element:
             copy.appendChild(dom.createTextNode(element.text))
         for child in element:
             if child in kept or child in whole:
-                stack.append((child, copy.appendChild(_copy(child, dom, document.base))))
+                stack.append((child, copy.appendChild(_copy(child, dom, document))))
             if element in whole and child.tail:
                 copy.appendChild(dom.createTextNode(child.tail))
     return top
@@ -136,28 +137,36 @@ def _needs_content(element: _Element) -> bool:
     return "property" in names and "content" not in names
 
 
-def _copy(element: _Element, dom: minidom.Document, base: str) -> minidom.Element:
+def _copy(element: _Element, dom: minidom.Document, document: Document) -> minidom.Element:
     tag = str(element.tag).rpartition("}")[2]
     # `base` has been applied already, and pyRdfa would not resolve a relative one.
     copy = dom.createElement("span" if tag == "base" else tag)
-    parent = element.getparent()
-    inherited = {} if parent is None else parent.nsmap
-    for prefix, namespace in element.nsmap.items():
-        if prefix and inherited.get(prefix) != namespace:
-            copy.setAttribute(f"xmlns:{prefix}", namespace)
-    for name, value in _attributes(element, base).items():
-        copy.setAttribute(name, value)
+    _declare(copy, declared(element, document.address))
+    for name, value in _attributes(element, document).items():
+        # Without a namespace, minidom takes `xml:lang` and `lang` for one attribute.
+        copy.setAttributeNS(name.rpartition(":")[0] or None, name, value)
     return copy
 
 
-def _attributes(element: _Element, base: str) -> dict[str, str]:
+def _declare(element: minidom.Element, prefixes: Mapping[str, str]) -> None:
+    if prefixes:
+        pairs = (f"{prefix}: {_escaped(namespace)}" for prefix, namespace in prefixes.items())
+        element.setAttribute("prefix", " ".join(pairs))
+
+
+def _attributes(element: _Element, document: Document) -> dict[str, str]:
     """The attributes, in forms that pyRdfa and rdflib read rightly and without complaint."""
-    said = {k.replace(XML, "xml:"): v for k, v in element.items() if k not in _DROPPED}
+    said = {
+        name.replace(XML, "xml:"): value
+        for name, value in element.items()
+        if name not in _DROPPED and not name.startswith("xmlns:")
+    }
     for name in said.keys() & {"lang", "xml:lang"}:
         said[name] = tagged("", said[name].strip()).language or ""
     for name in said.keys() & {"href", "src"}:
         # A link that leads nowhere still keeps its element from being read as text.
-        said[name] = target.value if (target := resolve(said[name], base)) else _NOWHERE
+        target = resolve(said[name], document.base)
+        said[name] = target.value if target else _NOWHERE
     for name in said.keys() & {"about", "resource", "vocab"}:
         said[name] = _escaped(said[name].strip())
     for name in said.keys() & {"property", "typeof", "rel", "rev"}:
@@ -168,16 +177,43 @@ def _attributes(element: _Element, base: str) -> dict[str, str]:
         if datatype := datatype_of(said["content"], TIMES):
             said.setdefault("datatype", datatype.value)
     if datatype_name := said.get("datatype", "").strip():
-        if datatype_name.endswith(_MARKUP_TYPES):
-            said["content"] = _inner_markup(element, is_html=datatype_name.endswith("HTML"))
+        if (markup := _markup(element, datatype_name, document)) is not None:
+            said["content"] = markup
         said["datatype"] = _escaped(datatype_name) + _MASK
     return said
 
 
-def _inner_markup(element: _Element, *, is_html: bool) -> str:
-    method: Any = "html" if is_html else "xml"
-    children = (etree.tostring(child, encoding="unicode", method=method) for child in element)
+def _markup(element: _Element, datatype: str, document: Document) -> str | None:
+    """The element's content, if the datatype is one of the two whose values are markup."""
+    if not datatype.endswith(("XMLLiteral", "HTML")):
+        return None
+    prefixes = in_scope(element, document.address)
+    prefix, colon, local = datatype.partition(":")
+    namespace = {"rdf": RDF, **prefixes}.get(prefix.lower(), f"{prefix}:")
+    datatype = namespace + local if colon else _vocabulary(element) + datatype
+    if datatype == RDF + "HTML":
+        children = (etree.tostring(child, encoding="unicode", method="html") for child in element)
+    elif datatype == RDF + "XMLLiteral":
+        scope = {
+            f"xmlns:{name}": iri for name, iri in prefixes.items() if _XML_NAME.fullmatch(name)
+        }
+        if document.root.tag == "html":
+            scope["xmlns"] = _XHTML
+        children = (_with_namespaces(child, scope) for child in element)
+    else:
+        return None
     return escape(element.text or "") + "".join(children)
+
+
+def _with_namespaces(child: _Element, scope: Mapping[str, str]) -> str:
+    """An XML literal stands alone, so each of its top elements declares all that is in scope."""
+    text = etree.tostring(child, encoding="unicode")
+    if not isinstance(child.tag, str):
+        return text
+    start = text.partition(">")[0].removesuffix("/")
+    own = {name: quoteattr(iri) for name, iri in scope.items()} | dict(_DECLARATION.findall(start))
+    declarations = "".join(f" {name}={iri}" for name, iri in sorted(own.items()))
+    return _DECLARATION.sub("", start) + declarations + text[len(start) :]
 
 
 def _escaped(reference: str) -> str:
@@ -192,7 +228,11 @@ def _spelled_out(term: str, element: _Element) -> str:
     """pyRdfa takes only ASCII for a term, so `property="著者"` becomes a whole IRI."""
     if term.isascii() or ":" in term:
         return term
-    return str(element.xpath("string(ancestor-or-self::*[@vocab][1]/@vocab)")).strip() + term
+    return _vocabulary(element) + term
+
+
+def _vocabulary(element: _Element) -> str:
+    return str(element.xpath("string(ancestor-or-self::*[@vocab][1]/@vocab)")).strip()
 
 
 def _with_patterns_copied(triples: list[Triple]) -> list[Triple]:

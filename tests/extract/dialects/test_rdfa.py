@@ -1,6 +1,7 @@
 import pytest
 
 from kakehashi.extract import extract
+from kakehashi.extract.rdf.terms import RDF
 
 EX = 'vocab="http://example.org/terms#"'
 USES = "<> <http://www.w3.org/ns/rdfa#usesVocabulary> ex: ."
@@ -111,3 +112,45 @@ def test_a_real_page_gives_the_same_triples_each_time(shared):
     first, second = (extract(page, only="rdfa") for _ in range(2))
     assert first.triples == second.triples
     assert "http://rdfs.org/sioc/ns#has_creator" in {p.value for _, p, _ in first.triples}
+
+
+XHTML = 'xmlns="http://www.w3.org/1999/xhtml"'
+IN_HTML_AND_XHTML = pytest.mark.parametrize("root", ["html", f"html {XHTML}"])
+
+
+@IN_HTML_AND_XHTML
+@pytest.mark.parametrize(
+    ("attributes", "value"),
+    [
+        ('datatype="e:XMLLiteral"', '"H2O"^^ex:XMLLiteral'),
+        ('datatype="e:myHTML"', '"H2O"^^ex:myHTML'),
+        (f'datatype="r:HTML" prefix="r: {RDF}"', '"H<sub>2</sub>O"^^rdf:HTML'),
+        (f'datatype="{RDF}HTML"', '"H<sub>2</sub>O"^^rdf:HTML'),
+        ('xml:lang="fr" lang="en"', '"H2O"@fr'),
+        ('lang="en" xml:lang="fr"', '"H2O"@fr'),
+        ('lang="en" xml:lang=""', '"H2O"'),
+        ('xmlns:content="http://example.org/c#" content="water"', '"water"'),
+    ],
+)
+def test_a_value_follows_its_datatypes_iri_and_xml_lang(declares, root, attributes, value):
+    body = f'<p property="e:n" {attributes}>H<sub>2</sub>O</p>'
+    page = f'<{root} prefix="e: http://example.org/terms#"><body>{body}</body></html>'
+    declares("rdfa", page, f"<> ex:n {value}.")
+
+
+@IN_HTML_AND_XHTML
+def test_an_xml_literal_declares_the_namespaces_in_scope(declares, root):
+    page = f"""<{root} xmlns:e="http://example.org/terms#"><body prefix="f: urn:f:">
+        <p property="e:n" datatype="rdf:XMLLiteral">&lt;<b id="a">B<i>I</i></b>.<br/></p>
+        </body></html>"""
+    scope = f'{XHTML} xmlns:e="http://example.org/terms#" xmlns:f="urn:f:"'
+    value = f'&lt;<b id="a" {scope}>B<i>I</i></b>.<br {scope}/>'
+    declares("rdfa", page, f"<> ex:n '{value}'^^rdf:XMLLiteral.")
+
+
+@IN_HTML_AND_XHTML
+@pytest.mark.parametrize("body", ["", '<p about="#x"></p>'])
+def test_a_relative_prefix_is_relative_to_the_document_and_not_to_its_base(declares, root, body):
+    page = f"""<{root} prefix="a: terms/a#" xmlns:b="../b/"><head><base href="http://example.com/"/>
+        <meta property="a:p b:p" content="v"/></head><body>{body}</body></html>"""
+    declares("rdfa", page, '<http://example.com/> <terms/a#p> "v"; <../b/p> "v".')
