@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from .outputs import guard_outputs
 from .settings import lexicon_option
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -30,22 +31,30 @@ def info(lexicon: str | None) -> None:
 
 
 @command.command()
-@click.option("--edict", type=_FILE, required=True, help="EDICT or EDICT2, in EUC-JP or UTF-8.")
+@click.option("--edict", type=_FILE, required=True, help="EDICT or EDICT2, such as edict2.gz.")
 @click.option(
     "--wordnet",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    required=True,
     help="The folder of WordNet 3.0's database, as in NLTK's data.",
 )
 @click.option("--wnja", type=_FILE, help="The Japanese WordNet's wn-data-jpn.tab.")
-@click.option("--dcterms", type=_FILE, required=True, help="DCMI Metadata Terms, as RDF.")
-@click.option("--schema", type=_FILE, required=True, help="Schema.org, as RDF.")
+@click.option("--dcterms", type=_FILE, help="DCMI Metadata Terms, as RDF.")
+@click.option("--schema", type=_FILE, help="Schema.org, as RDF.")
 @click.option("-o", "--output", metavar="FILE", required=True, help="The lexicon to write.")
 def build(
-    edict: Path, wordnet: Path, wnja: Path | None, dcterms: Path, schema: Path, output: str
+    edict: Path,
+    wordnet: Path | None,
+    wnja: Path | None,
+    dcterms: Path | None,
+    schema: Path | None,
+    output: str,
 ) -> None:
-    """Compile a lexicon from source files. The same files give the same bytes."""
+    """Compile a lexicon from source files. The same files give the same bytes.
+
+    To update EDICT, give only --edict: the rest is taken from the lexicon in use.
+    """
     from ..lexicon.building import Sources, build
 
+    guard_outputs([output], [edict, wnja, dcterms, schema])
     build(Sources(edict=edict, wordnet=wordnet, wnja=wnja, dcterms=dcterms, schema=schema), output)
     click.echo(f"Wrote {output}. Use it with --lexicon or KAKEHASHI_LEXICON.", err=True)

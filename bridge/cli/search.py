@@ -4,6 +4,7 @@ import click
 
 from ..output.files import replacing
 from .inputs import verbose_option
+from .outputs import guard_outputs
 from .settings import lexicon_option
 
 _COLUMNS = ("value", "heading", "page", "part", "row", "subject")
@@ -35,6 +36,7 @@ def command(
     from ..query.results import Results
     from ..store import Store
 
+    guard_outputs([output], [lexicon], store=store)
     with Store(store, read_only=True) as opened:
         hits = opened.search(text, concept, lexicon=lexicon)
     columns = _COLUMNS[:-1] if format == "table" else _COLUMNS

@@ -11,6 +11,7 @@ from pathlib import Path
 from ..data import FOLDER
 from ..extract.errors import UsageError
 from . import container
+from .credits import credit, licence_of
 from .morphology import bases
 from .record_table import RecordTable
 from .records import Entry, Link, Sense, Synset, Word
@@ -26,6 +27,9 @@ class Lexicon:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.header, self._sections = container.unpack(path)
+        # The terms on which a source is offered can change after a lexicon is built.
+        for name, source in self.header["sources"].items():
+            source |= credit(name, source["version"])
         self._synsets, self._english, self._japanese, self._readings = (
             RecordTable(name, self._sections)
             for name in ("synsets", "english", "japanese", "readings")
@@ -47,6 +51,11 @@ class Lexicon:
     def version(self) -> str:
         """A digest of the contents."""
         return str(self.header["version"])
+
+    @property
+    def licence(self) -> str:
+        """The IRI of the licence that the lexicon, and so any large extract of it, is under."""
+        return licence_of(self.header["sources"]["edict"]["version"])
 
     def senses(self, word: str, pos: str = "n") -> list[str]:
         """The synsets of an English lemma, commonest first. `pos` is "n", "v" or "a"."""
@@ -90,6 +99,14 @@ class Lexicon:
     def headwords(self) -> Iterator[str]:
         """Every Japanese headword, in no particular order."""
         yield from self._japanese.keys.iterkeys()
+
+    def synset_ids(self) -> Iterator[str]:
+        """Every synset's id, in no particular order."""
+        yield from self._synsets.keys.iterkeys()
+
+    def english_words(self) -> Iterator[str]:
+        """Every English word and phrase, in no particular order."""
+        yield from self._english.keys.iterkeys()
 
     def _synset(self, id: str) -> Synset:
         """Raises `KeyError` for an id that WordNet 3.0 does not have."""

@@ -1,11 +1,13 @@
-"""EDICT and EDICT2, in EUC-JP or UTF-8.
+"""EDICT and EDICT2, in EUC-JP or UTF-8, with or without gzip.
 
 著者 [ちょしゃ] /(n) author (usu. of a particular book)/writer/(P)/
 発行(P);發行(oK) [はっこう] /(n,vs) (1) publication/(n,vs) (2) {comp} event/(P)/EntL1477390X/
 """
 
+import gzip
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +16,10 @@ from ...extract.errors import InputError
 from ..vocabulary import keywords
 
 _LINE = re.compile(r"(?P<words>\S+) (?:\[(?P<readings>[^\]]+)\] )?/(?P<body>.*)")
-_TAG = re.compile(r"\s*(?:\(([\w,:-]+|See [^/]*?)\)|\{([\w,-]+)\})(?=\s|$)")
+_TAG = re.compile(r"\s*(?:\(([\w,:-]+)\)|\{([\w,;-]+)\})(?=\s|$)")
+# EDICT2 has these among a sense's tags: cross-references, and the forms that alone have the sense.
+_REFERENCE = re.compile(r"\s*\((?:See|ant:) (?:[^()]|\([^()]*\))*\)")
+_RESTRICTION = re.compile(r"\s*\(([^()a-z]*[^\x00-\x7f][^()a-z]*) only\)")
 _PART_OF_SPEECH = re.compile(
     r"n(-\w+)?|v[1245knrsz][\w-]*|v[it]|adj(-\w+)?|adv(-to)?|aux(-\w+)?"
     r"|exp|int|pn|prt|conj|cop(-da)?|ctr|num|pref|suf|unc"
@@ -29,7 +34,7 @@ _PARTS = {"n": "n", "n-adv": "n", "n-t": "n", "n-pr": "n", "vs": "v", "vs-i": "v
         f"v5{ending}": "v" for ending in ("b", "g", "k", "k-s", "m", "n", "r", "r-i", "s", "t", "u")
     },
 }
-_IRREGULAR = frozenset({"iK", "oK", "ik", "ok", "io"})
+_IRREGULAR = frozenset({"iK", "oK", "ik", "ok", "io", "rK", "rk", "sK", "sk"})
 
 
 @dataclass
@@ -40,6 +45,8 @@ class Meaning:
     tags: set[str] = field(default_factory=set)
     glosses: list[str] = field(default_factory=list)
     notes: set[str] = field(default_factory=set)
+    only: set[str] = field(default_factory=set)
+    """The spellings or readings that have this sense, if not all of the entry's do."""
 
     @property
     def parts(self) -> str:
@@ -77,7 +84,10 @@ def read_edict(path: Path) -> tuple[str, list[Headword]]:
 def _decode(path: Path) -> str:
     data = path.read_bytes()
     if data.startswith(b"\x1f\x8b"):
-        raise InputError(str(path), "the dictionary is compressed: unpack it first")
+        try:
+            data = gzip.decompress(data)
+        except (EOFError, OSError, zlib.error):
+            raise InputError(str(path), "the compressed file is damaged: get it again") from None
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return data.decode("utf-16", "replace")
     furthest = 0
@@ -106,8 +116,15 @@ def _headwords(line: re.Match[str]) -> Iterator[Headword]:
                 len(forms) == 1 or "P" in marks
                 for forms, marks in ((words, word_marks), (readings, reading_marks))
             )
-            irregular = bool(_IRREGULAR & (word_marks | reading_marks | meanings[0].tags))
-            yield Headword(word, reading, meanings, common, irregular)
+            if own := [each for each in meanings if _applies(each.only, word, reading, spellings)]:
+                irregular = bool(_IRREGULAR & (word_marks | reading_marks | own[0].tags))
+                yield Headword(word, reading, own, common, irregular)
+
+
+def _applies(only: set[str], word: str, reading: str, spellings: set[str]) -> bool:
+    """A sense may be restricted to some spellings, to some readings, or to both."""
+    words, readings = only & spellings, only - spellings
+    return (not words or word in words) and (not readings or reading in readings)
 
 
 def _forms(text: str) -> list[tuple[str, set[str]]]:
@@ -119,14 +136,12 @@ def _forms(text: str) -> list[tuple[str, set[str]]]:
 def _meanings(items: list[str]) -> list[Meaning]:
     meanings: list[Meaning] = []
     for item in items:
-        tags: list[str] = []
-        while match := _TAG.match(item):
-            tags += [] if (match[1] or "").startswith("See ") else (match[1] or match[2]).split(",")
-            item = item[match.end() :]
+        tags, only, item = _leading_tags(item)
         pos = frozenset(filter(_PART_OF_SPEECH.fullmatch, tags))
         if not meanings or any(tag.isdigit() for tag in tags):
             meanings.append(Meaning(pos or (meanings[-1].pos if meanings else frozenset("n"))))
         meaning = meanings[-1]
+        meaning.only |= only
         meaning.tags.update(tag for tag in tags if tag not in pos and not tag.isdigit())
         while notes := re.findall(r"\([^()]*\)", item):
             meaning.notes |= keywords(" ".join(notes))
@@ -134,3 +149,16 @@ def _meanings(items: list[str]) -> list[Meaning]:
         if gloss := " ".join(item.split()):
             meaning.glosses.append(gloss)
     return [meaning for meaning in meanings if meaning.glosses]
+
+
+def _leading_tags(item: str) -> tuple[list[str], set[str], str]:
+    """The tags before a gloss, the forms that they restrict it to, and the rest."""
+    tags: list[str] = []
+    only: set[str] = set()
+    while match := _TAG.match(item) or _RESTRICTION.match(item) or _REFERENCE.match(item):
+        if match.re is _TAG:
+            tags += re.split("[,;]", match[1] or match[2])
+        elif match.re is _RESTRICTION:
+            only.update(re.split(r",\s*", unicodedata.normalize("NFKC", match[1])))
+        item = item[match.end() :]
+    return tags, only, item

@@ -54,7 +54,9 @@ def compile_entries(
     wordnet: WordNet,
     wnja: Mapping[str, Sequence[str]],
     weights: Mapping[str, float],
+    earlier: Mapping[str, Entry],
 ) -> dict[str, Entry]:
+    """A word whose senses are as in its `earlier` entry keeps the links that it had there."""
     linked = nouns(lines)
     linker = Linker(wordnet, linked)
     spellings: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -62,17 +64,22 @@ def compile_entries(
         spellings[_identity(each[0])].append(text)
     entries = {}
     for text in progress(sorted(lines.keys() | wnja.keys()), "words"):
-        links = linker.links(text, weights) if text in linked else []
-        entry = Entry(links=_merge(links, wnja.get(text, ())))
+        entry = Entry()
         if text in lines:
             each = lines[text]
-            entry = entry._replace(
+            entry = Entry(
                 readings=list(dict.fromkeys(line.reading for line in each if line.reading)),
                 senses=[sense for pair in weigh(each) if (sense := _sense(*pair)).glosses],
                 common=each[0].common,
                 variants=[other for other in spellings[_identity(each[0])] if other != text],
             )
-        entries[text] = entry
+        if text not in linked:
+            links = []
+        elif text in earlier and earlier[text].senses == entry.senses:
+            links = _without_wnja(earlier[text].links)
+        else:
+            links = linker.links(text, weights)
+        entries[text] = entry._replace(links=_merge(links, wnja.get(text, ())))
     return entries
 
 
@@ -110,3 +117,9 @@ def _merge(links: list[Link], listed: Sequence[str]) -> list[Link]:
         ),
         *(Link(synset, 0, "wnja") for synset in listed if synset not in exact),
     ]
+
+
+def _without_wnja(links: Sequence[Link]) -> list[Link]:
+    """Undoes `_merge`."""
+    own = (link for link in links if link.source != "wnja")
+    return [link._replace(source="gloss") if link.source == "both" else link for link in own]

@@ -1,3 +1,4 @@
+import gzip
 import json
 from dataclasses import replace
 
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kakehashi import InputError
+from kakehashi.lexicon import Lexicon
 from kakehashi.lexicon.building import build
 from kakehashi.lexicon.building.edict import read_edict
 
@@ -116,3 +118,56 @@ def test_the_command_builds_a_lexicon_that_an_option_or_a_variable_selects(
     assert json.loads(mapped.stdout)["synsets"][0]["iri"].endswith("-n")
     monkeypatch.setenv("KAKEHASHI_LEXICON", str(tmp_path / "mine.bin"))
     assert "EDICT 2020-01-02: 6 headwords" in cli("lexicon", "info").stdout
+
+
+def test_one_command_updates_edict_and_keeps_the_rest(cli, miniature, tmp_path, monkeypatch):
+    monkeypatch.setenv("KAKEHASHI_LEXICON", str(miniature.path))
+
+    def updated(text):
+        (tmp_path / "edict2.gz").write_bytes(gzip.compress(text.encode("euc_jp")))
+        cli("lexicon", "build", "--edict", tmp_path / "edict2.gz", "-o", tmp_path / "new.bin")
+        return Lexicon(tmp_path / "new.bin")
+
+    assert updated(EDICT2).version == miniature.version
+    newer = updated(EDICT2.replace("2020", "2026") + "筆者 [ひっしゃ] /(n) writer/EntL6/\n")
+    assert first_lemmas(newer, "筆者").lemmas == ["writer", "author"]
+    assert newer.entry("鶴") == miniature.entry("鶴")
+    assert (miniature.licence[-4:], newer.licence[-4:]) == ("3.0/", "4.0/")
+    assert "3.0" not in newer.header["sources"]["edict"]["licence"]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            "眼鏡 [めがね(P);がんきょう] /(n) (1) (uk) glasses"
+            "/(n) (2) (めがね, メガネ only) (uk) insight/(P)/EntL1572640X/",
+            ["眼鏡 めがね common: uk glasses; uk insight", "眼鏡 がんきょう: uk glasses"],
+        ),
+        (
+            "本(P);元 [もと(P)] /(n) (1) (See 元・もと・1,何(なに)) origin"
+            "/(n) (2) (元 only) {comp} source/(P)/",
+            ["本 もと common: origin", "元 もと: origin; comp source"],
+        ),
+        (
+            "甲(ateji);乙(rK) [こう(甲;乙);おつ(乙)(ok)] "
+            "/(n,adj-no) (ant: 丙) (arch) rank (in a list)/EntL1/",
+            ["甲 こう: arch rank", "乙 こう irregular: arch rank", "乙 おつ irregular: arch rank"],
+        ),
+        (
+            "アルバイト(P);バイト(sk) /(n,vs,vi) part-time job (ger: Arbeit)/(P)/EntL1019420X/",
+            ["アルバイト  common: part-time job", "バイト  irregular: part-time job"],
+        ),
+        ("ＣＤ [シーディー] /(n) {comp;music} CD/EntL2/", ["CD シーディー: comp music CD"]),
+        ("４° [しど] /EntL3/\nあ /(n) a/", ["あ : a"]),
+    ],
+)
+def test_edict2s_forms_marks_and_restrictions_are_read(tmp_path, line, expected):
+    (tmp_path / "edict2").write_bytes(line.encode("euc_jp"))
+
+    def shown(word):
+        marks = " common" * word.common + " irregular" * word.irregular
+        senses = (" ".join([*sorted(each.tags), *each.glosses]) for each in word.meanings)
+        return f"{word.text} {word.reading}{marks}: {'; '.join(senses)}"
+
+    assert list(map(shown, read_edict(tmp_path / "edict2")[1])) == expected

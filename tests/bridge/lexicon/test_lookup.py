@@ -17,7 +17,16 @@ def test_the_shipped_lexicon_is_whole_and_small():
 
 def test_info_credits_every_source(cli):
     shown = cli("lexicon", "info").stdout
-    for words in ("EDICT", "CC BY-SA", "Princeton", "NICT", "Dublin Core", "Schema.org", "114,038"):
+    for words in (
+        "EDICT 2021-02-03",
+        "CC BY-SA 3.0",
+        "now CC BY-SA 4.0",
+        "Princeton",
+        "NICT",
+        "Dublin Core",
+        "Schema.org",
+        "114,038",
+    ):
         assert words in shown
 
 
