@@ -18,6 +18,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat
 from ..extract.errors import UsageError, import_extra
 from ..extract.rdf.terms import XSD, Term, Triple, abbreviate
 from ..output.columns import aligned
+from ..output.spreadsheets import FORMULA
 
 if TYPE_CHECKING:
     import rdflib
@@ -29,8 +30,6 @@ Form: TypeAlias = OneOf["table", "truth", "graph"]
 GRAPH_FORMATS = ("ttl", "nt", "xml", "jsonld")
 
 _STRING = XSD("string")
-# What a spreadsheet would run. A signed number and a lone dash are only data.
-_FORMULA = re.compile(r"(?![+-][\d.,]*(?:[eE][+-]?\d+)?\Z)\s*[=+\-@＝＋－＠]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MOST_HTML_ROWS = 200
 
@@ -148,8 +147,8 @@ class Results:
     def to_csv(self, *, verbatim: bool = False) -> str:
         """The W3C's CSV. Unless `verbatim`, what a spreadsheet would run gets a leading '."""
         rows = [list(map(plain, row)) for row in self.terms]
-        if not verbatim and (count := sum(bool(_FORMULA.match(c)) for row in rows for c in row)):
-            rows = [[f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows]
+        if not verbatim and (count := sum(bool(FORMULA.match(c)) for row in rows for c in row)):
+            rows = [[f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in rows]
             log.warning("put ' before %d CSV cell(s) that a spreadsheet would run", count)
         text = io.StringIO()
         csv.writer(text).writerows([self.variables, *rows])
