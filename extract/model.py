@@ -191,6 +191,8 @@ class Field:
     """A list or, for a plain column of a sheet, `ColumnValues`."""
     part: str = ""
     """Such as "table 2", "list 1" or "head"."""
+    unit: str = ""
+    """The unit of its numbers, where a row under the header gives one."""
 
     @property
     def predicate(self) -> NamedNode:

@@ -1,8 +1,9 @@
 """Putting labels and their values into an `Extraction`, the same way for every dialect."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal as OneOf
 
 from pyoxigraph import Literal, NamedNode
@@ -31,14 +32,20 @@ class Recorder:
     """The one that the page declares for the part."""
 
     def add_property(
-        self, text: str, values: Sequence[Value], context: str = "", siblings: Sequence[str] = ()
+        self,
+        text: str,
+        values: Sequence[Value],
+        context: str = "",
+        siblings: Sequence[str] = (),
+        unit: str = "",
     ) -> None:
         """Record a label's values, split, typed and tagged as the options ask."""
         if not values:
             return
-        if self.options.split or self.options.typed or self.options.lang:
-            values = self._tagged(self._typed(text, self._split(text, list(values))))
-        self._add(text, "property", values, context, siblings)
+        values = self._split(text, values)
+        if self.options.typed or self.options.lang:
+            values = self._converted(values, self._typed(text, values))
+        self._add(text, "property", values, context, siblings, unit)
         self._label_links(values)
 
     def add_class(
@@ -52,7 +59,9 @@ class Recorder:
 
     def add_statements(self, predicate: NamedNode, values: Sequence[Value]) -> None:
         """Record values of a property that is in a shared vocabulary already."""
-        self.found.statements += [(v.subject, predicate, v.object) for v in self._tagged(values)]
+        if self.options.lang:
+            values = self._converted(values, {})
+        self.found.statements += [(v.subject, predicate, v.object) for v in values]
         self._label_links(values)
 
     def _add(
@@ -62,6 +71,7 @@ class Recorder:
         values: Sequence[Value],
         context: str,
         siblings: Sequence[str],
+        unit: str = "",
     ) -> None:
         iri = self._iri(text, role)
         if iri.value.startswith(_SHARED):
@@ -69,7 +79,7 @@ class Recorder:
             self.found.statements += [(v.subject, predicate, v.object) for v in values]
             return
         label = Label(text, iri, role, context, tuple(siblings))
-        self.found.fields.append(Field(label, values, self.part))
+        self.found.fields.append(Field(label, values, self.part, unit))
         self.found.statements.append((iri, LABEL, Literal(text, language=language(text))))
 
     def _iri(self, text: str, role: OneOf["property", "class"]) -> NamedNode:
@@ -83,12 +93,12 @@ class Recorder:
         if isinstance(values, ColumnValues):
             return
         self.found.statements += [
-            (value.object, LABEL, self._literal(value.text))
+            (value.object, LABEL, _literal({}, self.options.lang, self.language, value.text))
             for value in values
             if type(value.object) is NamedNode and value.text
         ]
 
-    def _split(self, text: str, values: list[Value]) -> list[Value]:
+    def _split(self, text: str, values: Sequence[Value]) -> Sequence[Value]:
         for request in self.options.split:
             name, _, separator = request.partition("=")
             if local_name(name) != local_name(text):
@@ -99,36 +109,49 @@ class Recorder:
             values = [piece for value in values for piece in _pieces(value, pattern)]
         return values
 
-    def _typed(self, text: str, values: list[Value]) -> list[Value]:
-        if not self.options.typed or any(isinstance(v.object, NamedNode) for v in values):
-            return values
+    def _typed(self, text: str, values: Sequence[Value]) -> dict[str, Literal]:
+        """The typed literal for each text, if the options ask for types and the column has one."""
+        if not self.options.typed:
+            return {}
+        if isinstance(values, ColumnValues):
+            texts = list(filter(None, values.texts))
+        elif any(isinstance(value.object, NamedNode) for value in values):
+            return {}
+        else:
+            texts = [value.text for value in values]
         from .values.typed_columns import AmbiguousError, typed_column
 
         try:
-            literals = typed_column(text, [value.text for value in values])
+            return typed_column(text, texts)
         except AmbiguousError as doubt:
             self.found.warn(f"{self.part}, {text}: left as text, because {doubt}")
-            return values
-        return [v._replace(object=literals[v.text]) if v.text in literals else v for v in values]
+            return {}
 
-    def _tagged(self, values: Sequence[Value]) -> Sequence[Value]:
-        if not self.options.lang:
+    def _converted(self, values: Sequence[Value], typed: dict[str, Literal]) -> Sequence[Value]:
+        """The values with their types, or else with the language that the options ask for."""
+        if not typed and not self.options.lang:
             return values
+        literal = partial(_literal, typed, self.options.lang, self.language)
+        if isinstance(values, ColumnValues):
+            return replace(values, literal=literal)
         return [
-            v._replace(object=self._literal(v.text)) if v.object == Literal(v.text) else v
-            for v in values
+            v._replace(object=literal(v.text)) if v.object == Literal(v.text) else v for v in values
         ]
 
-    def _literal(self, text: str) -> Literal:
-        tag = self.options.lang
-        if not tag or not _has_words(text):
-            return Literal(text)
-        if tag == "auto":
-            tag = self.language or ("ja" if language(text) == "ja" else None)
-        try:
-            return Literal(text, language=tag.replace("_", "-") if tag else None)
-        except ValueError:  # The page's own tag is malformed.
-            return Literal(text)
+
+def _literal(
+    typed: Mapping[str, Literal], tag: str | None, declared: str | None, text: str
+) -> Literal:
+    if text in typed:
+        return typed[text]
+    if not tag or not _has_words(text):
+        return Literal(text)
+    if tag == "auto":
+        tag = declared or ("ja" if language(text) == "ja" else None)
+    try:
+        return Literal(text, language=tag.replace("_", "-") if tag else None)
+    except ValueError:  # The page's own tag is malformed.
+        return Literal(text)
 
 
 def value_of(subject: Node, text: str, resource: NamedNode | None = None, line: int = 0) -> Value:

@@ -31,10 +31,13 @@ class _Entry:
 
 def read(document: Document, options: Options, found: Extraction) -> None:
     outline = Outline(document, "dl", "ol", "ul")
-    for number, element in enumerate((each for each in outline.elements if each.tag == "dl"), 1):
+    for number, element, entries in _definition_lists(outline):
         recorder = Recorder(found, options, f"list {number}", language_of(element))
-        if reason := _read_definitions(element, f"list-{number}", outline, recorder):
+        struck = len(outline.reader.struck)
+        if reason := _read_definitions(element, entries, f"list-{number}", outline, recorder):
             log.info("%s: skipped %s: %s", found.name, recorder.part, reason)
+        elif warning := outline.reader.struck_warning(struck):
+            found.warn(f"{recorder.part}: {warning}")
     for element in outline.elements:
         if (
             element.tag != "dl"
@@ -46,9 +49,37 @@ def read(document: Document, options: Options, found: Extraction) -> None:
                 record_reference([], [item], outline, recorder)
 
 
-def _read_definitions(dl: _Element, place: str, outline: Outline, recorder: Recorder) -> str | None:
+def _definition_lists(outline: Outline) -> list[tuple[int, _Element, list[_Entry]]]:
+    """Each list with its number and entries. A run of lists with one entry each is one list."""
+    lists: list[tuple[int, _Element, list[_Entry]]] = []
+    last: _Element | None = None
+    for number, dl in enumerate((each for each in outline.elements if each.tag == "dl"), 1):
+        entries = [entry for entry in _entries(dl, outline) if entry.terms and entry.definitions]
+        is_single = len(entries) == 1 and not outline.visibility.hides(dl) and not dl.get("id")
+        if is_single and last is not None and _follows(dl, last):
+            lists[-1][2].extend(entries)
+        else:
+            lists.append((number, dl, entries))
+        last = dl if is_single else None
+    return lists
+
+
+def _follows(dl: _Element, last: _Element) -> bool:
+    """Whether a list comes right after another, each perhaps alone in a wrapper such as `li`."""
+    while (parent := dl.getparent()) is not None:
+        if parent is last.getparent():
+            return next(dl.itersiblings("*", preceding=True), None) is last
+        wrapper = last.getparent()
+        if wrapper is None or len(parent.findall("*")) > 1 or len(wrapper.findall("*")) > 1:
+            break
+        dl, last = parent, wrapper
+    return False
+
+
+def _read_definitions(
+    dl: _Element, entries: list[_Entry], place: str, outline: Outline, recorder: Recorder
+) -> str | None:
     """Record a definition list, or say why not."""
-    entries = [entry for entry in _entries(dl, outline) if entry.terms and entry.definitions]
     if not entries:
         return "it has no term with a definition"
     if is_navigation(dl):

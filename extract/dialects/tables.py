@@ -1,5 +1,7 @@
 """Tables: each heading is a property, and each row (or column, or key-value table) a subject."""
 
+from dataclasses import replace
+
 from lxml.etree import _Element
 
 from ..html.outline import Outline, language_of
@@ -7,52 +9,79 @@ from ..html.text import TextItem
 from ..model import Document, Extraction
 from ..options import Options
 from ..recording import Recorder
-from ..tables.fields import UnderstoodTable, record, record_skipped
+from ..tables.fields import SkippedTable, UnderstoodTable, record, record_skipped
 from ..tables.grid import Allowance, Grid
 from ..tables.html import GridBuilder, doubt_about
-from ..tables.layout import NoDataError
+from ..tables.layout import Layout, NoDataError
 from ..tables.selection import TableSelection
+from ..tables.shapes import interpret
+from ..tables.subjects import RecordNamer
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:
     outline = Outline(document, "table")
     tables = list(enumerate(outline.elements, 1))
-    choice = TableSelection(options.tables)
+    choice = TableSelection(options, document.name)
+    namer = RecordNamer(options, found)
     nested: dict[_Element, list[TextItem]] = {}
     builder = GridBuilder(outline, nested, Allowance(document.name, options.max_cells))
-    outcomes: dict[int, UnderstoodTable | tuple[Grid, str]] = {}
+    outcomes: dict[int, UnderstoodTable | SkippedTable] = {}
     # Backwards, because a cell's values depend on what the tables inside it turn out to be.
     for number, table in reversed(tables):
-        if reason := choice.objection(number, table.get("id"), doubt_about(table, outline)):
-            outcomes[number] = Grid([]), reason
+        names = list(filter(None, (str(number), table.get("id"))))
+        if reason := choice.objection(names, doubt_about(table, outline)):
+            outcomes[number] = SkippedTable(reason, names)
             continue
+        struck = len(outline.reader.struck)
         grid = builder.build(table)
         try:
-            layout = choice.layout(grid, number)
+            layout = _layout(grid, names, choice)
         except NoDataError as error:
-            outcomes[number] = grid, str(error)
-        else:
-            outcomes[number] = UnderstoodTable.named(
-                grid, layout, f"table-{number}", outline.subject
-            )
-        if next(table.iterancestors("table"), None) is not None:
-            nested[table] = _as_values(outcomes[number])
-    choice.check(document.name, len(tables))
+            columns = list(zip(*(row.cells for row in grid.rows), strict=True))
+            outcomes[number] = SkippedTable(str(error), names, columns, grid.caption)
+            if grid.is_nested:
+                nested[table] = _lines(grid)
+            continue
+        if warning := outline.reader.struck_warning(struck):
+            layout = replace(layout, doubts=[*layout.doubts, warning])
+        subjects = namer.on_page(layout, number, grid.id, outline.subject)
+        outcomes[number] = UnderstoodTable(layout, subjects, names, grid.classes)
+        if grid.is_nested:
+            nested[table] = [TextItem("", subject) for each in subjects for subject in each]
+    choice.check(len(tables))
+    namer.check()
     for number, table in tables:
         outcome = outcomes[number]
         if isinstance(outcome, UnderstoodTable):
             recorder = Recorder(found, options, f"table {number}", language_of(table))
             record(outcome, recorder, outline.heading(table), outline.term)
         else:
-            record_skipped(*outcome, f"table {number}", found)
+            record_skipped(outcome, f"table {number}", found)
 
 
-def _as_values(outcome: UnderstoodTable | tuple[Grid, str]) -> list[TextItem]:
-    """What a table gives the cell around it: its records, or if it has none its lines of text."""
-    if isinstance(outcome, UnderstoodTable):
-        return [TextItem("", subject) for subjects in outcome.subjects for subject in subjects]
+def _layout(grid: Grid, names: list[str], choice: TableSelection) -> Layout:
+    """Read a grid as the user asked, or as it shows itself. Raises `NoDataError`."""
+    shape = choice.shape(names)
+    stated = choice.header_rows(names)
+    general = choice.header_rows(["all"])
+    # Rows that are stated for all of a page's tables pass over those that are too short.
+    if not stated and general and grid.rows and grid.rows[-1].number >= general[-1].stop:
+        stated = general
+    headers = choice.headers(
+        stated, [row.number for row in grid.rows] if stated else (), f"table {names[0]}"
+    )
+    try:
+        return interpret(grid, shape, headers)
+    except NoDataError:
+        if shape or not choice.is_named(names):
+            raise
+        return interpret(grid, "records")
+
+
+def _lines(grid: Grid) -> list[TextItem]:
+    """What a table with no records gives the cell around it."""
     items: list[TextItem] = []
-    for row in outcome[0].rows:
+    for row in grid.rows:
         cells = row.filled
         if len(cells) == 1 and cells[0].items:
             items += cells[0].items

@@ -1,4 +1,4 @@
-"""An element's content as a reader sees it: no hidden text, ruby readings or footnote marks."""
+"""An element's content as a reader sees it: no hidden or struck text, readings or note marks."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,6 +22,7 @@ _UNSEEN = frozenset(
     {"script", "style", "template", "noscript", "rt", "rp", "rtc", "svg", "iframe", "select"}
     | {"datalist", "textarea", "annotation", "annotation-xml", "audio", "video", "map", "title"}
 )
+_STRUCK = frozenset({"del", "s", "strike"})
 _BLOCKS = frozenset(
     {"p", "div", "br", "hr", "ul", "ol", "dl", "dt", "dd", "blockquote", "address", "center"}
     | {"h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "header", "footer", "aside"}
@@ -67,6 +68,15 @@ class TextReader:
     def __init__(self, base: str, visibility: Visibility) -> None:
         self._base = base
         self._hides = visibility.hides
+        self._conceals = visibility.conceals
+        self.struck: list[_Element] = []
+        """The struck-out elements that have been left out so far."""
+
+    def struck_warning(self, start: int = 0) -> str:
+        """What to tell the user of the struck-out text from `start` on, if there was any."""
+        texts = [text for each in dict.fromkeys(self.struck[start:]) if (text := _all_text(each))]
+        more = f", and {len(texts) - 1:,} more like it" if texts[1:] else ""
+        return f"left out the struck-out text {collapse(texts[0])[:40]!r}{more}" if texts else ""
 
     def text(self, element: _Element) -> str:
         """All that shows, with a line break between blocks."""
@@ -101,7 +111,7 @@ class TextReader:
         if len(child) or f"{element.text or ''}{child.tail or ''}".strip():
             return None
         tag, text = child.tag, collapse(child.text or "")
-        if not text or (tag != "a" and tag not in _PHRASES) or self._hides(child):
+        if not text or (tag != "a" and tag not in _PHRASES) or self._conceals(child):
             return None
         href = child.get("href") if tag == "a" else None
         if href is None or (not _leads_somewhere(href) and "#" not in href):
@@ -129,7 +139,13 @@ class TextReader:
             tag, text, size = node.tag, node.text or "", len(node)
             if not (text or size or tag in _SPECIAL) or tag in _UNSEEN or type(tag) is not str:
                 continue
-            if self._hides(node):
+            if tag in _STRUCK or self._conceals(node):
+                if not self._hides(node):
+                    self.struck.append(node)
+                continue
+            # MediaWiki repeats a cell's coordinates there, and its stylesheet moves them away.
+            if size > 1 and node.get("id") == "coordinates" and _LINK in "".join(parts):
+                parts = [_LINK_MARKS.sub("", "".join(parts))]  # The link is to a choice of maps.
                 continue
             if not size and tag not in _SPECIAL:
                 parts.append(text)

@@ -10,6 +10,8 @@ from ...data import word_list
 
 _TELLING = frozenset({"class", "style", "hidden"})
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
+_STRIKING = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through", re.IGNORECASE)
+_STRUCK_CLASSES = frozenset({"line-through", "text-decoration-line-through", "strikethrough"})
 _SHOWING = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", re.IGNORECASE)
 
 _HIDDEN_CLASSES = word_list("hidden-classes")
@@ -24,9 +26,20 @@ class Visibility:
     """Knows the `hidden` attribute, inline styles, and one-class rules of the page's own CSS."""
 
     def __init__(self, stylesheets: Iterable[str]) -> None:
-        classes = _HIDDEN_CLASSES | _hidden_by(" ".join(stylesheets))
+        hidden, struck = _styled_by(" ".join(stylesheets))
+        classes = _HIDDEN_CLASSES | hidden
         self.is_hiding = cache(partial(_is_hiding, classes))
         """Whether an attribute with a value hides its element."""
+        self.is_striking = cache(partial(_is_striking, _STRUCK_CLASSES | struck))
+        """Whether an attribute with a value draws a line through its element."""
+        self._conceals = cache(lambda *pair: self.is_hiding(*pair) or self.is_striking(*pair))
+
+    def conceals(self, element: _Element) -> bool:
+        """Whether the element's attributes hide it or strike it out."""
+        for name in element.keys():  # noqa: SIM118
+            if name in _TELLING and self._conceals(name, element.get(name, "")):
+                return True
+        return False
 
     def hides(self, element: _Element) -> bool:
         """Whether the element itself is hidden."""
@@ -37,14 +50,17 @@ class Visibility:
 
     def is_out_of_sight(self, element: _Element) -> bool:
         """Whether it or something around it is hidden, other than as a tab or a folded section."""
-        for each in (element, *element.iterancestors()):
-            if each.tag == "template":
-                return True
-            if each.tag not in ("html", "body") and self.hides(each):
-                names = " ".join(each.get(name, "") for name in ("class", "id", "role"))
-                if not _OPENS_ON_CLICK.search(names):
-                    return True
-        return False
+        return any(
+            each.tag == "template" or (each.tag not in ("html", "body") and self.is_put_away(each))
+            for each in (element, *element.iterancestors())
+        )
+
+    def is_put_away(self, element: _Element) -> bool:
+        """Whether the element itself is hidden, and no click would show it."""
+        if not self.hides(element):
+            return False
+        names = " ".join(element.get(name, "") for name in ("class", "id", "role"))
+        return not _OPENS_ON_CLICK.search(names)
 
 
 def _is_hiding(classes: frozenset[str], attribute: str, value: str) -> bool:
@@ -56,10 +72,18 @@ def _is_hiding(classes: frozenset[str], attribute: str, value: str) -> bool:
     return attribute == "hidden" and value != "until-found"
 
 
-def _hidden_by(css: str) -> set[str]:
-    if not _HIDING.search(css):
-        return set()
+def _is_striking(classes: frozenset[str], attribute: str, value: str) -> bool:
+    if attribute == "class":
+        return not classes.isdisjoint(value.split())
+    return attribute == "style" and _STRIKING.search(value) is not None
+
+
+def _styled_by(css: str) -> tuple[set[str], set[str]]:
+    """The classes that a stylesheet hides, and those that it strikes out."""
+    if not _HIDING.search(css) and "line-through" not in css:
+        return set(), set()
     hidden: set[str] = set()
+    struck: set[str] = set()
     shown: set[str] = set()
     selectors: list[str] = []
     parts = re.split(r"([{}])", re.sub(r"/\*.*?(?:\*/|\Z)|<!--|-->", "", css, flags=re.DOTALL))
@@ -71,6 +95,12 @@ def _hidden_by(css: str) -> set[str]:
             if _SHOWING.search(text):
                 shown.update(re.findall(r"\.([\w-]+)", rule))
             elif _HIDING.search(text) and not selectors:  # Not under @media.
-                simple = (_SIMPLE_SELECTOR.fullmatch(each.strip()) for each in rule.split(","))
-                hidden.update(match[1] for match in simple if match)
-    return hidden - shown
+                hidden.update(_classes_in(rule))
+            if "line-through" in text and not selectors:
+                struck.update(_classes_in(rule))
+    return hidden - shown, struck
+
+
+def _classes_in(rule: str) -> list[str]:
+    simple = (_SIMPLE_SELECTOR.fullmatch(each.strip()) for each in rule.split(","))
+    return [match[1] for match in simple if match]

@@ -14,7 +14,8 @@ _PAGES = Detection(language="Japanese")
 _PLAIN_TEXT = Detection(
     language="Japanese",
     allowed=frozenset(
-        {"utf-8", "utf-16le", "utf-16be", "shift_jis", "euc-jp", "iso-2022-jp", "windows-1252"}
+        {"utf-8", "utf-8-sig", "utf-16le", "utf-16be"}
+        | {"shift_jis", "euc-jp", "iso-2022-jp", "windows-1252"}
     ),
 )
 _PYTHON_NAMES = {"cp932": "shift_jis", "eucjp": "euc-jp"}

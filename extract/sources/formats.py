@@ -11,16 +11,20 @@ if TYPE_CHECKING:
     from .loading import Source
 
 RDF_FORMATS = ("ttl", "nt", "nq", "trig", "xml", "jsonld")
-SHEET_FORMATS = ("csv", "tsv", "xlsx")
+WORKBOOK_FORMATS = ("xlsx", "xls", "ods")
+SHEET_FORMATS = ("csv", "tsv", *WORKBOOK_FORMATS)
 FORMATS = ("html", *SHEET_FORMATS, *RDF_FORMATS)
 """Here "xml" is RDF/XML, as in `-f`, and "html" is any other markup."""
 
+ZIP = b"PK\x03\x04"
+WORKBOOK_SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
+
 EXTENSIONS = {
-    **dict.fromkeys((".html", ".htm", ".xhtml", ".xht", ".shtml"), "html"),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".xht", ".shtml", ".mht", ".mhtml"), "html"),
     ".csv": "csv",
     ".tsv": "tsv",
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
+    # A workbook's own bytes tell its kind.
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "xlsx"),
     ".ttl": "ttl",
     ".n3": "ttl",
     ".nt": "nt",
@@ -69,7 +73,7 @@ _HTML = re.compile(r"<(?:!doctype html|html|head|body|table|dl)[\s>]", re.IGNORE
 
 def declared_format(source: Source) -> str | None:
     """The format that the input's media type or name gives, if any."""
-    if source.data.startswith(b"PK\x03\x04"):
+    if source.data.startswith(WORKBOOK_SIGNATURES):
         return "xlsx"
     media_type = (source.media_type or "").partition(";")[0].strip().lower()
     name = source.name if source.path else re.split("[?#]", source.name)[0]

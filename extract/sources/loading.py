@@ -17,7 +17,8 @@ from ..options import DEFAULTS, Options
 from ..rdf.iris import resolve
 from .compression import GZIP, unpacked
 from .decoding import is_wide
-from .formats import EXTENSIONS, extension
+from .earlier_outputs import EarlierOutputs
+from .formats import EXTENSIONS, WORKBOOK_SIGNATURES, extension
 from .frames import FRAME_TYPE, frame_text, is_frame
 
 if TYPE_CHECKING:
@@ -40,7 +41,6 @@ _SIGNATURES = {
     b"GIF87a": "a GIF image",
     b"GIF89a": "a GIF image",
     b"\x1f\x8b": "compressed with gzip twice: unpack it first",
-    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file: save it as xlsx or CSV",
 }
 
 
@@ -107,7 +107,7 @@ def check_readable(name: str, data: bytes, encoding: str | None = None) -> None:
             raise InputError(name, f"a binary file, not a page, a table or RDF; it is {what}")
     head = data[:4096]
     if (
-        head.startswith(b"PK\x03\x04")
+        head.startswith(WORKBOOK_SIGNATURES)
         or is_wide(head)
         or re.match(r"(?i)utf-(16|32)", encoding or "")
     ):
@@ -186,7 +186,11 @@ def _from_graph(graph: rdflib.Graph) -> Source:
 
 
 def expand(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
-    """The inputs, with each folder replaced by the readable files under it, in sorted order."""
+    """The inputs, with each folder replaced by the readable files under it, in sorted order.
+
+    Kakehashi's own earlier outputs are not among a folder's files.
+    """
+    outputs = EarlierOutputs()
     for name in (os.fspath(each) for each in inputs):
         if name == "-" or _URL.match(name) or not os.path.isdir(name):  # noqa: PTH112
             yield name
@@ -198,6 +202,7 @@ def expand(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
             # Excel leaves a "~$" lock file beside each open workbook.
             and not any(part.startswith((".", "~$")) for part in path.relative_to(name).parts)
             and path.is_file()
+            and path not in outputs
         )
         if not files:
             raise InputError(name, "the folder has no pages, tables or RDF files")

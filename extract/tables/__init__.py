@@ -1,7 +1,8 @@
-"""One table model for HTML, CSV, TSV and xlsx.
+"""One table model for pages, CSV files and workbooks.
 
-    html, delimited, workbooks ─► Grid ─ shapes ─► Layout ─ fields ─► Extraction
+    delimited, workbooks ─► Sheet ─ roles ─► Region ─ shapes ─► Layout ─ fields ─► Extraction
+    html ─► Grid ─────────────┘
 
-A `Grid` has the cells where a browser would draw them. A `Layout` has them as records under
-headings.
+A `Grid` has a page's cells where a browser would draw them, and a `Sheet` has text in columns. A
+`Region` is one table with a role for each row, and a `Layout` has its records under headings.
 """

@@ -3,38 +3,53 @@
 import csv
 import io
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, compress, count, islice
 
 from ..errors import InputError
-from ..model import Extraction
-from .grid import Allowance, Grid, GridRow
-from .sheets import find_table, sheet_cell
+from .grid import Allowance
+from .roles.headers import LONGEST_PREAMBLE, find_header
+from .sheet import Sheet, SheetBuilder
 
 _DELIMITERS = "\t;,|"
 _ANNOUNCED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|\n")
+_BATCH_ROWS = 4096
+_BATCH_TEXT = 1 << 18
+_END = "\ud800"
+"""Put after the last line. No decoded text has it, so in a cell it shows a quote left open."""
 
 # The csv module has only a global limit on a cell, 128 KB, which the size of the input replaces.
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
 
-def delimited_grid(text: str, usual: str, allowance: Allowance, found: Extraction) -> Grid:
-    """The table in a CSV or TSV file. `usual` is the delimiter that the file's name suggests."""
+def delimited_sheet(
+    text: str, usual: str, allowance: Allowance, name: str, *, is_exact: bool = False
+) -> Sheet:
+    """The cells of a CSV or TSV file. Unless `is_exact`, the usual delimiter is only a hint."""
     announced = _ANNOUNCED.match(text)
-    delimiter = announced[1] if announced else _delimiter(text, usual)
-    rows = []
-    records = _records(text[announced.end() if announced else 0 :], delimiter, found.name)
-    for number, (line, texts) in enumerate(records, 1):
-        allowance.spend(len(texts))
-        rows.append(GridRow([sheet_cell(each, number, n, line) for n, each in enumerate(texts, 1)]))
-    widths = [len(row.cells) for row in rows if row.cells]
-    allowance.spend(max(widths, default=0) * len(widths) - sum(widths))
-    written = {row: len(row.cells) for row in rows[:100]}
-    grid = find_table(Grid(rows), found)
-    if grid.rows and (width := written.get(grid.rows[0])):
-        _warn_of_long_rows(grid, width, found)
-    return grid
+    delimiter = usual if is_exact else announced[1] if announced else _delimiter(text, usual)
+    builder = SheetBuilder(allowance)
+    lines, widths = array("L"), array("L")
+    for rows, starts in _batches(text, announced.end() if announced else 0, delimiter, name):
+        builder.add(rows)
+        lines.extend(starts)
+        widths.extend(map(len, rows))
+    sheet = builder.sheet()
+    sheet.lines = sheet.numbers if not lines or lines[-1] == len(lines) else lines
+    if is_exact:
+        return sheet
+    if _lacks_corner(sheet, widths, text):
+        firsts = ["", *sheet.texts(0)]
+        for column, first in zip(builder.columns, firsts, strict=False):
+            column[0] = first
+        return sheet.part()
+    sheet = sheet.part()
+    if sheet.height:
+        sheet.doubts = _long_rows(sheet, widths)
+    return sheet
 
 
 def _delimiter(text: str, usual: str) -> str:
@@ -62,28 +77,63 @@ def _regularity(text: str, delimiter: str) -> tuple[float, int]:
     return count / len(widths), width
 
 
-def _records(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with its first line."""
+def _batches(
+    text: str, start: int, delimiter: str, name: str
+) -> Iterator[tuple[list[list[str]], Sequence[int]]]:
+    """Some thousands of records at a time, with the first line of each."""
     # Without `strict`, padding after a quote is allowed, and a quote left open takes all the rest.
-    end = "\ud800"
-    stream = io.StringIO(f"{text}\n{end}", newline="")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
+    lines = chain(chain.from_iterable(_pieces(text, start)), [_END])
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
-    for texts in reader:
-        if texts == [end]:
-            return
-        if texts and texts[-1].endswith(end):
-            raise InputError(name, "a quoted cell is never closed", line)
-        yield line, texts
+    while rows := list(islice(reader, _BATCH_ROWS)):
+        starts: Sequence[int] = range(line, reader.line_num + 1)
+        if len(starts) > len(rows):
+            heights = (1 + len(_LINE_END.findall("|".join(row))) for row in rows[:-1])
+            starts = list(accumulate(heights, initial=line))
+        if rows[-1] == [_END]:
+            del rows[-1]
+        elif rows[-1] and rows[-1][-1].endswith(_END):
+            raise InputError(name, "a quoted cell is never closed", starts[-1])
+        yield rows, starts[: len(rows)]
         line = reader.line_num + 1
 
 
-def _warn_of_long_rows(grid: Grid, width: int, found: Extraction) -> None:
-    if grid.rows[0].group != "thead" or not grid.rows[0].cells[-1].is_empty:
-        return
-    lines = [row.cells[-1].line for row in grid.rows if row.cells[-1].column > width]
-    if lines:
-        found.warn(
-            f"line {lines[0]} has more cells than the header ({len(lines):,} such in all): "
-            "a cell with a delimiter in it needs quotes"
+def _pieces(text: str, start: int) -> Iterator[io.StringIO]:
+    """Whole lines, a few at a time, because a StringIO takes four bytes for each character."""
+    while start < len(text):
+        line_end = _LINE_END.search(text, start + _BATCH_TEXT)
+        end = line_end.end() if line_end else len(text)
+        yield io.StringIO(text[start:end], newline="")
+        start = end
+
+
+def _lacks_corner(sheet: Sheet, widths: Sequence[int], text: str) -> bool:
+    """Whether each row begins with a name that has no heading, as R's write.table leaves it."""
+    if sheet.height < 2 or set(widths[1:]) - {0} != {widths[0] + 1} or not any(sheet.columns[-1]):
+        return False
+    names = list(compress(sheet.columns[0][1:], widths[1:]))
+    if not all(names) or len(set(names)) < len(names) or not all(sheet.texts(0)[:-1]):
+        return False
+    if all(map(str.isdigit, names)):
+        return not re.search(
+            r"(?i)(?:\b(?:id|no|code|year|rank)|[#号ド年位])\W*$", sheet.columns[0][0]
         )
+    return widths[0] > 1 and all(line.startswith('"') for line in text[:9999].splitlines()[:2])
+
+
+def _long_rows(sheet: Sheet, widths: Sequence[int]) -> list[str]:
+    """A warning of records with cells past the end of the header's line."""
+    if min(filter(None, widths)) >= sheet.places[-1] or not sheet.lines:
+        return []
+    header = find_header(sheet.rows(range(min(sheet.height, 2 * LONGEST_PREAMBLE)))).rows
+    if not header or max(widths[sheet.numbers[n] - 1] for n in header) >= sheet.places[-1]:
+        return []
+    end = next((index for index in sheet.rows_apart() if index > header.stop), sheet.height)
+    long = [n for n in compress(count(), sheet.columns[-1]) if n >= header.stop]
+    # Past an empty line, a row of full length begins a wider table.
+    if not long or (long[0] >= end and len(long) >= sheet.height - long[0] > 1):
+        return []
+    return [
+        f"line {sheet.lines[long[0]]} has more cells than the header ({len(long):,} such in all): "
+        "a cell with a delimiter in it needs quotes"
+    ]

@@ -4,76 +4,103 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import repeat
 from typing import overload
 
 from pyoxigraph import Literal, NamedNode
 
 from ..html.classnames import is_word, type_names
-from ..model import ColumnValues, Extraction, RowSubjects, Table, Value, log
+from ..model import Aside, ColumnValues, Extraction, RowSubjects, Table, Value, log
+from ..rdf.iris import fragment
 from ..rdf.names import local_name
 from ..rdf.terms import LABEL, TYPE
 from ..recording import Recorder, siblings_of, value_of
-from .grid import Grid, GridRow
-from .layout import SECTION, Block, Heading, Layout
+from .grid import Cell, GridRow
+from .layout import COMMENT, SECTION, Block, Heading, Layout
+from .sheet import PlainColumn
 
-Naming = Callable[[str | None, str], NamedNode]
-"""Gives a subject from an element's id, if it has one, and its place."""
+_NO_ROW = GridRow([])
 
 
 @dataclass(frozen=True, slots=True)
 class UnderstoodTable:
-    """A table, how it is understood, and the subjects of each block's records."""
+    """A table's layout, the subjects of each block's records, and what it is known by."""
 
-    grid: Grid
     layout: Layout
     subjects: Sequence[Sequence[NamedNode]]
+    names: Sequence[str]
+    classes: str = ""
+    sheet: str = ""
 
-    @classmethod
-    def named(cls, grid: Grid, layout: Layout, place: str, name: Naming) -> "UnderstoodTable":
-        """Records are numbered without the header and empty rows, so those can come and go."""
-        if layout.kind == "pairs":
-            return cls(grid, layout, [[name(grid.id, place)]])
-        unit = "column" if layout.kind == "columns" else "row"
-        subjects, count = [], 1
-        for block in layout.blocks:
-            numbered = enumerate(block.records, count)
-            subjects.append([name(row.id, f"{place}-{unit}-{n}") for n, row in numbered])
-            count += len(block.records)
-        return cls(grid, layout, subjects)
+
+@dataclass(frozen=True, slots=True)
+class SkippedTable:
+    """A table that gives nothing, and why."""
+
+    reason: str
+    names: Sequence[str]
+    columns: Sequence[Sequence[Cell]] = ()
+    caption: str = ""
+    sheet: str = ""
+    asides: Sequence[Aside] = ()
 
 
 def record(
-    reading: UnderstoodTable,
+    table: UnderstoodTable,
     recorder: Recorder,
     heading: str = "",
     term: Callable[[str], NamedNode | None] = lambda _: None,
-    sheet: str = "",
 ) -> None:
     """Add a table's statements. `term` resolves a prefixed class name such as `dc:title`."""
-    layout = reading.layout
+    layout, found, part = table.layout, recorder.found, recorder.part
+    for doubt in layout.doubts:
+        found.warn(f"{part}: {doubt}")
     if layout.kind == "pairs" and layout.title:
-        recorder.add_statements(LABEL, [value_of(reading.subjects[0][0], layout.title)])
-    for block, subjects in zip(layout.blocks, reading.subjects, strict=True):
-        kinds = _record_types(
-            reading.grid, block, subjects, recorder, layout.title or heading, term
+        recorder.add_statements(LABEL, [value_of(table.subjects[0][0], layout.title)])
+    for block, subjects in zip(layout.blocks, table.subjects, strict=True):
+        context = layout.title or heading
+        kinds = _record_types(table.classes, block, subjects, recorder, context, term)
+        _record_columns(block, subjects, recorder, kinds or context, term)
+        for aside in block.asides:
+            cells = " ".join(filter(None, aside.cells))
+            log.info("%s: %s, row %d is a %s: %s", found.name, part, aside.row, aside.role, cells)
+        found.tables.append(
+            Table(
+                part,
+                "records" if layout.kind == "columns" else layout.kind,
+                layout.title,
+                [each.text for each in block.headings],
+                _Texts(block.columns),
+                names=table.names,
+                sheet=table.sheet,
+                subjects=subjects,
+                asides=block.asides,
+            )
         )
-        _record_columns(block, subjects, recorder, kinds or layout.title or heading, term)
-        texts = [each.text for each in block.headings]
-        kind = "records" if layout.kind == "columns" else layout.kind
-        names = [*filter(None, (recorder.part.removeprefix("table "), reading.grid.id))]
-        rows = _Texts(block.records)
-        table = Table(recorder.part, kind, layout.title, texts, rows, "", names, sheet, subjects)
-        recorder.found.tables.append(table)
 
 
-def record_skipped(grid: Grid, reason: str, part: str, found: Extraction) -> None:
+def record_skipped(table: SkippedTable, part: str, found: Extraction) -> None:
     """Note why a table gives nothing."""
-    log.info("%s: skipped %s: %s", found.name, part, reason)
-    found.tables.append(Table(part, "skipped", grid.caption, (), _Texts(grid.rows), reason))
+    log.info("%s: skipped %s: %s", found.name, part, table.reason)
+    rows, names = _Texts(table.columns), table.names
+    found.tables.append(
+        Table(
+            part,
+            "skipped",
+            table.caption,
+            (),
+            rows,
+            table.reason,
+            names,
+            table.sheet,
+            (),
+            table.asides,
+        )
+    )
 
 
 def _record_types(
-    grid: Grid,
+    table_classes: str,
     block: Block,
     subjects: Sequence[NamedNode],
     recorder: Recorder,
@@ -82,14 +109,14 @@ def _record_types(
 ) -> str:
     """Type the records by the table's class and their own, and give the commonest name."""
     by_classes = defaultdict(list)
-    for row, subject in zip(block.records, subjects, strict=True):
-        if (grid.classes or row.classes) and row.group != "tfoot":
-            by_classes[row.classes].append((row, subject))
+    for index, row in enumerate(block.rows or repeat(_NO_ROW, block.size * bool(table_classes))):
+        if (table_classes or row.classes) and row.group != "tfoot":
+            by_classes[row.classes].append((block.columns[0][index], subjects[index]))
     members: dict[str, list[Value]] = defaultdict(list)
     for classes, rows in by_classes.items():
-        written = f"{grid.classes} {classes}"
+        written = f"{table_classes} {classes}"
         for name in dict.fromkeys(type_names(written)):
-            members[name] += [Value(s, s, "", r.cells[0].row, 0, r.cells[0].line) for r, s in rows]
+            members[name] += [Value(s, s, "", cell.row, 0, cell.line) for cell, s in rows]
         for name in written.split():
             if name.partition(":")[2][:1].isupper() and (iri := term(name)):
                 recorder.found.statements += [(subject, TYPE, iri) for _, subject in rows]
@@ -110,13 +137,18 @@ def _record_columns(
     by_class = _class_labels(block)
     names = [by_class.get(heading, "") for heading in block.headings]
     for column, heading in enumerate(block.headings):
-        values = _values(block.records, subjects, column)
+        values = _values(block.columns[column], subjects)
         if heading.predicate:
             literals = [v._replace(object=Literal(v.text)) for v in values if v.text]
             recorder.add_statements(heading.predicate, literals)
             continue
         within = " / ".join(filter(None, (context, heading.section)))
-        recorder.add_property(heading.text, values, within, siblings_of(texts, column))
+        recorder.add_property(
+            heading.text, values, within, siblings_of(texts, column), heading.unit
+        )
+        if heading.unit:  # Not of the property, which other tables use with other units.
+            table = fragment(recorder.found.base, recorder.part.replace(" ", "-"))
+            recorder.add_statements(COMMENT, [value_of(table, f"{heading.text}: {heading.unit}")])
         for iri in filter(None, map(term, heading.classes.split())):
             recorder.add_statements(iri, values)
         if names[column] and local_name(names[column]) != local_name(heading.text):
@@ -135,17 +167,18 @@ def _class_labels(block: Block) -> dict[Heading, str]:
     return dict(zip(headings, names, strict=True)) if is_own else {}
 
 
-def _values(records: list[GridRow], subjects: Sequence[NamedNode], column: int) -> Sequence[Value]:
+def _values(cells: Sequence[Cell], subjects: Sequence[NamedNode]) -> Sequence[Value]:
     if isinstance(subjects, RowSubjects):
-        cells = [row.cells[column] for row in records]
-        if len(places := {cell.column for cell in cells if cell.text}) == 1:
+        if isinstance(cells, PlainColumn):
+            return ColumnValues(cells.texts, subjects, cells.numbers, cells.place, cells.lines)
+        places = {cell.column for cell in cells if cell.text}
+        if len(places) == 1 and not any(cell.items for cell in cells):
             rows, lines = [cell.row for cell in cells], [cell.line for cell in cells]
             return ColumnValues([cell.text for cell in cells], subjects, rows, places.pop(), lines)
     values = []
     literals: dict[str, Literal] = {}  # Columns repeat themselves.
     make = partial(tuple.__new__, Value)  # Value(...) without its call through Python.
-    for row, subject in zip(records, subjects, strict=True):
-        cell = row.cells[column]
+    for cell, subject in zip(cells, subjects, strict=True):
         if cell.items:
             values += [
                 make((subject, resource or Literal(text), text, cell.row, cell.column, cell.line))
@@ -162,8 +195,9 @@ def _values(records: list[GridRow], subjects: Sequence[NamedNode], column: int) 
 class _Texts(Sequence[Sequence[str]]):
     """The text of some rows, made only when someone looks."""
 
-    def __init__(self, rows: list[GridRow]) -> None:
-        self._rows = rows
+    def __init__(self, columns: Sequence[Sequence[Cell]], rows: range | None = None) -> None:
+        self._columns = columns
+        self._rows = range(len(columns[0]) if columns else 0) if rows is None else rows
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -174,5 +208,9 @@ class _Texts(Sequence[Sequence[str]]):
     def __getitem__(self, index: slice) -> Sequence[Sequence[str]]: ...
     def __getitem__(self, index: int | slice) -> Sequence[str] | Sequence[Sequence[str]]:
         if isinstance(index, slice):
-            return _Texts(self._rows[index])
-        return [cell.text for cell in self._rows[index].cells]
+            return _Texts(self._columns, self._rows[index])
+        row = self._rows[index]
+        return [
+            column.texts[row] if type(column) is PlainColumn else column[row].text
+            for column in self._columns
+        ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import accumulate
 from typing import Literal
 
 from ..errors import LimitError
@@ -33,8 +34,11 @@ class Traits:
     id: str | None = None
     headers: str = ""
     is_hidden: bool = False
+    is_struck: bool = False
+    is_invisible: bool = False
+    """Whether it keeps its slot and shows nothing."""
     is_unusual: bool = False
-    """Whether it is hidden, spans, or names or is named by others."""
+    """Whether it is hidden or struck out, spans, or names or is named by others."""
 
 
 _PLAIN = Traits()
@@ -58,6 +62,11 @@ class Cell:
     def is_empty(self) -> bool:
         return not (self.text or self.items)
 
+    @property
+    def has_table(self) -> bool:
+        """Whether it holds the records of another table."""
+        return any(not text and "#table-" in str(resource) for text, resource in self.items)
+
 
 EMPTY = Cell("")
 
@@ -70,6 +79,7 @@ class GridRow:
     group: Literal["thead", "tbody", "tfoot"] = "tbody"
     id: str | None = None
     classes: str = ""
+    number: int = 0
 
     @property
     def distinct(self) -> list[Cell]:
@@ -89,10 +99,11 @@ class Grid:
     rows: list[GridRow]
     caption: str = ""
     id: str | None = None
-    """A table's id or a sheet's name."""
     classes: str = ""
     column_classes: list[str] = field(default_factory=list)
-    is_hidden: bool = False
+    is_nested: bool = False
+    places: Sequence[int] = ()
+    """A number for each column, which jumps where an empty one was."""
 
     @property
     def width(self) -> int:
@@ -106,7 +117,11 @@ class Grid:
             if len(row.cells) < width:
                 row.cells += [EMPTY] * (width - len(row.cells))
         kept = [column for column in range(width) if self._is_used(column)]
+        self.places = range(1, width + 1)
         if len(kept) < width:
+            gaps = [all(row.cells[n].is_empty for row in self.rows) for n in range(width)]
+            before = list(accumulate(gaps))
+            self.places = [place + before[column] for place, column in enumerate(kept, 1)]
             for row in self.rows:
                 row.cells = [row.cells[column] for column in kept]
         classes = self.column_classes + [""] * width
@@ -137,8 +152,12 @@ class Allowance:
         self._spanned = 0
 
     def spend(self, cells: int) -> None:
+        self.check(cells)
         self._cells += cells
-        if self._cells > self._limit:
+
+    def check(self, cells: int) -> None:
+        """Refuse now what would pass the limit later."""
+        if self._cells + cells > self._limit:
             self._refuse(f"its tables have more than the limit of {self._limit:,} cells")
 
     def spend_on_spans(self, slots: int) -> None:

@@ -26,6 +26,7 @@ _UNUSUAL = ("colspan", "rowspan", "id", "headers")
 _SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _BOLD_TAGS = frozenset({"b", "strong", *HEADINGS[2:]})
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+_INVISIBLE = re.compile(r"^(?!.*display\s*:\s*none).*visibility", re.IGNORECASE | re.DOTALL)
 _BACKGROUND = re.compile(r"background(?:-color)?\s*:([^;]*)", re.IGNORECASE)
 _HEADING_CLASS = re.compile(
     r"(?:^|[\s_-]|table|tbl|col|row)(?:head|header|heading|hdr|th|label|key|midashi)\d*(?:$|[\s_-])",
@@ -68,10 +69,10 @@ class GridBuilder:
     def build(self, table: _Element) -> Grid:
         self._linked = []
         grid = Grid([], id=table.get("id"), classes=table.get("class", ""))
+        grid.is_nested = next(table.iterancestors("table"), None) is not None
         written = self._written_rows(table, grid)
-        for group, rows in groupby(written, key=lambda row: row[0]):
-            self._lay_out(list(rows), "tbody" if group is None else group.tag, grid.rows)
-        grid.rows.sort(key=lambda row: row.group == "tfoot")
+        for group, rows in self._shown_groups(written):
+            self._lay_out(rows, group, grid.rows)
         _link_headers(self._linked)
         widths = [len(row.cells) for row in grid.rows]
         self._allowance.spend_on_spans(max(widths, default=0) * len(widths) - sum(widths))
@@ -105,6 +106,18 @@ class GridBuilder:
                 grid.column_classes += [part.get("class", "")] * span
         return rows
 
+    def _shown_groups(self, written: list[_WrittenRow]) -> list[tuple[Any, list[_WrittenRow]]]:
+        """The row groups as a browser orders them: the first `thead` on top, any `tfoot` last."""
+        groups = [
+            ("tbody" if group is None else group.tag, list(rows))
+            for group, rows in groupby(written, key=lambda row: row[0])
+            if group is None or not self._outline.visibility.is_put_away(group)
+        ]
+        if len(groups) > 1:
+            head = next((rows for tag, rows in groups if tag == "thead"), None)
+            groups.sort(key=lambda each: (each[1] is not head) + (each[0] == "tfoot"))
+        return groups
+
     def _lay_out(self, written: list[_WrittenRow], group: Any, rows: list[GridRow]) -> None:
         """Add one row group. A span never leaves its group."""
         shown = [
@@ -124,9 +137,12 @@ class GridBuilder:
             if tr is not None and cells and cells[-1].line == LAST_LINE:
                 self._mend_lines(cells, tr)
                 is_far = True
+            if traits.is_struck and tr is not None:
+                self._outline.reader.struck.append(tr)
+                cells = [cell if cell.row <= len(rows) else EMPTY for cell in cells]
             if traits.mark or traits.shade:
                 _inherit(cells, traits)
-            rows.append(GridRow(cells, group, traits.id, traits.classes))
+            rows.append(GridRow(cells, group, traits.id, traits.classes, len(rows) + 1))
 
     def _cells(self, elements: list[_Element], row: int, line: int) -> list[Cell]:
         """A row's cells, numbered as if none spanned. Most of the time goes here."""
@@ -154,8 +170,12 @@ class GridBuilder:
             where = line or element.sourceline or 0
             cell = Cell(text, row, len(cells) + 1, where, mark, items, traits)
             if traits.is_unusual:
-                if traits.is_hidden:
+                if traits.is_hidden and not traits.is_invisible:
                     continue
+                if traits.is_struck:
+                    self._outline.reader.struck.append(element)
+                if traits.is_struck or traits.is_invisible:
+                    cell.text, cell.items = "", ()
                 self._has_spans |= traits.across != 1 or traits.down != 1
                 self._linked.append(cell)
             cells.append(cell)
@@ -216,6 +236,7 @@ def _traits(attributes: _Attributes, visibility: Visibility) -> Traits:
     is_styled = _HEADING_CLASS.search(classes) or _BOLD.search(style)
     background = _BACKGROUND.search(style)
     is_hidden = any(starmap(visibility.is_hiding, attributes))
+    is_struck = any(starmap(visibility.is_striking, attributes))
     return Traits(
         scope=scope,
         classes=classes,
@@ -226,7 +247,9 @@ def _traits(attributes: _Attributes, visibility: Visibility) -> Traits:
         id=found.get("id"),
         headers=found.get("headers", ""),
         is_hidden=is_hidden,
-        is_unusual=is_hidden or not found.keys().isdisjoint(_UNUSUAL),
+        is_struck=is_struck,
+        is_invisible=is_hidden and _INVISIBLE.search(style) is not None,
+        is_unusual=is_hidden or is_struck or not found.keys().isdisjoint(_UNUSUAL),
     )
 
 
@@ -252,16 +275,16 @@ def _link_headers(cells: list[Cell]) -> None:
 
 
 def _parts(table: _Element) -> Iterator[_Element]:
-    """The table's own groups, rows and cells, without those of the tables inside it."""
-    if next(table.iterdescendants("table"), None) is None:
+    """The table's own groups, rows and cells, without those of tables and templates inside it."""
+    if next(table.iterdescendants("table", "template"), None) is None:
         return table.iterdescendants(*_PARTS)
     return _outer_parts(table)
 
 
 def _outer_parts(table: _Element) -> Iterator[_Element]:
-    walk = etree.iterwalk(table, events=("start",), tag=_PARTS)
+    walk = etree.iterwalk(table, events=("start",), tag=(*_PARTS, "template"))
     for _, part in walk:
-        if part.tag != "table":
+        if part.tag not in ("table", "template"):
             yield part
         elif part is not table:
             walk.skip_subtree()

@@ -1,14 +1,18 @@
 """A table once it is understood: records, and the heading of each of their cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pyoxigraph import NamedNode
 
+from ..model import Aside
 from ..rdf.names import local_name
+from ..rdf.terms import RDFS
 from .grid import Cell, GridRow, Mark
+
+COMMENT = RDFS("comment")
 
 _LONGEST_HEADING = 80
 _NUMBER = re.compile(r"[-+−±▲△(]?[$€£¥￥]?\s*\d[\d\s,.:/-]*[%％円)]?")
@@ -23,6 +27,7 @@ class Heading:
     section: str = ""
     predicate: NamedNode | None = None
     """For cells that no label names, such as a matrix's row headings."""
+    unit: str = ""
 
 
 SECTION = Heading("section")
@@ -31,10 +36,17 @@ SECTION = Heading("section")
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """Records under one set of headings. Each record has a cell for each heading."""
+    """Records under one set of headings, as a column of cells for each heading."""
 
     headings: list[Heading]
-    records: list[GridRow]
+    columns: list[Sequence[Cell]]
+    rows: Sequence[GridRow] = ()
+    """A page's own row for each record, whose id and classes say more of it."""
+    asides: Sequence[Aside] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +56,8 @@ class Layout:
     kind: Literal["records", "columns", "pairs", "matrix"]
     title: str
     blocks: list[Block]
+    doubts: Sequence[str] = ()
+    """Warnings about the guesses that it rests on."""
 
 
 class NoDataError(Exception):

@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
+from ..model import Aside
 from ..rdf.names import local_name
 from ..rdf.terms import LABEL
 from .grid import Cell, GridRow, Mark
@@ -13,6 +15,8 @@ Pair = tuple[list[Cell], list[Cell]]
 """The levels of a key, and its values."""
 
 _BULLET = re.compile(r"[•·・└├]\s*|[-–—]\s+")
+_INLINE_PAIR = re.compile(r"([^\W\d][\w ]{0,19}?) ?(?:: |：) ?(\S.{0,59})")
+_BETWEEN_PAIRS = re.compile(r"\s[-–|/・]\s|\n")
 
 
 def pairs_in(row: GridRow) -> list[Pair]:
@@ -39,9 +43,12 @@ def pairs_in(row: GridRow) -> list[Pair]:
     return pairs
 
 
-def read_pairs(rows: list[GridRow], title: str, *, by_position: bool = False) -> Layout:
+def read_pairs(
+    rows: list[GridRow], title: str, asides: Sequence[Aside] = (), *, by_position: bool = False
+) -> Layout:
     """One record, from a key-value table. With `by_position`, every other cell is a key."""
     found: list[tuple[Heading, Cell]] = []
+    asides = list(asides)
     section = parent = ""
     opening: Cell | None = None
     for row in rows:
@@ -49,15 +56,25 @@ def read_pairs(rows: list[GridRow], title: str, *, by_position: bool = False) ->
             if "noprint" in row.classes:  # A link to the infobox's template.
                 continue
             cell = row.filled[0]
+            if not opening and (inline := _inline_pairs(cell)):
+                found += [(Heading(key, section=section), value) for key, value in inline]
+                continue
             if is_heading(cell):
                 opening, section = cell, path([cell])
                 parent = section
+                asides.append(Aside("section", row.number, [cell.text]))
                 continue
             if opening and section:  # A heading across the table, with its value under it.
                 found.append((Heading(section), cell))
-                section = ""
+                asides.pop()
+                opening, section = None, ""
+                continue
         opening = None
-        for keys, values in _alternating(row) if by_position else pairs_in(row):
+        pairs = _alternating(row) if by_position else pairs_in(row)
+        is_read = pairs and (pairs[0][1] or not by_position)
+        if not is_read and (texts := [cell.text for cell in row.filled if cell.text]):
+            asides.append(Aside("note", row.number, texts))
+        for keys, values in pairs:
             text = path(keys)
             if bullet := _BULLET.match(text):
                 text = " / ".join(filter(None, (parent, text[bullet.end() :])))
@@ -70,11 +87,14 @@ def read_pairs(rows: list[GridRow], title: str, *, by_position: bool = False) ->
     if not found:
         raise NoDataError("it has headings and no values")
     headings = _told_apart([heading for heading, _ in found])
-    return Layout("pairs", title, [Block(headings, [GridRow([cell for _, cell in found])])])
+    asides.sort(key=lambda aside: aside.row)
+    return Layout("pairs", title, [Block(headings, [[cell] for _, cell in found], (), asides)])
 
 
-def read_columns(rows: list[GridRow], title: str) -> Layout:
+def read_columns(rows: list[GridRow], title: str, asides: Sequence[Aside] = ()) -> Layout:
     """A record for each column, from a table with a header column."""
+    banners = filter(is_banner, rows)
+    asides = [*asides, *(Aside("section", row.number, [row.filled[0].text]) for row in banners)]
     rows = [row for row in rows if not is_banner(row)]
     depth = max((len(pairs[0][0]) for row in rows if (pairs := pairs_in(row))), default=1)
     if not rows or len(rows[0].cells) <= depth:
@@ -88,8 +108,16 @@ def read_columns(rows: list[GridRow], title: str) -> Layout:
             )
         else:
             headings.append(Heading("", predicate=LABEL))
-    columns = zip(*(row.cells[depth:] for row in rows), strict=True)
-    return Layout("columns", title, [Block(headings, [GridRow(list(cells)) for cells in columns])])
+    columns: list[Sequence[Cell]] = [row.cells[depth:] for row in rows]
+    return Layout("columns", title, [Block(headings, columns, (), asides)])
+
+
+def _inline_pairs(cell: Cell) -> list[tuple[str, Cell]]:
+    """The keys and values of a line across the table, such as "IATA: YHM - ICAO: CYHM"."""
+    matches = [_INLINE_PAIR.fullmatch(piece) for piece in _BETWEEN_PAIRS.split(cell.text)]
+    if len(matches) < 2 or not all(matches):
+        return []
+    return [(match[1], replace(cell, text=match[2], items=())) for match in matches if match]
 
 
 def _alternating(row: GridRow) -> list[Pair]:

@@ -1,216 +1,186 @@
 """Tables whose headings stand above their values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, compress
 
-from ..rdf.terms import LABEL, RDFS
-from .grid import EMPTY, Cell, GridRow, Mark
-from .layout import (
-    SECTION,
-    Block,
-    Heading,
-    Layout,
-    NoDataError,
-    is_banner,
-    is_heading,
-    is_number,
-    path,
-)
+from ..rdf.terms import LABEL
+from .grid import EMPTY, Cell, GridRow
+from .layout import COMMENT, SECTION, Block, Heading, Layout, NoDataError, is_banner, path
+from .roles import Region
+from .roles.signs import unit_in, words
+from .sheet import PlainColumn, picked, texts_of
 
-_DEEPEST_HEADER = 8
-_NAME = Heading("", predicate=LABEL)
-_NOTE = Heading("", predicate=RDFS("comment"))
+NAME = Heading("", predicate=LABEL)
+NOTE = Heading("", predicate=COMMENT)
+
 _TWO_AXES = re.compile(r"\S\s*[\\＼]\s*\S")
-
-
-def is_header_row(row: GridRow) -> bool:
-    """Whether a row has nothing but column headings."""
-    filled = row.filled
-    if any(cell.traits.scope == "row" for cell in filled[1:]) or not filled:
-        return False
-    if row.group == "thead" or any(cell.traits.scope == "col" for cell in filled):
-        return True
-    if not all(map(is_heading, filled)) or filled[0].traits.scope == "row":
-        # The corner above the row headings is often a plain cell.
-        return len(filled) > 2 and all(cell.mark is Mark.HEADING for cell in filled[1:])
-    # Headings that each have an empty cell beside them are keys, of a form not filled in.
-    return len(row.cells) == 1 or not all(
-        after.is_empty and after.mark is Mark.NONE
-        for cell, after in pairwise([*row.distinct, row.cells[-1]])
-        if not cell.is_empty
-    )
-
-
-def count_header_rows(rows: list[GridRow]) -> int:
-    """How many rows at the top make the header."""
-    depth = 1
-    for above, row in pairwise(rows[: _DEEPEST_HEADER + 1]):
-        if is_banner(row) or not is_header_row(row):
-            break
-        is_plain = all(cell.mark is Mark.HEADING for cell in row.filled) and not _has_numbers(row)
-        if not (row.group == "thead" or _divides(above, row) or is_plain):
-            break
-        depth += 1
-    # In a table that is all `th`, only a span shows a second level.
-    if depth == min(len(rows), _DEEPEST_HEADER + 1) > 1 and rows[-1].group != "thead":
-        return 1 + _divides(rows[0], rows[1])
-    return depth
+_SAMPLE = 50
 
 
 def read_records(
-    header: list[GridRow],
-    body: list[GridRow],
-    column_classes: list[str],
-    title: str,
-    shape: str | None,
+    regions: Sequence[Region], title: str, shape: str | None, column_classes: Sequence[str] = ()
 ) -> Layout:
     """A record for each row. In a matrix, the row's heading is the record's name."""
-    is_matrix = shape == "matrix" or (shape is None and _is_matrix(header, body))
+    is_matrix = shape == "matrix" or (shape is None and _is_matrix(regions[0]))
     blocks = []
-    for head, rows in _under_each_header(header, body):
-        headings = _headings(head, column_classes if head is header else [])
-        block = _with_named_headers(Block(headings, rows), head)
+    for region in regions:
+        if not (records := region.records):
+            continue
+        sheet, header = region.sheet, _header(region)
+        headings = _headings(region, header, column_classes if region is regions[0] else ())
+        columns = list(map(_without_dittos, sheet.column_cells(records)))
+        rows = picked(sheet.markup, records) if sheet.markup else ()
+        block = Block(headings, columns, rows, region.asides())
+        if header and rows:
+            _move_to_named_headers(block, header)
         if is_matrix:
-            block = _with_row_names(block, head)
-        block = _side_by_side(_with_banners(_with_stubs(block, head)))
-        if block.records:
-            blocks.append(block)
+            _name_rows(block, header)
+        if header:
+            _name_stubs(block, header)
+        while block.headings[-1].text == f"column {len(block.headings)}":
+            if any(not cell.is_empty for cell in block.columns[-1]) or len(block.columns) == 1:
+                break
+            del block.headings[-1], block.columns[-1]  # Only a title or a note reached so far.
+        block = _unfolded(block)
+        if block.size == len(records):
+            _add_sections_and_notes(block, region, records)
+        blocks.append(block)
     if not blocks:
         raise NoDataError("it has headings and no values")
-    return Layout("matrix" if is_matrix else "records", title, blocks)
+    doubts = [doubt for region in regions for doubt in region.doubts]
+    return Layout("matrix" if is_matrix else "records", title, blocks, doubts)
 
 
-def _divides(above: GridRow, row: GridRow) -> bool:
-    """Whether a row splits a heading that spans columns in the row above."""
-    spans = zip(pairwise(above.cells), pairwise(row.cells), strict=True)
-    return any(a is b and a is not EMPTY and c is not d for (a, b), (c, d) in spans)
+def _header(region: Region) -> list[GridRow]:
+    """The header's rows. Where cells were merged, a CSV file has gaps, which this fills again."""
+    rows = [region.sheet.row(index) for index in region.header]
+    if len(rows) < 2 or any(cell.mark for cell in rows[0].cells):
+        return rows
+    rows = [GridRow(list(row.cells)) for row in rows]
+    for level, row in enumerate(rows[:-1]):
+        if len(row.filled) < len(row.cells) - row.cells.count(EMPTY) and not region.sheet.markup:
+            continue  # Its merged cells show their own reach.
+        for n in range(1, len(row.cells)):
+            is_divided = all(
+                any(below.cells[m].text for below in rows[level + 1 :]) for m in (n - 1, n)
+            )
+            is_in_group = all(up.cells[n].text == up.cells[n - 1].text for up in rows[:level])
+            if row.cells[n].is_empty and is_divided and is_in_group:
+                row.cells[n] = row.cells[n - 1]
+    return rows
 
 
-def _has_numbers(row: GridRow) -> bool:
-    return any(is_number(cell.text) for cell in row.cells)
-
-
-def _is_matrix(header: list[GridRow], body: list[GridRow]) -> bool:
-    corner = path(row.cells[0] for row in header)
-    if len(header[0].cells) < 2 or (corner and not _TWO_AXES.search(corner)):
-        return False
-    names = [row.cells[0] for row in body[:50]]
-    return sum(bool(cell.text) for cell in names) * 2 > len(names)
-
-
-def _under_each_header(
-    header: list[GridRow], body: list[GridRow]
-) -> Iterator[tuple[list[GridRow], list[GridRow]]]:
-    """The rows under the header, and under each new one that follows. A repeated one is dropped."""
-    repeats = {tuple(cell.text for cell in row.cells) for row in header}
-    starts = {texts[0] for texts in repeats}
-    rows: list[GridRow] = []
-    for index, row in enumerate(body):
-        cells = row.cells
-        if cells[0].text in starts and tuple(cell.text for cell in cells) in repeats:
-            continue
-        if cells[-1].mark and _is_new_header(row, body[index + 1 : index + 2]):
-            yield header, rows
-            header, rows = [row], []
-        else:
-            rows.append(row)
-    yield header, rows
-
-
-def _is_new_header(row: GridRow, following: list[GridRow]) -> bool:
-    return (
-        row.group != "tfoot"
-        and len(row.filled) > 1
-        and all(cell.mark is Mark.HEADING and cell.traits.scope != "row" for cell in row.filled)
-        and not _has_numbers(row)
-        and any(after.cells[-1].mark is not Mark.HEADING for after in following)
-    )
-
-
-def _headings(header: list[GridRow], column_classes: list[str]) -> list[Heading]:
+def _headings(region: Region, header: list[GridRow], classes: Sequence[str]) -> list[Heading]:
+    sheet = region.sheet
+    has_units = region.roles.get(region.header.stop) == "unit"
+    units = sheet.texts(region.header.stop) if has_units else ()
     headings = []
-    for column, cells in enumerate(zip(*(row.cells for row in header), strict=True)):
-        classes = (column_classes[column] if column_classes else "") or cells[-1].traits.classes
-        headings.append(Heading(path(cells) or f"column {column + 1}", classes))
+    for column in range(sheet.width):
+        cells = [row.cells[column] for row in header]
+        text = path(cells) or f"column {column + 1}"
+        unit = unit_in(units[column]) if units and units[column] != cells[-1].text else ""
+        own = (classes[column] if classes else "") or (cells[-1].traits.classes if cells else "")
+        headings.append(Heading(text, own, unit=unit))
     return headings
 
 
-def _with_named_headers(block: Block, header: list[GridRow]) -> Block:
+def _is_matrix(region: Region) -> bool:
+    firsts = region.sheet.columns[0]
+    corner = path(Cell(firsts[index]) for index in region.header)
+    if region.sheet.width < 2 or not region.header or (corner and not _TWO_AXES.search(corner)):
+        return False
+    names = firsts[region.header.stop : region.header.stop + _SAMPLE]
+    return sum(map(bool, names)) * 2 > len(names)
+
+
+def _without_dittos(column: Sequence[Cell]) -> Sequence[Cell]:
+    """Put the value above in place of each 〃 or 同上."""
+    texts = texts_of(column)
+    marks = words("dittos", "doubtful-dittos").intersection(texts)
+    marks = frozenset(m for m in marks if m in words("dittos") or texts.count(m) > 1)
+    if not marks:
+        return column
+    sources = list(range(len(texts)))
+    for index, text in enumerate(texts):
+        if index and text in marks and texts[sources[index - 1]]:
+            sources[index] = sources[index - 1]
+    if isinstance(column, PlainColumn):
+        return replace(column, texts=[texts[source] for source in sources])
+    return [
+        cell if column[n] is cell else replace(cell, text=column[n].text, items=column[n].items)
+        for n, cell in zip(sources, column, strict=True)
+    ]
+
+
+def _move_to_named_headers(block: Block, header: list[GridRow]) -> None:
     """Move each cell whose `headers` attribute names other column headings to those."""
-    if not any(cell.headers for row in block.records[:20] for cell in row.cells):
-        return block
-    width = len(block.headings)
-    tops = {cell for row in header for cell in row.cells}
-    added: dict[str, int] = {}
-    for row in block.records:
-        moved: dict[int, Cell] = {}
-        for column, cell in enumerate(row.cells):
+    tops = {cell for row in header for cell in row.cells if cell.traits.id}
+    if not tops or not any(cell.headers for column in block.columns for cell in column[:20]):
+        return
+    added: dict[str, list[Cell]] = {}
+    for place, column in enumerate(map(list, block.columns)):
+        for index, cell in enumerate(column):
             named = sorted((top for top in cell.headers if top in tops), key=lambda top: top.row)
-            if path(named) and not {each.cells[column] for each in header}.issuperset(named):
-                place = added.setdefault(path(named), width + len(added))
-                if moved.setdefault(place, cell) is cell:
-                    row.cells[column] = EMPTY
-        row.cells += [moved.get(column, EMPTY) for column in range(width, width + len(added))]
-    for row in block.records:
-        row.cells += [EMPTY] * (width + len(added) - len(row.cells))
-    return Block([*block.headings, *map(Heading, added)], block.records)
+            if path(named) and not {row.cells[place] for row in header}.issuperset(named):
+                target = added.setdefault(path(named), [EMPTY] * len(column))
+                if target[index] in (EMPTY, cell):
+                    target[index], column[index] = cell, EMPTY
+        block.columns[place] = column
+    block.headings.extend(map(Heading, added))
+    block.columns.extend(added.values())
 
 
-def _with_row_names(block: Block, header: list[GridRow]) -> Block:
+def _name_rows(block: Block, header: list[GridRow]) -> None:
     """Make the cells under the empty corner one name for each record."""
-    named = (n for n in range(1, len(header[0].cells)) if path(row.cells[n] for row in header))
-    depth = next(named, 1)
-    for row in block.records:
-        if depth > 1 and not is_banner(row):
-            name = replace(row.cells[depth - 1], text=path(row.cells[:depth]), items=())
-            row.cells[:depth] = [name] + [EMPTY] * (depth - 1)
-    return Block([_NAME] * depth + block.headings[depth:], block.records)
+    width = len(header[0].cells) if header else 0
+    depth = next((n for n in range(1, width) if path(row.cells[n] for row in header)), 1)
+    block.headings[:depth] = [NAME] * depth
+    if depth > 1:
+        stubs = zip(*block.columns[:depth], strict=True)
+        names = [replace(cells[-1], text=path(cells), items=()) for cells in stubs]
+        block.columns[:depth] = [names, *([EMPTY] * len(names) for _ in range(depth - 1))]
 
 
-def _with_stubs(block: Block, header: list[GridRow]) -> Block:
+def _name_stubs(block: Block, header: list[GridRow]) -> None:
     """A heading that spans down beside the records names their section, not a column."""
-    firsts = block.records[0].cells if block.records else []
-    for column, (top, cell) in enumerate(zip(header[-1].cells, firsts, strict=False)):
-        if top is cell and cell.text:
-            block.headings[column] = SECTION
-    return block
+    for place, (top, column) in enumerate(zip(header[-1].cells, block.columns, strict=False)):
+        if top.text and top is column[0]:
+            block.headings[place] = SECTION
 
 
-def _with_banners(block: Block) -> Block:
+def _add_sections_and_notes(block: Block, region: Region, records: Sequence[int]) -> None:
     """Give a section's name to the records under it, and a note to the record above it."""
-    banners = {
-        row
-        for row in block.records
-        if len(row.cells) > 1 and row.cells[0] is row.cells[1] and is_banner(row)
+    sheet = region.sheet
+    inside = {
+        index: role
+        for index, role in sorted(region.roles.items())
+        if index >= region.header.stop and role in ("section", "note")
     }
-    if not banners or (len(banners) == len(block.records) and not block.records[0].cells[0].mark):
-        return block
-    opens_with_one = block.records[0] in banners
-    records: list[GridRow] = []
-    section = EMPTY
-    for row in block.records:
-        if row not in banners:
-            records.append(replace(row, cells=[*row.cells, section, EMPTY]))
-        elif opens_with_one or is_heading(row.filled[0]):
-            section = row.filled[0]
-        elif row is not block.records[-1] and row.group != "tfoot":
-            records[-1].cells[-1] = row.filled[0]
-    return _without_unused(Block([*block.headings, SECTION, _NOTE], records))
+    if not inside:
+        return
+    place = {index: n for n, index in enumerate(records)}
+    sections, notes = [EMPTY] * len(records), [EMPTY] * len(records)
+    section, is_noted = EMPTY, False
+    for index in range(min(inside), sheet.height):
+        if index in place:
+            sections[place[index]] = section
+        elif inside.get(index) == "section":
+            section = sheet.row(index).filled[0]
+        elif index in inside and index - 1 in place:
+            row = sheet.row(index)
+            # Under the last record a note is on the whole table, unless other records have theirs.
+            is_own = index < records[-1] or (is_noted and is_banner(row))
+            if is_own and row.group != "tfoot":
+                notes[place[index - 1]], is_noted = row.filled[0], True
+    for heading, column in ((SECTION, sections), (NOTE, notes)):
+        if column.count(EMPTY) < len(column):
+            block.headings.append(heading)
+            block.columns.append(column)
 
 
-def _without_unused(block: Block) -> Block:
-    """Drop the column of sections or of notes, if nothing went into it."""
-    for column in (len(block.headings) - 1, len(block.headings) - 2):
-        if all(row.cells[column] is EMPTY for row in block.records):
-            del block.headings[column]
-            for row in block.records:
-                del row.cells[column]
-    return block
-
-
-def _side_by_side(block: Block) -> Block:
+def _unfolded(block: Block) -> Block:
     """Unfold a list that is set in several columns to save room: Name, Code, Name, Code."""
     texts = [heading.text for heading in block.headings]
     period = texts.index(texts[0], 1) if texts[0] in texts[1:] else 0
@@ -220,9 +190,12 @@ def _side_by_side(block: Block) -> Block:
         or texts != texts[:period] * (len(texts) // period)
     ):
         return block
-    records = (
-        GridRow(row.cells[start : start + period], row.group, classes=row.classes)
-        for start in range(0, len(texts), period)
-        for row in block.records
+    columns = [list(chain(*block.columns[n::period])) for n in range(period)]
+    kept = [not all(cell.is_empty for cell in cells) for cells in zip(*columns, strict=True)]
+    rows = [replace(row, id=None) for row in block.rows] * (len(texts) // period)
+    return Block(
+        block.headings[:period],
+        [list(compress(column, kept)) for column in columns],
+        list(compress(rows, kept)),
+        block.asides,
     )
-    return Block(block.headings[:period], [record for record in records if record.filled])

@@ -1,0 +1,230 @@
+"""The role of each row around and under a header. A row is a record unless something says no."""
+
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, count, filterfalse, pairwise
+
+from ...model import Aside, AsideRole
+from ..layout import is_banner, is_heading
+from ..sheet import WORDLESS, Sheet
+from .headers import Header, is_unit_row
+from .signs import (
+    is_figure,
+    is_note,
+    is_provenance,
+    is_remark,
+    is_section_name,
+    is_sentence,
+    kind,
+)
+from .totals import find_totals
+
+_LONGEST_FOOTER = 60
+_COLUMN_SAMPLE = 20
+_EXAMPLE = 30
+_NUMBERED = re.compile(r"[(（]?\d[)）.．]?\s\S.{8}|[(（]?\d[)）.．]?\s[^\x00-\x7f]{5}")
+
+
+@dataclass(slots=True)
+class Region:
+    """One table on a sheet, with the role of each of its rows."""
+
+    sheet: Sheet
+    header: range
+    roles: dict[int, AsideRole] = field(default_factory=dict)
+    """For each row that is neither the header nor a record."""
+    doubts: list[str] = field(default_factory=list)
+    """Warnings about the guesses that could have cost a record."""
+    is_keyed: bool = False
+    """Whether its rows are keys with their values."""
+
+    @property
+    def records(self) -> Sequence[int]:
+        body = range(self.header.stop, self.sheet.height)
+        if all(index < body.start for index in self.roles):
+            return body
+        return array("L", filterfalse(self.roles.__contains__, body))
+
+    @property
+    def title(self) -> str:
+        titles = (self.sheet.filled(n)[0] for n, role in self.roles.items() if role == "title")
+        return next(titles, "").replace("\n", " ").replace(WORDLESS, "")
+
+    def asides(self) -> list[Aside]:
+        asides = []
+        for index, role in sorted(self.roles.items()):
+            texts = (
+                self.sheet.texts(index) if role in ("unit", "total") else self.sheet.filled(index)
+            )
+            cells = [text.replace(WORDLESS, "") for text in texts]
+            asides.append(Aside(role, self.sheet.numbers[index], cells))
+        return asides
+
+    def doubt(self, rows: Sequence[int], what: str) -> None:
+        """Warn of rows that were given a role on slight evidence."""
+        if rows:
+            text = self.sheet.filled(rows[0])[0][:_EXAMPLE]
+            more = f" ({len(rows):,} such in all)" if len(rows) > 1 else ""
+            number = self.sheet.numbers[rows[0]]
+            self.doubts.append(f"row {number} ({text!r}) is read as {what}, not as a record{more}")
+
+
+def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Region:
+    """Give each row its role. Where markup has shown the header, slight evidence is not enough."""
+    region = Region(sheet, header.rows, doubts=list(header.doubts))
+    _mark_preamble(region)
+    body = range(header.rows.stop, sheet.height)
+    if not body:
+        return region
+    region.roles |= dict.fromkeys(_repeated_headers(region), "header")
+    if header.rows and is_unit_row(sheet, body.start):
+        region.roles[body.start] = "unit"
+    lone = [index for index in sheet.lone_rows() if index in body and index not in region.roles]
+    if len(lone) < len(body) or is_heading(sheet.row(body.start).cells[0]):
+        _mark_banners(region, lone)
+    if not is_marked:
+        _mark_footer(region)
+    _mark_lone_rows(region, [index for index in lone if index not in region.roles], is_marked)
+    for table in sheet.declared_here():
+        if table.has_total and table.rows[-1] in sheet.numbers:
+            region.roles[sheet.index(table.rows[-1])] = "total"
+    totals = find_totals(sheet, body, region.roles)
+    region.roles |= dict.fromkeys(totals, "total")
+    region.doubt([index for index, is_sure in totals.items() if not is_sure], "a total")
+    return region
+
+
+def read_keyed_region(sheet: Sheet) -> Region:
+    """For keys beside values: only a title at the top and notes at the foot are set aside."""
+    first = 0
+    while first < sheet.height - 1 and is_remark(sheet, first):
+        if sheet.filled(first)[0].endswith((":", "：")):
+            break
+        first += 1
+    region = Region(sheet, range(first, first), is_keyed=True)
+    _mark_preamble(region)
+    for index in range(sheet.height - 1, first, -1):
+        if not is_remark(sheet, index) or not is_note(sheet.filled(index)[0]):
+            break
+        region.roles[index] = "note"
+    return region
+
+
+def _mark_preamble(region: Region) -> None:
+    for index in range(region.header.start):
+        is_title = is_remark(region.sheet, index) or region.sheet.width == 1
+        text = region.sheet.filled(index)[0]
+        region.roles[index] = "title" if is_title and not is_note(text) else "note"
+
+
+def _repeated_headers(region: Region) -> Iterator[int]:
+    """Where a printed list begins a new page, with its header and perhaps its title again."""
+    sheet, start = region.sheet, region.header.stop
+    for index in range(start):
+        texts = sheet.texts(index)
+        first = next(compress(count(), texts))
+        column = sheet.columns[first]
+        if column.count(texts[first]) > 1:
+            for again in compress(count(), map(texts[first].__eq__, column)):
+                # A title alone may be the name of a record too.
+                is_page_top = index in region.header or _is_repeated(
+                    region, again + start - 1 - index
+                )
+                if again >= start and is_page_top and sheet.texts(again) == texts:
+                    yield again
+
+
+def _is_repeated(region: Region, index: int) -> bool:
+    sheet = region.sheet
+    return index < sheet.height and sheet.texts(index) == sheet.texts(region.header.stop - 1)
+
+
+def _mark_banners(region: Region, lone: list[int]) -> None:
+    """One cell across the table names a section, or is a note on the record above it."""
+    rows = {index: region.sheet.row(index) for index in lone}
+    banners = [n for n, row in rows.items() if row.cells[0] is row.cells[1] and is_banner(row)]
+    first = next(filterfalse(region.roles.__contains__, count(region.header.stop)))
+    for index in banners:
+        cell = rows[index].cells[0]
+        is_section = banners[0] == first or is_heading(cell) or is_section_name(cell.text)
+        is_last = index == region.sheet.height - 1
+        is_noted = is_last or (is_note(cell.text) and not is_heading(cell))
+        region.roles[index] = "section" if is_section and not is_noted else "note"
+
+
+def _mark_footer(region: Region) -> None:
+    """Notes under the last record: those that begin as notes do, and the lines that go on."""
+    sheet = region.sheet
+    first = sheet.height
+    limit = max(region.header.stop + 1, sheet.height - _LONGEST_FOOTER)
+    while first > limit and (is_remark(sheet, first - 1) or _is_keyed_note(sheet, first - 1)):
+        first -= 1
+    unsure = []
+    is_apart = is_begun = False
+    for index in range(first, sheet.height):
+        filled = sheet.filled(index)
+        is_apart |= sheet.is_apart(index)
+        is_plain = any(map(is_note, filled)) or (is_apart and len(filled) > 1)
+        is_prose = is_apart and (is_sentence(filled[0]) or _is_out_of_place(region, index))
+        if index in region.roles or is_plain or is_prose or is_begun:
+            is_begun = True
+            is_clear = is_plain or is_sentence(filled[0]) or _NUMBERED.match(filled[0])
+            if index not in region.roles and not is_clear:
+                unsure.append(index)
+            region.roles.setdefault(index, "note")
+    region.doubt(unsure, "a note")
+
+
+def _is_keyed_note(sheet: Sheet, index: int) -> bool:
+    """Whether a row is such as "Source:, County survey"."""
+    filled = sheet.filled(index)
+    if sheet.width == 1:
+        return is_note(filled[0])
+    is_short = len(filled) == 2 < sheet.width
+    return (is_note(filled[0]) and (is_short or filled[0][-1] in ":：")) or (
+        is_short and is_provenance(filled[0])
+    )
+
+
+def _mark_lone_rows(region: Region, lone: list[int], is_marked: bool) -> None:
+    """A cell alone in its row is a record with little in it, unless its form or place says no."""
+    sheet, unsure = region.sheet, []
+    alone = set(lone)
+    is_outline = not is_marked and _is_outline(region, lone)
+    for index in lone:
+        text = sheet.filled(index)[0]
+        opens = (
+            index + 1 < sheet.height and index + 1 not in alone and bool(sheet.columns[0][index])
+        )
+        if is_note(text) and sheet.columns[0][index]:
+            region.roles[index] = "note"
+        elif is_marked or not opens:
+            continue
+        elif is_outline or is_section_name(text) or _is_out_of_place(region, index):
+            region.roles[index] = "section"
+            unsure.append(index)
+    region.doubt(unsure, "the name of a section")
+
+
+def _is_outline(region: Region, lone: list[int]) -> bool:
+    """Whether lone cells part the whole table into groups of full records."""
+    sheet = region.sheet
+    if len(lone) < 2 or lone[0] != region.records[0] or sheet.width < 3:
+        return False
+    return all(
+        sheet.columns[0][index] and after - index > 2 and len(sheet.filled(index + 1)) > 2
+        for index, after in pairwise([*lone, sheet.height])
+    )
+
+
+def _is_out_of_place(region: Region, index: int) -> bool:
+    """Whether a row's words stand in a first column that has figures, or nothing."""
+    sheet = region.sheet
+    text = sheet.columns[0][index]
+    if not text or is_figure(text) or kind(text) in ("code", "missing"):
+        return False
+    rows = range(region.header.stop, min(sheet.height, region.header.stop + _COLUMN_SAMPLE))
+    others = [sheet.columns[0][n] for n in rows if len(sheet.filled(n)) > 1]
+    return bool(others) and all(not other or is_figure(other) for other in others)

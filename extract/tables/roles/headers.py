@@ -1,0 +1,292 @@
+"""Finding a table's header among titles, notes and records, and all of its levels."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import compress, count, groupby, pairwise, takewhile
+
+from ...rdf.names import local_name
+from ..grid import Cell
+from ..sheet import Sheet
+from .signs import (
+    HeaderSigns,
+    is_figure,
+    is_heading_word,
+    is_key,
+    is_note,
+    is_remark,
+    unit_in,
+    word_share,
+    words,
+)
+
+LONGEST_PREAMBLE = 200
+ADVICE = "--header-rows says which rows are the header"
+
+_KEY_SHARE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """The rows that head a table. It has none if the table begins with its records."""
+
+    rows: range
+    doubts: tuple[str, ...] = ()
+
+
+def find_header(sheet: Sheet) -> Header:
+    """The header of the first table on a sheet."""
+    anchor, unsure = _anchor(sheet)
+    if HeaderSigns.of(sheet, anchor).is_data and not is_upper_level(sheet, anchor):
+        doubt = f"row {sheet.numbers[anchor]} is data, not headings, so the columns are numbered"
+        return Header(range(anchor, anchor), (doubt,))
+    top = anchor
+    while top and is_upper_level(sheet, top - 1):
+        top -= 1
+    rows = range(top, last_level(sheet, anchor) + 1)
+    if unsure is None or unsure >= top:
+        return Header(rows)
+    first, number = sheet.numbers[unsure], sheet.numbers[top]
+    return Header(
+        rows, (f"row {number} is read as the header, and row {first} as a note; {ADVICE}",)
+    )
+
+
+def without_margin(sheet: Sheet) -> Sheet:
+    """Move the titles and notes that stand to the left of a table into its first column."""
+    while sheet.width > 2 and not sheet.markup and not all(sheet.columns[0]):
+        margin, second = sheet.columns[0], list(sheet.columns[1])
+        rows = list(compress(count(), margin))
+        outer = (*takewhile(partial(is_remark, sheet), range(sheet.height)),)
+        outer += (*takewhile(partial(is_remark, sheet), reversed(range(sheet.height))),)
+        if not {*rows} <= {*outer} or any(second[n] not in ("", margin[n]) for n in rows):
+            break
+        for index in rows:
+            second[index] = margin[index]
+        sheet = replace(sheet, columns=[second, *sheet.columns[2:]], places=sheet.places[1:])
+    return sheet
+
+
+def last_level(sheet: Sheet, index: int) -> int:
+    """The lowest row of the header that a row is in."""
+    while is_upper_level(sheet, index):
+        index += 1
+    return index
+
+
+def is_keyed(sheet: Sheet) -> bool:
+    """Whether the first column holds keys, and the sheet describes one thing."""
+    indices = range(min(sheet.height, LONGEST_PREAMBLE))
+    rows = [
+        filled
+        for index in indices
+        if len(filled := sheet.filled(index)) > 1 or filled[0].endswith((":", "："))
+    ]
+    if sheet.width < 2 or not rows:
+        return False
+    if all(row[0].endswith((":", "：")) for row in rows):
+        return True
+    if len(rows) < 2 or is_heading_word(rows[0][-1]):
+        return False
+    if any(word_share(row) == 1 for row in rows if len(row) > 1):
+        return False
+    keys = [text for row in rows for text in row[::2]]
+    is_paired = sheet.width in (2, 4) and len(set(keys)) == len(keys)
+    # Above figures of one kind, the first row is a header whatever the first column says.
+    is_column = len(rows) > 2 and HeaderSigns.of(sheet, 0).unlike and not is_key(rows[1][0])
+    return is_paired and not is_column and sum(map(is_key, keys)) >= _KEY_SHARE * len(keys)
+
+
+def is_unit_row(sheet: Sheet, index: int) -> bool:
+    """Whether a row gives the units of the columns of numbers under it."""
+    first = sheet.columns[0][index]
+    if index + 1 >= sheet.height or not (_is_unit_label(sheet, index) or unit_in(first)):
+        return False
+    cells = sheet.row(index).cells
+    own = {n for n, cell in enumerate(cells) if cell.text and cell.row == sheet.numbers[index]}
+    own -= {0} if _is_unit_label(sheet, index) else set()
+    units = {column for column in own if unit_in(cells[column].text)}
+    if not units or any(is_figure(cells[column].text) for column in own - units):
+        return False
+    typed = HeaderSigns.of(sheet, index).typed
+    return (
+        len(units) * 2 > len(own) and len(units & typed) * 2 >= len(units) and own - units <= typed
+    )
+
+
+def is_upper_level(sheet: Sheet, index: int) -> bool:
+    """Whether a row of headings has more headings under it."""
+    if index + 2 >= sheet.height:
+        return False
+    top, under = sheet.row(index).cells, sheet.row(index + 1).cells
+    groups = _groups(top, under)
+    is_merged = any(top[group[0]] is top[group[1]] for group in groups)
+    if is_remark(sheet, index) and not _is_lone_level(sheet, index, groups, is_merged):
+        return False
+    reaches_down = any(a is b and a.text for a, b in zip(top, under, strict=True))
+    has_stub = reaches_down or under[0].is_empty
+    is_lone = len(sheet.filled(index + 1)) == 1
+    if (is_lone or sheet.is_apart(index + 1)) and not has_stub:
+        return False
+    signs = HeaderSigns.of(sheet, index + 1)
+    if (signs.alike and not (reaches_down and is_merged)) or is_unit_row(sheet, index + 1):
+        return False
+    if signs.has_scale and not (has_stub or is_heading_word(under[0].text)):
+        return False
+    if not groups:  # The same headings in another language, or a remark on some of them.
+        is_wordy = signs.word_share > 0.6 and word_share(sheet.filled(index)) > 0.6
+        is_remarked = has_stub and any(a.text and a.text == b.text for a, b in pairwise(top))
+        return not is_lone and bool(signs.unlike) and (is_wordy or is_remarked)
+    is_spelt_out = any(top[group[1]].text for group in groups)
+    repeats = len({tuple(under[n].text for n in group) for group in groups}) < len(groups)
+    # Under a corner that a higher level fills, a row with a first cell is a record.
+    has_stub |= top[0].is_empty and not (index and _is_stubbed(sheet, index - 1))
+    # One word with room beside it is as likely the end of a line of the preamble.
+    if not (is_spelt_out or has_stub or len(groups) > 1):
+        return False
+    evidence = min(len(signs.unlike), 2) + 2 * (signs.word_share >= 0.5)
+    return evidence + has_stub + is_spelt_out + repeats >= 2
+
+
+def _anchor(sheet: Sheet) -> tuple[int, int | None]:
+    """A row of the header, and the first row above it that may be more than a note."""
+    indices = range(min(sheet.height, LONGEST_PREAMBLE))
+    rows = [index for index in indices if not is_remark(sheet, index)]
+    if not rows or sheet.width == 1:
+        return _anchor_of_list(sheet), None
+    block, unsure = rows[:1], None
+    widest = _count(sheet, rows[0])
+    for index in rows[1:]:
+        width = _count(sheet, index)
+        is_wider = width > widest
+        if is_wider or sheet.is_apart(index) or _is_comment(sheet, block[-1]):
+            if _is_preamble(sheet, block, index, is_wider):
+                block, widest = [], width
+            elif is_wider and _gives_way(sheet, block, index):
+                unsure = block[0] if unsure is None else unsure
+                block = []
+            elif _is_table(sheet, block):
+                break
+        block.append(index)
+        widest = max(widest, width)
+    anchor = block[0]
+    # A header may name its first column alone.
+    is_under_word = (
+        anchor and not sheet.is_apart(anchor) and is_heading_word(sheet.columns[0][anchor - 1])
+    )
+    if (
+        is_under_word
+        and is_remark(sheet, anchor - 1)
+        and not HeaderSigns.of(sheet, anchor).is_header
+    ):
+        return anchor - 1, unsure
+    return anchor, unsure
+
+
+def _anchor_of_list(sheet: Sheet) -> int:
+    """With one cell a row, only a note, or a title above a usual heading, is not the header."""
+    texts = [sheet.filled(index)[0] for index in range(min(sheet.height, 6))]
+    for index, text in enumerate(texts[:-1]):
+        if is_heading_word(text):
+            if not index or sheet.is_apart(index) or is_note(texts[index - 1]):
+                return index
+            break
+    return next((index for index, text in enumerate(texts) if not is_note(text)), 0)
+
+
+def _count(sheet: Sheet, index: int) -> int:
+    return sum(map(bool, sheet.texts(index)))
+
+
+def _is_comment(sheet: Sheet, index: int) -> bool:
+    text = sheet.filled(index)[0]
+    return text.startswith(("#", "//")) and len(text) > 1 and not text.startswith("# of ")
+
+
+def _has_keys(sheet: Sheet, block: list[int]) -> bool:
+    """Whether some rows are lines such as "Source, County survey"."""
+    rows = [sheet.filled(index) for index in block]
+    if is_heading_word(rows[0][1]) and not rows[0][0].endswith((":", "：")):
+        return False
+    return all(len(row) <= 4 and (is_key(row[0]) or is_note(row[0])) for row in rows[:2]) and sum(
+        is_key(row[0]) or is_note(row[0]) for row in rows
+    ) >= _KEY_SHARE * len(rows)
+
+
+def _is_table(sheet: Sheet, block: list[int]) -> bool:
+    """Whether some rows are a header and its first records."""
+    is_headed = len(block) > 1 and HeaderSigns.of(sheet, block[0]).is_header
+    return is_headed and not _has_keys(sheet, block)
+
+
+def _is_preamble(sheet: Sheet, block: list[int], index: int, is_wider: bool) -> bool:
+    """Whether some rows are plainly comments, or keys and values, before a header."""
+    are_comments = all(_is_comment(sheet, each) for each in block)
+    if _is_comment(sheet, index) or not (are_comments or _has_keys(sheet, block)):
+        return False
+    signs = HeaderSigns.of(sheet, index)
+    if index + 1 == sheet.height or signs.alike:
+        return False
+    if are_comments:
+        return signs.is_header or is_wider
+    if len(block) == 1 and not is_figure(sheet.filled(block[0])[1]):
+        # "Name, Keeper" may as well be a header, above a record with a cell too many.
+        return signs.word_share > 0.5
+    return signs.word_share > 0.5 or (is_wider and (signs.is_header or sheet.is_apart(index)))
+
+
+def _gives_way(sheet: Sheet, block: list[int], index: int) -> bool:
+    """Whether a wider row makes a better header than the first of the rows above it."""
+    first, signs = HeaderSigns.of(sheet, block[0]), HeaderSigns.of(sheet, index)
+    if signs.alike or index + 1 == sheet.height or first.word_share >= 0.5 > signs.word_share:
+        return False
+    if len(block) > 1:
+        is_better = signs.unlike and signs.word_share > first.word_share
+        return signs.is_header and bool(is_better or not first.is_header)
+    is_narrow = _count(sheet, block[0]) * 2 < _count(sheet, index)
+    if sheet.columns[0][block[0]] == "" and not is_narrow:  # The corner of a matrix.
+        return signs.word_share >= 0.5 or len(signs.unlike) > 1
+    return signs.is_header or is_narrow or sheet.is_apart(index)
+
+
+def _groups(top: list[Cell], under: list[Cell]) -> list[list[int]]:
+    """The runs of columns that share a heading above, and have their own below.
+
+    A merged cell is saved to CSV as its text and then gaps, or as its text again and again.
+    """
+    heads, head = [], ""
+    for cell in top:
+        head = cell.text or head
+        heads.append(head)
+    runs = (list(run) for head, run in groupby(range(len(top)), heads.__getitem__) if head)
+    return [
+        run
+        for run in runs
+        if under[run[0]].text and len({under[n].text for n in run} - {"", top[run[0]].text}) > 1
+    ]
+
+
+def _is_stubbed(sheet: Sheet, index: int) -> bool:
+    return (
+        bool(sheet.columns[0][index])
+        and not is_remark(sheet, index)
+        and not sheet.is_apart(index + 1)
+    )
+
+
+def _is_lone_level(sheet: Sheet, index: int, groups: list[list[int]], is_merged: bool) -> bool:
+    """Whether one cell above a header groups some of its columns, and is not the table's title."""
+    filled = sheet.filled(index)
+    if len(filled) > 1 or not groups or groups[0][0] == 0 or is_note(filled[0]):
+        return False
+    has_title = (
+        index > 0 and is_remark(sheet, index - 1) and not is_note(sheet.filled(index - 1)[0])
+    )
+    return is_merged or has_title or not sheet.columns[0][index + 1]
+
+
+def _is_unit_label(sheet: Sheet, index: int) -> bool:
+    """Whether a row's first cell is empty, reaches down from the header, or says "Unit"."""
+    first = sheet.columns[0]
+    if not first[index] or (index and first[index] == first[index - 1]):
+        return True
+    return len(first[index]) < 8 and local_name(first[index]) in words("unit-labels")

@@ -1,0 +1,148 @@
+"""Where one table ends and another begins under it."""
+
+from collections.abc import Iterator
+
+from ..sheet import DeclaredTable, Sheet
+from .headers import ADVICE, LONGEST_PREAMBLE, find_header, without_margin
+from .signs import HeaderSigns, has_digit, is_note, is_remark, word_share
+
+_ROWS_ABOVE = 20
+_SURE = 3
+"""How many signs of a new header leave no doubt. With one fewer it is still taken for one."""
+
+
+def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
+    """The rows of each table, from its title to its notes, and any doubts about its bounds."""
+    declared = {
+        sheet.index(table.rows.start)
+        for table in sheet.declared_here()
+        if not _has_neighbour(sheet, table)
+    }
+    suspects = {*sheet.rows_apart(), *(index + 1 for index in sheet.lone_rows()), *declared}
+    start = 0
+    doubts: list[str] = []
+    above: _TableAbove | None = None
+    for index in sorted(suspects):
+        if index + 1 >= sheet.height:
+            break
+        if index not in declared and not _may_be_header(sheet, index):
+            continue
+        above = above or _TableAbove(sheet, start)
+        cut = _title_start(sheet, index)
+        if cut <= above.first_record:
+            continue
+        signs = _SURE if index in declared else above.signs_of_another(index, cut)
+        number = sheet.numbers[index]
+        if signs >= _SURE - 1:
+            yield range(start, cut), doubts
+            start, doubts, above = cut, [], None
+            if signs < _SURE or not _is_plain_title(sheet, cut, index):
+                doubts.append(
+                    f"another table is taken to begin at row {sheet.numbers[cut]}; {ADVICE}"
+                )
+        elif signs and not doubts:
+            doubts.append(f"row {number} is read as a record, but may head another table; {ADVICE}")
+    yield range(start, sheet.height), doubts
+
+
+class _TableAbove:
+    """The table that a row belongs to, unless the row heads another."""
+
+    def __init__(self, sheet: Sheet, start: int) -> None:
+        self._sheet = sheet
+        top = sheet.part(range(start, min(sheet.height, start + 2 * LONGEST_PREAMBLE)))
+        header = find_header(without_margin(top)).rows
+        self.first_record = start + header.stop
+        self._headers = [sheet.texts(start + index) for index in header]
+        self._titles = [sheet.texts(start + index) for index in range(header.start)]
+        self._typed = HeaderSigns.of(sheet, max(start, self.first_record - 1)).typed
+        rows = [*self._headers, sheet.texts(min(self.first_record, sheet.height - 1))]
+        self._columns = {n for texts in rows for n, text in enumerate(texts) if text}
+
+    def signs_of_another(self, index: int, cut: int) -> int:
+        """How many signs there are that a row is a header, whose title begins at `cut`."""
+        sheet = self._sheet
+        texts, filled = sheet.texts(index), sheet.filled(index)
+        is_apart = sheet.is_apart(cut)
+        has_title = cut < index and sheet.texts(cut) not in self._titles
+        if texts in self._headers:
+            return _SURE * (has_title and is_apart and texts == self._headers[0])
+        signs = HeaderSigns.of(sheet, index)
+        if (
+            signs.alike
+            or (signs.has_scale and not has_title)
+            or (is_remark(sheet, index + 1) and not signs.unlike)
+        ):
+            return 0
+        # A glossary of headings has them for values.
+        is_wordy = signs.word_share > 0.5 > word_share(sheet.filled(cut - 1))
+        known = {text for header in self._headers for text in header if text}
+        is_familiar = len(known.intersection(filled)) * 2 >= len(filled)
+        if not (is_wordy or is_familiar or (signs.unlike and is_apart)):
+            return 0
+        rows = (texts, sheet.texts(index + 1))
+        columns = {n for each in rows for n, text in enumerate(each) if text}
+        return (
+            is_wordy * (2 + (signs.word_share == 1 and is_apart))
+            + 2 * is_familiar
+            + min(len(signs.unlike), 2)
+            + (
+                bool(signs.unlike)
+                and is_apart
+                and not is_wordy
+                and self._is_first_word(index, signs)
+            )
+            + bool(signs.unlike - self._typed)
+            + (columns != self._columns)
+            + (has_title and is_apart)
+        )
+
+    def _is_first_word(self, index: int, signs: HeaderSigns) -> bool:
+        """Whether a row's words stand where the records just above it have none."""
+        rows = range(max(self.first_record, index - _ROWS_ABOVE), index)
+        texts = (self._sheet.columns[column][row] for column in signs.unlike for row in rows)
+        return not signs.unlike <= self._typed or all(
+            not text or has_digit(text) or is_note(text) or is_remark(self._sheet, index - 1)
+            for text in texts
+        )
+
+
+def _has_neighbour(sheet: Sheet, table: DeclaredTable) -> bool:
+    """Whether another declared table runs past a table's top, so that no row parts them."""
+    return any(table.rows.start in other.rows[1:] for other in sheet.declared_here())
+
+
+def _may_be_header(sheet: Sheet, index: int) -> bool:
+    """A quick look, since some files have an empty line after every record."""
+    texts, under = sheet.texts(index), sheet.texts(min(index + 2, sheet.height - 1))
+    if any(text.isdigit() and len(text) > 4 for text in texts) or is_remark(sheet, index):
+        return False
+    pairs = [*zip(texts, sheet.texts(index + 1), strict=True), *zip(texts, under, strict=True)]
+    is_unlike = any(a and not has_digit(a) and has_digit(b) for a, b in pairs)
+    return is_unlike or word_share(sheet.filled(index)) >= 0.5 or _has_years(texts)
+
+
+def _has_years(texts: list[str]) -> bool:
+    return sum(text[:2] in ("19", "20", "平成", "令和") and len(text) < 8 for text in texts) > 1
+
+
+def _title_start(sheet: Sheet, header: int) -> int:
+    """Where the title and the notes that belong to a header begin."""
+    cut, has_title = header, False
+    for index in range(header - 1, max(0, header - 8), -1):
+        text = sheet.filled(index)[0]
+        if not is_remark(sheet, index) or (has_title and sheet.is_apart(index + 1)):
+            break
+        is_footnote = is_note(text) and sheet.is_apart(index + 1) and not sheet.is_apart(index)
+        if is_footnote and not is_remark(sheet, index - 1):
+            break
+        has_title |= not is_note(text)
+        if sheet.is_apart(index) and (has_title or not sheet.is_apart(header)):
+            cut = index
+    return cut
+
+
+def _is_plain_title(sheet: Sheet, cut: int, header: int) -> bool:
+    """One cell right above a header is its title. Further up, it could be a sparse record."""
+    titles = [index for index in range(cut, header) if not is_note(sheet.filled(index)[0])]
+    return len(titles) < 2 and not any(map(sheet.is_apart, range(cut + 1, header + 1)))

@@ -1,0 +1,103 @@
+"""From the sheets of a CSV file or a workbook to its fields."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from ..model import Extraction
+from ..options import Options
+from ..recording import Recorder
+from .fields import SkippedTable, UnderstoodTable, record, record_skipped
+from .layout import NoDataError
+from .roles import Region, find_tables, read_keyed_region, tables_under
+from .selection import TableSelection
+from .shapes import interpret_region
+from .sheet import Sheet
+from .subjects import RecordNamer
+
+_UNNAMED = re.compile(r"(?:Sheet|シート) ?\d*|")
+
+
+def record_sheets(
+    sheets: Sequence[Sheet], options: Options, found: Extraction, *, is_exact: bool = False
+) -> None:
+    """Add the tables of each sheet. With `is_exact`, one has a header row and then only records."""
+    if options.only and "tables" not in (*options.only, *options.also):
+        return
+    choice = TableSelection(options, found.name)
+    namer = RecordNamer(options, found)
+    # A sheet's first table has the sheet's number, whatever is found on the sheets before it.
+    spare = count(len(sheets) + 1)
+    for number, sheet in enumerate(sheets, 1):
+        tables = _numbered(sheet, number, spare, choice, is_exact)
+        doubts = list(sheet.doubts)
+        for own, region in tables:
+            names, part = _names(own, region.sheet), f"table {own}"
+            try:
+                if reason := choice.objection(names, "it is hidden" * sheet.is_hidden):
+                    raise NoDataError(reason)
+                while doubts:
+                    found.warn(doubts.pop(0))
+                if not sheet.height:
+                    raise NoDataError("it is empty")
+                layout = interpret_region(region, choice.shape(names))
+            except NoDataError as error:
+                _skip(region, str(error), names, part, options, found)
+                continue
+            table = UnderstoodTable(layout, namer.on_sheet(layout, own), names, sheet=sheet.name)
+            heading = "" if _UNNAMED.fullmatch(sheet.name) else sheet.name
+            record(table, Recorder(found, options, part), heading)
+    choice.check(next(spare) - 1)
+    namer.check()
+
+
+def _numbered(
+    sheet: Sheet, number: int, spare: Iterator[int], choice: TableSelection, is_exact: bool
+) -> Iterator[tuple[int, Region]]:
+    """A sheet's tables with their numbers, found as the user says or else by guessing."""
+    whole = [sheet.name, "all"]
+    regions = [Region(sheet, range(min(1, sheet.height)))]
+    shape = choice.shape([str(number), sheet.name])
+    if not sheet.height:
+        pass
+    elif (stated := choice.header_rows(whole)) and not choice.header_rows([str(number)]):
+        is_read = not choice.objection([str(number), sheet.name], "hidden" * sheet.is_hidden)
+        regions = _stated(sheet, stated, f"table {number}", choice) if is_read else regions
+    elif shape in ("pairs", "columns"):
+        regions = [read_keyed_region(sheet)]
+    elif not is_exact:
+        regions = find_tables(sheet, may_be_keyed=shape is None)
+    for region in regions:
+        own = number if region is regions[0] else next(spare)
+        names = [name for name in _names(own, region.sheet) if name != sheet.name]
+        if sheet.height and (stated := choice.header_rows(names)):
+            # A header that lies outside the guessed table shows that the whole guess was wrong.
+            if own == number and stated[-1].stop > region.sheet.numbers[-1]:
+                first, *others = _stated(sheet, stated, f"table {own}", choice)
+                yield from [(own, first), *((next(spare), other) for other in others)]
+                return
+            first, *others = _stated(region.sheet, stated, f"table {own}", choice)
+            yield from [(own, first), *((next(spare), other) for other in others)]
+        else:
+            yield own, region
+
+
+def _stated(sheet: Sheet, stated: list[range], part: str, choice: TableSelection) -> list[Region]:
+    return tables_under(sheet, choice.headers(stated, sheet.numbers, part))
+
+
+def _names(number: int, sheet: Sheet) -> list[str]:
+    declared = (table.name for table in sheet.declared_here())
+    return list(dict.fromkeys(filter(None, (str(number), sheet.name, *declared))))
+
+
+def _skip(
+    region: Region, reason: str, names: list[str], part: str, options: Options, found: Extraction
+) -> None:
+    sheet = region.sheet
+    if sheet.height and not reason.startswith("--table"):
+        advice = "; --table names it to read it" if sheet.is_hidden and not options.tables else ""
+        place = f"{part} (sheet {sheet.name})" if sheet.name else part
+        found.warn(f"{place} gives nothing, because {reason}{advice}")
+    columns = sheet.column_cells(range(sheet.height))
+    record_skipped(SkippedTable(reason, names, columns, region.title, sheet.name), part, found)

@@ -1,0 +1,80 @@
+"""Workbooks: xlsx, xlsb, xls and ods.
+
+python-calamine reads the values of them all. It shows no links, number formats or hidden rows, so
+a module for each format adds those as `SheetDetails`.
+"""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ...errors import InputError, KakehashiError, LimitError, import_extra
+from ...sources.formats import ZIP
+from ..grid import Allowance
+from ..sheet import Sheet
+from .details import SheetDetails, area, make_sheet
+from .ods import ods_details
+from .xls import xls_details
+from .xlsx import Package
+
+_UNPACKED = 4
+"""How many times the limit on an input's size a workbook may unpack to."""
+
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+def workbook_sheets(
+    data: bytes, name: str, base: str, max_bytes: int, allowance: Allowance
+) -> list[Sheet]:
+    """Each sheet of a workbook, with each formula's last computed value."""
+    try:
+        details_of = _details_reader(data, name, max_bytes, allowance)
+        calamine = import_extra("python_calamine", "xlsx")
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = []
+        for about in book.sheets_metadata:
+            if about.typ == calamine.SheetTypeEnum.WorkSheet:
+                details = details_of(about.name)
+                values = book.get_sheet_by_name(about.name)
+                details.merged = details.merged or [
+                    area(top + 1, left + 1, bottom - top + 1, right - left + 1)
+                    for (top, left), (bottom, right) in values.merged_cell_ranges or ()
+                ]
+                sheets.append(make_sheet(about.name, _rows(values), details, allowance, base))
+                sheets[-1].is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
+    except (KakehashiError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A damaged part causes any error, even a panic in Rust.
+        is_locked = "password" in str(error).lower() or "encrypted" in str(error).lower()
+        if is_locked or (not data.startswith(ZIP) and _ENCRYPTED in data):
+            raise InputError(name, "the workbook has a password: save it without one") from None
+        raise InputError(name, f"not a readable workbook: {error}") from None
+    return sheets
+
+
+def _details_reader(
+    data: bytes, name: str, max_bytes: int, allowance: Allowance
+) -> Callable[[str], SheetDetails]:
+    if not data.startswith(ZIP):
+        return xls_details(data).__getitem__
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    parts = archive.namelist()
+    if sum(part.file_size for part in archive.infolist()) > _UNPACKED * max_bytes:
+        raise LimitError(
+            f"{name}: unpacks to more than the limit of {_UNPACKED * max_bytes:,} bytes; "
+            "--max-bytes raises it"
+        )
+    if "mimetype" in parts and b"spreadsheet" in archive.read("mimetype"):
+        return ods_details(archive.open("content.xml"), allowance).__getitem__
+    if not any("workbook" in part.lower() or part.startswith("xl/") for part in parts):
+        raise InputError(name, "a binary file: a zip archive, but not an xlsx or ods workbook")
+    package = Package(archive, name)
+    return lambda sheet: package.details(sheet, allowance)
+
+
+def _rows(values: Any) -> Iterator[list[Any]]:
+    """The rows from A1 on. calamine gives the empty ones on top, but not the empty columns."""
+    if values.start is not None:
+        margin = [""] * values.start[1]
+        yield from (margin + row if len(row) == values.width else row for row in values.iter_rows())

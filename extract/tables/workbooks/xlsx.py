@@ -1,0 +1,206 @@
+"""The details of an xlsx workbook, Transitional or Strict, wherever its package keeps them."""
+
+import html
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from lxml.etree import _Element
+
+from ...sources.xml import parse_xml
+from ..grid import Allowance
+from ..sheet import DeclaredTable
+from .details import Area, SheetDetails, area, changes_digits
+
+_PERCENTAGES = {"9": "0%", "10": "0.00%"}
+"""The built-in formats that change a number's digits."""
+_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
+
+# A sheet's XML can be far too big for a tree, and these few patterns read it at the speed of C.
+_TAG = rb"<(?:\w+:)?"
+_ATTRIBUTE = re.compile(rb"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_PLACE = rb"""(?=[^>]*?\br=["']([A-Z]+)(\d+))"""
+_WRITTEN = re.compile(_TAG + rb"c\s" + _PLACE + rb"[^>]*+(?<!/)>(?!</)")
+_HIDDEN_ROW = re.compile(_TAG + rb"""row\s(?=[^>]*?\bhidden=["'][1t])[^>]*?\br=["'](\d+)""")
+_LINK_FORMULA = re.compile(
+    _TAG + rb"c\s" + _PLACE + rb"[^>]*>\s*" + _TAG + rb'f[^>]*>HYPERLINK\((?:"|&quot;)'
+    rb'([^"<]+?)(?:"|&quot;)\s*[,)]'
+)
+_UNCOMPUTED = re.compile(rb"</(?:\w+:)?f>\s*(?:<(?:\w+:)?v\s*/>|<v></v>)?\s*</(?:\w+:)?c>")
+_EMPTY_TEXT = re.compile(rb"""t=["']str["'][^>]*>\s*<f[^>]*>[^<]*</f>\s*(?:<v\s*/>|<v></v>)""")
+_REFERENCE = re.compile(r"\$?([A-Z]{1,3})?\$?(\d+)?")
+
+
+class Package:
+    """The parts of an xlsx file, found through its relationships."""
+
+    def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
+        self._archive = archive
+        self._name = name
+        self._parts = {part.lower().replace("\\", "/"): part for part in archive.namelist()}
+        book = next(self._related("", "officeDocument"), "xl/workbook.xml")
+        targets = {id: target for id, _, target in self._relationships(book)}
+        self._sheets = {
+            sheet.get("name"): _resolved(book, targets.get(id, ""))
+            for sheet in self._elements(book, "sheet")
+            for key, id in sheet.items()
+            if key.endswith("}id")
+        }
+        self._formats: dict[bytes, str] = {}
+        self._struck: list[bytes] = []
+        for styles in self._related(book, "styles"):
+            self._read_styles(styles)
+        strings = b"".join(map(self._read, self._related(book, "sharedStrings")))
+        self._struck_strings = _struck_strings(strings)
+
+    def details(self, sheet: str, allowance: Allowance) -> SheetDetails:
+        """A sheet's details. Refuses one whose values lie too far apart to be laid out."""
+        part = self._sheets.get(sheet, "")
+        xml = self._read(part)
+        allowance.check(_extent(xml))
+        details = SheetDetails()
+        details.merged = [_area(each["ref"]) for each in _tags(xml, b"mergeCell")]
+        details.hidden_columns = [
+            range(int(each["min"]), int(each["max"]) + 1)
+            for each in _tags(xml[: xml.find(b"sheetData")], b"col")
+            if each.get("hidden") in ("1", "true")
+        ]
+        if b"hidden=" in xml:
+            details.hidden_rows = list(map(int, _HIDDEN_ROW.findall(xml)))
+        if b"f>" in xml:
+            details.has_uncomputed = len(_UNCOMPUTED.findall(xml)) > len(_EMPTY_TEXT.findall(xml))
+        details.links = list(self._links(part, xml))
+        details.tables = [
+            _table(each)
+            for t in self._related(part, "table")
+            for each in self._elements(t, "table")
+        ]
+        for letters, row, style in _styled(xml, list(self._formats)):
+            details.formats.setdefault(int(row), {})[_column(letters.decode())] = self._formats[
+                style
+            ]
+        details.struck_rows = [int(row) for _, row, _ in _styled(xml, self._struck)]
+        details.struck_rows += _rows_with_strings(xml, self._struck_strings)
+        return details
+
+    def _links(self, part: str, xml: bytes) -> Iterator[tuple[Area, str]]:
+        targets = {
+            id: target for id, kind, target in self._relationships(part) if kind == "hyperlink"
+        }
+        for link in _tags(xml, b"hyperlink"):
+            if target := targets.get(link.get("id", "")):
+                place = link.get("location")
+                yield _area(link["ref"]), f"{target}#{place}" if place else target
+        for letters, row, written in _LINK_FORMULA.findall(xml) if b"HYPERLINK(" in xml else ():
+            target = html.unescape(written.decode(errors="replace"))
+            if '"' not in target and not target.startswith("#"):
+                yield area(int(row), _column(letters.decode())), target
+
+    def _read_styles(self, part: str) -> None:
+        formats = _PERCENTAGES | {
+            each.get("numFmtId", ""): each.get("formatCode", "")
+            for group in self._elements(part, "numFmts")
+            for each in group
+        }
+        struck = {
+            str(number)
+            for fonts in self._elements(part, "fonts")
+            for number, font in enumerate(fonts.iterchildren("{*}font"))
+            if any(s.get("val") not in ("0", "false") for s in font.iterchildren("{*}strike"))
+        }
+        for styles in self._elements(part, "cellXfs"):
+            for number, style in enumerate(styles.iterchildren("{*}xf")):
+                if changes_digits(format := formats.get(style.get("numFmtId", ""), "")):
+                    self._formats[b"%d" % number] = format
+                if style.get("fontId") in struck:
+                    self._struck.append(b"%d" % number)
+
+    def _read(self, part: str) -> bytes:
+        known = self._parts.get(part.lower())
+        return self._archive.read(known) if known and not known.endswith(".bin") else b""
+
+    def _elements(self, part: str, tag: str) -> list[_Element]:
+        xml = self._read(part)
+        return list(parse_xml(xml, self._name).iter(f"{{*}}{tag}")) if xml else []
+
+    def _relationships(self, part: str) -> Iterator[tuple[str, str, str]]:
+        """The id, kind and target of each thing that a part refers to."""
+        folder, file = posixpath.split(part)
+        for each in self._elements(posixpath.join(folder, "_rels", f"{file}.rels"), "Relationship"):
+            yield (
+                each.get("Id", ""),
+                each.get("Type", "").rpartition("/")[2],
+                each.get("Target", ""),
+            )
+
+    def _related(self, part: str, kind: str) -> Iterator[str]:
+        return (_resolved(part, to) for _, own, to in self._relationships(part) if own == kind)
+
+
+def _resolved(part: str, target: str) -> str:
+    path = posixpath.join("/", posixpath.dirname(part), unquote(target))
+    return posixpath.normpath(path).lstrip("/")
+
+
+def _tags(xml: bytes, name: bytes) -> Iterator[dict[str, str]]:
+    """The attributes of each element with a name, without their prefixes."""
+    for tag in re.findall(_TAG + name + rb"\s[^>]*", xml) if name + b" " in xml else ():
+        yield {
+            key.decode().rpartition(":")[2]: html.unescape((a or b).decode(errors="replace"))
+            for key, a, b in _ATTRIBUTE.findall(tag)
+        }
+
+
+def _styled(xml: bytes, styles: list[bytes]) -> list[tuple[bytes, bytes, bytes]]:
+    """The column, row and style of each cell that has a value and one of some styles."""
+    style = rb"""[^>]*?\bs=["'](%s)["'][^>]*+(?<!/)>""" % b"|".join(styles)
+    return re.findall(_TAG + rb"c\s" + _PLACE + style, xml) if styles else []
+
+
+def _struck_strings(xml: bytes) -> set[bytes]:
+    """The numbers of the shared strings that have a line through some of their words."""
+    strike = re.compile(_TAG + rb"""strike\b(?![^>]*val=["'][0f])""")
+    strings = re.split(_TAG + rb"si[\s/>]", xml)[1:] if strike.search(xml) else []
+    return {b"%d" % number for number, string in enumerate(strings) if strike.search(string)}
+
+
+def _rows_with_strings(xml: bytes, numbers: set[bytes]) -> list[int]:
+    shared = _TAG + rb"c\s" + _PLACE + rb"""[^>]*?\bt=["']s["'][^>]*>\s*""" + _TAG + rb"v>(\d+)"
+    cells = re.findall(shared, xml) if numbers else ()
+    return [int(row) for _, row, number in cells if number in numbers]
+
+
+def _extent(xml: bytes) -> int:
+    """How many cells lie between A1 and the furthest row and column that have a value."""
+    columns, last = set(), b"0"
+    for cell in _WRITTEN.finditer(xml):
+        columns.add(cell[1])
+        last = cell[2]
+    return int(last) * max((_column(letters.decode()) for letters in columns), default=0)
+
+
+def _table(table: _Element) -> DeclaredTable:
+    has_header, has_total = (
+        table.get("headerRowCount") != "0",
+        table.get("totalsRowCount", "0") != "0",
+    )
+    return DeclaredTable(
+        table.get("displayName", ""), *_area(table.get("ref", "")), has_header, has_total
+    )
+
+
+def _area(reference: str) -> Area:
+    """The cells that "B2:D5", "B2" or "B:B" names."""
+    first, _, last = reference.upper().partition(":")
+    start, end = _REFERENCE.fullmatch(first), _REFERENCE.fullmatch(last or first)
+    if not first or not start or not end:
+        raise ValueError(f"{reference!r} is not a range of cells")
+    rows = range(max(1, int(start[2] or 1)), int(end[2] or _LAST_ROW) + 1)
+    right = _column(end[1]) if end[1] else _LAST_COLUMN
+    return Area(rows, range(_column(start[1] or "A"), right + 1))
+
+
+def _column(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))
