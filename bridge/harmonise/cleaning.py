@@ -10,7 +10,7 @@ from itertools import filterfalse, repeat
 from ..data import knowledge
 from ..extract.rdf.names import language
 from ..extract.values import column_kind
-from ..extract.values.spelling import is_missing, narrowed
+from ..extract.values.spelling import entries, is_missing, narrowed
 from ..extract.values.typed_columns import heads_identifiers
 from ..lexicon.vocabulary import split_iri
 from .addresses import ADDRESS, STREET, whole_addresses
@@ -91,8 +91,11 @@ def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[st
         for column, value in _read(text, reader, source.column, doubtful):
             changed = changes[column]
             changed[text] = _both(changed.get(text, ""), value)
-    if doubtful:
-        count = "1 value stays" if len(doubtful) == 1 else f"{len(doubtful):,} values stay"
+    # With no term and no value read, the column was only mistaken for dates or numbers.
+    is_mistaken = not source.column.path and len(doubtful) == len(texts) and "{}" in reader.doubt
+    if doubtful and not is_mistaken:
+        total = sum(map(set(doubtful).__contains__, source.texts)) or len(doubtful)
+        count = "1 value stays" if total == 1 else f"{total:,} values stay"
         cause = reader.doubt.replace("{}", repr(doubtful[0][:40]), 1)
         doubts.append(f"{source.heading}: {count} as typed, because {cause}")
     own = changes.pop(source.column)
@@ -108,9 +111,20 @@ def _read(text: str, reader: Reader, column: Column, doubtful: list[str]) -> Pla
     for piece in pieces:
         found = reader.read(piece)
         if found is None:
+            found = _read_as_list(piece, reader)
+        if found is None:
             doubtful.append(piece)
         placed += [(column, piece)] if found is None else found
     return placed
+
+
+def _read_as_list(text: str, reader: Reader) -> Placed | None:
+    """Several dates or numbers, or the word for none of them."""
+    if text.lower() in entries("values", "none"):
+        return []
+    pieces = [piece.strip() for piece in re.split(r"[、;；|\n]", text) if piece.strip()]
+    found = list(map(reader.read, pieces)) if len(pieces) > 1 else [None]
+    return None if None in found else [value for each in found for value in each or ()]
 
 
 def _missing(texts: Iterable[str], *, is_name: bool) -> set[str]:

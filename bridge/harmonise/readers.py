@@ -185,7 +185,7 @@ def hours(given: ColumnContext) -> Reader:
 def moment(given: ColumnContext) -> Reader:
     """Dates and times of day. A range gives its end to `endDate`, `closes` and the like."""
     ordered: dict[str, Date] = {}
-    doubt = "{} is no date or time that can be read in one way"
+    doubt = "{} is not one whole date or time"
     starts = (narrowed(text).partition(" ")[0] for text in given.texts if text[4:5] != "-")
     try:
         ordered = in_one_order(starts)
@@ -238,7 +238,7 @@ def duration(given: ColumnContext) -> Reader:
         length = times.read_duration(form) or times.read_duration(form + unit)
         return [(given.column, length)] if length else bare(text)
 
-    return Reader(read, doubt="{} is no length of time that can be read in one way")
+    return Reader(read, doubt="{} is not one clear length of time")
 
 
 def amount(given: ColumnContext) -> Reader:

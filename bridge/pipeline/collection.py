@@ -66,9 +66,9 @@ class Enrichments(Sequence[Enrichment]):
 
     @cached_property
     def _dataset(self) -> Dataset:
-        from ..query import Dataset
+        from .querying import dataset_of
 
-        return Dataset(self._graphs)
+        return dataset_of(self._graphs, (result.extraction for result in self))
 
     def query(self, query: str | PathLike[str], *, syntax: str | None = None) -> Results:
         """Ask all the documents, in SPARQL, RDQL or SquishQL."""

@@ -86,7 +86,7 @@ def read_date(form: str) -> Date | None:
 
 def read_known_date(form: str) -> Date | None:
     """As `read_date`, for text that is known to be a date: 20021225, 1876.4 and [1875] are too."""
-    form = re.sub(r"^\[(.*)\]$|^(\d{4})\.0?$", r"\1\2", form)
+    form = re.sub(r"^\[(.*)\]$|^(\d{4})\.0?$| ?(?:時点|現在)$", r"\1\2", form)
     terse = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-./](\d\d?))", form)
     return checked(*map(int, filter(None, terse.groups()))) if terse else read_date(form)
 

@@ -16,6 +16,12 @@ _POINT_OR_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _SIGNS = {"-": -1, "−": -1, "▲": -1, "△": -1, "+": 1}
 _MYRIADS = {"兆": 10**12, "億": 10**8, "万": 10**4}
 _UNITS = {"千": 1000, "百": 100, "十": 10}
+_SHORT_SCALES = {
+    **dict.fromkeys(("k", "K"), "thousand"),
+    **dict.fromkeys(("m", "M"), "million"),
+    **dict.fromkeys(("bn", "B"), "billion"),
+}
+"""These are scales only after a sign of money: $5M, but 5 m."""
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _AMOUNT = re.compile(
     r"(?P<sign>[-−▲△+]?)(?P<before>[A-Za-z]{0,2}[$¥€£₩₹\\]|[A-Z]{3}|Rs\.?)? ?"
@@ -70,11 +76,14 @@ def read_amount(form: str) -> Amount | None:
     match = _AMOUNT.fullmatch(form)
     if not match or (number := read_number(match["sign"] + match["digits"])) is None:
         return None
-    if match["scale"]:
-        number = scaled(number, knowledge("values")["scales"][match["scale"]])
+    scale, after = match["scale"], match["after"]
+    if match["before"] and after in _SHORT_SCALES:
+        scale, after = _SHORT_SCALES[after], None
+    if scale:
+        number = scaled(number, knowledge("values")["scales"][scale])
     # Japanese fonts draw a backslash as the yen sign, and so people type it.
-    amount = Amount(number, (match["before"] or match["after"] or "").replace("\\", "¥"))
-    if match["before"] and (match["after"] or amount.currency is None):
+    amount = Amount(number, (match["before"] or after or "").replace("\\", "¥"))
+    if match["before"] and (after or amount.currency is None):
         return None
     return amount
 
