@@ -8,6 +8,7 @@ from functools import cache
 from ..data import knowledge
 from ..extract.values import kind_of
 from ..extract.values.names import is_person
+from .target import listed
 
 _BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|\[[^\[\]]*\]"
 _SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
@@ -78,12 +79,12 @@ def _without_role(text: str) -> tuple[str, list[str]]:
 
 
 def _is_role(match: re.Match[str]) -> bool:
-    """Some role words also end given names: 幸田 文 and 吉田栄作 have no role."""
-    name, role = match["name"], match["role"]
-    if role in ("文", "作", "絵", "画", "序", "校", "補", "注", "述", "輯", "纂", "閲"):
+    """Some role words are also given names, or end them: 幸田 文, 吉田栄作, "Harris, Ed."."""
+    name, role = match["name"], match["role"] or ""
+    if role in listed("also-given-names"):
         is_apart = "unspaced" not in match.groupdict()
-        return is_apart and (len(name) > 3 or is_person(name) or match[0][-1] != role)
-    return "unspaced" not in match.groupdict() or len(name) > 2
+        return is_apart and not (match[0].endswith(role) and is_person(f"{name} {role}"))
+    return not match[0].endswith(", Ed.") and ("unspaced" not in match.groupdict() or len(name) > 2)
 
 
 def credited(text: str, *, with_roles: bool) -> Iterator[tuple[str, list[str]]]:

@@ -20,8 +20,13 @@ FORMATS = ("table", "csv", "jsonl", "jsonld")
 BETWEEN_VALUES_IN_TEXT = " | "
 
 _EXTENSIONS = {
-    "": "table", ".txt": "table", ".csv": "csv",
-    ".jsonl": "jsonl", ".ndjson": "jsonl", ".jsonld": "jsonld", ".json": "jsonld",
+    "": "table",
+    ".txt": "table",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".jsonld": "jsonld",
+    ".json": "jsonld",
 }
 _MAY_HAVE_FORMULA = re.compile(r"\0\s*[=+\-@＝＋－＠]")
 

@@ -13,7 +13,7 @@ from ..lexicon.vocabulary import split_iri
 from .addresses import street_line
 from .formats import text_of
 from .literals import DATE, TIME, as_datatype, as_json, as_quantity, as_url
-from .model import Atom, Block, Column, atoms
+from .model import Atom, Block, Cell, Column, atoms
 from .shapes import Shapes
 from .target import Target, listed
 
@@ -46,13 +46,20 @@ class Markup:
         }
         terms = tuple(dict.fromkeys(path[0] for path in cells))
         for row, (iri, types) in enumerate(zip(block.ids, block.types, strict=True)):
-            facts = {path: atoms(each[row]) for path, each in cells.items() if each[row] != ""}
+            facts = {p: kept for p, each in cells.items() if (kept := self._public(each[row]))}
             is_public = iri.startswith(("http:", "https:")) and not iri.startswith(NO_ADDRESS)
             yield ({"@id": iri} if is_public else {}) | self._record(types, terms, facts)
 
     def warnings(self) -> list[str]:
         """What the nodes so far have had to leave out."""
         return [f"JSON-LD leaves out {n:,} value(s) of {why}" for why, n in self._left_out.items()]
+
+    def _public(self, cell: Cell) -> tuple[Atom, ...]:
+        values = atoms(cell)
+        kept = tuple(each for each in values if not str(each).startswith(("file:/", NO_ADDRESS)))
+        if local := len(values) - len(kept):
+            self._left_out["links within a local file; --base gives its public address"] += local
+        return kept
 
     def _names(self, column: Column) -> Iterator[str]:
         return map(self._target.name, column.path)

@@ -68,7 +68,7 @@ class Descriptions:
             types = {split_iri(each)[1] for each in self.types.get(subject, ())}
             has_term = any(column.path for _, column, _ in self.values.get(subject, ()))
             is_named = bool(types) and subject in self.labels
-            return (has_term or is_named or is_row(subject)) and types.isdisjoint(
+            return (has_term or is_named or "#table-" in subject) and types.isdisjoint(
                 listed("scaffolding")
             )
 

@@ -127,6 +127,8 @@ def is_unit(word: str) -> bool:
     """Whether a word after a number is its unit: 12 kg and 12人, but not 12 Monkeys or 12A."""
     if word.lower() in entries("values", "units") or word.lower() in _currencies():
         return True
+    if word.endswith(tuple(entries("values", "qualifiers"))):
+        return False
     return bool(re.fullmatch("[ぁ-ヿ一-鿿]{1,3}|(?:平方|立方)?[ァ-ー]{1,8}", word))
 
 

@@ -1,0 +1,128 @@
+import json
+import zipfile
+from pathlib import Path
+
+import kakehashi
+
+TERMS = {
+    "書名": "name",
+    "著者": "author",
+    "出版社": "publisher",
+    "ISBN": "isbn",
+    "URL": "url",
+    "備考": "description",
+}
+
+
+def card(caption="", **values):
+    rows = "".join(f"<tr><th>{key}<td>{value}" for key, value in values.items())
+    return f"<table><caption>{caption}</caption>{rows}</table>"
+
+
+def values(records):
+    return [{k: v for k, v in each.items() if k[0] != "@"} for each in records]
+
+
+def test_the_parts_of_a_card_make_one_record(harmonised):
+    page = (
+        card("書誌情報", 書名="こころ", 著者="夏目漱石", 備考="初版")
+        + card("出版情報", 出版社="岩波書店", 判型="菊判", 備考="函入")
+        + "<dl><dt>ISBN<dd>4101010137<dt>棚<dd>A</dl>"
+    )
+    [record] = values(harmonised(page, TERMS))
+    assert record == {
+        "name": "こころ",
+        "author": "夏目漱石",
+        "publisher": "岩波書店",
+        "description": ["初版", "函入"],
+        "isbn": "4101010137",
+    }
+
+
+def test_the_cards_of_two_things_stay_apart(harmonised):
+    page = "".join(
+        card(書名=title, 著者="夏目漱石") + card(出版社=publisher, 判型="菊判")
+        for title, publisher in (("こころ", "岩波書店"), ("門", "春陽堂"))
+    )
+    found = [(each["name"], each["publisher"]) for each in harmonised(page, TERMS)]
+    assert found == [("こころ", "岩波書店"), ("門", "春陽堂")]
+
+
+def test_cards_with_the_same_headings_and_no_names_stay_apart(harmonised):
+    page = card(著者="夏目漱石", 出版社="岩波書店") + card(著者="森鷗外", 出版社="春陽堂")
+    assert len(harmonised(page, TERMS)) == 2
+
+
+def test_a_caption_is_a_name_only_where_it_names_the_thing(harmonised):
+    def name(caption):
+        page = f"<title>{caption} - 蔵書</title>" + card(
+            caption, 著者="夏目漱石", 出版社="岩波書店"
+        )
+        [record] = harmonised(page, TERMS)
+        return record.get("name")
+
+    assert (name("こころ"), name("書誌情報")) == ("こころ", None)
+
+
+def test_a_link_gives_its_text_unless_the_term_takes_urls(harmonised):
+    link = '<a href="https://example.org/a">夏目漱石</a>'
+    [record] = values(harmonised(card(著者=link, URL=link), TERMS))
+    assert record == {"author": "夏目漱石", "url": "https://example.org/a"}
+
+
+def test_a_page_is_a_record_only_if_it_has_no_others(harmonised):
+    title = "<title>蔵書</title><p>Text"
+    assert values(harmonised(title, TERMS)) == [{"name": "蔵書"}]
+    table = "<table><tr><th>書名<th>棚<tr><td>門<td>A<tr><td><td>B</table>"
+    assert values(harmonised(title + table, TERMS)) == [{"name": "門"}, {}]
+
+
+def test_markup_in_a_page_is_flattened_to_the_same_columns():
+    library = {
+        "@context": "https://schema.org",
+        "@type": "Library",
+        "name": "Central",
+        "address": {"@type": "PostalAddress", "postalCode": "7600014"},
+        "geo": {"@type": "GeoCoordinates", "latitude": "34.34"},
+        "founder": {"@type": "Person", "name": "Ann Reed", "birthDate": "May 1, 1950"},
+    }
+    page = f'<title>x</title><script type="application/ld+json">{json.dumps(library)}</script>'
+    [record] = kakehashi.records(page.encode())
+    assert record["@type"] == "Library"
+    assert values([record])[0] == {
+        "name": "Central",
+        "postalCode": "7600014",
+        "latitude": 34.34,
+        "founder": "Ann Reed",
+        "founder.birthDate": "1950-05-01",
+    }
+
+
+def test_a_graph_in_dublin_core_is_a_source():
+    graph = """<urn:a> <http://purl.org/dc/elements/1.1/title> "門" ;
+        <http://purl.org/dc/terms/issued> "明治44年" ."""
+    found = kakehashi.records(graph.encode(), input_format="ttl")
+    assert values(found) == [{"name": "門", "datePublished": "1911"}]
+
+
+def test_a_store_gives_the_records_of_its_files(tmp_path):
+    rows = "".join(f"本{n},福沢諭吉 訳,慶応3年,明治{n}年,棚{n}\n" for n in range(1, 12))
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.csv").write_text(f"書名,著者,著者の生年,出版年,ぴよ\n{rows}", "utf-8")
+    page = card(書名="こころ", 著者="夏目漱石") + card(出版社="岩波書店", ISBN="4101010137")
+    (tmp_path / "in/b.html").write_text(f"<meta charset=utf-8><title>こころ</title>{page}", "utf-8")
+    with kakehashi.Store(tmp_path / "store") as store:
+        store.index(tmp_path / "in")
+        stored = list(kakehashi.records(store, unmapped=True))
+    assert len(stored) == 12
+    assert stored == list(kakehashi.records(tmp_path / "in", unmapped=True))
+
+
+def test_a_store_of_the_first_release_gives_records(tmp_path):
+    released = Path(__file__).parents[2] / "released" / "ee83b84"
+    zipfile.ZipFile(released / "store.zip").extractall(tmp_path)
+    folder = next(path.parent for path in tmp_path.rglob("*.sqlite*"))
+    with kakehashi.Store(folder, read_only=True) as store:
+        stored = {(each.get("name"), each.get("author")) for each in kakehashi.records(store)}
+    books = {(each["name"], each["author"]) for each in kakehashi.records(released / "books.csv")}
+    assert books and books <= stored
