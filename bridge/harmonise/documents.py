@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Protocol, cast
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -18,7 +17,7 @@ from ..mapping import Mapping
 from ..pipeline.labelling import RowType
 from .cards import joined
 from .model import Column, SourceColumn, SourceTable
-from .statements import Descriptions, GraphReader, id_of, is_row
+from .statements import Descriptions, GraphReader, id_of, table_of
 from .target import Target
 
 
@@ -98,15 +97,12 @@ def _table(
     for field, column in whole:
         heading, texts = field.label.text, cast(ColumnValues, field.values).texts
         if field.label.role == "property":
-            plain.append(SourceColumn(heading, column or Column((), heading), texts))
+            plain.append(SourceColumn(heading, column or Column((), heading), texts, field.unit))
         elif column:
             both = {each: target.narrowest((*each, *column.path)) for each in set(found.types)}
             found.types = [both[e] if t else e for e, t in zip(found.types, texts, strict=True)]
-    rows_of_units = (aside.cells for aside in table.asides if aside.role == "unit")
-    units = dict(zip(table.headings, next(rows_of_units, ()), strict=False))
     places = {heading: place for place, heading in reversed(list(enumerate(table.headings)))}
-    columns = sorted(plain + found.columns, key=lambda c: places.get(c.heading, len(places)))
-    found.columns = [replace(each, unit=units.get(each.heading, "")) for each in columns]
+    found.columns = sorted(plain + found.columns, key=lambda c: places.get(c.heading, len(places)))
     return found
 
 
@@ -150,7 +146,7 @@ def _may_be_card(base: str, described: Descriptions) -> Callable[[str], bool]:
     def is_card(subject: str) -> bool:
         if re.search(r"#(?:table|list)-\d+$", subject):
             return True
-        is_own = subject.startswith(f"{base}#") and not is_row(subject)
+        is_own = subject.startswith(f"{base}#") and not table_of(subject)
         return is_own and all(uses[heading] == 1 for heading in headings.get(subject, ()))
 
     return is_card

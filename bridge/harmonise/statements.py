@@ -16,6 +16,7 @@ from .model import BETWEEN_VALUES, Column, SourceColumn, SourceTable
 from .target import Target, listed
 
 _SUBTERM = (RDFS("subPropertyOf"), RDFS("subClassOf"))
+_COMMENT = RDFS("comment")
 _DEEPEST = 3
 """How many properties may lead from a record to a value: location, address, postalCode."""
 
@@ -33,6 +34,8 @@ class Descriptions:
         self.values: dict[str, list[tuple[str, Column, str]]] = defaultdict(list)
         """For each subject, the heading, the column and the text of each value."""
         self.labels: dict[str, str] = {}
+        self.units: dict[tuple[str, str], str] = {}
+        """For a table's IRI and a heading, what a row of units under the header gives."""
 
     def add(self, subject: str, heading: str, column: Column, value: Term, text: str) -> None:
         """A link gives its address under a term that takes URLs, and otherwise its text."""
@@ -58,7 +61,11 @@ class Descriptions:
         narrowest = cache(self._target.narrowest)
         types = [narrowest(tuple(self.types.pop(subject, ()))) for subject in subjects]
         caption = self.labels.get(subjects[0], "") if is_card else ""
-        laid_out = [SourceColumn(*key, texts) for key, texts in columns.items()]
+        table = table_of(subjects[0])
+        laid_out = [
+            SourceColumn(heading, column, texts, self.units.get((table, heading), ""))
+            for (heading, column), texts in columns.items()
+        ]
         return SourceTable(subjects, types, laid_out, is_card, caption)
 
     def take_rest(self, is_card: Callable[[str], bool]) -> Iterator[SourceTable]:
@@ -75,16 +82,17 @@ class Descriptions:
         def kind(subject: str) -> object:
             if is_card(subject):
                 return subject
-            return re.sub(r"-(?:row|column)-.*", "", subject) if is_row(subject) else None
+            return table_of(subject)
 
         for _, run in groupby(list(filter(is_record, {**self.values, **self.types})), kind):
             subjects = list(run)
             yield self.take(subjects, is_card=is_card(subjects[0]))
 
 
-def is_row(subject: str) -> bool:
-    """Whether an IRI is one that extraction gives to a table's record."""
-    return bool(re.search(r"#table-\d+-(?:row|column)-", subject))
+def table_of(subject: str) -> str:
+    """The IRI of a table, if this is one that extraction gives to its records, or nothing."""
+    row = re.match(r"(.*#table-\d+)-(?:row|column|key)-", subject)
+    return row[1] if row else ""
 
 
 class GraphReader:
@@ -108,6 +116,9 @@ class GraphReader:
                     self._parents[subject.value].append(value.value)
                 elif predicate == LABEL:
                     into.labels.setdefault(id_of(subject), value.value)
+                elif predicate == _COMMENT and re.search(r"#table-\d+$", subject.value):
+                    heading, _, unit = value.value.rpartition(": ")
+                    into.units[subject.value, heading] = unit
                 elif is_stated or not predicate.value.endswith("/relation"):
                     self._said[subject].append((predicate.value, value))
 

@@ -30,7 +30,8 @@ def harmonised():
 
     def run(text, terms, rows=None, base=None, **selection):
         format = "html" if text.startswith("<") else "csv"
-        found = extract(text.encode(), input_format=format, base=base)
+        shape = "all=records" if format == "csv" else ()
+        found = extract(text.encode(), input_format=format, base=base, tables=shape)
         mappings = [mapping(each.label.text, terms.get(each.label.text)) for each in found.fields]
         subjects = [subject for table in found.tables for subject in table.subjects]
         label = Label("rows", NamedNode("urn:rows"), "class")

@@ -126,3 +126,15 @@ def test_a_store_of_the_first_release_gives_records(tmp_path):
         stored = {(each.get("name"), each.get("author")) for each in kakehashi.records(store)}
     books = {(each["name"], each["author"]) for each in kakehashi.records(released / "books.csv")}
     assert books and books <= stored
+
+
+def test_a_row_of_units_is_kept_and_is_no_record(harmonised):
+    table = "Name,Height,Staff\n,m,千人\nA,12,1.5\nB,15,2\nC,18,3\n"
+    found = harmonised(table, {"Name": "name", "Height": "height", "Staff": "numberOfEmployees"})
+    assert len(found) == 3
+    assert values(found)[0] == {
+        "name": "A",
+        "height": 12,
+        "height.unitText": "m",
+        "numberOfEmployees": 1500,
+    }
