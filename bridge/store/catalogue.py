@@ -24,6 +24,7 @@ from .ledger import Ledger
 from .lines import Line, base_of, merged_quad, nquads, unpack, without
 from .records import Column, Shard, Visit
 from .schema import APPLICATION, FORMAT, upgrade
+from .seals import Seal
 
 _FILE = "catalogue.sqlite"
 _SECONDS_TO_WAIT = 1
@@ -266,14 +267,14 @@ class Catalogue:
         self._db.execute("UPDATE progress SET is_finished = ?", [is_finished])
 
     @property
-    def seal(self) -> str | None:
+    def seal(self) -> Seal | None:
         """What the replica was like when it was last written, if it ever was in this format."""
-        seal: str | None = self._value("SELECT seal FROM progress") if self._format > 1 else None
-        return seal
+        text = self._value("SELECT seal FROM progress") if self._format > 1 else None
+        return Seal.from_json(text) if text else None
 
     @seal.setter
-    def seal(self, seal: str | None) -> None:
-        self._db.execute("UPDATE progress SET seal = ?", [seal])
+    def seal(self, seal: Seal) -> None:
+        self._db.execute("UPDATE progress SET seal = ?", [seal.to_json()])
 
     def mark_pages_copied(self, bases: Iterable[str]) -> None:
         self._db.executemany("DELETE FROM stale WHERE base = ?", zip(bases))
@@ -281,4 +282,5 @@ class Catalogue:
     def mark_nothing_copied(self) -> None:
         self._db.execute("INSERT OR IGNORE INTO stale SELECT base FROM pages")
         self._db.execute("INSERT OR IGNORE INTO stale SELECT home FROM named_graphs")
+        self._db.execute("UPDATE progress SET seal = NULL")
         self.ledger.mark_nothing_copied()

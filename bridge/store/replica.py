@@ -20,7 +20,7 @@ from ..output.progress import progress
 from .catalogue import Catalogue
 from .faults import is_damage, replica_faults
 from .lines import MERGED, base_of, graph_names, merged_quad, to_triples
-from .seals import FOLDER, is_marked_damaged, is_sealed, seal_of
+from .seals import FOLDER, Seal
 
 log = logging.getLogger("kakehashi")
 
@@ -54,15 +54,13 @@ class Replica:
     def close(self) -> None:
         was_written = self._graphs is not None and not self._catalogue.read_only
         self._graphs = None
-        if was_written:
-            # Until it is closed, RocksDB may go on to a new manifest by itself.
-            with suppress(OSError, ValueError):
-                if seal_of(self._folder).split()[-1] not in str(self._catalogue.seal).split():
-                    self._commit()
+        if was_written and self._folder.is_dir():
+            with replica_faults(self._catalogue.folder):
+                self._commit()  # Until it was closed, RocksDB may have gone on tidying its files.
 
     def _opened(self) -> pyoxigraph.Store | None:
         """The copy on disk, unless it is missing, damaged or not the catalogue's."""
-        if is_marked_damaged(self._folder) or not is_sealed(self._folder, self._catalogue.seal):
+        if not ((seal := self._catalogue.seal) and seal.fits(self._folder)):
             return None
         try:
             if self._catalogue.read_only:
@@ -84,7 +82,9 @@ class Replica:
                 "%s: %s, so the whole store is read into memory: "
                 "`kakehashi index --store %s` makes the index again",
                 catalogue.folder,
-                _AILING if catalogue.seal else "the query index is an earlier version's",
+                _AILING
+                if catalogue.seal
+                else "the query index is unfinished or an earlier version's",
                 catalogue.folder,
             )
         graphs = pyoxigraph.Store()
@@ -104,7 +104,7 @@ class Replica:
         return graphs
 
     def _commit(self) -> None:
-        self._catalogue.seal = seal_of(self._folder)
+        self._catalogue.seal = Seal.of(self._folder, self._catalogue.seal)
         self._catalogue.commit()
 
     def copy_pages(self, *, threads: int = 1) -> None:

@@ -5,8 +5,9 @@ import subprocess
 import sys
 from contextlib import closing
 
+import pyoxigraph
 import pytest
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, RdfFormat
 
 from kakehashi import enrich
 from kakehashi.extract.errors import InputError, UsageError
@@ -190,3 +191,18 @@ def test_an_option_that_misses_one_page_fails_it_and_a_wrong_one_stops_the_run(s
     assert (report.indexed, len(report.failures)) == (1, 1)
     with pytest.raises(UsageError, match="no dialect"):
         store.index([page], only="tabels")
+
+
+def test_oxigraph_shows_each_quad_once(store, book):
+    store.index(book("a", "山崎"))
+    graphs = store.oxigraph
+    assert isinstance(graphs, pyoxigraph.Store)
+    assert len(graphs) == len(list(graphs)) == graphs.dump(format=RdfFormat.N_QUADS).count(b"\n")
+    text = f"SELECT * {{ ?s <{DCTERMS}creator> ?o }}"
+    assert len(list(graphs.query(text, use_default_graph_as_union=True))) == 1
+
+
+def test_a_statement_in_a_graph_that_a_page_names_has_its_proof(store, write):
+    store.index(write("a.trig", "<urn:g> { <urn:s> <urn:p> <urn:o> }"))
+    claim = tuple(NamedNode(f"urn:{name}") for name in "spo")
+    assert claim in store.premises(claim)
