@@ -1,23 +1,25 @@
-"""Labels with their right terms, split into a part to tune on and a part to report on."""
+"""Single labels with their right terms: people's public mappings, and model-labelled tables."""
 
 import hashlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from kakehashi.extract.rdf.terms import DCTERMS, SCHEMA
-from kakehashi.mapping import Mapper, Question
-from kakehashi.settings import Settings
+from kakehashi.mapping import Question
+from kakehashi.mapping.labels.forms import form_of
 
 HERE = Path(__file__).parent
-GOLD = Path(os.environ.get("KAKEHASHI_SHARED", HERE.parents[1] / "shared")) / "gold"
+SHARED = Path(os.environ.get("KAKEHASHI_SHARED", HERE.parents[1] / "shared"))
+ONTOLOGY = SHARED / "gold" / "dbpedia-ontology.ttl"
 
 
 @dataclass(frozen=True)
 class Case:
+    """One label, and the terms of one vocabulary that are right for it."""
+
     set: str
     question: Question
     right: frozenset[str]
@@ -28,38 +30,35 @@ class Case:
         return self.set.rpartition("-")[2]
 
     @property
-    def stem(self) -> str:
-        """What numbered columns (award1, award2) have in common."""
-        return re.sub(r"[\W\d_]", "", self.question.label.lower())
-
-    @property
-    def held_out(self) -> bool:
-        """A third of the labels."""
-        return hashlib.sha256(self.stem.encode()).digest()[0] % 3 == 0
+    def key(self) -> str:
+        return form_of(self.question.label).key
 
 
-def mappers() -> dict[str, Mapper]:
-    return {
-        "dc": Mapper(Settings(to="dc")),
-        "schema": Mapper(Settings(to="schema")),
-        "dbpedia": Mapper(Settings(vocab=GOLD / "dbpedia-ontology.ttl")),
-    }
+def draw(text: str, among: int, salt: str = "") -> int:
+    """A number below `among` that is the same for a text on every run."""
+    return int.from_bytes(hashlib.sha256((salt + text).encode()).digest()[:4]) % among
 
 
-def cases() -> list[Case]:
-    if not GOLD.is_dir():
-        raise SystemExit(f"{GOLD} is missing: set KAKEHASHI_SHARED to the outside test files")
-    return [*_outside(), *_everyday()]
+def is_held_out(key: str) -> bool:
+    """A third of the public labels, which the networks are never fitted on."""
+    return draw(key, 3, "held out") == 0
 
 
-def _outside() -> Iterator[Case]:
-    for path in sorted(GOLD.glob("*.jsonl")):
+def public_cases() -> list[Case]:
+    if not ONTOLOGY.is_file():
+        raise SystemExit(f"{ONTOLOGY} is missing: set KAKEHASHI_SHARED to the outside test files")
+    files = {path.stem: path for path in sorted(SHARED.glob("gold/*.jsonl"))}
+    files["infobox-dbpedia"] = SHARED / "precedents" / "dbpedia-infoboxes.jsonl"
+    found: dict[tuple[str, str, str], Case] = {}
+    for name, path in files.items():
         for row in map(json.loads, path.read_text("utf-8").splitlines()):
             question = Question(row["label"], row["context"], tuple(row["siblings"]))
-            yield Case(path.stem, question, frozenset(row["gold"]))
+            case = Case(name, question, frozenset(row["gold"]))
+            found.setdefault((case.target, row["label"], row["context"]), case)
+    return list(found.values())
 
 
-def _everyday() -> Iterator[Case]:
+def everyday_cases() -> Iterator[Case]:
     for table in (HERE / "headings.txt").read_text("utf-8").split("\n= ")[1:]:
         caption, *lines = table.strip().split("\n")
         rows = [line.split(" | ") for line in lines]

@@ -3,18 +3,25 @@
 from typing import TYPE_CHECKING
 
 from . import display as display  # It attaches the notebook views.
+from . import harmonise as harmonise  # It attaches `Enrichment.records`.
 from .extract.errors import InputError, KakehashiError, LimitError, UsageError
 from .lazy import lazy_names
 
 if TYPE_CHECKING:
+    from .alignment import Alignment, Correspondence, align
+    from .harmonise import Records, records
     from .mapping import Mapping, Question, Reading, map_labels, ontology
+    from .pipeline.collection import Enrichments, enrich_all
     from .pipeline.enricher import enrich
     from .pipeline.enrichment import Enrichment
     from .reasoning import InconsistencyError, Proof, reason
     from .store import Store
 
 __all__ = [
+    "Alignment",
+    "Correspondence",
     "Enrichment",
+    "Enrichments",
     "InconsistencyError",
     "InputError",
     "KakehashiError",
@@ -23,27 +30,38 @@ __all__ = [
     "Proof",
     "Question",
     "Reading",
+    "Records",
     "Store",
     "UsageError",
+    "align",
     "enrich",
+    "enrich_all",
     "map_labels",
     "ontology",
     "reason",
+    "records",
 ]
 
 # Every command imports this package, so its names load their modules on first use.
 _MODULES = {
+    "Alignment": "alignment",
+    "Correspondence": "alignment",
     "Enrichment": "pipeline",
+    "Enrichments": "pipeline.collection",
     "InconsistencyError": "reasoning",
     "Mapping": "mapping",
     "Proof": "reasoning",
     "Question": "mapping",
     "Reading": "mapping",
+    "Records": "harmonise",
     "Store": "store",
+    "align": "alignment",
     "enrich": "pipeline",
+    "enrich_all": "pipeline.collection",
     "map_labels": "mapping",
     "ontology": "mapping",
     "reason": "reasoning",
+    "records": "harmonise",
 }
 
 if not TYPE_CHECKING:

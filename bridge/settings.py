@@ -15,6 +15,7 @@ File: TypeAlias = str | PathLike[str]
 
 TARGETS = ("dc", "schema")
 OPTIONAL_SOURCES = ("wnja",)
+_KNOWLEDGE = (".toml", ".json", ".npz")
 
 
 class MappingArguments(TypedDict, total=False):
@@ -30,6 +31,7 @@ class MappingArguments(TypedDict, total=False):
 class Arguments(OptionArguments, MappingArguments, total=False):
     """The keyword arguments of whatever reads, maps and reasons."""
 
+    rows: Sequence[str]
     engine: str
     limit: int
 
@@ -49,6 +51,8 @@ class Settings:
     """Sources of the lexicon to leave unused."""
     engine: str = "native"
     limit: int = DEFAULT_LIMIT
+    rows: Sequence[str] = ()
+    """What tables' rows are, each as "CLASS" or "WHICH=CLASS"."""
 
     def __post_init__(self) -> None:
         for option, known in (("to", TARGETS), ("without", OPTIONAL_SOURCES)):
@@ -58,6 +62,9 @@ class Settings:
             if unknown := [name for name in names if name not in known]:
                 raise UsageError(f"--{option} takes {' or '.join(known)}, not {unknown[0]!r}")
             object.__setattr__(self, option, names)
+        object.__setattr__(
+            self, "rows", (self.rows,) if isinstance(self.rows, str) else (*self.rows,)
+        )
 
     @property
     def targets(self) -> Sequence[str]:
@@ -80,7 +87,9 @@ class Settings:
 
         release = (version("kakehashi"), Lexicon.open(self.lexicon).version)
         digest = hashlib.sha256(repr((release, self.targets, self.without, self.engine)).encode())
-        for file in (*sorted(FOLDER.glob("*.toml")), *self.vocab_files, *self.mapping_files):
+        digest.update(repr(self.rows).encode())
+        knowledge = sorted(each for each in FOLDER.iterdir() if each.suffix in _KNOWLEDGE)
+        for file in (*knowledge, *self.vocab_files, *self.mapping_files):
             digest.update(hashlib.sha256(Path(file).read_bytes()).digest())
         return digest.hexdigest()[:16]
 

@@ -15,6 +15,7 @@ def knowledge(name: str) -> dict[str, Any]:
     return tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
 
 
+@cache
 def word_list(name: str) -> frozenset[str]:
     """One of the lists in `words.toml`."""
     return frozenset(knowledge("words")[name].split())

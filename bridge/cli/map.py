@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from ..settings import Settings
+from .outputs import guard_outputs
 from .settings import mapping_options
 
 _FORMATS = {"table": (), "jsonl": (".jsonl",), "sssom": (".tsv",), "ttl": (".ttl",)}
@@ -53,6 +54,13 @@ def command(
 
     if not labels and not batch:
         raise click.UsageError("give a label, such as 著者, or --batch FILE")
+    is_sssom = format == "sssom" or (not format and (output or "").endswith(_FORMATS["sssom"]))
+    guard_outputs(
+        [] if is_sssom else [output],
+        [batch],
+        settings=settings,
+        updates=output if is_sssom else None,
+    )
     questions = [
         Question(label, context, sibling, value, "class" if is_class else "property")
         for label in labels
@@ -75,7 +83,11 @@ def command(
         case "jsonl":
             text = "".join(json.dumps(m.as_json(), ensure_ascii=False) + "\n" for m in mappings)
         case "sssom":
-            text = mappings.to_sssom()
+            from ..mapping.review.export import write_sssom
+            from ..mapping.review.uses import LabelUse
+
+            write_sssom(map(LabelUse, mappings), mapper.review, output)
+            return
         case _:
             from ..display.summary import described
 

@@ -30,6 +30,12 @@ _MAPPING = (
         "--without", metavar="wnja", multiple=True, help="Leave the Japanese WordNet unused."
     ),
 )
+_ROWS = click.option(
+    "--rows",
+    metavar="[WHICH=]CLASS",
+    multiple=True,
+    help="Say what a table's rows are, such as Book or 2=schema:Person. Repeatable.",
+)
 
 
 def mapping_options(command: Command) -> Command:
@@ -37,7 +43,12 @@ def mapping_options(command: Command) -> Command:
     return bundled(command, _MAPPING, "settings", Settings)
 
 
+def document_options(command: Command) -> Command:
+    """Add the options that say how to map the tables of documents."""
+    return bundled(command, (*_MAPPING, _ROWS), "settings", Settings)
+
+
 def settings_options(command: Command) -> Command:
     """Add the options that say how to map and how to reason."""
-    decorated: Command = reasoning_options(mapping_options(command))
+    decorated: Command = reasoning_options(document_options(command))
     return decorated

@@ -19,6 +19,8 @@ from .walking import distances
 Role = Literal["property", "class"]
 
 OLD_SCHEMA = "http://schema.org/"
+_OBO = "http://www.geneontology.org/formats/oboInOwl#"
+_IAO = "http://purl.obolibrary.org/obo/IAO_"
 _DCAM = "http://purl.org/dc/dcam/"
 _PROPERTIES = ("Object", "Datatype", "Annotation", "Functional", "InverseFunctional", "Transitive")
 _ROLES: dict[str, Role] = {
@@ -28,8 +30,22 @@ _ROLES: dict[str, Role] = {
     OWL + "Class": "class",
 }
 _FIELDS = {
-    "labels": [RDFS + "label", SKOS + "prefLabel", SKOS + "altLabel"],
-    "comments": [RDFS + "comment", SKOS + "definition", DCTERMS + "description"],
+    "labels": [
+        RDFS + "label",
+        SKOS + "prefLabel",
+        SKOS + "altLabel",
+        _OBO + "hasExactSynonym",
+        _OBO + "hasNarrowSynonym",
+        _IAO + "0000118",
+    ],
+    "comments": [
+        RDFS + "comment",
+        SKOS + "definition",
+        DCTERMS + "description",
+        _IAO + "0000115",
+        _OBO + "hasRelatedSynonym",
+        _OBO + "hasBroadSynonym",
+    ],
     "domains": [RDFS + "domain", SCHEMA + "domainIncludes", _DCAM + "domainIncludes"],
     "ranges": [RDFS + "range", SCHEMA + "rangeIncludes", _DCAM + "rangeIncludes"],
     "parents": [RDFS + "subPropertyOf", RDFS + "subClassOf"],
@@ -48,6 +64,7 @@ class Definition(NamedTuple):
     iri: str
     role: Role
     labels: Sequence[str]
+    """Its own label first, then its synonyms."""
     keywords: Sequence[str]
     """The content words of its comments, in alphabetical order."""
     domains: Sequence[str]
@@ -56,6 +73,8 @@ class Definition(NamedTuple):
     literal: bool
     """Whether it takes only literals."""
     status: Literal["", "extension", "superseded"]
+    objects: bool = False
+    """Whether it is an `owl:ObjectProperty`, which takes no literal."""
 
     @property
     def name(self) -> str:
@@ -83,7 +102,9 @@ class Vocabulary:
         return Vocabulary(name, {row[0]: Definition(*row) for row in json.loads(data)})
 
     def to_json(self) -> bytes:
-        return json.dumps(list(self.terms.values()), separators=(",", ":")).encode()
+        # A lexicon of format 1 has no `objects`, so it is written only where it is true.
+        rows = [term if term.objects else term[:-1] for term in self.terms.values()]
+        return json.dumps(rows, separators=(",", ":")).encode()
 
     def above(self, iri: str) -> dict[str, int]:
         """The term and everything above it, each with its distance."""
@@ -135,7 +156,13 @@ def _definition(iri: str, said: dict[str, dict[str, list[Term]]]) -> Definition 
     return Definition(
         iri,
         role,
-        labels=sorted({value.value for value in found["labels"] if _readable(value)}),
+        labels=list(
+            dict.fromkeys(
+                text
+                for p in _FIELDS["labels"]
+                for text in sorted(v.value for v in facts[p] if _readable(v))
+            )
+        ),
         keywords=sorted(
             {word for text in found["comments"] if _readable(text) for word in keywords(text.value)}
         ),
@@ -145,6 +172,7 @@ def _definition(iri: str, said: dict[str, dict[str, list[Term]]]) -> Definition 
         literal=OWL + "DatatypeProperty" in types
         or (bool(ranges) and all(r in _DATATYPES or r.startswith(XSD) for r in ranges)),
         status=status,
+        objects=OWL + "ObjectProperty" in types,
     )
 
 

@@ -41,6 +41,16 @@ class Hierarchy:
         term = self.definition(iri.replace(DC, DCTERMS))
         return bool(term and term.literal)
 
+    def class_of(self, via: str, iri: str) -> str | None:
+        """What a related thing must be, if only one range of its link can have the term."""
+        link, term = self.definition(via), self.definition(iri)
+        if not link or not term:
+            return None
+        things = [each for each in link.ranges if each.startswith(SCHEMA) == via.startswith(SCHEMA)]
+        fitting = [each for each in things if not set(term.domains).isdisjoint(self.above(each))]
+        # Anything has a URL, so that says nothing of what it is.
+        return fitting[0] if len(fitting) == 1 and SCHEMA + "Thing" not in term.domains else None
+
     def parents(self, iri: str) -> Iterator[Parent]:
         if iri.startswith(OLD_SCHEMA) and (name := iri.removeprefix(OLD_SCHEMA)):
             role: Role = "property" if name[0].islower() else "class"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from ..extract.errors import InputError, UsageError
@@ -11,7 +13,6 @@ from ..extract.options import Options
 from ..extract.rdf.terms import JP
 from ..lexicon import Lexicon, Vocabulary
 from ..settings import File, MappingArguments, Settings
-from .decided import Decision
 from .hierarchy import Hierarchy
 from .mappings import Mappings
 from .model import Question
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 class Mapper(LabelReader):
     """Reads labels with the lexicon and files that the settings name. Make one and reuse it."""
 
+    review: Review
+
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
         lexicon = Lexicon.open(settings.lexicon)
@@ -35,7 +38,7 @@ class Mapper(LabelReader):
             *map(_read_vocabulary, settings.vocab_files),
         ]
         hierarchy = Hierarchy(lexicon, vocabularies)
-        review = Review(_decisions(settings.mapping_files), lexicon, hierarchy)
+        review = Review.read(settings.mapping_files, lexicon, hierarchy, vocabularies)
         super().__init__(
             lexicon, hierarchy, vocabularies, review, wnja="wnja" not in settings.without
         )
@@ -96,29 +99,45 @@ def ontology(
 
 
 def mapper_for(settings: Settings) -> Mapper:
-    """A mapper for these settings, reused while they name no file that could have changed."""
-    if settings.vocab_files or settings.mapping_files:
+    """A mapper for these settings, reused while the vocabularies that they name are unchanged."""
+    names = tuple(map(str, settings.vocab_files))
+    contents = tuple(map(_digest, names))
+    # Each reading of a mapping file has warnings of its own to give.
+    if settings.mapping_files or None in contents:
         return Mapper(settings)
     lexicon = Lexicon.open(settings.lexicon)
-    return _shared_mapper(lexicon, tuple(settings.targets), tuple(settings.without))
+    kept = Settings(
+        to=settings.targets, without=settings.without, vocab=names, lexicon=lexicon.path
+    )
+    return _shared_mapper(kept, lexicon, contents)
 
 
 @lru_cache(4)
-def _shared_mapper(lexicon: Lexicon, to: tuple[str, ...], without: tuple[str, ...]) -> Mapper:
-    return Mapper(Settings(to=to, without=without, lexicon=lexicon.path))
+def _shared_mapper(settings: Settings, *versions: object) -> Mapper:
+    return Mapper(settings)
 
 
-def _decisions(files: Sequence[File]) -> Iterator[Decision]:
-    for file in files:
-        from .review.decisions import read_decisions
-
-        yield from read_decisions(file)
+def _digest(name: str) -> bytes | None:
+    """None for a URL or a pipe, and for a file that reading will find fault with."""
+    try:
+        return hashlib.sha256(Path(name).read_bytes()).digest() if Path(name).is_file() else None
+    except (OSError, ValueError):
+        return None
 
 
 def _read_vocabulary(file: File) -> Vocabulary:
-    from ..extract.sources.rdf_files import stream_rdf
+    digest = _digest(str(file))
+    return _parsed(str(file), digest) if digest else _parsed.__wrapped__(str(file), None)
 
-    vocabulary = Vocabulary.from_triples(str(file), stream_rdf(file))
+
+@lru_cache(8)
+def _parsed(name: str, version: bytes | None) -> Vocabulary:
+    from ..extract.sources.imports import read_ontologies
+
+    vocabulary = Vocabulary.from_triples(name, read_ontologies([name]))
     if not vocabulary.terms:
-        raise InputError(str(file), "defines no RDFS or OWL properties or classes")
+        raise InputError(
+            name,
+            "defines no RDFS or OWL properties or classes; for a SKOS scheme, use `kakehashi align`",
+        )
     return vocabulary

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..extract.rdf.names import local_name
 from ..extract.rdf.terms import PWN30, abbreviate
 from ..lexicon.vocabulary import Role as Role
 from ..output.views import view
 
 LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
 
-ASSERT = 0.58
-"""The score from which the best reading is asserted, unless there is an objection."""
+ASSERT = 0.5
+"""The score from which the best reading is asserted, unless it is vetoed."""
 RELATE = 0.25
 """The score from which it is at least related."""
 
@@ -28,6 +29,29 @@ class Question:
     siblings: Sequence[str] = ()
     values: Sequence[str] = ()
     role: Role = "property"
+    table: str = ""
+    """What a mapping file calls the label's table: its caption, its sheet or its file."""
+
+
+@dataclass(frozen=True, slots=True)
+class TableQuestion:
+    """The labels of one table, which are read together."""
+
+    columns: Sequence[Question]
+    names: Sequence[str] = ()
+    """The names of its sheet and its file. Its caption is the columns' `context`."""
+    title: str = ""
+    """The title of its page."""
+    rows: Sequence[str] = ()
+    """The IRIs of the classes that the user says its rows belong to."""
+    label: str = ""
+    """A name of its own, if another table of the document has the same caption or file."""
+
+    @property
+    def labels(self) -> list[str]:
+        """What a mapping file may call its rows, in order of preference."""
+        texts = (self.label, *(each.context for each in self.columns[:1]), *self.names, self.title)
+        return list(dict.fromkeys(filter(local_name, texts))) or ["row"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +111,8 @@ class Mapping:
     """Whether the values are the names of the rows themselves."""
     rows: str = ""
     """What the rows were taken to be, such as "person" or "work"."""
+    row_kinds: tuple[str, ...] = ()
+    """Every such kind that they are of: a library is a place and an organization."""
 
     @property
     def label(self) -> str:
@@ -110,6 +136,14 @@ class Mapping:
 
     def _repr_html_(self) -> str:
         return str(view("mappings_html")([self]))
+
+
+@dataclass(frozen=True, slots=True)
+class TableMapping:
+    """The readings of one table's labels, and of what its rows are."""
+
+    columns: tuple[Mapping, ...]
+    rows: Mapping
 
 
 def term_name(iri: str) -> str:

@@ -22,6 +22,8 @@ _PLUMBING = re.compile(
     r"|.*(?:verif|validat|token|nonce).*|handheldfriendly|revisit-after|progid|originator|renderer"
     r"|content-(?:type|style-type|script-type)|mssmarttagspreventparsing|skype_toolbar|.*[:.].*"
 )
+# Open Graph belongs in `property`, which RDFa reads, but many pages put it in `name`.
+_OPEN_GRAPH = re.compile("(?:og|article|book|profile):.", re.IGNORECASE)
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:
@@ -53,10 +55,15 @@ def _read_meta(outline: Outline, page: NamedNode, recorder: Recorder) -> None:
         value = value_of(page, content, line=line_of(meta))
         if term := outline.term(name):
             recorder.add_statements(term, [value])
-        elif local_name(name) and not _PLUMBING.fullmatch(name.lower()):
+        elif _is_label(name) and not (":" in name and meta.get("property") == name):
             named[name].append(value)
     names = list(named)
     for index, name in enumerate(names):
         recorder.add_property(name, named[name], "web page", siblings_of(names, index))
         if name.lower() == "author":
             recorder.add_statements(DC("creator"), named[name])
+
+
+def _is_label(name: str) -> bool:
+    is_plain = local_name(name) and not _PLUMBING.fullmatch(name.lower())
+    return bool(is_plain or _OPEN_GRAPH.match(name))

@@ -10,10 +10,23 @@ from pyoxigraph import Literal, NamedNode
 from ...extract.model import Field, Label, Value
 from ...extract.options import DEFAULTS, Options
 from ...extract.rdf.names import label_iri, language, local_name
-from ...extract.rdf.terms import DC, JP, LABEL, PREFIXES, PWN30, RDFS, SENSE, TYPE, WN, Term, Triple
+from ...extract.rdf.terms import (
+    DC,
+    JP,
+    LABEL,
+    PREFIXES,
+    PWN30,
+    RDFS,
+    SCHEMA,
+    SENSE,
+    TYPE,
+    WN,
+    Term,
+    Triple,
+)
 from ...extract.rdf.xmlnames import NAME
 from ...lexicon.vocabulary import site_name, split_iri
-from ..model import Mapping, Question, Reading
+from ..model import Mapping, Question, Reading, term_name
 from ..ranking.reader import LabelReader
 from .restatements import Restatement
 
@@ -56,13 +69,62 @@ class Axioms:
     def add_field(self, field: Field, mapping: Mapping) -> None:
         word, role = field.label.iri, field.label.role
         for reading in mapping.terms:
-            if sense := self.add_term(word, mapping, reading):
+            if reading.via and reading.asserted:
+                self._add_related(field, mapping, reading, reading.via)
+            elif sense := self.add_term(word, mapping, reading):
                 self._restate(field, sense, literal=self._terms.takes_literals(reading.iri))
         for reading in mapping.synsets:
             if reading.link != "none":
                 self.add_synset(word, reading, mapping.glosses)
                 if role == "class":
                     self._add_word_class(field, mapping, reading)
+
+    def add_row_type(self, field: Field, mapping: Mapping) -> None:
+        """Type a table's rows. Their label is a caption or a file's name, so it is no class."""
+        for reading in mapping.terms:
+            if reading.asserted:
+                self._restate(
+                    field, self._add_sense(field.label.iri, mapping, reading), literal=False
+                )
+
+    def add_name(self, field: Field, mapping: Mapping, via: str) -> None:
+        """Give a related thing the name that its column has: the author's, from 著者."""
+        if via.startswith(SCHEMA):
+            why = (f"it names the row's {term_name(via)}",)
+            name = Reading(
+                SCHEMA + "name", "schema:name", mapping.terms[0].score, "subPropertyOf", why
+            )
+            sense = self._add_sense(field.label.iri, mapping, name)
+            self.restatements.append(Restatement(field, sense, literal=True, about=_node_name(via)))
+            self._lead_to(field, via)
+
+    def _add_related(self, field: Field, mapping: Mapping, reading: Reading, via: str) -> None:
+        """Say a column of a related thing, which gets a node of its own."""
+        sense = self._add_sense(field.label.iri, mapping, reading)
+        literal = self._terms.takes_literals(reading.iri)
+        self.restatements.append(Restatement(field, sense, literal=literal, about=_node_name(via)))
+        self._lead_to(field, via)
+        if kind := self._terms.class_of(via, reading.iri):
+            why = (f"only such a {term_name(via)} has a {reading.name}",)
+            typed = Reading(kind, term_name(kind), reading.score, "subClassOf", why)
+            sense = self._add_sense(field.label.iri, mapping, typed)
+            self.restatements.append(Restatement(field, TYPE, sense, about=_node_name(via)))
+
+    def _lead_to(self, field: Field, via: str) -> None:
+        link = SENSE(f"related.{_term_name(via)}")
+        self._add(
+            (link, SUB["property"], NamedNode(via)), ("it leads to a thing that a row tells of",)
+        )
+        self.add_hierarchy(via)
+        self.restatements.append(Restatement(field, link, leads_to=_node_name(via)))
+
+    def _add_sense(self, word: NamedNode, mapping: Mapping, reading: Reading) -> NamedNode:
+        """A property or class for one reading of a word, under its term."""
+        sense = SENSE(f"{self._word_name(word.value)}.{_term_name(reading.iri)}")
+        role = "class" if reading.link == "subClassOf" else "property"
+        self._add((sense, SUB[role], NamedNode(reading.iri)), _why(mapping.label, reading))
+        self.add_hierarchy(reading.iri)
+        return sense
 
     def add_term(self, word: NamedNode, mapping: Mapping, reading: Reading) -> NamedNode | None:
         """Link a word to a term. Returns the sense that values must be restated with, if any."""
@@ -74,8 +136,8 @@ class Axioms:
             self._add((word, RELATION, term), why)
             return None
         self.add_hierarchy(reading.iri)
-        sole = self.mapper.ambiguity.sole_readings(mapping.label, role)
-        if reading.iri in sole and not self._terms.takes_literals(reading.iri):
+        is_direct = not self._terms.takes_literals(reading.iri) and not reading.via
+        if is_direct and reading.iri in self.mapper.ambiguity.sole_readings(mapping.label, role):
             # It holds for every table that has the word, so its evidence cites none of them.
             alone = self.mapper.map(Question(mapping.label, role=role)).terms
             same = next((each for each in alone if each.iri == reading.iri), reading)
@@ -135,7 +197,11 @@ class Axioms:
         exact = any(s.synset == reading.id and s.source != "gloss head" for s in senses)
         if exact and word.value.startswith(self._words) and mapping.label.isalpha():
             self._add((synset, SUB["class"], word), why)
-        if exact and len(senses) == 1 and not self.mapper.review.about(mapping.label, "class"):
+        decided = self.mapper.review.about(mapping.label, "class")
+        is_disputed = any(
+            (each.iri == reading.iri) == (each.link == "none") for each in decided if each.is_sense
+        )
+        if exact and len(senses) == 1 and not is_disputed:
             self._add((word, SUB["class"], synset), why)
         else:
             self._restate(field, synset, literal=False)
@@ -174,6 +240,10 @@ def _word_class(lemma: str) -> NamedNode:
 
 def _why(label: str, reading: Reading) -> tuple[str, ...]:
     return (f"“{label}” is read as {reading.name}, score {reading.score:.2f}", *reading.evidence)
+
+
+def _node_name(via: str) -> str:
+    return _safe(split_iri(via)[1])
 
 
 def _term_name(iri: str) -> str:

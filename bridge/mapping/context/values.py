@@ -1,91 +1,124 @@
 """What a column's values look like."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+from ...data import knowledge, word_list
+from ..labels.analyser import Analyser
 
 SAMPLE = 24
 """How many of a column's values are enough to judge it by."""
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_SHAPES = {
-    "email": r"[\w.+-]+@[\w-]+(\.[\w-]+)+",
-    "image": r"\S+\.(jpe?g|png|gif|svg|webp)",
-    "url": r"(https?://|www\.)\S+",
-    "isbn": r"""isbn[-: ]*(97[89]-?)?(\d-?){9}[\dx] | 97[89]-?(\d-?){9}\d
-        | (?=.{13}$)\d+-\d+-\d+-[\dx]""",
-    "date": rf"""(\d{{4}}[-/.]\d\d?([-/.]\d\d?)?([t ]\d.*)? | \d\d?[-/.]\d\d?[-/.]\d{{2,4}}
-        | .{{0,6}}(\d+|元)年(度|頃|.{{0,12}}\d+月.*|\s*\(.*)?
-        | \d+月\d+日.* | \d{{4}}\s?[-–~〜]\s?(\d{{2,4}})?
-        | (\d\d?\s)?{_MONTH}\s(\d\d?,?\s)?\d{{4}}.* | {_MONTH}\s\d\d? | \d\d?\s{_MONTH})""",
-    "year": r"1[5-9]\d\d|20\d\d",
-    "telephone": r"\+?\(?\d{2,4}\)?[- ]\d{1,4}[- ]\d{3,4}",
-    "price": r"[$¥€£]\s?[\d,.]+.{0,12}|[\d,.万億千]+\s?(円|yen|ドル|usd|eur|jpy).{0,12}",
-    "code": r"0\d+|[a-z]{1,5}[-_:]?\d[\w-]*|\d+(-\d+)+",
-    "number": r"[-+約]?\s?[\d,.万億千]*\d[万億千]?\s?(\D{0,8}[23]?)(\s*\(.*)?",
-    "flag": r"yes|no|true|false|y|n|あり|なし|有り?|無し?|可|不可|[○◯×✓-]",
+_SORTS = {
+    kind: sort for sort, row in knowledge("headings")["kinds"].items() for kind in row["values"]
 }
-_PATTERNS = {shape: re.compile(pattern, re.VERBOSE) for shape, pattern in _SHAPES.items()}
-_KINDS = {"isbn": "code", "telephone": "code", "price": "number", "email": "", "year": "date"}
-_DESCRIPTIONS = {"url": "URLs", "isbn": "ISBNs", "flag": "yes or no", "text": "sentences"}
+_NAMES = (
+    "words",
+    "occupation",
+    "city",
+    "kana",
+    "person",
+    "organization",
+    "facility",
+    "country",
+    "region",
+    "language",
+)
+_PLAIN = ("words", "kana", "person", "region")
+_WORDS_READ = 8
+_MUNICIPALITY = re.compile(r"\w{1,6}[市区町村]")
+_DIGIT = re.compile(r"\d|[〇一二三四五六七八九十]+[年月人]|元年")
+_DESCRIPTIONS: dict[str, str] = knowledge("headings")["descriptions"]
 
 
 @dataclass(frozen=True, slots=True)
 class ValueProfile:
     """What most of a column's values look like."""
 
-    shape: str = ""
-    """The shape that most values have, "words" if they have none, or "" if there are no values."""
+    kind: str = ""
+    """One of `extract.values.KINDS`, "occupation" or "city", or "" if there are no values."""
     digits: bool = False
-    """Whether most of the values have a digit."""
+    """Whether most of them have a digit."""
+    repeats: bool = False
+    """Whether a few values fill the column, as categories do and names do not."""
 
     @property
-    def kind(self) -> str:
-        """The kind of value that the shape implies, if any."""
-        return "" if self.shape == "words" else _KINDS.get(self.shape, self.shape)
+    def sort(self) -> str:
+        """The coarse kind, as terms and WordNet have them: "date", "number", "agent", or ""."""
+        return _SORTS.get(self.kind, "")
+
+    @property
+    def may_be_names(self) -> bool:
+        return self.kind in _NAMES or not self.kind
 
     def __str__(self) -> str:
-        return _DESCRIPTIONS.get(self.shape, self.shape.removesuffix("s") + "s")
+        return _DESCRIPTIONS.get(self.kind, self.kind.removesuffix("s") + "s")
 
-    def rules_out(self, kinds: frozenset[str]) -> bool:
-        """Whether values like these cannot be of any of these kinds."""
-        if self.shape == "flag":
-            return "flag" not in kinds
-        return bool(self.shape and kinds) and not any(map(self._allows, kinds))
+    def rules_out(self, sorts: frozenset[str]) -> bool:
+        """Whether values like these cannot be of any of these coarse kinds."""
+        return bool(self.kind and sorts) and not any(map(self._allows, sorts))
 
-    def _allows(self, kind: str) -> bool:
-        if kind == "date":
-            return self.digits and self.shape not in ("price", "url", "telephone", "number")
-        if kind == "number":
-            return self.digits and self.shape not in ("date", "url", "isbn")
-        if kind in ("agent", "place"):
-            return self.shape in ("words", "text", "url", "email")
-        return kind != "flag"
-
-
-def look(values: Sequence[str]) -> ValueProfile:
-    sample = [unicodedata.normalize("NFKC", v[:200]).strip().lower() for v in values[:SAMPLE]]
-    sample = [value for value in sample if value]
-    if not sample:
-        return ValueProfile()
-    shape, count = Counter(map(_shape, sample)).most_common(1)[0]
-    digits = sum(bool(re.search(r"\d|[〇一二三四五六七八九十]+[年月人]", v)) for v in sample)
-    return ValueProfile(shape if count >= 0.6 * len(sample) else "words", 2 * digits >= len(sample))
+    def _allows(self, sort: str) -> bool:
+        if self.kind == "flag":
+            return sort in ("flag", "number") if self.digits else sort == "flag"
+        if sort == "date":
+            return self.digits and self.kind not in ("price", "url", "telephone", "percent")
+        if sort == "number":
+            return self.digits and self.kind not in ("date", "url", "isbn", "address")
+        if sort in ("agent", "place"):
+            return self.sort not in ("date", "number") or self.kind in ("latitude", "longitude")
+        return sort != "flag" or self.kind in ("words", "integer")
 
 
-def _shape(value: str) -> str:
-    line = value.partition("\n")[0]
-    if _is_bare_isbn(line):
-        return "isbn"
-    shapes = (shape for shape, pattern in _PATTERNS.items() if pattern.fullmatch(line))
-    return next(shapes, "text" if len(value.encode(errors="replace")) > 100 else "words")
+class ValueReader:
+    """Profiles a column by the recogniser, and plain words by what WordNet says they are."""
 
+    def __init__(self, analyser: Analyser) -> None:
+        self._analyser = analyser
+        self._cities = set(analyser.lexicon.ids("city.n.01 town.n.01 national_capital.n.01"))
+        self._word_kind = lru_cache(20_000)(self._kind_of_words)
 
-def _is_bare_isbn(text: str) -> bool:
-    """Ten digits are as often a telephone number, so the check digit has to hold."""
-    if not re.fullmatch(r"[0-9]{9}[0-9x]", text):
-        return False
-    digits = (10 if each == "x" else int(each) for each in text)
-    return sum(place * digit for place, digit in enumerate(digits, 1)) % 11 == 0
+    def profile(self, values: Sequence[str]) -> ValueProfile:
+        sample = [value for value in values[:SAMPLE] if value.strip()]
+        if not sample:
+            return ValueProfile()
+        from ...extract.values import column_kind
+
+        if (kind := column_kind(sample)) == "missing":
+            return ValueProfile()
+        distinct = list(dict.fromkeys(sample))
+        if kind in _PLAIN:
+            read = distinct[:_WORDS_READ]
+            [(best, count)] = Counter(filter(None, map(self._word_kind, read))).most_common(1) or [
+                ("", 0)
+            ]
+            kind = best if count > len(read) * (0.3 if kind == "words" else 0.6) else kind
+        digits = 2 * sum(bool(_DIGIT.search(value[:200])) for value in sample) >= len(sample)
+        return ValueProfile(kind, digits, len(sample) > 2 and 3 * len(distinct) <= len(sample))
+
+    def _kind_of_words(self, text: str) -> str:
+        lexicon, words = self._analyser.lexicon, text.lower().split()
+        if _MUNICIPALITY.fullmatch(text):
+            return "city"
+        for sense in lexicon.senses(" ".join(words))[:1]:
+            if not self._cities.isdisjoint(lexicon.ancestors(sense)):
+                return "city"
+        if not word_list("job-titles").isdisjoint(words):
+            return "occupation"
+        if text.isascii():
+            senses = lexicon.senses(words[-1])[:1] if len(words) < 4 else []
+            # Ann Baker is no baker, but a Head Baker is.
+            is_plain = all(map(lexicon.word, words)) and not any(map(self._is_name, words[:-1]))
+        else:
+            word = self._analyser.japanese.slot(text) if lexicon.entry(text) else None
+            senses, is_plain = [s.synset for s in word.senses[:1]] if word else [], True
+        synsets = map(lexicon.synset, senses)
+        is_role = any(each.category == "person" and not each.instance for each in synsets)
+        return "occupation" if is_role and is_plain else ""
+
+    def _is_name(self, word: str) -> bool:
+        lexicon = self._analyser.lexicon
+        return any(lexicon.synset(each).lemmas[0][0].isupper() for each in lexicon.senses(word)[:1])

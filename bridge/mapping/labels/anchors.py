@@ -8,25 +8,16 @@ from typing import NamedTuple
 from ...data import knowledge
 from ...extract.rdf.terms import expand
 from .analyser import Analyser
-from .english import tokens
-
-Words = tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Anchor:
-    """An everyday meaning, with its terms, its other names and its synsets."""
+    """An everyday meaning, with its terms and its synsets."""
 
     key: str
     terms: tuple[str, ...]
-    names: tuple[Words, ...]
-    narrower: tuple[Words, ...]
-    near: tuple[Words, ...]
     synsets: tuple[str, ...]
-    rows: tuple[str, ...]
     kind: str
-    open: bool
-    special: bool
 
 
 class Anchorage(NamedTuple):
@@ -38,20 +29,11 @@ class Anchorage(NamedTuple):
 
 
 class Anchors:
-    """All the anchors, by name and by synset."""
+    """All the anchors, by synset."""
 
     def __init__(self, analyser: Analyser) -> None:
         self._analyser = analyser
         self.all = [self._anchor(key, row) for key, row in knowledge("anchors").items()]
-
-    @cached_property
-    def by_name(self) -> dict[Words, list[Anchor]]:
-        """The anchors that have each name, or have it as a narrower one."""
-        found: dict[Words, list[Anchor]] = {}
-        for anchor in self.all:
-            for name in anchor.names + (() if anchor.special else anchor.narrower):
-                found.setdefault(name, []).append(anchor)
-        return found
 
     @cached_property
     def _by_synset(self) -> dict[str, Anchor]:
@@ -65,19 +47,6 @@ class Anchors:
         return None
 
     def _anchor(self, key: str, row: Mapping[str, str]) -> Anchor:
-        def names(field: str) -> tuple[Words, ...]:
-            given = filter(None, row.get(field, "").split(","))
-            return tuple(self._analyser.english.name(tokens(name)) for name in given)
-
-        return Anchor(
-            key,
-            tuple(map(expand, row.get("terms", "").split())),
-            names("names"),
-            names("narrower"),
-            names("near"),
-            tuple(self._analyser.lexicon.ids(row.get("synsets", ""))),
-            tuple(row.get("rows", "").split()),
-            row.get("kind", ""),
-            bool(row.get("open")),
-            bool(row.get("special")),
-        )
+        terms = tuple(map(expand, row.get("terms", "").split()))
+        synsets = tuple(self._analyser.lexicon.ids(row.get("synsets", "")))
+        return Anchor(key, terms, synsets, row.get("kind", ""))

@@ -1,4 +1,4 @@
-"""Coarse kinds of value (date, place, agent...) and of row (person, work...), from words."""
+"""Coarse kinds of value (date, place, agent...), from words."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,24 +12,21 @@ Shares = dict[str, float]
 
 
 class Kinds:
-    """Tells from WordNet what kind of value or of row a word names."""
+    """Tells from WordNet what kind of value a word names."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._values, self._rows = (
-            {
-                synset: kind
-                for kind, row in knowledge("headings")[table].items()
-                for synset in lexicon.ids(row["synsets"])
-            }
-            for table in ("kinds", "subjects")
-        )
-        self.of_rows = lru_cache(20_000)(self._of_rows)
+        self._values = {
+            synset: kind
+            for kind, row in knowledge("headings")["kinds"].items()
+            for synset in lexicon.ids(row["synsets"])
+        }
         self.of_word = lru_cache(20_000)(self._of_word)
 
     def of_synset(self, synset: str) -> str:
         """The kind of value that instances of a synset are, or ""."""
-        return self._nearest(synset, self._values)
+        above = self._lexicon.ancestors(synset)
+        return next((self._values[each] for each in above if each in self._values), "")
 
     def of_label(self, analysis: Analysis) -> Shares:
         """How likely a label's values are to be of each kind."""
@@ -39,14 +36,6 @@ class Kinds:
         views = [view for view in views if view]
         return _summed((kind, share / len(views)) for view in views for kind, share in view.items())
 
-    def _of_rows(self, noun: Slot) -> Shares:
-        """How likely the things that a caption names are to be of each kind of row."""
-        for kind, row in knowledge("headings")["subjects"].items():
-            words = row.get("words", "").split()
-            if noun.word == kind or any(noun.words.get(word, 0) > 0.8 for word in words):
-                return {kind: 1}
-        return _summed((self._nearest(s.synset, self._rows), s.chance) for s in noun.senses)
-
     def _of_word(self, slot: Slot) -> Shares:
         by_sense = _summed((self.of_synset(s.synset), s.chance) for s in slot.senses[:8])
         if slot.word not in GENERIC:
@@ -55,9 +44,6 @@ class Kinds:
         sure = 1 if len(slot.words) < 3 else 0.5
         shares = [(kind, (1 - sure) * share) for kind, share in by_sense.items()]
         return _summed([(GENERIC[slot.word], sure), *shares])
-
-    def _nearest(self, synset: str, roots: dict[str, str]) -> str:
-        return next((roots[each] for each in self._lexicon.ancestors(synset) if each in roots), "")
 
 
 def _summed(shares: Iterable[tuple[str, float]]) -> Shares:

@@ -1,20 +1,19 @@
 """Whether a label means the same on every page, so that one direct axiom can say what."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from ...data import knowledge
-from ..context.surroundings import ContextReader
 from ..decided import Decisions
 from ..labels.analyser import Analyser
-from ..model import Question, Role
-from .classes import class_readings
-from .links import objection, term_readings
-from .senses import SenseChooser
-from .terms import Ranker
+from ..labels.forms import form_of
+from ..model import Mapping, Question, Role
+from .borrowing import TermPath
+from .joint import Ranker
 
-_PLAIN = 0.7
+_PLAIN = 0.8
+"""The score that a label must have with no table around it."""
+_AGREED = 0.85
+"""The share of a heading's precedents that must have one term."""
 
 
 class Ambiguity:
@@ -23,23 +22,22 @@ class Ambiguity:
     def __init__(
         self,
         analyser: Analyser,
-        observer: ContextReader,
-        chooser: SenseChooser,
-        rankers: list[Ranker],
+        rankers: Sequence[Ranker],
         review: Decisions,
+        unreviewed: Callable[[Question], Mapping],
     ) -> None:
         self._analyser = analyser
-        self._observer = observer
-        self._chooser = chooser
         self._rankers = rankers
         self._review = review
-        self._asserted = lru_cache(1_000)(self._asserted_for_any_rows)
+        self._unreviewed = unreviewed
         self.sole_readings = lru_cache(10_000)(self._sole_readings)
 
     def is_ambiguous(self, label: str) -> bool:
         """Whether it means different terms on different tables, or has senses far apart."""
-        if any(len(self._asserted(label, ranker)) > 1 for ranker in self._rankers):
-            return True
+        for ranker in self._rankers:
+            shares = ranker.finder.exact_shares(form_of(label).key) or {}
+            if sum(share > 1 - _AGREED for share in shares.values()) > 1:
+                return True
         whole = self._analyser.analyse(label).whole
         likely = (sense.synset for sense in (whole.senses if whole else ()) if sense.chance >= 0.15)
         categories = {self._analyser.lexicon.synset(each).category for each in likely}
@@ -59,31 +57,25 @@ class Ambiguity:
         return plain.intersection(*accepted.values()) - rejected
 
     def _plain_readings(self, label: str, role: Role) -> Iterator[str]:
-        analysis = self._analyser.analyse(label)
-        senses = self._chooser.unaided(analysis).senses
-        around = self._observer.observe(Question(label))
-        for ranker in self._rankers:
-            if role == "class":
-                readings = class_readings(analysis, senses, ranker.target, self._analyser)
-                yield from (each.iri for each in readings if each.asserted and len(senses) == 1)
-                continue
-            for best, score in ranker.rank(analysis, senses, around)[:1]:
-                anchored = best.inherited and best.inherited.strength >= _PLAIN
-                # A compound is its own context, unless a part of it was dropped.
-                compound = analysis.parts and best.match.phrase in analysis.phrases
-                plain = len(senses) == 1 or anchored or (compound and best.match.fit > 0.75)
-                sure = plain and score >= _PLAIN and not objection(best, analysis, around)
-                if sure and self._asserted(label, ranker) == {best.term.iri}:
-                    yield best.term.iri
+        alone = self._unreviewed(Question(label, role=role))
+        if role == "class":
+            yield from (
+                each.iri for each in alone.terms if each.asserted and len(alone.synsets) == 1
+            )
+            return
+        for reading in alone.terms:
+            sure = reading.asserted and reading.score >= _PLAIN and not reading.via
+            if sure and all(self._always_means(label, reading.iri, r) for r in self._rankers):
+                yield reading.iri
 
-    def _asserted_for_any_rows(self, label: str, ranker: Ranker) -> set[str]:
-        analysis = self._analyser.analyse(label)
-        senses = self._chooser.unaided(analysis).senses
-        alone = self._observer.observe(Question(label))
-        found = set()
-        for rows in knowledge("headings")["subjects"]:
-            around = replace(alone, rows=rows)
-            best = ranker.rank(analysis, senses, around)[:1]
-            readings = term_readings(best, analysis, around, self._analyser.lexicon)
-            found |= {reading.iri for reading in readings if reading.asserted}
-        return found
+    def _always_means(self, label: str, iri: str, ranker: Ranker) -> bool:
+        if iri not in ranker.target.vocabulary.terms:
+            return True
+        # On another page the address may be a venue's, and the name that of something else.
+        if iri in ranker.borrowing.links or iri in ranker.finder.name_terms:
+            return False
+        shares = ranker.finder.exact_shares(form_of(label).key)
+        if shares is None:
+            whole = self._analyser.analyse(label).whole
+            return not whole or len(whole.senses) == 1
+        return shares.get(TermPath(iri), 0) >= _AGREED

@@ -6,8 +6,11 @@ from typing import NamedTuple
 from ..labels.analyser import Analyser
 from ..labels.english import tokens
 from ..labels.phrases import Analysis, Phrase, SenseGuess
-from ..model import ASSERT, RELATE, LinkType, Reading, term_name
+from ..model import RELATE, LinkType, Reading, term_name
 from .targets import Target, squeezed
+
+_SUBCLASS = 0.58
+"""The score from which a class label is put under a class."""
 
 
 class ClassMatch(NamedTuple):
@@ -30,7 +33,7 @@ def class_readings(
     matches = match_classes(label.text, phrase, senses, target, analyser)
     left = 1.0
     for iri, score, reason in (match for match in matches if match.iri not in rejected):
-        link: LinkType = "subClassOf" if score >= ASSERT else "relation"
+        link: LinkType = "subClassOf" if score >= _SUBCLASS else "relation"
         link = link if left == 1 and score >= RELATE else "none"
         yield Reading(iri, term_name(iri), round(left * score, 3), link, (reason,))
         left *= 1 - score

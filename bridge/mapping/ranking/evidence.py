@@ -1,37 +1,104 @@
-"""A candidate term's evidence, in words."""
+"""The evidence for a term or for the rows' class, in words."""
 
 from collections.abc import Iterator
 
-from ...lexicon import Lexicon
-from ..context.surroundings import Surroundings
-from .terms import Candidate
+from ..context.captions import CaptionReader
+from ..context.table import TableContext
+from ..model import term_name
+from ..precedents.library import Precedents
+from ..precedents.topics import THING, Kinship
+from .joint import Ranker, TableChoice
+from .name_matching import NameMatch
+from .row_classes import RowClass
+from .vetoes import Proposal
 
-_STANDINGS = {
-    "own": "the term is called",
-    "label": "the term has the label",
-    "same": "the term also goes by",
-    "narrower": "the term covers",
-    "near": "the term is close to",
-}
+_CITED_FROM = 0.5
+_COLUMNS_CITED = 4
 
 
-def evidence(candidate: Candidate, around: Surroundings, lexicon: Lexicon) -> Iterator[str]:
-    match, features = candidate.match, candidate.features
-    if features["spelt the same"]:
+def term_evidence(proposal: Proposal, precedents: Precedents, rows: str) -> Iterator[str]:
+    """`rows` is what the rows were taken to be, or "" if that is not known."""
+    found, path = proposal.candidates, proposal.path
+    heading, around = proposal.heading, proposal.around
+    if path.iri in found.spelt:
         yield "the term has this very name"
-    elif match.ties:
-        if match.phrase.source:
-            yield match.phrase.source
-        order = {slot: place for place, slot in enumerate(match.phrase.slots)}
-        for slot, word, tie in sorted(match.ties, key=lambda row: order[row[0]]):
-            if slot.text != word:
-                translated = tie.how == "is" and not slot.text.isascii()
-                yield f"“{slot.text}” {'translates as' if translated else tie.how} “{word}”"
-        yield f"{_STANDINGS[match.name.standing]} “{' '.join(match.name.words)}”"
-    if (inherited := candidate.inherited) and inherited.strength > 0.2:
-        relation = "lies under" if inherited.distance else "is"
-        yield f"its sense {relation} {lexicon.name(inherited.synset)}, an anchor of the term"
-    if features["suits the rows"] or (features["domain fits"] > 0.5 and around.why_rows):
-        yield f"the term suits the rows: {around.why_rows}"
-    if features["values agree"] or features["values have its shape"]:
-        yield f"the values look like {around.look}"
+    elif (match := found.matches.get(path.iri)) and (
+        match.fit > 0.6 or heading.nearest < _CITED_FROM
+    ):
+        yield from _wording(match)
+    if heading.nearest >= _CITED_FROM:
+        yield _precedent(proposal, precedents)
+    elif heading.tail_share > 0.3:
+        yield f"it ends in “{found.tail.key}”, which has meant this"
+    elif heading.front_share > 0.3:
+        yield f"it starts with “{found.front.key}”, which has meant this"
+    if heading.anchored_sense > 0.3:
+        synset = proposal.analyser.lexicon.name(found.inherited[path.iri][0])
+        yield f"its sense is or lies under {synset}, an anchor of the term"
+    if path.via:
+        yield f"it is about the row's {term_name(path.via)}, and not the row itself"
+    elif proposal.is_name and max(around.heading_names_class, around.heading_repeats_caption) > 0.6:
+        yield "it is a word for the rows themselves"
+    elif rows and around.narrow_domain_fits + around.used_in_class > 0.4:
+        yield f"the term suits rows of {rows}"
+    if heading.values_usual > 0.3 or heading.values_suit_range:
+        yield f"the values look like {found.column.values}"
+
+
+def _wording(match: NameMatch) -> Iterator[str]:
+    if match.phrase.source:
+        yield match.phrase.source
+    order = {slot: place for place, slot in enumerate(match.phrase.slots)}
+    for slot, word, tie in sorted(match.ties, key=lambda row: order[row[0]]):
+        if slot.text != word:
+            translated = tie.how == "is" and not slot.text.isascii()
+            yield f"“{slot.text}” {'translates as' if translated else tie.how} “{word}”"
+    yield f"the term is called “{' '.join(match.name.words)}”"
+
+
+def _precedent(proposal: Proposal, precedents: Precedents) -> str:
+    neighbours = proposal.candidates.poll.neighbours
+    likeness = neighbours.near.likeness * proposal.column.measured.votes[proposal.place]
+    nearest = int(likeness.argmax())
+    where = "in your mappings" if neighbours.rows[nearest] < 0 else "in other tables"
+    if likeness[nearest] == 1:
+        return f"the heading has meant this {where}"
+    return f"it is like “{precedents.heading(neighbours, nearest)}”, which has meant this {where}"
+
+
+def class_evidence(
+    table: TableContext,
+    choice: TableChoice,
+    guess: RowClass,
+    ranker: Ranker,
+    precedents: Precedents,
+    captions: CaptionReader,
+) -> Iterator[str]:
+    kinship = precedents.topics.kinship[guess.topic]
+    near = (Kinship.SAME, Kinship.ABOVE, Kinship.BELOW)
+
+    def names(named: dict[int, float]) -> bool:
+        return any(t > THING and kinship[t] in near and x >= _CITED_FROM for t, x in named.items())
+
+    for caption in (*table.captions, *filter(None, [table.title])):
+        if names(dict(caption.named)) or guess.iri in ranker.classes.named(caption):
+            yield f"“{caption.text}” names such things"
+    for column in table.columns:
+        if column.values.may_be_names and names(dict(captions.named_by(column.form))):
+            yield f"the heading “{column.form.text}” is a word for such things"
+            break
+    if names(dict(table.endings)):
+        yield "the rows' names end in a word for such things"
+    elif names(dict(table.instances)):
+        yield "the lexicon knows the rows' names as such things"
+    place = choice.guesses.index(guess)
+    support = {
+        context.form.text: (
+            column.chances * (column.table.narrow_domain_fits + column.table.used_in_own_class)
+        )[place].sum()
+        for context, column in zip(table.columns, choice.columns, strict=True)
+        if column.table is not None
+    }
+    telling = sorted((text for text in support if support[text] > 0.1), key=lambda t: -support[t])
+    cited = telling[:_COLUMNS_CITED] or [form.text for form in table.forms[:_COLUMNS_CITED]]
+    yield f"such things have columns like {', '.join(f'“{text}”' for text in cited)}"

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from operator import mul
+from heapq import nlargest
+from operator import itemgetter, mul
 
 from ..labels.affinity import Affinity
 from ..labels.phrases import DIRECTIONS, GENERIC, Phrase, Slot
 from .targets import Name, Target
 
-_STANDING = {"own": 1, "label": 0.9, "same": 0.95, "narrower": 0.9, "near": 0.7}
 _ABSORBED = 0.8
 """How well "date" or "name" is matched by a term that takes such values without saying so."""
-_SHORTLIST = 20
+_ODD_LABEL = 0.9
 _HOPELESS = 0.22
 """The share of the best rough score below which a name is not looked at."""
 _NO_TIE = Affinity(0, "")
@@ -37,7 +37,12 @@ class NameMatch:
     @cached_property
     def fit(self) -> float:
         both = math.sqrt(self.label_cover * self.name_cover)
-        return both * self.phrase.weight * _STANDING[self.name.standing]
+        return both * self.phrase.weight * (_ODD_LABEL if self.name.is_odd else 1)
+
+    @cached_property
+    def unsaid(self) -> frozenset[str]:
+        """The words of the name that the label lacks."""
+        return frozenset(w for w, met in zip(self.name.words, self.words, strict=True) if not met)
 
     @property
     def head(self) -> float:
@@ -45,18 +50,18 @@ class NameMatch:
         return self.slots[self.phrase.slots.index(self.phrase.head)]
 
 
-def align(phrases: Iterable[Phrase], target: Target) -> dict[str, NameMatch]:
+def align(phrases: Iterable[Phrase], target: Target, most: int) -> dict[str, NameMatch]:
     """For each term that the label may mean, the best match of a phrase to one of its names."""
     rough: list[tuple[float, Phrase, Name]] = []
     for phrase in phrases:
         rough += ((score, phrase, name) for name, score in _overlaps(phrase, target).items())
-    rough.sort(key=lambda row: -row[0])
+    rough = nlargest(3 * most, rough, key=itemgetter(0))
     best: dict[str, NameMatch] = {}
-    for score, phrase, name in rough[: 3 * _SHORTLIST]:
+    for score, phrase, name in rough:
         if score < _HOPELESS * rough[0][0]:
             break
         iri = name.term.iri
-        if iri in best or len(best) < _SHORTLIST:
+        if iri in best or len(best) < most:
             match = match_name(phrase, name, target)
             if iri not in best or match.fit > best[iri].fit:
                 best[iri] = match

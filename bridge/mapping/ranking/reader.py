@@ -1,28 +1,38 @@
-"""From a question to its ranked readings."""
+"""From questions to their ranked readings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 
+from ...data import word_list
 from ...extract.rdf.terms import PWN30
 from ...lexicon import Lexicon, Vocabulary
-from ..context.surroundings import ContextReader, Surroundings
+from ..context.captions import CaptionReader
+from ..context.table import TableContext, table_context
+from ..context.values import ValueProfile, ValueReader
 from ..decided import Decisions, Verdict, overruled
 from ..hierarchy import Hierarchy
 from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
+from ..labels.forms import form_of
 from ..labels.kinds import Kinds
 from ..labels.phrases import Analysis
-from ..model import RELATE, Mapping, Question, Reading, Role
+from ..model import RELATE, Mapping, Question, Reading, TableMapping, TableQuestion, term_name
+from ..precedents.index import Array
+from ..precedents.library import Precedents
 from .ambiguity import Ambiguity
 from .classes import class_readings
-from .links import term_readings
-from .senses import SenseChooser, SenseRanking
-from .targets import Target
-from .terms import Ranker
+from .joint import Ranker
+from .readings import ReadingWriter, only_related, reconciled
+from .row_classes import class_words
+from .senses import SenseChooser, SenseRanking, Subject
+from .tables import TableReader
+from .targets import Target, squeezed
 
-_NAMES = {("name",), ("full", "name")}
+_SIBLING_SENSES = 12
+_NAMES = word_list("name-words")
 
 
 class LabelReader:
@@ -35,77 +45,185 @@ class LabelReader:
         vocabularies: Sequence[Vocabulary],
         review: Decisions,
         *,
-        wnja: bool,
+        wnja: bool = True,
+        hidden: Array | None = None,
     ) -> None:
+        """`hidden` marks precedents to do without, for cross-validation."""
         self.lexicon = lexicon
         self.hierarchy = hierarchy
         self.vocabularies = vocabularies
         self.review = review
         self.analyser = Analyser(lexicon, wnja=wnja)
         self.anchors = Anchors(self.analyser)
-        thesaurus, kinds = Thesaurus(self.analyser), Kinds(self.lexicon)
-        self.observer = ContextReader(self.analyser, self.anchors, kinds)
-        self.chooser = SenseChooser(self.analyser, self.anchors, kinds)
-        self.rankers = [
-            Ranker(
-                Target(vocabulary, self.analyser, thesaurus, self.anchors, kinds),
-                self.analyser,
-                self.anchors,
-                kinds,
-            )
-            for vocabulary in self.vocabularies
+        self._thesaurus, self._kinds = Thesaurus(self.analyser), Kinds(lexicon)
+        self.chooser = SenseChooser(self.analyser, self.anchors, self._kinds)
+        own = [
+            (each.label, each.iri)
+            for each in review.decisions
+            if each.manual and each.link == "subPropertyOf" and hierarchy.definition(each.iri)
         ]
-        self.ambiguity = Ambiguity(
-            self.analyser, self.observer, self.chooser, self.rankers, self.review
+        self.precedents = Precedents(self.analyser, self._thesaurus, own, hidden=hidden)
+        self.captions = CaptionReader(self.analyser, self.precedents.topics)
+        self._values = ValueReader(self.analyser)
+        self.rankers = list(map(self._ranker, vocabularies))
+        self.tables = TableReader(
+            self.precedents, self.captions, self.rankers, lambda: self._schema
         )
+        self.ambiguity = Ambiguity(self.analyser, self.rankers, review, self._unreviewed)
+        self._writer = ReadingWriter(self.precedents, self.captions, self.analyser)
         # A site's pages repeat their tables, with values that differ but look alike.
-        self._read = lru_cache(2_000)(self._readings)
+        self._column = lru_cache(2_000)(self._read_column)
+        self._rows = lru_cache(200)(self._read_rows)
         self._hypernyms = lru_cache(10_000)(self._line_above)
 
     def map(self, question: Question, *, top: int = 5) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
-        around = self.observer.observe(question)
-        verdict = self._verdict(question, around.rows)
-        read = self._read(
-            self.analyser.analyse(question.label), question.role, around, verdict, top
-        )
-        return replace(read, question=question)
+        if question.role == "class":
+            return self._read_class(question, self.review.verdict(question, ""), top)
+        table = TableQuestion([question])
+        return self._columns(table, self.context(table), (), top)[0]
 
-    def _readings(
-        self, analysis: Analysis, role: Role, around: Surroundings, verdict: Verdict, top: int
+    def map_table(self, table: TableQuestion, *, top: int = 5) -> TableMapping:
+        """The readings of a table's columns and the class of its rows, chosen together."""
+        asked = [Question(label, role="class") for label in table.labels]
+        question = next((q for q in asked if self.review.about(q.label, "class")), asked[0])
+        question = replace(question, siblings=tuple(each.label for each in table.columns))
+        table = replace(table, columns=[replace(q, table=asked[0].label) for q in table.columns])
+        verdict = self.review.verdict(question, "")
+        if table.rows:
+            verdict = Verdict(tuple(map(self._given, table.rows)))
+        given = tuple(each.iri for each in verdict.terms or () if each.asserted)
+        context = self.context(table)
+        classes = [self._without(verdict.rejected, each) for each in self._rows(context, given)]
+        kinds = self.tables.read(context, given).kinds
+        rows = Mapping(
+            question,
+            _kept(
+                overruled(verdict.terms, [c for c in classes if c.iri not in verdict.rejected]), top
+            ),
+            rows=next(iter(kinds), ""),
+            row_kinds=kinds,
+        )
+        return TableMapping(tuple(self._columns(table, context, given, top)), rows)
+
+    def context(self, table: TableQuestion) -> TableContext:
+        return table_context(table, self.captions, self._values)
+
+    def may_be_heading(self, word: str, glosses: Sequence[str]) -> bool:
+        """A quick test of whether a word is worth ranking terms for."""
+        named = (squeezed(g) in ranker.target.spelt and ranker.finder.exact_shares(form_of(g).key)
+                 for g in glosses for ranker in self.rankers)  # fmt: skip
+        known = (ranker.finder.exact_shares(form_of(word).key) for ranker in self.rankers)
+        return any(known) or any(named) or bool(self.review.about(word, "property"))
+
+    @cached_property
+    def _schema(self) -> Ranker:
+        known = (ranker for ranker in self.rankers if ranker.target.prefix == "schema")
+        return next(known, None) or self._ranker(self.lexicon.vocabulary("schema"))
+
+    def _ranker(self, vocabulary: Vocabulary) -> Ranker:
+        name = vocabulary.name
+        built_in = name in ("dc", "schema") and vocabulary is self.lexicon.vocabulary(name)
+        target = Target(
+            vocabulary, self.analyser, self._thesaurus, self.anchors, self._kinds, built_in=built_in
+        )
+        return Ranker(
+            target, self.precedents, self.captions, self.analyser, self.anchors, self._kinds
+        )
+
+    def _given(self, iri: str) -> Reading:
+        return Reading(iri, term_name(iri), 1, "subClassOf", ("--rows says so",), reviewed=True)
+
+    def _unreviewed(self, question: Question) -> Mapping:
+        if question.role == "class":
+            return self._read_class(question, Verdict(), 5)
+        context = self.context(TableQuestion([question]))
+        return self._column(context, (), 0, Verdict(), 5)
+
+    def _columns(
+        self, table: TableQuestion, context: TableContext, given: tuple[str, ...], top: int
+    ) -> list[Mapping]:
+        rows = next(iter(self.tables.read(context, given).kinds), "")
+        return [
+            replace(
+                self._column(context, given, place, self._verdict(each, rows), top), question=each
+            )
+            for place, each in enumerate(table.columns)
+        ]
+
+    def _read_rows(self, table: TableContext, given: tuple[str, ...]) -> list[Reading]:
+        choices = zip(self.tables.read(table, given).choices, self.rankers, strict=True)
+        found = (each for pair in choices for each in self._writer.of_rows(table, *pair))
+        return sorted(found, key=lambda reading: -reading.score)
+
+    def _read_column(
+        self, table: TableContext, given: tuple[str, ...], place: int, verdict: Verdict, top: int
     ) -> Mapping:
-        rejected = verdict.rejected
-        choice = self.chooser.choose(analysis, around)
+        read, column = self.tables.read(table, given), table.columns[place]
+        analysis = self.analyser.analyse(column.form.text)
+        classes = [each for each in self._rows(table, given) if each.asserted]
+        subject = Subject(
+            next((each.text for each in table.captions), classes[0].name if classes else ""),
+            table.caption_words | class_words(tuple(each.iri for each in classes)),
+        )
+        siblings = (self.analyser.analyse(form.text) for form in table.forms[:_SIBLING_SENSES])
+        senses = self.chooser.choose(analysis, subject, column.values, siblings)
         terms: list[Reading] = []
-        is_name = any(phrase.words in _NAMES for phrase in analysis.phrases[:1])
-        for ranker in self.rankers:
-            if role == "class":
-                terms += class_readings(
-                    analysis, choice.senses, ranker.target, self.analyser, rejected
-                )
-                continue
-            # A rejected term keeps its share, so the runner-up does not inherit its confidence.
-            ranked = ranker.rank(analysis, choice.senses, around)
-            ranked = [pair for pair in ranked if pair[0].term.iri not in rejected][:top]
-            readings = list(term_readings(ranked, analysis, around, self.lexicon))
-            terms += readings
-            if readings and readings[0].asserted:
-                best, kinds = ranked[0][0], ranker.target.value_kinds(readings[0].iri)
-                choice = self.chooser.agreeing(choice, best.match, best.anchor, kinds)
-                is_name |= best.term.name in ("name", "title")
-        terms = sorted((self._without(rejected, each) for each in terms), key=lambda r: -r.score)
+        for ranker, choice in zip(self.rankers, read.choices, strict=True):
+            rows = next((c.name for c in classes if c.iri in ranker.target.vocabulary.terms), "")
+            found = self._writer.of_column(table, choice, place, ranker, rows, verdict.rejected)
+            terms += islice(found, top)
+        terms = reconciled(terms)
+        terms = sorted(
+            (self._without(verdict.rejected, each) for each in terms), key=lambda r: -r.score
+        )
         terms = overruled(verdict.terms, terms)
-        synsets = overruled(verdict.synsets, list(self._synsets(choice, rejected, top)))
+        is_name = False
+        for reading in (each for each in terms if each.asserted):
+            for ranker in (each for each in self.rankers if reading.iri in each.target.names):
+                senses = self.chooser.agreeing(senses, analysis, reading.iri, ranker.target)
+                is_name |= reading.iri in ranker.finder.name_terms
+        is_name |= not any(each.asserted for each in terms) and column.form.key in _NAMES
+        mapping = self._mapping(analysis, senses, terms, verdict, top)
+        return replace(
+            mapping, is_name=is_name, rows=next(iter(read.kinds), ""), row_kinds=read.kinds
+        )
+
+    def _read_class(self, question: Question, verdict: Verdict, top: int) -> Mapping:
+        analysis, caption = (
+            self.analyser.analyse(question.label),
+            self.captions.caption(question.context),
+        )
+        siblings = map(self.analyser.analyse, question.siblings[:_SIBLING_SENSES])
+        subject = Subject(caption.text, caption.words)
+        senses = self.chooser.choose(analysis, subject, ValueProfile(), siblings)
+        found = (
+            self._without(verdict.rejected, each)
+            for ranker in self.rankers
+            for each in class_readings(
+                analysis, senses.senses, ranker.target, self.analyser, verdict.rejected
+            )
+        )
+        terms = overruled(verdict.terms, sorted(found, key=lambda reading: -reading.score))
+        return replace(self._mapping(analysis, senses, terms, verdict, top), question=question)
+
+    def _mapping(
+        self,
+        analysis: Analysis,
+        senses: SenseRanking,
+        terms: Sequence[Reading],
+        verdict: Verdict,
+        top: int,
+    ) -> Mapping:
+        synsets = overruled(verdict.synsets, list(self._synsets(senses, verdict.rejected, top)))
         return Mapping(
             Question(analysis.text),
-            terms=tuple(r for place, r in enumerate(terms) if place < top or r.link != "none"),
+            terms=_kept(terms, top),
             synsets=tuple(synsets[:top]),
             hypernyms=self._hypernyms(synsets[0].id) if synsets else (),
-            glosses=self._glosses(choice, synsets),
-            head=choice.head if synsets else "",
+            glosses=self._glosses(senses, synsets),
+            head=senses.head if synsets else "",
             denotes=self._denotes(analysis, synsets),
-            is_name=is_name,
-            rows=around.rows,
         )
 
     def _verdict(self, question: Question, rows: str) -> Verdict:
@@ -122,8 +240,7 @@ class LabelReader:
     def _without(self, rejected: frozenset[str], reading: Reading) -> Reading:
         """A reading, but not asserted if a rejected term would follow from it."""
         if rejected and reading.asserted and rejected & {*self.hierarchy.above(reading.iri)}:
-            reasons = (*reading.evidence, "only related: it implies a term that was rejected")
-            return replace(reading, link="relation", evidence=reasons)
+            return only_related(reading, "it implies a term that was rejected")
         return reading
 
     def _synsets(
@@ -158,3 +275,7 @@ class LabelReader:
         else:
             scored = [(reading.id, reading.score) for reading in synsets]
         return tuple(key for key, score in scored[:3] if score >= 0.6 * scored[0][1])
+
+
+def _kept(terms: Sequence[Reading], top: int) -> tuple[Reading, ...]:
+    return tuple(each for place, each in enumerate(terms) if place < top or each.link != "none")

@@ -1,16 +1,17 @@
 """Choosing among a word's WordNet senses in its surroundings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
-from ..context.surroundings import Surroundings
+from ..context.values import ValueProfile
 from ..labels.analyser import Analyser
 from ..labels.anchors import Anchor, Anchors
 from ..labels.kinds import Kinds
-from ..labels.phrases import Analysis, SenseGuess, Slot
+from ..labels.phrases import GENERIC, Analysis, SenseGuess, Slot
 from ..model import term_name
-from .name_matching import NameMatch
+from .targets import Target
 
 _SOURCES = {
     "both": "EDICT translates it as {glosses}, and the Japanese WordNet lists this sense",
@@ -20,6 +21,7 @@ _SOURCES = {
     "compound head": "it ends in “{head}”, a word for {glosses}",
     "lemma": "it is a WordNet sense of {glosses}",
     "derivation": "it is derived from the same word as {glosses}",
+    "term": "its term means {glosses}",
     "affix": "in headings it means {glosses}",
 }
 # How many times likelier each piece of evidence makes a sense.
@@ -27,7 +29,17 @@ _IN_TOPIC = 3
 _SUITS_VALUES = 3
 _BESIDE_ITS_KIND = 1.5
 _SUITS_TERM = 8
+_HAS_TERMS_WORD = 3
 _SUITS_TERM_KIND = 2
+_ADDED = 0.2
+"""The chance of a sense that only the term speaks for, before the term raises it."""
+
+
+class Subject(NamedTuple):
+    """What a table is about: its caption or its rows' class, and the English words of both."""
+
+    text: str = ""
+    words: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -64,25 +76,31 @@ class SenseChooser:
         self._kinds = kinds
         self._signature = lru_cache(20_000)(self._words_around)
 
-    def choose(self, analysis: Analysis, around: Surroundings) -> SenseRanking:
+    def choose(
+        self,
+        analysis: Analysis,
+        subject: Subject,
+        values: ValueProfile,
+        siblings: Iterable[Analysis],
+    ) -> SenseRanking:
         choice = self.unaided(analysis)
         keys = [sense.synset for sense in choice.senses[:12]]
         if len(keys) < 2:
             return choice
         own = {word for phrase in analysis.phrases for word in phrase.words}
-        topic = around.topic.words - own
+        topic = subject.words - own
         choice = choice.raised(
             {key: _IN_TOPIC for key in keys if topic and topic & self._signature(key)},
-            f"it belongs with “{around.topic.text}”",
+            f"it belongs with “{subject.text}”",
         )
-        kind = around.look.kind
+        kind = values.sort
         choice = choice.raised(
             {key: _SUITS_VALUES for key in keys if kind and self._kinds.of_synset(key) == kind},
-            f"the values look like {around.look}",
+            f"the values look like {values}",
         )
         beside = {
             parent: sibling.text
-            for sibling in around.siblings
+            for sibling in siblings
             if sibling.whole and sibling.whole.senses and sibling is not analysis
             for parent in self._lexicon.synset(sibling.whole.senses[0].synset).hypernyms
         }
@@ -121,29 +139,55 @@ class SenseChooser:
         return parts[-2] if is_role or not only_roles else None
 
     def agreeing(
-        self, choice: SenseRanking, match: NameMatch, anchor: Anchor | None, kinds: frozenset[str]
+        self, choice: SenseRanking, label: Analysis, iri: str, target: Target
     ) -> SenseRanking:
         """The choice once the label is known to mean a term."""
-        if anchor and choice.senses:
-            choice = self._with_anchor(choice, match, anchor)
+        anchors, kinds = target.anchors.get(iri, []), target.value_kinds(iri)
+        words = {name.words[name.head] for name in target.names[iri]} - GENERIC.keys()
+        if not any(self._is_anchored(sense.synset, anchors) for sense in choice.senses):
+            choice = self._with_anchor(choice, label, anchors)
         factors: dict[str, float] = {}
         for sense in choice.senses[:12]:
-            above = self._anchors.above(sense.synset)
-            if above and above.anchor is anchor:
+            if self._is_anchored(sense.synset, anchors):
                 factors[sense.synset] = _SUITS_TERM
-            elif self._kinds.of_synset(sense.synset) in kinds:
-                factors[sense.synset] = _SUITS_TERM_KIND
-        return choice.raised(factors, f"it agrees with {term_name(match.name.term.iri)}")
+            elif words.intersection(self._lexicon.synset(sense.synset).lemmas):
+                factors[sense.synset] = _HAS_TERMS_WORD
+            if self._kinds.of_synset(sense.synset) in kinds:
+                factors[sense.synset] = factors.get(sense.synset, 1) * _SUITS_TERM_KIND
+        # EDICT's 生年 is "age", but a column of birth dates is not.
+        keys = [key for anchor in anchors for key in anchor.synsets]
+        is_event = any(self._kinds.of_synset(each.synset) == "event" for each in choice.senses[:1])
+        if keys and not (factors or is_event or label.text.isascii() or "name" in kinds):
+            lemma = self._lexicon.synset(keys[0]).lemmas[0]
+            choice = _with_sense(
+                replace(choice, head=""), SenseGuess(keys[0], _ADDED, "term", (lemma,))
+            )
+            factors = {keys[0]: _SUITS_TERM}
+        return choice.raised(factors, f"it agrees with {term_name(iri)}")
 
-    def _with_anchor(self, choice: SenseRanking, match: NameMatch, anchor: Anchor) -> SenseRanking:
-        """The anchor's own sense of a matched word, if it was too rare for the lexicon to keep."""
-        known = {sense.synset for sense in choice.senses}
-        words = {word for slot, word, tie in match.ties if tie.how == "is" and word in slot.words}
-        for key in anchor.synsets if not known.intersection(anchor.synsets) else ():
-            if glosses := tuple(sorted(words.intersection(self._lexicon.synset(key).lemmas))):
-                source = "compound head" if choice.head else "gloss"
-                rest = (sense._replace(chance=0.88 * sense.chance) for sense in choice.senses)
-                return replace(choice, senses=(SenseGuess(key, 0.12, source, glosses), *rest))
+    def _is_anchored(self, synset: str, anchors: Sequence[Anchor]) -> bool:
+        above = self._anchors.above(synset)
+        return above is not None and above.anchor in anchors
+
+    def _with_anchor(
+        self, choice: SenseRanking, label: Analysis, anchors: Sequence[Anchor]
+    ) -> SenseRanking:
+        """An anchor's own sense of one of the label's words, if the lexicon did not keep it."""
+        said = {" ".join(phrase.words) for phrase in label.phrases}
+        heads = {word for phrase in label.phrases for word in phrase.head.words}
+        keys = [key for anchor in anchors for key in anchor.synsets]
+        for words, source in ((said, "gloss"), (heads, "gloss head")):
+            for key in keys:
+                lemmas = (lemma.lower() for lemma in self._lexicon.synset(key).lemmas)
+                if glosses := tuple(sorted(words.intersection(lemmas))):
+                    source = (
+                        "compound head"
+                        if choice.head
+                        else "lemma"
+                        if label.text.isascii()
+                        else source
+                    )
+                    return _with_sense(choice, SenseGuess(key, _ADDED, source, glosses))
         return choice
 
     def evidence(self, choice: SenseRanking, sense: SenseGuess) -> tuple[str, ...]:
@@ -157,3 +201,8 @@ class SenseChooser:
         near += self._lexicon.synset(key).topics
         lemmas = (lemma for each in near for lemma in self._lexicon.synset(each).lemmas)
         return frozenset(word for lemma in lemmas for word in lemma.lower().split())
+
+
+def _with_sense(choice: SenseRanking, added: SenseGuess) -> SenseRanking:
+    rest = (sense._replace(chance=(1 - added.chance) * sense.chance) for sense in choice.senses)
+    return replace(choice, senses=(added, *rest))

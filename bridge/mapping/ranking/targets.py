@@ -5,59 +5,46 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Literal
 from urllib.parse import unquote
 
+from ...data import knowledge
 from ...extract.rdf.names import language
-from ...extract.rdf.terms import XSD
+from ...extract.rdf.terms import SCHEMA, XSD
 from ...lexicon import Definition, Vocabulary
 from ...lexicon.morphology import bases
 from ...lexicon.vocabulary import split_iri
 from ..labels.affinity import Affinity, Thesaurus
 from ..labels.analyser import Analyser
-from ..labels.anchors import Anchor, Anchors, Words
+from ..labels.anchors import Anchor, Anchors
 from ..labels.english import UNITS, tokens
 from ..labels.kinds import Kinds
 from ..labels.phrases import DIRECTIONS, GENERIC, Slot, importance
 from ..labels.spelling import Speller
 
-Standing = Literal["own", "label", "same", "narrower", "near"]
+Words = tuple[str, ...]
 
-_PARTICIPLES = ("lt", "ght", "en", "rn", "wn", "on", "ld", "id")
+_PREFIXES = {"dc": "dcterms", "schema": "schema"}
 _CLASS_KINDS = {
     word: kind
-    for kind, words in {
-        "date": "date time year month day",
-        "number": "number integer float double decimal int long "
-        "quantity value distance duration mass amount",
-        "agent": "agent person organization organisation",
-        "place": "place location address",
-        "image": "image photograph",
-        "url": "url uri",
-        "flag": "boolean",
-    }.items()
-    for word in words.split()
+    for kind, row in knowledge("headings")["kinds"].items()
+    for word in row["ranges"].split()
 }
+_PARTICIPLES = ("lt", "ght", "en", "rn", "wn", "on", "ld", "id")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Name:
-    """A way to say a term: its own name or label, or one that an anchor gives it."""
+    """A way to say a term: its name, a label or a synonym."""
 
     term: Definition
     words: Words
     weights: tuple[float, ...]
-    standing: Standing = "own"
-    anchor: Anchor | None = None
+    is_odd: bool = False
+    """Whether it is a label at odds with a readable name, which is often a mistake."""
     weight: float = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "weight", sum(self.weights))
-
-    @property
-    def needs_domain(self) -> bool:
-        """Whether it says the term only within the term's domain."""
-        return bool(self.anchor and self.anchor.special) and self.standing != "same"
 
     @property
     def head(self) -> int:
@@ -76,6 +63,8 @@ class Target:
         thesaurus: Thesaurus,
         anchors: Anchors,
         kinds: Kinds,
+        *,
+        built_in: bool,
     ) -> None:
         self.vocabulary = vocabulary
         self._analyser = analyser
@@ -83,16 +72,14 @@ class Target:
         self._kinds = kinds
         self.anchors: dict[str, list[Anchor]] = defaultdict(list)
         """The anchors of each term."""
-        self.anchored: dict[Anchor, list[Definition]] = defaultdict(list)
+        self.anchored: dict[Anchor, list[str]] = defaultdict(list)
         self.spelt: dict[str, list[Definition]] = defaultdict(list)
         """The terms under each of their names, in lower case and without spaces."""
         self.postings: dict[str, list[tuple[Name, int]]] = defaultdict(list)
         self.names: dict[str, list[Name]] = defaultdict(list)
-        self.by_words: dict[Words, list[Definition]] = defaultdict(list)
-        """The terms under each of their own names."""
         self._inflected: dict[str, list[str]] = defaultdict(list)
-        self.curated = any(iri in vocabulary.terms for each in anchors.all for iri in each.terms)
-        """Whether the anchors name its terms. Any other vocabulary borrows them by name."""
+        self.prefix = _PREFIXES.get(vocabulary.name, "") if built_in else ""
+        """What the precedents call a built-in vocabulary, or "" for one of the user's."""
         self._words = lru_cache(None)(self._name_words)
         self._index(anchors)
         self._speller = Speller(self.postings)
@@ -121,26 +108,21 @@ class Target:
         terms = self.vocabulary.terms.values()
         return {iri for term in terms for parent in term.parents for iri in (term.iri, parent)}
 
-    def has_name(self, text: str) -> bool:
-        """Whether a term that has an anchor goes by exactly these English words."""
-        return squeezed(text) in self._everyday_names
-
-    @cached_property
-    def _everyday_names(self) -> set[str]:
-        names = (name for iri in self.anchors for name in self.names[iri])
-        plain = (name for name in names if name.standing != "near" and not name.needs_domain)
-        return {"".join(name.words) for name in plain}
-
-    def anchor_of(self, name: Name) -> Anchor | None:
-        """The meaning that a term has under this name."""
-        return name.anchor or next(iter(self.anchors.get(name.term.iri, ())), None)
+    def leads_to_things(self, iri: str) -> bool:
+        """Whether a term's values are people, organizations or places, with terms of their own."""
+        takes_things = not self.vocabulary.terms[iri].literal and self.prefix != "dcterms"
+        return (
+            takes_things
+            and iri != SCHEMA + "address"
+            and bool(self.value_kinds(iri) & {"agent", "place"})
+        )
 
     def _wider(self, iri: str) -> set[str]:
         """The classes above a term's domains, but for the root, which says nothing."""
         above = (
             each for domain in self.vocabulary.terms[iri].domains for each in self.above(domain)
         )
-        return {each for each in above if not each.endswith(("/Thing", "#Thing", "#Resource"))}
+        return {each for each in above if not is_root(each)}
 
     def rarity(self, word: str) -> float:
         """From 0 to 1, how well a word picks out one term."""
@@ -165,17 +147,12 @@ class Target:
             if term.role == "property":
                 self._add_own_names(term)
         for anchor in anchors.all:
-            chosen = [terms[iri] for iri in anchor.terms if iri in terms]
-            if not chosen and not (self.curated and anchor.terms):
-                also = (
-                    self._words(split_iri(iri)[1]) for iri in anchor.terms if len(anchor.terms) == 1
-                )
-                named = (
-                    t for words in (*anchor.names, *also) for t in self.by_words.get(words, ())
-                )
-                chosen = list({term.iri: term for term in named}.values())
-            for term in chosen:
-                self._attach(term, anchor)
+            chosen = [iri for iri in anchor.terms if iri in terms]
+            for name in () if self.prefix or chosen else (anchor.key, *anchor.terms[-1:]):
+                chosen += (term.iri for term in self.spelt.get(squeezed(split_iri(name)[1]), ()))
+            for iri in dict.fromkeys(chosen):
+                self.anchors[iri].append(anchor)
+                self.anchored[anchor].append(iri)
         for word in self.postings:
             for verb in self._verbs(word):
                 self._inflected[verb].append(word)
@@ -189,47 +166,24 @@ class Target:
 
     def _add_own_names(self, term: Definition) -> None:
         local = unquote(term.name)
-        # An opaque name (P50) leaves it to the labels. A label at odds with a readable name is
-        # often a mistake, so it counts for less.
-        opaque = not local.isascii() or any(map(str.isdigit, local))
+        # An opaque name (P50) leaves it to the labels.
+        opaque = is_opaque(term)
         for text in dict.fromkeys([*self._texts(term)][:: 1 if opaque else -1]):
             words = self._words(text)
             agrees = opaque or not text.isascii() or set(words) >= set(self._words(local))
-            self._add(term, words, "own" if agrees else "label", None)
-            if agrees and term not in self.by_words[words]:
-                self.by_words[words].append(term)
-            if (agrees or not set(words) <= set(self._words(local))) and term not in self.spelt[
-                squeezed(text)
-            ]:
-                self.spelt[squeezed(text)].append(term)
-
-    def _attach(self, term: Definition, anchor: Anchor) -> None:
-        self.anchors[term.iri].append(anchor)
-        self.anchored[anchor].append(term)
-        groups: dict[Standing, tuple[Words, ...]] = {
-            "same": anchor.names,
-            "narrower": anchor.narrower,
-            "near": anchor.near,
-        }
-        for standing, names in groups.items():
-            for words in names:
-                # A vocabulary that has a term for "father" does not mean its "parent" by that.
-                if self.curated or standing == "same" or not self.by_words.get(words):
-                    self._add(term, words, standing, anchor)
-
-    def _add(
-        self, term: Definition, words: Words, standing: Standing, anchor: Anchor | None
-    ) -> None:
-        if any(name.words == words for name in self.names[term.iri]):
-            return
-        name = Name(term, words, tuple(map(importance, words)), standing, anchor)
-        self.names[term.iri].append(name)
-        for place, word in enumerate(words):
-            self.postings[word].append((name, place))
+            if all(name.words != words for name in self.names[term.iri]):
+                name = Name(term, words, tuple(map(importance, words)), not agrees)
+                self.names[term.iri].append(name)
+                for place, word in enumerate(words):
+                    self.postings[word].append((name, place))
+            if agrees or not set(words) <= set(self._words(local)):
+                alike = self.spelt[squeezed(text)]
+                alike += [term] if not alike or alike[-1] is not term else []
 
     def _texts(self, term: Definition) -> Iterator[str]:
         yield from (label.partition(" (")[0] for label in term.labels)
-        yield unquote(term.name)
+        if not (term.labels and is_opaque(term) and term.name.isascii()):
+            yield unquote(term.name)
 
     def _own_names(self, term: Definition) -> list[Words]:
         return list(dict.fromkeys(map(self._words, dict.fromkeys(self._texts(term)))))
@@ -284,3 +238,13 @@ class Target:
 def squeezed(text: str) -> str:
     """A name without case, spaces, punctuation or a plural's s."""
     return "".join(filter(str.isalnum, text.casefold())).removesuffix("s")
+
+
+def is_root(iri: str) -> bool:
+    """Whether a class is that of everything, and so says nothing."""
+    return iri.endswith(("/Thing", "#Thing", "#Resource"))
+
+
+def is_opaque(term: Definition) -> bool:
+    """Whether a term's local name is no English, as P50 and RO_0002233 are not."""
+    return not unquote(term.name).isascii() or any(map(str.isdigit, term.name))

@@ -8,7 +8,7 @@ from kakehashi import Question, UsageError, map_labels
 from kakehashi.data import knowledge
 from kakehashi.extract.rdf.terms import expand
 from kakehashi.mapping import Mapper
-from kakehashi.mapping.context.values import look
+from kakehashi.mapping.context.values import ValueProfile
 
 
 def read(label, *arguments, **settings):
@@ -163,7 +163,7 @@ def test_a_count_is_not_the_thing_counted_nor_a_year_the_event():
     ],
 )
 def test_ten_digits_are_not_always_an_isbn(value, shape):
-    assert look([value]).shape == shape
+    assert ValueProfile.of([value]).kind == shape
 
 
 def test_a_telephone_number_is_no_identifier():
@@ -230,7 +230,7 @@ def test_every_anchor_and_bridge_names_a_real_term():
 
 def test_every_class_in_the_table_of_domains_exists():
     table, mapper = knowledge("classes"), Mapper()
-    names = [*table["names"], *table["parts"], *" ".join(table["parts"].values()).split()]
+    names = [*table["parts"], *" ".join(table["parts"].values()).split()]
     assert [name for name in names if not mapper.hierarchy.definition(expand(name))] == []
 
 
@@ -239,10 +239,9 @@ def test_every_synset_in_the_tables_of_knowledge_exists():
     rows = [
         *knowledge("anchors").values(),
         *headings["kinds"].values(),
-        *headings["subjects"].values(),
     ]
     names = " ".join(row.get("synsets", "") for row in rows)
-    assert len(Mapper().lexicon.ids(names)) == len(names.split()) > 100
+    assert len(Mapper().lexicon.ids(names)) == len(names.split()) > 90
 
 
 def test_an_unknown_target_is_refused():

@@ -1,0 +1,295 @@
+"""Compile data/precedents/ and refit data/networks.json. With --compile, only the first.
+
+Each example is read by a mapper that does without its table, so that it stands for a new one.
+"""
+
+import json
+import random
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import folds
+import gold
+import numpy as np
+from networks import Choices, fit_network
+
+from kakehashi.lexicon import Definition, Lexicon
+from kakehashi.mapping.context.table import TableContext
+from kakehashi.mapping.context.topic_evidence import TopicFeatures
+from kakehashi.mapping.context.values import ValueReader
+from kakehashi.mapping.labels.analyser import Analyser
+from kakehashi.mapping.model import Question, TableQuestion
+from kakehashi.mapping.precedents.compiling import MeaningWriter, compile_precedents
+from kakehashi.mapping.precedents.corpus import Collection, Precedent, corpus_digest
+from kakehashi.mapping.precedents.index import packed
+from kakehashi.mapping.precedents.library import COMPILED
+from kakehashi.mapping.precedents.topics import DBPEDIA, STATISTICS, THING, UNTOLD
+from kakehashi.mapping.ranking.borrowing import NAMESPACES, TermPath
+from kakehashi.mapping.ranking.features import COLUMN_FEATURES, ClassFeatures
+from kakehashi.mapping.ranking.joint import Ranker
+from kakehashi.mapping.ranking.network import WEIGHTS, Network, stacked
+from kakehashi.mapping.ranking.reader import LabelReader
+from kakehashi.mapping.ranking.row_classes import RowClass
+from kakehashi.mapping.ranking.targets import squeezed
+
+Answer = list[tuple[set[TermPath], float]]
+"""The sets of right terms, each with its weight. An arguable term counts both ways."""
+
+CHANCE = random.Random(0)
+SAMPLES = {"date": ("2001-04-01",), "year": ("1984",), "integer": ("6", "14"), "double": ("2.5",)}
+GROUPS = ("Characteristics", "Identification", "Facts", "Figures", "諸元", "登録内容")
+"""Upper headings that only group columns."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A table of the precedents, and a reader that has not seen it."""
+
+    reader: LabelReader
+    topic: int
+    caption: str
+    columns: tuple[Precedent, ...]
+    siblings: tuple[str, ...] = ()
+
+    def context(self) -> TableContext:
+        asked = [Question(each.heading, "", self.siblings, each.values) for each in self.columns]
+        return self.reader.context(TableQuestion(asked, [self.caption]))
+
+    def varied(self) -> "Example":
+        """The same table as another publisher might have it: fewer columns, or another name."""
+        keep = CHANCE.choice((1, 0.8, 0.6, 3 / len(self.columns)))
+        kept = (
+            c for c in self.columns if CHANCE.random() < keep + 0.6 * ("schema:name" in c.terms)
+        )
+        columns = tuple(kept) or self.columns
+        if CHANCE.random() < 0.06:
+            columns = tuple(
+                replace(c, heading=f"{CHANCE.choice(GROUPS)} / {c.heading}") for c in columns
+            )
+        if CHANCE.random() < 0.1:
+            columns = tuple(replace(each, values=()) for each in columns)
+        return replace(self, caption=self.caption * (CHANCE.random() < 0.6), columns=columns)
+
+    def one_label(self, *, is_bare: bool = False) -> "Example":
+        """One of its columns as `map` is asked about it: alone, or with a caption or siblings."""
+        column = CHANCE.choice(self.columns)
+        column = replace(column, values=column.values * (CHANCE.random() < 0.3))
+        if is_bare:
+            return replace(self, caption="", columns=(column,))
+        topics = self.reader.precedents.topics
+        caption = CHANCE.choice((self.caption, "", topics.all[self.topic].name.strip("-")))
+        share = CHANCE.choice((0, 0.3, 1)) if caption else CHANCE.choice((0.3, 1))
+        siblings = tuple(each.heading for each in self.columns if CHANCE.random() < share)
+        return replace(self, caption=caption, columns=(column,), siblings=siblings)
+
+
+def compile_all() -> None:
+    analyser = Analyser(Lexicon.open())
+    values = ValueReader(analyser)
+    arrays = compile_precedents(folds.corpus(), analyser, lambda each: values.profile(each).kind)
+    np.savez(COMPILED, digest=packed([corpus_digest()]), **arrays)
+
+
+def examples_of(fold: int, reader: LabelReader) -> Iterator[Example]:
+    writer, topics = MeaningWriter(folds.corpus(), folds.vocabulary("schema")), reader.precedents
+    for group, table in enumerate(folds.corpus()):
+        if group % folds.FOLDS == fold and is_own_table(table):
+            topic = int(topics.group_topics[group])
+            known = topics.topics.all[topic]
+            columns = (
+                replace(each, terms=(*writer.complete(each, known).split(),))
+                for each in table.precedents
+            )
+            yield Example(reader, topic, table.caption, tuple(columns))
+
+
+def is_own_table(collection: Collection) -> bool:
+    return collection.is_table and not folds.is_mapped_in_public(collection)
+
+
+def topic_choices(example: Example) -> Iterator[Choices]:
+    context = example.context()
+    if not context.is_bare:
+        topics, features = example.reader.tables.evidence.shortlist(context)
+        if context.captions and CHANCE.random() < 0.2:  # A page's title says as much, less surely.
+            titled = replace(context, captions=(), title=context.captions[0])
+            topics, features = example.reader.tables.evidence.shortlist(titled)
+        line = [*example.reader.precedents.topics.line(example.topic), THING]
+        yield Choices(
+            stacked(features, topics.shape), topics == next(t for t in line if t in topics)
+        )
+
+
+def answer(column: Precedent, ranker: Ranker, has_dbpedia: bool) -> Answer:
+    prefix, terms = ranker.target.prefix or "dbo", ranker.target.vocabulary.terms
+    disguised = ranker.target.vocabulary.name == "disguised"
+    namespace = folds.DISGUISE if disguised else NAMESPACES[prefix]
+    own = [term for term in column.terms if term.lstrip("~").startswith(f"{prefix}:")]
+    if not own:
+        # A term that is spelt as the heading may only have been overlooked.
+        is_spelt = squeezed(column.heading) in ranker.target.spelt
+        return [(set(), 0.7)] if has_dbpedia and "schema:-" in column.terms and not is_spelt else []
+    steps = [[namespace + name for name in term.partition(":")[2].split("/")] for term in own]
+    right = {TermPath(iri, *via[:1]) for *via, iri in steps if iri in terms}
+    return [(right, 0.3), (set(), 0.5)] if own[0][0] == "~" else [(right, 1)]
+
+
+def column_choices(
+    ranker: Ranker, context: TableContext, guess: RowClass, answers: list[Answer], weight: float
+) -> Iterator[Choices]:
+    for (measured, _, features), each in zip(
+        ranker.column_features(context, [guess]), answers, strict=True
+    ):
+        paths = measured.candidates.paths
+        for right, share in each if paths else ():
+            yield Choices(features[0], np.array([path in right for path in paths]), weight * share)
+
+
+def drawn_topic(reader: LabelReader, context: TableContext) -> int:
+    topics = reader.tables.topics(context) or {UNTOLD: 1}
+    return CHANCE.choices(list(topics), list(topics.values()))[0]
+
+
+def own_choices(example: Example) -> Iterator[Choices]:
+    """The columns under the right class or, as when a table is read, under a likely one."""
+    context, reader = example.context(), example.reader
+    topic = (
+        example.topic
+        if CHANCE.random() < 0.4 and not context.is_bare
+        else drawn_topic(reader, context)
+    )
+    has_dbpedia = example.topic == STATISTICS or bool(
+        reader.precedents.topics.all[example.topic].dbpedia
+    )
+    for ranker in reader.rankers:
+        answers = [answer(column, ranker, has_dbpedia) for column in example.columns]
+        if any(answers) and (ranker.target.prefix == "schema" or CHANCE.random() < 0.6):
+            yield from column_choices(ranker, context, ranker.classes.of_topic(topic), answers, 1)
+
+
+def case_choices(
+    case: gold.Case, reader: LabelReader, ranker: Ranker, weight: float
+) -> Iterator[Choices]:
+    context = reader.context(TableQuestion([case.question]))
+    topic = drawn_topic(reader, context)
+    guess = ranker.classes.of_topic(topic)
+    named = ranker.guesses(context, {topic: 1})[1:2] if not ranker.target.prefix else []
+    guess = CHANCE.choice([guess, *named])
+    disguised = ranker.target.vocabulary.name == "disguised"
+    right = {
+        TermPath(iri.replace(DBPEDIA, folds.DISGUISE) if disguised else iri) for iri in case.right
+    }
+    return column_choices(ranker, context, guess, [[(right, 1)]], weight)
+
+
+def made_to_measure(reader: LabelReader, ranker: Ranker) -> Iterator[Choices]:
+    """A user's own vocabulary is often made for their tables, whose headings are its labels."""
+    terms = [
+        t for t in ranker.target.vocabulary.terms.values() if t.role == "property" and t.labels
+    ]
+    for term in CHANCE.choices(terms, k=80):
+        alike = [each for each in terms if each.domains == term.domains and each is not term]
+        chosen = [term, *CHANCE.sample(alike, min(len(alike), CHANCE.randrange(4)))]
+        asked = [Question(each.labels[0], values=sample_values(each)) for each in chosen]
+        context = reader.context(TableQuestion(asked))
+        guess = ranker.classes.of_topic(drawn_topic(reader, context))
+        guess = CHANCE.choice([RowClass(guess.topic), *map(ranker.classes.of_class, term.domains)])
+        yield from column_choices(
+            ranker, context, guess, [[({TermPath(t.iri)}, 1)] for t in chosen], 1
+        )
+
+
+def sample_values(term: Definition) -> tuple[str, ...]:
+    datatype = "".join(term.ranges).rpartition("#")[2].lower()
+    found = (values for word, values in SAMPLES.items() if word in datatype)
+    return next(found, ("Alder", "Birch Row")) * (CHANCE.random() < 0.7)
+
+
+def class_choices(example: Example) -> Iterator[Choices]:
+    context, reader = example.context(), example.reader
+    topics = reader.tables.topics(context)
+    if CHANCE.random() < 0.12:  # A vocabulary may have a class that the precedents lack.
+        topics.pop(example.topic, None)
+        topics = {topic: chance / sum(topics.values()) for topic, chance in topics.items()}
+    for ranker in reader.rankers if topics and not context.is_bare else ():
+        wanted = ranker.classes.of_topic(example.topic).iri
+        if ranker.target.prefix == "dcterms" or not (wanted or example.topic == STATISTICS):
+            continue
+        guesses = ranker.guesses(context, topics)
+        iris = [guess.iri for guess in guesses]
+        line = [*(ranker.target.above(wanted) if wanted else ()), None]
+        if len(set(iris)) > 1 and (right := [iri for iri in line if iri in iris]):
+            features = ranker.class_features(
+                context, topics, guesses, ranker.read_columns(context, guesses)
+            )
+            yield Choices(
+                stacked(features, (len(iris),)), np.array([iri == right[0] for iri in iris])
+            )
+
+
+def main() -> None:
+    weights: dict[str, Any] = {}
+    known = [folds.vocabulary(name) for name in ("schema", "dc", "dbpedia")]
+    readers = [
+        (
+            folds.reader(known, folds.hidden_rows(fold, unseen_headings=False)),
+            folds.reader(
+                [*known[:2], folds.disguised(fold)],
+                folds.hidden_rows(fold, unseen_headings=True, public=False),
+            ),
+        )
+        for fold in range(folds.FOLDS)
+    ]
+    tables = [
+        each for fold, pair in enumerate(readers) for r in pair for each in examples_of(fold, r)
+    ]
+
+    varied = [*tables, *(each.varied() for each in tables * 2), *map(Example.one_label, tables)]
+    found = [choices for each in varied for choices in topic_choices(each)]
+    print(f"topics: {len(found):,} examples", flush=True)
+    weights["topics"] = fit_network(
+        found, TopicFeatures._fields, units=20, epochs=14, decay=4e-3, none=False, members=3
+    )
+    for reader in (reader for pair in readers for reader in pair):
+        reader.tables.network = Network.of(weights["topics"], TopicFeatures._fields)
+
+    found = []
+    for each in tables:
+        found += own_choices(each if CHANCE.random() < 0.6 else each.varied())
+        for is_bare in (True, False, False):
+            found += own_choices(each.one_label(is_bare=is_bare))
+    for _, reader in readers:
+        found += made_to_measure(reader, reader.rankers[2])
+    # Numbered columns (award1, award2) count once.
+    public = {(c.target, c.key, c.question.context): c for c in gold.public_cases()}.values()
+    for case in (*(c for c in public if not gold.is_held_out(c.key)), *gold.everyday_cases()):
+        plain, strange = readers[folds.fold_of(case.key)]
+        place = ("schema", "dc", "dbpedia").index(case.target)
+        found += case_choices(case, plain, plain.rankers[place], 1)
+        found += case_choices(case, strange, strange.rankers[place], 0.7)
+    print(f"columns: {len(found):,} examples", flush=True)
+    weights["columns"] = fit_network(
+        found, COLUMN_FEATURES, units=48, epochs=8, decay=4e-4, none=True
+    )
+    for ranker in (ranker for pair in readers for reader in pair for ranker in reader.rankers):
+        ranker.column_network = Network.of(weights["columns"], COLUMN_FEATURES)
+
+    varied = [each if CHANCE.random() < 0.5 else each.varied() for each in tables]
+    found = [choices for each in varied for choices in class_choices(each)]
+    print(f"classes: {len(found):,} examples", flush=True)
+    weights["classes"] = fit_network(
+        found, ClassFeatures._fields, units=8, epochs=60, decay=4e-3, none=False, members=3
+    )
+    text = json.dumps(weights, indent=1)
+    WEIGHTS.write_text(
+        re.sub(r"\[[^]]*]", lambda row: "".join(row[0].split()), text) + "\n", "utf-8"
+    )
+
+
+if __name__ == "__main__":
+    compile_all()
+    if "--compile" not in sys.argv:
+        main()

@@ -1,0 +1,82 @@
+"""A table as the ranking sees it: its headings, the look of its values, and its captions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..labels.forms import HeadingForm, form_of
+from ..model import TableQuestion
+from .captions import Caption, CaptionReader
+from .values import ValueProfile, ValueReader
+
+_MOST_SIBLINGS = 40
+_NAMES_READ = 8
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnContext:
+    """One heading, with the look of the values under it."""
+
+    form: HeadingForm
+    values: ValueProfile = ValueProfile()  # noqa: RUF009 - it is frozen.
+
+
+@dataclass(frozen=True, slots=True)
+class TableContext:
+    """All that bears on how a table is read. Tables that look alike have equal contexts."""
+
+    columns: tuple[ColumnContext, ...]
+    """The columns that are asked about, in their order."""
+    siblings: tuple[HeadingForm, ...]
+    """Other headings, which are only evidence."""
+    captions: tuple[Caption, ...]
+    title: Caption | None
+    """The page's, which may be about something else."""
+    endings: tuple[tuple[int, float], ...]
+    """The topics that the first column of names names, each with its share of them."""
+    instances: tuple[tuple[int, float], ...]
+    """The same, by what the lexicon says that those names are."""
+
+    @property
+    def forms(self) -> list[HeadingForm]:
+        return [*(column.form for column in self.columns), *self.siblings]
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is one label, with nothing to say what the rows are."""
+        return len(self.columns) < 2 and not (self.siblings or self.captions or self.title)
+
+    @property
+    def caption_words(self) -> frozenset[str]:
+        return frozenset().union(*(caption.words for caption in self.captions))
+
+    @property
+    def first_names(self) -> int | None:
+        """The place of the first column that could name the rows."""
+        return _first_names(self.columns)
+
+
+def table_context(table: TableQuestion, reader: CaptionReader, values: ValueReader) -> TableContext:
+    columns = tuple(
+        ColumnContext(form_of(q.label), values.profile(q.values)) for q in table.columns
+    )
+    own = {question.label for question in table.columns}
+    others = (text for question in table.columns[:1] for text in question.siblings[:_MOST_SIBLINGS])
+    siblings = dict.fromkeys(form_of(text) for text in others if text not in own)
+    texts = dict.fromkeys([*(question.context for question in table.columns[:1]), *table.names])
+    captions = (reader.caption(text) for text in texts if text)
+    title = reader.caption(table.title) if table.title and table.title not in texts else None
+    first = _first_names(columns)
+    names = table.columns[first].values[:_NAMES_READ] if first is not None else ()
+    return TableContext(
+        columns,
+        tuple(form for form in siblings if form.key),
+        tuple(caption for caption in captions if caption.noun),
+        title if title and title.noun else None,
+        tuple(sorted(reader.endings(names).items())),
+        tuple(sorted(reader.instances(names).items())),
+    )
+
+
+def _first_names(columns: Sequence[ColumnContext]) -> int | None:
+    fit = (c.values.kind and c.values.may_be_names and not c.values.repeats for c in columns)
+    return next((place for place, each in enumerate(fit) if each), None)

@@ -1,0 +1,117 @@
+"""A heading reduced to the form in which precedents are compared, and headings that are terms."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...data import knowledge, word_list
+from ...extract.rdf.names import JAPANESE
+from ...extract.rdf.terms import DC, DCTERMS, SCHEMA, expand
+from .english import UNITS, tokens
+
+_LONGEST = 120
+_NEUTRAL = word_list("neutral-headings")
+_JAPANESE_UNITS = word_list("japanese-units")
+_TAGS: dict[str, str] = knowledge("tags")["terms"]
+_TAG_FAMILIES = tuple(knowledge("tags")["families"])
+
+_UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\ufe00-\ufe0f\ufeff]")
+_ASIDE = re.compile(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
+_SYMBOLS = str.maketrans({"#": " no ", "〒": "郵便番号", "%": " percent ", "&": " and "})
+_RUNS = re.compile(f"([{JAPANESE}]+)|([^{JAPANESE}]+)")
+_LEVELS = re.compile(r" / |\.(?=[A-Za-z_]{2})")
+_PREFIXED = re.compile(
+    r"(?:(?P<dc>dc|dct|dcterms|dcterm)[:.]|(?P<schema>schema|sdo):|[a-z]{1,8}:)"
+    r"(?P<path>[a-z]\w*(?:\.\w+)*)\s*(?:\[[\w-]*\]|[@^;].*)?",
+    re.IGNORECASE,
+)
+_IRI_PREFIXES = {DC: "dc:", DCTERMS: "dc:", SCHEMA: "schema:", "http://schema.org/": "schema:"}
+
+
+@dataclass(frozen=True, slots=True)
+class HeadingForm:
+    """A heading without its case, spacing, numbering, units, prefix and neutral upper levels."""
+
+    text: str
+    """For the analyser. It keeps its brackets."""
+    words: tuple[str, ...]
+    """English words, and runs of Japanese."""
+    key: str
+    """What two headings share if they are the same but for how they were typed."""
+    terms: tuple[str, ...] | None = None
+    """The terms that the heading itself may be, narrowest first, as for "dc.date.issued"."""
+    levels: tuple[str, str] | None = None
+    """The level above the last, and the last, if it has several."""
+
+    def splits(self) -> Iterator[tuple[str, str]]:
+        """The keys of each way to cut it in two, shortest front first."""
+        joined, cut = "".join(self.words), 0
+        for word in self.words:
+            for step in (len(word),) if word.isascii() else (1,) * len(word):
+                if (cut := cut + step) < len(joined):
+                    yield _singular(joined[:cut]), _singular(joined[cut:])
+
+
+@lru_cache(20_000)
+def form_of(label: str) -> HeadingForm:
+    """The form of a heading as it was typed.
+
+    >>> typed = ("Release Date (UTC)", "release_dates2", "Info / releaseDate")
+    >>> {form_of(text).key for text in typed}
+    {'releasedate'}
+    """
+    text = " ".join(unicodedata.normalize("NFKC", _UNPRINTED.sub("", label)).split())[-_LONGEST:]
+    text, terms = _without_prefix(text)
+    *upper, last = _LEVELS.split(text)
+    if kept := [level for level in upper if key_of(level) not in _NEUTRAL]:
+        text = text if kept == upper else " / ".join([*kept, last])
+    else:
+        text = last
+    words = _words(_ASIDE.sub(_unless_unit, text)) or _words(text)
+    key = _singular("".join(words)) or ("0" if text else "")
+    return HeadingForm(text, words, key, terms, (kept[-1], last) if kept else None)
+
+
+def key_of(text: str) -> str:
+    """The key of some text that is no more than words."""
+    return _singular("".join(_words(text)))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    words: list[str] = []
+    for japanese, other in _RUNS.findall(text.translate(_SYMBOLS)):
+        words += [japanese] if japanese else tokens(other)
+    while len(words) > 1 and words[-1] in UNITS:
+        words.pop()
+    return tuple(words)
+
+
+def _singular(key: str) -> str:
+    if len(key) < 4 or not key.endswith("s") or key.endswith(("ss", "us")):
+        return key
+    return key[:-3] + "y" if key.endswith("ies") and not key.endswith(_IE_NOUNS) else key[:-1]
+
+
+_IE_NOUNS = ("movies", "calories", "series", "species", "cookies")
+
+
+def _unless_unit(aside: re.Match[str]) -> str:
+    words = _words(aside[1].replace("%", ""))
+    units = (word in UNITS or word in _JAPANESE_UNITS or len(word) == 1 for word in words)
+    return " " if all(units) else f" {aside[1]} "
+
+
+def _without_prefix(text: str) -> tuple[str, tuple[str, ...] | None]:
+    if (tag := text.lower()).startswith(_TAG_FAMILIES) and (tag in _TAGS or tag.startswith("og:")):
+        words = tag.removeprefix("citation_").removeprefix("og:").replace(":", " ")
+        return words, tuple(map(expand, _TAGS.get(tag, "").split()))
+    for namespace, prefix in _IRI_PREFIXES.items():
+        if text.strip("<>").startswith(namespace):
+            text = prefix + text.strip("<>").removeprefix(namespace)
+    if not (found := _PREFIXED.fullmatch(text)):
+        return text, None
+    path = found["path"].split(".")
+    namespace = DCTERMS if found["dc"] else SCHEMA if found["schema"] else ""
+    return " ".join(path), tuple(namespace + name for name in path[::-1]) if namespace else None

@@ -1,0 +1,216 @@
+"""The compiled precedents, with those of the user's own reviews, and the nearest to a heading."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+
+from ...data import FOLDER
+from ..labels.affinity import Thesaurus
+from ..labels.analyser import Analyser
+from ..labels.forms import HeadingForm, form_of
+from .index import (
+    Array,
+    HeadingIndex,
+    NearHeadings,
+    build_index,
+    numbered,
+    spans,
+    starts_of,
+    unpacked,
+)
+from .topics import UNTOLD, Topics
+
+COMPILED = FOLDER / "precedents.npz"
+
+_OWN_FROM = 0.6
+"""How near one of the user's own precedents must be to displace the others."""
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """The precedents that are nearest to a heading, with one entry of each array for each."""
+
+    rows: Array
+    near: NearHeadings
+    topics: Array
+    meanings: Array
+    kinds: Array
+    groups: Array
+    weights: Array
+    """Less than 1 where a heading has many precedents, so that it does not drown the others."""
+
+
+@cache
+def shipped() -> dict[str, Array]:
+    with np.load(COMPILED) as file:
+        return dict(file)
+
+
+class Precedents:
+    """Each precedent is a row of some arrays: its heading, topic, meaning and kind of value."""
+
+    def __init__(
+        self,
+        analyser: Analyser,
+        thesaurus: Thesaurus,
+        own: Iterable[tuple[str, str]] = (),
+        *,
+        hidden: Array | None = None,
+    ) -> None:
+        """`own` has the user's headings and IRIs. Fitting does without the `hidden` rows."""
+        self._arrays = arrays = shipped()
+        self._index = HeadingIndex(arrays, analyser, thesaurus)
+        self.topics = Topics(arrays)
+        self.kinds = numbered(arrays["kinds"])
+        self.meanings = unpacked(arrays["meanings"])
+        """The terms of each meaning, as in "schema:director dcterms:creator"."""
+        self._visible = np.ones(len(arrays["row_topics"]), bool) if hidden is None else ~hidden
+        self._own_forms: dict[str, HeadingForm] = {}
+        own_terms: dict[str, list[str]] = {}
+        for heading, iri in own:
+            form = self._own_forms.setdefault(form_of(heading).key, form_of(heading))
+            own_terms.setdefault(form.key, []).append(f"<{iri}>")
+        self.first_own = len(self.meanings)
+        """The number of the first meaning that is the user's."""
+        self.meanings += map(" ".join, own_terms.values())
+        forms = list(self._own_forms.values())
+        self._own = (
+            HeadingIndex(build_index(forms, analyser), analyser, thesaurus) if forms else None
+        )
+        self.neighbours = lru_cache(5_000)(self._neighbours)
+        self.exact = lru_cache(20_000)(self._exact)
+
+    def heading(self, neighbours: Neighbours, place: int) -> str:
+        """One neighbour's heading as it was written."""
+        number = int(neighbours.near.headings[place])
+        if neighbours.rows[place] < 0:
+            return list(self._own_forms.values())[number].text
+        return self._texts[number]
+
+    def with_heading(self, key: str) -> tuple[Array, Array]:
+        """The topic and the meaning of each precedent with exactly this key."""
+        rows = self.exact(key)
+        return self._arrays["row_topics"][rows], self._arrays["row_meanings"][rows]
+
+    def usage(self, meanings: Sequence[int]) -> tuple[Array, Array]:
+        """How many precedents of each topic, and of each kind of value, have these meanings."""
+        order, starts = self._by_meaning
+        rows = order[spans(starts, np.array(meanings, np.intp))]
+        kinds = self._arrays["row_kinds"][rows]
+        return (
+            np.bincount(self._arrays["row_topics"][rows], minlength=len(self.topics)),
+            np.bincount(kinds[kinds >= 0], minlength=len(self.kinds)),
+        )
+
+    def meanings_of_kind(self, kind: int) -> Array:
+        """The meaning of each precedent whose values are of a kind."""
+        found: Array = self._arrays["row_meanings"][
+            self._visible & (self._arrays["row_kinds"] == kind)
+        ]
+        return found
+
+    def like_tables(self, keys: Sequence[str], captions: Iterable[str]) -> Array:
+        """For each table among the precedents, how much it is like one with these headings."""
+        groups = self._arrays["row_groups"]
+        shared = np.zeros(len(self._group_sizes))
+        for key in dict.fromkeys(keys):
+            shared[groups[self.exact(key)]] += 1
+        likeness: Array = (shared - 1).clip(min=0) / np.sqrt(len(keys) * self._group_sizes + 4)
+        for caption in captions:
+            likeness[self._captioned.get(caption, [])] += 0.3
+        return np.where(self._arrays["group_is_table"] & (self._group_sizes > 0), likeness, 0)
+
+    @property
+    def group_topics(self) -> Array:
+        return self._arrays["group_topics"]
+
+    @cached_property
+    def topic_sizes(self) -> Array:
+        """How many precedents each topic has."""
+        return np.bincount(self._arrays["row_topics"][self._visible], minlength=len(self.topics))
+
+    @cached_property
+    def topic_tables(self) -> Array:
+        """How many tables each topic has."""
+        counted = self._arrays["group_is_table"] & (self._group_sizes > 0)
+        return np.bincount(self.group_topics[counted], minlength=len(self.topics))
+
+    @cached_property
+    def name_kinds(self) -> Array:
+        """`name_kinds[topic, kind]`: how many columns that name the rows have such values."""
+        arrays = self._arrays
+        is_name = np.array([each.partition(" ")[0] == "schema:name" for each in self.meanings])
+        rows = self._visible & is_name[arrays["row_meanings"]] & (arrays["row_kinds"] >= 0)
+        counts = np.zeros((len(self.topics), len(self.kinds)))
+        np.add.at(counts, (arrays["row_topics"][rows], arrays["row_kinds"][rows]), 1)
+        return counts
+
+    @cached_property
+    def kind_shares(self) -> Array:
+        """The share of all columns that have each kind of value."""
+        kinds = self._arrays["row_kinds"]
+        counts = np.bincount(kinds[kinds >= 0], minlength=len(self.kinds)) + 1
+        return np.asarray(counts / counts.sum())
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return unpacked(self._arrays["texts"])
+
+    @cached_property
+    def _group_sizes(self) -> Array:
+        groups = self._arrays["row_groups"][self._visible]
+        return np.bincount(groups, minlength=len(self.group_topics))
+
+    @cached_property
+    def _captioned(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for group, caption in enumerate(unpacked(self._arrays["group_captions"])):
+            if caption and self.group_topics[group] == UNTOLD:
+                found.setdefault(caption, []).append(group)
+        return found
+
+    @cached_property
+    def _by_meaning(self) -> tuple[Array, Array]:
+        rows = np.flatnonzero(self._visible)
+        meanings = self._arrays["row_meanings"][rows]
+        counts = np.bincount(meanings, minlength=len(self.meanings))
+        return rows[np.argsort(meanings, kind="stable")], starts_of(counts)
+
+    def _exact(self, key: str) -> Array:
+        heading = self._index.keys.get(key)
+        starts = self._arrays["row_starts"]
+        rows = np.arange(0) if heading is None else np.arange(starts[heading], starts[heading + 1])
+        visible: Array = rows[self._visible[rows]]
+        return visible
+
+    def _neighbours(self, form: HeadingForm, by_meaning: bool = True) -> Neighbours:
+        near = self._index.nearest(form, by_meaning=by_meaning)
+        starts, arrays = self._arrays["row_starts"], self._arrays
+        rows = spans(starts, near.headings)
+        places = np.arange(len(near.headings)).repeat(np.diff(starts)[near.headings])
+        visible = self._visible[rows]
+        rows, places = rows[visible], places[visible]
+        if self._own and (own := self._own_neighbours(form, near.likeness[places[:1]].sum())):
+            return own
+        return Neighbours(
+            rows,
+            NearHeadings(*(each[places] for each in near)),
+            arrays["row_topics"][rows],
+            arrays["row_meanings"][rows],
+            arrays["row_kinds"][rows],
+            arrays["row_groups"][rows],
+            1 / np.sqrt(np.bincount(places)[places]),
+        )
+
+    def _own_neighbours(self, form: HeadingForm, to_beat: float) -> Neighbours | None:
+        """The user's nearest precedent, if none of ours is much nearer."""
+        assert self._own
+        near = NearHeadings(*(each[:1] for each in self._own.nearest(form)))
+        if near.likeness.sum() < max(_OWN_FROM, to_beat - 0.15):
+            return None
+        nothing, meanings = np.array([-1]), near.headings + self.first_own
+        return Neighbours(nothing, near, np.array([UNTOLD]), meanings, nothing, nothing, np.ones(1))

@@ -1,0 +1,61 @@
+"""The small networks that weigh features. `benchmarks/fit_mapper.py` fits their weights."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...data import FOLDER
+from ..precedents.index import Array
+
+WEIGHTS = FOLDER / "networks.json"
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """One hidden layer of rectified units, from a row of features to the log of the odds."""
+
+    hidden: Array
+    bias: Array
+    output: Array
+    offset: float
+
+    @classmethod
+    def of(cls, weights: dict[str, Any], features: Sequence[str]) -> "Network":
+        """Raises `ValueError` unless the weights are for exactly these features."""
+        if odd := sorted(weights["features"].keys() ^ set(features)):
+            raise ValueError(f"the weights and the features differ in {', '.join(odd)}: refit them")
+        hidden = [weights["features"][name] for name in features]
+        layers = (
+            np.array(each, np.float32) for each in (hidden, weights["bias"], weights["output"])
+        )
+        return cls(next(layers), next(layers), next(layers), weights["offset"])
+
+    def __call__(self, features: Array) -> Array:
+        scores: Array = np.maximum(features @ self.hidden + self.bias, 0) @ self.output
+        return scores + self.offset
+
+
+@cache
+def shipped_weights() -> dict[str, Any]:
+    weights: dict[str, Any] = json.loads(WEIGHTS.read_text("utf-8"))
+    return weights
+
+
+def stacked(features: Sequence[Array | float], shape: tuple[int, ...]) -> Array:
+    """Features that are each a number or an array, as one array with a last axis for them."""
+    table = np.empty((len(features), *shape), np.float32)
+    for place, feature in enumerate(features):
+        table[place] = feature
+    return np.moveaxis(table, 0, -1)
+
+
+def chances(scores: Array, *, none: bool = False) -> Array:
+    """The softmax of the last axis. With `none`, a further choice has the score 0."""
+    most = scores.max(axis=-1, keepdims=True, initial=0 if none else -np.inf)
+    odds = np.exp(scores - most)
+    found: Array = odds / (odds.sum(axis=-1, keepdims=True) + (np.exp(-most) if none else 0))
+    return found

@@ -1,0 +1,130 @@
+"""Reading one table in every vocabulary: from the topics' evidence to each vocabulary's choice."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ...data import knowledge
+from ..context.captions import CaptionReader
+from ..context.table import TableContext
+from ..context.topic_evidence import TopicEvidence, TopicFeatures
+from ..precedents.library import Precedents
+from ..precedents.topics import UNTOLD
+from .joint import Ranker, TableChoice
+from .network import Network, chances, shipped_weights, stacked
+from .row_classes import RowClass
+from .targets import is_root
+
+TYPED = 0.6
+"""The chance from which the rows are said to be of a class."""
+
+_TOPICS = 6
+_LEAST_TOPIC = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class TableReading:
+    """One table's choice in each vocabulary, and the coarse kinds that its rows are of."""
+
+    choices: Sequence[TableChoice]
+    kinds: tuple[str, ...]
+
+
+class TableReader:
+    """Makes the joint choice for each vocabulary. Dublin Core takes schema.org's class."""
+
+    def __init__(
+        self,
+        precedents: Precedents,
+        captions: CaptionReader,
+        rankers: Sequence[Ranker],
+        schema: Callable[[], Ranker],
+    ) -> None:
+        self._precedents = precedents
+        self._rankers = rankers
+        self._schema = schema
+        self.evidence = TopicEvidence(precedents, captions)
+        self.read = lru_cache(200)(self._read)
+
+    @cached_property
+    def network(self) -> Network:
+        return Network.of(shipped_weights()["topics"], TopicFeatures._fields)
+
+    def topics(self, table: TableContext) -> dict[int, float]:
+        """The likeliest topics, each with its chance before the columns are read."""
+        if table.is_bare:
+            return {UNTOLD: 1}
+        topics, features = self.evidence.shortlist(table)
+        found = chances(self.network(stacked(features, topics.shape)))
+        best = np.argsort(-found, kind="stable")[:_TOPICS]
+        return {
+            int(topics[each]): float(found[each]) for each in best if found[each] > _LEAST_TOPIC
+        }
+
+    def _read(self, table: TableContext, rows: tuple[str, ...]) -> TableReading:
+        """`rows` has the classes that the user gave."""
+        built_in = any(ranker.target.prefix for ranker in self._rankers)
+        rankers = [
+            *([self._schema()] if built_in else ()),
+            *(r for r in self._rankers if not r.target.prefix),
+        ]
+        given = {
+            ranker: ranker.classes.of_class(iri)
+            for ranker in (*rankers, *([self._schema()] if rows else ()))
+            for iri in rows
+            if iri in ranker.target.vocabulary.terms
+        }
+        topics = {guess.topic: 1.0 for guess in given.values() if guess.topic != UNTOLD}
+        topics = topics or self.topics(table) or {UNTOLD: 1.0}
+        choices = {
+            ranker: ranker.given(table, {given.get(ranker, RowClass()): 1})
+            if ranker in given or (table.is_bare and not given)
+            else ranker.choose(table, topics)
+            for ranker in rankers
+        }
+        settled = _by_topic(choices[rankers[0]])
+        for ranker in set(self._rankers) - choices.keys():
+            choices[ranker] = ranker.given(table, {RowClass(t): x for t, x in settled.items()})
+        return TableReading([choices[ranker] for ranker in self._rankers], self._kinds(settled))
+
+    def _kinds(self, topics: Mapping[int, float]) -> tuple[str, ...]:
+        known = self._precedents.topics
+        shares = dict.fromkeys(knowledge("classes")["kinds"], 0.0)
+        for topic, chance in topics.items():
+            names = {known.all[each].schema for each in known.line(topic)}
+            for kind, name in knowledge("classes")["kinds"].items():
+                shares[kind] += chance * (name in names)
+        return tuple(kind for kind, share in shares.items() if share > 0.5)
+
+
+def class_chances(choice: TableChoice, ranker: Ranker) -> list[tuple[str, float, RowClass]]:
+    """The narrowest class that is likely enough, then the others that are neither above nor below.
+
+    Each has its chance, and the likeliest guess that lies under it.
+    """
+    target = ranker.target
+    totals: dict[str, float] = {}
+    likeliest: dict[str, RowClass] = {}
+    guesses = sorted(zip(choice.guesses, choice.chances.tolist(), strict=True), key=lambda g: -g[1])
+    for guess, chance in guesses:
+        for iri in target.above(guess.iri) if guess.iri else ():
+            if not is_root(iri) and iri in target.vocabulary.terms:
+                totals[iri] = totals.get(iri, 0) + chance
+                likeliest.setdefault(iri, guess)
+    likely = [iri for iri, total in totals.items() if total >= TYPED]
+    best = max(likely, key=lambda iri: (len(target.above(iri)), totals[iri]), default=None)
+    others: dict[str, float] = {}
+    for guess, chance in guesses:
+        if guess.iri in totals and not (best and best in target.above(guess.iri)):
+            others[guess.iri] = others.get(guess.iri, 0) + chance
+    ranked = ({best: totals[best]} if best else {}) | others
+    return [(iri, chance, likeliest[iri]) for iri, chance in ranked.items()]
+
+
+def _by_topic(choice: TableChoice) -> dict[int, float]:
+    found: dict[int, float] = {}
+    for guess, chance in zip(choice.guesses, choice.chances.tolist(), strict=True):
+        found[guess.topic] = found.get(guess.topic, 0) + chance
+    return found

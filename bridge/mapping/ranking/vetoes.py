@@ -1,0 +1,112 @@
+"""The few reasons not to assert a term, however well it scores. A wrong axiom makes wrong facts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ..context.table import TableContext
+from ..labels.analyser import Analyser
+from ..labels.phrases import DIRECTIONS, GENERIC
+from ..precedents.index import Array
+from .borrowing import TermPath
+from .candidates import CandidateSet
+from .features import COLUMN_FEATURES, HeadingFeatures, TableFeatures
+from .joint import ColumnChoice
+
+_NEAR_PRECEDENT = 0.7
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One candidate of one column, once the chances of the rows' classes are known."""
+
+    table: TableContext
+    column: ColumnChoice
+    place: int
+    class_chances: Array
+    analyser: Analyser
+
+    @property
+    def candidates(self) -> CandidateSet:
+        return self.column.measured.candidates
+
+    @property
+    def path(self) -> TermPath:
+        return self.candidates.paths[self.place]
+
+    @property
+    def heading(self) -> HeadingFeatures:
+        return HeadingFeatures(
+            *self._features[-_OF_TABLE - len(HeadingFeatures._fields) : -_OF_TABLE]
+        )
+
+    @property
+    def around(self) -> TableFeatures:
+        return TableFeatures(*self._features[-_OF_TABLE:])
+
+    @property
+    def is_name(self) -> bool:
+        return bool(self._features[COLUMN_FEATURES.index("is_name")])
+
+    @cached_property
+    def _features(self) -> list[float]:
+        """Each feature's mean over the guesses at the class."""
+        means: list[float] = (self.class_chances @ self.column.features[:, self.place]).tolist()
+        return means
+
+
+_OF_TABLE = len(TableFeatures._fields)
+
+
+class Veto(NamedTuple):
+    """A test, what to say when it holds, and whether the term is still related to the label."""
+
+    holds: Callable[[Proposal], object]
+    reason: str
+    is_related: bool = True
+
+
+def _wrong_kind_of_value(proposal: Proposal) -> object:
+    return proposal.heading.values_defy_range > 0.5 and proposal.heading.values_usual < -0.2
+
+
+def _only_a_part(proposal: Proposal) -> bool:
+    """没月 is part of a date. 没日 is a date on its own, and only the day beside 没月."""
+    if len(proposal.candidates.label.parts) < 2 or "date" not in proposal.path.iri.lower():
+        return False
+    *stem, last = proposal.candidates.label.parts
+    others = (proposal.analyser.analyse(form.text).parts for form in proposal.table.forms)
+    beside_month = (parts[-1].word == "month" for parts in others if [*parts[:-1]] == stem)
+    if proposal.candidates.column.values.kind == "date" or stem[-1].word == "year":
+        return False
+    return last.word == "month" or (last.word in ("day", "date") and any(beside_month))
+
+
+def _only_broader(proposal: Proposal) -> object:
+    match = proposal.candidates.matches.get(proposal.path.iri)
+    unsaid = match.unsaid - DIRECTIONS - GENERIC.keys() if match else ()
+    implied = proposal.around.unsaid_word_is_class + proposal.around.unsaid_word_in_caption > 0.5
+    return unsaid and not implied and proposal.heading.nearest < _NEAR_PRECEDENT
+
+
+def _for_other_things(proposal: Proposal) -> object:
+    return proposal.around.domain_differs > 0.7 and proposal.around.used_in_class < 0.1
+
+
+def _repeated_names(proposal: Proposal) -> object:
+    repeats = proposal.candidates.column.values.repeats
+    return proposal.is_name and repeats and proposal.heading.exact_share < 0.5
+
+
+VETOES = (
+    Veto(_wrong_kind_of_value, "its values look like {values}"),
+    Veto(_only_a_part, "it is only part of a date"),
+    Veto(_for_other_things, "the term is for another kind of thing", is_related=False),
+    Veto(_only_broader, "the label is broader than the term"),
+    Veto(_repeated_names, "its values repeat, so they do not name the rows"),
+)
+
+
+def veto_of(proposal: Proposal) -> Veto | None:
+    return next((veto for veto in VETOES if veto.holds(proposal)), None)
