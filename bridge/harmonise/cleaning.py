@@ -14,8 +14,9 @@ from ..extract.values.spelling import entries, is_missing, narrowed
 from ..extract.values.typed_columns import heads_identifiers
 from ..lexicon.vocabulary import split_iri
 from .addresses import ADDRESS, STREET, whole_addresses
+from .column_reader import ColumnContext, Placed, Reader
 from .model import BETWEEN_VALUES, Cell, Column, SourceColumn, SourceTable, atoms, cell_of
-from .readers import READERS, ColumnContext, Placed, Reader
+from .readers import READERS
 from .target import Target, listed
 
 Cells = dict[Column, Sequence[Cell]]

@@ -10,7 +10,7 @@ from ..extract.values import kind_of
 from ..extract.values.names import is_person
 from .target import listed
 
-_BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|\[[^\[\]]*\]"
+_BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|&#?\w+;|\[[^\[\]]*\]"
 _SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
 _OTHERS = r"(?:\[?(?:等|他|ほか)\]? ?)?"
 

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pyoxigraph
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from ..extract.model import ColumnValues, Extraction, Field, RowSubjects, Table
 from ..extract.rdf.graph_names import MAPPING, GraphNames
-from ..extract.rdf.terms import Triple
+from ..extract.rdf.terms import LABEL, RDFS, Triple
 from ..mapping import Mapping
 from ..pipeline.labelling import RowType
 from .cards import joined
@@ -36,10 +36,14 @@ def tables_of(extraction: Extraction, labels: Labelled, target: Target) -> list[
     """A document's records. The plain columns of a sheet are handed on whole, and never copied."""
     described = Descriptions(target)
     whole: dict[int, list[tuple[Field, Column | None]]] = {}
+    foreign = {predicate for _, predicate, _ in extraction.statements}
     parts: dict[str, str] = {}
-    for field, column in _columns(extraction, labels, target):
+    restated: list[Triple] = []
+    for number, (field, column) in enumerate(_columns(extraction, labels, target)):
         if isinstance(field.values, ColumnValues):
             whole.setdefault(id(field.values.subjects), []).append((field, column))
+        elif field.label.iri in foreign and column and len(column.path) == 1:
+            restated += _restated(field, NamedNode(f"urn:field:{number}"), column.path[0])
         elif field.label.role == "property":
             heading = field.label.text
             for value in field.values:
@@ -50,7 +54,7 @@ def tables_of(extraction: Extraction, labels: Labelled, target: Target) -> list[
         elif column:
             for value in field.values:
                 described.types[id_of(value.subject)] += column.path
-    reader = GraphReader(extraction.statements, (), described, target)
+    reader = GraphReader(extraction.statements, restated, described, target)
     reader.read(skip=(field.label.iri.value for field in labels.fields))
     tables = [
         _table(table, whole.get(id(table.subjects), []), described, target)
@@ -78,6 +82,13 @@ def _columns(
         if field.label.iri not in mapped:
             term = target.nearest([field.label.iri.value])
             yield field, Column((term,)) if term else None
+
+
+def _restated(field: Field, sense: NamedNode, term: str) -> Iterator[Triple]:
+    """A property of another tool's graph under its term, since it may lead on to other nodes."""
+    yield sense, RDFS("subPropertyOf"), NamedNode(term)
+    yield sense, LABEL, Literal(field.label.text)
+    yield from ((value.subject, sense, value.object) for value in field.values)
 
 
 def _table(

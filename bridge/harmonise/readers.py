@@ -1,54 +1,20 @@
-"""For each form of value, how a column of it is read.
-
-A reader is made for one column, since its values may show how to read each other. It turns a text
-into values, each with the column that it belongs in, or into `None` if it must stay as typed.
-"""
+"""For each form of value, how a column of it is read."""
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable
 from decimal import Decimal
-from typing import NamedTuple, TypeAlias
 
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values import contacts, times
 from ..extract.values.dates import YEAR_LAST, AmbiguousError, Date, in_one_order, read_known_date
-from ..extract.values.numbers import Amount, doubt_about, is_unit, read_amount, read_unit, scaled
+from ..extract.values.numbers import Amount
 from ..extract.values.spelling import entries, narrowed
+from .amounts import amount, duration
+from .column_reader import ColumnContext, Placed, Reader
 from .credits import credited, split_words
-from .model import Atom, Column, SourceColumn
-from .target import Target, listed
-
-Placed: TypeAlias = list[tuple[Column, Atom]]
-
-_MOST_DIGITS = 40
-
-
-@dataclass(frozen=True, slots=True)
-class ColumnContext:
-    """What a reader is made from."""
-
-    source: SourceColumn
-    texts: Collection[str]
-    """The column's distinct texts."""
-    target: Target
-    in_japan: bool
-    """Whether the table is in Japanese, so that bare digits are a Japanese number or code."""
-
-    @property
-    def column(self) -> Column:
-        return self.source.column
-
-
-class Reader(NamedTuple):
-    """How to read the texts of one column."""
-
-    read: Callable[[str], Placed | None]
-    clean: str = "(?!)"
-    """A pattern for the texts that need no reading, which spares most of a large file the work."""
-    doubt: str = ""
-    """Why a text stays as typed, with {} for the text."""
+from .model import Atom, Column
+from .target import listed
 
 
 def _one(
@@ -221,75 +187,6 @@ def year(given: ColumnContext) -> Reader:
         return date.year if date else None
 
     return Reader(_one(given, read), doubt="{} is no year")
-
-
-def _heading_unit(given: ColumnContext) -> Amount:
-    source = given.source
-    in_row = source.unit and narrowed(source.unit).strip("()[]")
-    unit = read_unit(f"({in_row})" if in_row else narrowed(source.heading))
-    return unit or Amount(Decimal(1), in_row)
-
-
-def duration(given: ColumnContext) -> Reader:
-    unit, bare = _heading_unit(given).unit, amount(given).read
-
-    def read(text: str) -> Placed | None:
-        form = narrowed(text)
-        length = times.read_duration(form) or times.read_duration(form + unit)
-        return [(given.column, length)] if length else bare(text)
-
-    return Reader(read, doubt="{} is not one clear length of time")
-
-
-def amount(given: ColumnContext) -> Reader:
-    """A number, with its unit or its currency in a column beside it."""
-    column, headed = given.column, _heading_unit(given)
-    if column.term == "offers":
-        column = column.beside(SCHEMA + "price")
-    is_price = column.term in ("price", "lowPrice", "highPrice")
-    money = (
-        column.beside(SCHEMA + "priceCurrency") if is_price else column.under(SCHEMA + "currency")
-    )
-    taxes: dict[str, bool] = knowledge("values")["tax"] if is_price else {}
-    digits = (re.search(r"\d[\d.,]*\d", narrowed(t)) for t in given.texts if "." in t or "," in t)
-    doubt = doubt_about([each[0] for each in digits if each])
-
-    def read(text: str) -> Placed | None:
-        form = narrowed(text)
-        if doubt and re.search(r"\d[.,]\d", form):
-            return None
-        tax = next((word for word in reversed(taxes) if word in form.lower()), "")
-        if tax:
-            form = re.sub(rf"(?i) ?\(?{re.escape(tax)}\)? ?", "", form)
-        found = _amount(form, is_price=is_price)
-        if found is None or abs(found.number.adjusted()) > _MOST_DIGITS:
-            return None
-        if not found.unit:
-            is_scaled = headed.number != 1
-            number = scaled(found.number, int(headed.number)) if is_scaled else found.number
-            found = Amount(number, headed.unit)
-        is_whole = found.number == int(found.number) and not re.search(r"\.\d+$", form)
-        placed: Placed = [(column, int(found.number) if is_whole else found.number)]
-        if found.currency is not None:
-            placed.append((money, found.currency or found.unit))
-        elif found.unit and found.unit.lower() not in entries("values", "counters"):
-            placed.append((column.under(SCHEMA + "unitText"), found.unit))
-        if tax := tax or next((word for word in taxes if word in given.source.heading), ""):
-            placed.append((column.beside(SCHEMA + "valueAddedTaxIncluded"), taxes[tax]))
-        return placed
-
-    return Reader(read, doubt=doubt or "{} is more than a number and its unit")
-
-
-def _amount(form: str, *, is_price: bool) -> Amount | None:
-    if is_price and form.lower() in entries("values", "free"):
-        return Amount(Decimal(0))
-    # What follows in brackets may only say the same in other units: "8,848 m (29,029 ft)".
-    converted = re.fullmatch(r"(.+?) ?\((.+)\)", form)
-    if converted and (other := read_amount(converted[2])) and other.unit.isascii() and other.unit:
-        form = converted[1]
-    found = read_amount(form)
-    return found if found and (not found.unit or is_unit(found.unit)) else None
 
 
 READERS: dict[str, Callable[[ColumnContext], Reader]] = {

@@ -153,12 +153,14 @@ class GraphReader:
             and re.fullmatch(r"[-#][A-Za-z]+", value.value.removeprefix(subject.value))
         )
         is_inner = isinstance(value, BlankNode) or bool(is_related)
-        return is_inner and split_iri(predicate)[1] not in listed("members")
+        is_followed = self._terms(predicate)[0] is not None
+        return is_inner and is_followed and split_iri(predicate)[1] not in listed("members")
 
     def _describe(self, subject: Node, said: list[tuple[str, Term]]) -> None:
         found = list(self._leaves(said, ()))
         # A column is stated with its word, and again with a sense for each vocabulary.
         exact = {text for _, path, is_own, _, text in found if path and is_own}
+        exact.update(text for _, c, text in self._into.values.get(id_of(subject), ()) if c.path)
         mapped = {text for _, path, _, _, text in found if path}
         words = {self._word(predicate) for predicate, path, *_ in found if path}
         for predicate, path, is_own, value, text in found:

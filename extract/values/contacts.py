@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from .numbers import EXPONENT
 from .spelling import DASHES
 
 _DASH = f"[{DASHES}]"
@@ -61,7 +62,7 @@ def read_angle(form: str, most: int = 180) -> Decimal | None:
     >>> read_angle("西経63度30分36秒")
     Decimal('-63.51')
     """
-    match = _ANGLE.fullmatch(form)
+    match = _ANGLE.fullmatch(f"{Decimal(form):f}" if EXPONENT.fullmatch(form) else form)
     if not match:
         return None
     angle = Decimal(match["degrees"].replace(",", ".").replace("−", "-"))

@@ -13,6 +13,7 @@ EXPONENT = re.compile(r"[-+]?\d+(?:\.\d+[eE][-+]?|[eE][-+])\d{1,3}", re.ASCII)
 DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
 _NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,39}|0)(?:\.\d+)?|\.\d+", re.ASCII)
 _POINT_OR_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_CONTINENTAL = re.compile(r"(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
 _SIGNS = {"-": -1, "−": -1, "▲": -1, "△": -1, "+": 1}
 _MYRIADS = {"兆": 10**12, "億": 10**8, "万": 10**4}
 _UNITS = {"千": 1000, "百": 100, "十": 10}
@@ -121,6 +122,12 @@ def doubt_about(forms: Sequence[str]) -> str:
     if pointed and all(map(_POINT_OR_GROUP.fullmatch, pointed)) and "," not in "".join(forms):
         return f"the point in {pointed[0]!r} may separate thousands"
     return ""
+
+
+def has_decimal_commas(forms: Sequence[str]) -> bool:
+    """Whether one of these numbers, such as 12,50, shows its comma to be a point, and all agree."""
+    is_shown = any(DECIMAL_COMMA.fullmatch(form) and not read_number(form) for form in forms)
+    return is_shown and all(map(_CONTINENTAL.fullmatch, forms))
 
 
 def is_unit(word: str) -> bool:

@@ -11,6 +11,9 @@ from kakehashi.data import knowledge
         ("maximumAttendeeCapacity", "2,054人", 2054),
         ("numberOfEmployees", "１万２千名", 12000),
         ("numberOfPages", "426p", 426),
+        ("numberOfPages", "1\u202f352.0", 1352),
+        ("elevation", "1.299,5", 1299.5),
+        ("latitude", "3.43312E+01", 34.3312),
         ("elevation", "▲3.5", -3.5),
         ("datePublished", "明治6年", "1873"),
         ("datePublished", "明5.2", "1872-02"),
@@ -151,7 +154,6 @@ def test_na_among_country_codes_is_namibia(column):
         ("datePublished", "明治5年12月2日", "not one whole date"),
         ("datePublished", "2023-02-30", "not one whole date"),
         ("price", "1.234", "may separate thousands"),
-        ("price", "12,50", "may be a decimal point"),
         ("maximumAttendeeCapacity", "約30人", "more than a number"),
         ("maximumAttendeeCapacity", "30人以上", "more than a number"),
         ("duration", "3:45", "length of time"),
@@ -169,6 +171,13 @@ def test_what_is_ambiguous_stays_as_typed_with_a_warning(column, term, text, cau
 def test_one_date_shows_the_order_of_the_others(column):
     rows = column("startDate", "01/02/2003", "25/12/2002").rows
     assert rows[0] == {"startDate": "2003-02-01"}
+
+
+def test_a_decimal_comma_counts_only_where_the_whole_column_agrees(column):
+    assert column("price", "12,50", "1.200").rows == [{"price": 12.5}, {"price": 1200}]
+    mixed = column("price", "12,50", "1.5")
+    assert mixed.rows == [{"price": "12,50"}, {"price": "1.5"}]
+    assert "may be a decimal point" in mixed.warnings[0]
 
 
 def test_as_typed_changes_nothing(column):

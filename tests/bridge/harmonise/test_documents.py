@@ -105,6 +105,14 @@ def test_a_graph_in_dublin_core_is_a_source():
     assert values(found) == [{"name": "門", "datePublished": "1911"}]
 
 
+def test_another_tools_graph_is_mapped_with_its_inner_nodes():
+    graph = """@prefix ex: <http://example.org/> .
+        ex:mon a ex:Book ; ex:title "Mon" ; ex:isbn "4101010137" ;
+            ex:author [ a ex:Person ; ex:name "Ann Reed" ; ex:birthDate "May 1, 1950" ] ."""
+    [record] = kakehashi.records(graph.encode(), input_format="ttl")
+    assert (record["author"], record["author.birthDate"]) == ("Ann Reed", "1950-05-01")
+
+
 def test_a_store_gives_the_records_of_its_files(tmp_path):
     rows = "".join(f"本{n},福沢諭吉 訳,慶応3年,明治{n}年,棚{n}\n" for n in range(1, 12))
     (tmp_path / "in").mkdir()
