@@ -27,6 +27,7 @@ COMMANDS = (
     "query",
     "index",
     "search",
+    "describe",
     "export",
     "serve",
     "mcp",

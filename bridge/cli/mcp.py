@@ -17,7 +17,7 @@ from .settings import settings_options
 def command(
     folders: tuple[str, ...], store: str | None, limits: Limits, settings: Settings
 ) -> None:
-    """Give an agent tools to enrich, map, query, search and explain.
+    """Give an agent tools to describe, query and search data, and to map and align.
 
     This speaks the Model Context Protocol on standard input and output. The tools read files only
     under the FOLDERs, fetch nothing and write nothing.

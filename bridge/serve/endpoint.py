@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from pyoxigraph import NamedNode, QueryResultsFormat
 
 from ..extract.errors import UsageError
-from ..query import Results, ask, parse_query
+from ..query import Results, parse_query
 from .negotiation import RDF_TYPES, RESULT_TYPES, negotiate
+from .page_names import with_bases
 from .site import Reply, Site
 
 
@@ -23,13 +24,13 @@ class Operation:
 
 def respond(site: Site, operation: Operation) -> Reply:
     """The whole answer, or a refusal: the protocol has no way to say that rows are missing."""
-    query = parse_query(operation.query, base=operation.base)
+    query = parse_query(with_bases(operation.query, site.store.documents), base=operation.base)
     if graphs := (*operation.default_graphs, *operation.named_graphs):
         _check_iris(graphs)
         query = replace(
             query, sources=operation.default_graphs, named_sources=operation.named_graphs
         )
-    results = ask(query, site.store.oxigraph, limit=site.most_rows)
+    results = site.store.query(query, limit=site.most_rows)
     if results.is_cut:
         cause = f"the answer has more than {site.most_rows:,} rows: page with LIMIT and OFFSET"
         return Reply.refusal(422, f"{cause}, or raise the server's --max-rows")

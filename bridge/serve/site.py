@@ -1,11 +1,13 @@
 """What passes between the server and its workers."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
 from ..settings import Settings
 from ..store import Store
+from ..store.description import class_counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,11 @@ class Site:
     def store(self) -> Store:
         """The store, which each worker opens once and keeps."""
         return _opened(self.folder)
+
+    @property
+    def classes(self) -> Counter[str]:
+        """How many things each class has. The store cannot change while it is served."""
+        return _classes(self.folder)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +47,9 @@ class Reply:
 @cache
 def _opened(folder: str) -> Store:
     return Store(folder, read_only=True)
+
+
+@cache
+def _classes(folder: str) -> Counter[str]:
+    with _opened(folder).reading() as graphs:
+        return class_counts(graphs)

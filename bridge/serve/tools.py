@@ -1,13 +1,13 @@
 """The work behind an agent's tools. Each method runs in a worker, and gives a bounded answer."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from functools import partial
-from typing import Any, NoReturn, TypeAlias
+from dataclasses import dataclass, fields
+from typing import Any
 
-from pyoxigraph import NamedNode
+import pyoxigraph
+from pyoxigraph import Literal
 
 from ..extract import Extraction, extract
 from ..extract.errors import InputError, UsageError
@@ -18,18 +18,24 @@ from ..mapping import Question
 from ..mapping.mapper import mapper_for
 from ..pipeline.enricher import Enricher
 from ..pipeline.explaining import explain
-from ..pipeline.querying import answer
-from ..query import parse_query
-from ..settings import Settings
-from ..store import Hit, Store
+from ..pipeline.querying import dataset_of
+from ..query import Query, Results, ask, parse_query
+from ..query.dataset import Dataset, graphs_of, loaded
+from ..settings import TARGETS, Settings
+from ..store import Store
+from ..store.description import describe
 from ..store.explaining import explain_stored
+from .answers import Answer, Bounded, classes_to_fit, written
 from .folders import Folders
+from .hints import query_hint, search_hint
+from .narrowing import Narrowing, Row
+from .page_names import with_bases
+from .sifting import Sieve
 
-Answer: TypeAlias = dict[str, Any]
-
-_LONGEST_LIST = 20_000
-_LONGEST_VALUE = 1_000
-_MOST_ITEMS = 500
+_SURPLUS = 20
+"""How many rows are fetched for each that is wanted, since most may turn out to be repeats."""
+_OF_AXIOMS = re.compile(r"sub(Class|Property)Of|equivalent|pwn30|sense[:/]|dc:relation|wn:[A-Z]")
+_OMITTED = "axioms and repeated values; pass everything=true for them"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,35 +52,84 @@ class Tools:
         if self.store is not None:
             Store(self.store, read_only=True).close()
 
-    def enrich(self, path: str, content: str, limit: int, offset: int) -> Answer:
+    def describe(self, of: str, limit: int, offset: int) -> Answer:
+        with self._opened() as store:
+            description = describe(store, of)
+        classes, is_full = classes_to_fit(description.classes)
+        reply = Bounded(truncated=description.read < description.documents)
+        reply.answer |= {"documents": description.documents, "documents_read": description.read}
+        reply.page("classes", classes, limit, offset)
+        if not classes:
+            reply.answer["hint"] = "The store has no records."
+        elif not is_full:
+            reply.answer["hint"] = (
+                "This is an outline. Pass a class, or part of a source's name, as `of` for all its "
+                "terms, with their headings and sample values."
+            )
+        return reply.answer
+
+    def records(self, paths: Sequence[str], sieve: Sieve, limit: int, offset: int) -> Answer:
+        from ..harmonise import records
+
+        options: dict[str, Any] = {f.name: getattr(self.settings, f.name) for f in fields(Settings)}
+        options |= {"of": sieve.of or None, "unmapped": True}
+        if paths:
+            found = records(list(dict.fromkeys(self.folders.files(paths))), **options)
+        else:
+            with self._opened() as store:
+                found = records(store, **options)
+        kept, advice = sieve.sift(found)
+        reply = Bounded()
+        reply.page("records", kept, limit, offset)
+        return reply.answer | ({"hint": advice} if advice else {})
+
+    def align(self, source: str, target: str, threshold: float, limit: int, offset: int) -> Answer:
+        from ..alignment import align
+
+        source, target = (
+            name if name in (*TARGETS, "wordnet") else self._file(name) for name in (source, target)
+        )
+        lexicon, without = self.settings.lexicon, self.settings.without
+        alignment = align(source, target, threshold=threshold, lexicon=lexicon, without=without)
+        reply = Bounded()
+        reply.answer["summary"] = alignment.summary
+        reply.page("correspondences", [each.as_json() for each in alignment], limit, offset)
+        return reply.answer | ({} if alignment else {"hint": alignment.why_empty})
+
+    def enrich(
+        self, path: str, content: str, limit: int, offset: int, everything: bool = False
+    ) -> Answer:
         if bool(path) == bool(content):
             raise UsageError("give either a path or some content")
-        if path:
-            names = list(self.folders.files([path]))
-            if len(names) != 1:
-                raise InputError(path, f"a folder; name one of its files: {', '.join(names)}")
-        source = names[0] if path else Source("content", content.encode(), charset="utf-8")
+        source = self._file(path) if path else Source("content", content.encode(), charset="utf-8")
         result = Enricher(self.settings).read(source, DEFAULTS)
         mappings = [
             {
                 "label": mapping.label,
                 "part": field.part,
-                "name": _written(field.label.iri),
+                "name": written(field.label.iri),
                 "terms": [
                     {"name": term.name, "link": term.link, "score": term.score}
+                    | ({"via": abbreviate(term.via)} if term.via else {})
                     for term in mapping.terms
                     if term.link != "none"
                 ],
             }
             for field, mapping in zip(result.fields, result.mappings, strict=True)
         ]
-        # What follows of the vocabularies' own terms would crowd out the document's things.
-        stated = result.extraction.triples
-        things = {subject for subject, _, _ in stated} - {f.label.iri for f in result.fields}
-        found = [t for t in (*stated, *result.axioms, *result.inferred) if t[0] in things]
-        reply = _Bounded()
+        reply = Bounded()
         reply.put("mappings", mappings if not offset else [])
-        reply.page("triples", [list(map(_written, triple)) for triple in found], limit, offset)
+        graphs = result.graphs()
+        found: list[Row] = [triple for _, triples in graphs for triple in triples]
+        if not everything:
+            axioms = Narrowing(loaded(graphs, ()))
+            labels = {field.label.iri for field in result.fields}
+            # A related thing, such as a row's author, is described in the mapping graph alone.
+            related = f"{result.extraction.base}#"
+            things = {subject for subject, _, _ in result.extraction.triples} - labels
+            found = axioms.rows([t for t in found if t[0] in things or related in str(t[0])])
+            reply.answer["omitted"] = _OMITTED
+        reply.page("triples", [list(map(written, triple)) for triple in found], limit, offset)
         reply.put("warnings", result.extraction.warnings, 20)
         return reply.answer
 
@@ -84,35 +139,53 @@ class Tools:
             Question(label, context, tuple(other for other in labels if other != label))
             for label in labels
         )
-        reply = _Bounded()
+        reply = Bounded()
         reply.put("mappings", (mapper.map(each, top=top).as_json() for each in questions))
         return reply.answer
 
-    def query(self, text: str, paths: Sequence[str], limit: int) -> Answer:
-        def refuse(address: str) -> NoReturn:
-            raise InputError(address, "FROM reads nothing here: give the file in paths")
-
+    def query(
+        self, text: str, paths: Sequence[str], limit: int, everything: bool = False
+    ) -> Answer:
         base = next((f"{root.as_uri()}/" for root in self.folders.roots), "file:///")
-        query = parse_query(text, base=base)
-        ask = partial(answer, query, read=refuse, settings=self.settings, limit=limit)
-        if paths:
-            results = ask(self._read(paths))
-        else:
-            with self._opened() as store:
-                results = ask((), store=store.oxigraph)
+        if not paths:
+            with self._opened() as store, store.reading() as graphs:
+                query = parse_query(with_bases(text, store.documents), base=base)
+                return self._answer(query, graphs, limit, everything)
+        query, documents = parse_query(text, base=base), list(self._read(paths))
+        enricher = Enricher(self.settings)
+        data = dataset_of(enricher.graphs(list(map(enricher.enrich, documents))), documents)
+        for page in (*query.sources, *query.named_sources):
+            if not graphs_of(page, data):
+                raise InputError(page, "FROM reads nothing here: give the file in paths")
+        return self._answer(query, data, limit, everything)
+
+    def _answer(
+        self, query: Query, data: pyoxigraph.Store | Dataset, limit: int, everything: bool
+    ) -> Answer:
+        is_whole = everything or bool(_OF_AXIOMS.search(query.sparql))
+        results = ask(query, data, limit=limit if is_whole else max(limit * _SURPLUS, 5_000))
+        graphs = data.merge if isinstance(data, Dataset) else data
         if results.form == "truth":
-            return {"answer": bool(results)}
-        reply = _Bounded(truncated=results.is_cut)
-        reply.put("variables", results.variables)
-        reply.put("rows", (list(map(_written, row)) for row in results.terms))
-        return reply.answer
+            answer: Answer = {"answer": bool(results)}
+        else:
+            rows = results.terms if is_whole else Narrowing(graphs).rows(results.terms)
+            reply = Bounded(truncated=results.is_cut)
+            reply.put("variables", results.variables)
+            reply.put("rows", (list(map(written, row)) for row in rows), limit)
+            answer = reply.answer
+            if repeats := len(results) - len(rows):
+                answer["omitted"] = f"{repeats} row(s) of {_OMITTED}"
+        if _is_empty(results):
+            answer["hint"] = query_hint(query, graphs, mapper_for(self.settings))
+        return answer
 
     def search(self, text: str, concept: str, limit: int, offset: int) -> Answer:
         with self._opened() as store:
             hits = store.search(text, concept or None, lexicon=self.settings.lexicon)
-        reply = _Bounded()
+            advice = "" if hits else search_hint(text, concept, store)
+        reply = Bounded()
         reply.page("hits", hits, limit, offset)
-        return reply.answer
+        return reply.answer | ({} if hits else {"hint": advice})
 
     def explain(self, triple: tuple[str, str, str], paths: Sequence[str]) -> Answer:
         if paths:
@@ -121,9 +194,15 @@ class Tools:
         else:
             with self._opened() as store:
                 proof = explain_stored(triple, store)
-        reply = _Bounded()
+        reply = Bounded()
         reply.put("proof", str(proof).split("\n") if proof else [])
         return {"holds": proof is not None, **reply.answer}
+
+    def _file(self, path: str) -> str:
+        names = list(self.folders.files([path]))
+        if len(names) != 1:
+            raise InputError(path, f"a folder; name one of its files: {', '.join(names)}")
+        return names[0]
 
     def _read(self, paths: Sequence[str]) -> Iterator[Extraction]:
         return map(extract, dict.fromkeys(self.folders.files(paths)))
@@ -136,46 +215,8 @@ class Tools:
             yield store
 
 
-class _Bounded:
-    """An answer that fits an agent's context, and says whether anything was left out."""
-
-    def __init__(self, *, truncated: bool = False) -> None:
-        self.answer: Answer = {"truncated": truncated}
-
-    def put(self, key: str, items: Iterable[object], limit: int = _MOST_ITEMS) -> None:
-        kept: list[object] = []
-        room = _LONGEST_LIST
-        for item in map(self._shortened, items):
-            room -= len(json.dumps(item, ensure_ascii=False))
-            if room < 0 or len(kept) == limit:
-                self.answer["truncated"] = True
-                break
-            kept.append(item)
-        self.answer[key] = kept
-
-    def page(self, key: str, items: Sequence[object], limit: int, offset: int) -> None:
-        """Put the items from `offset` on, with their total and the offset to read on from."""
-        self.put(key, items[offset:], limit)
-        self.answer["total"] = len(items)
-        if (end := offset + len(self.answer[key])) < len(items):
-            self.answer["next_offset"] = end
-
-    def _shortened(self, value: object) -> object:
-        match value:
-            case str() if len(value) > _LONGEST_VALUE:
-                self.answer["truncated"] = True
-                return f"{value[:_LONGEST_VALUE]}…"
-            case list():
-                return list(map(self._shortened, value))
-            case dict():
-                return {key: self._shortened(item) for key, item in value.items()}
-            case Hit():
-                return self._shortened(asdict(value))
-        return value
-
-
-def _written(term: Term | None) -> str | None:
-    """A term as the next query or explanation can take it."""
-    if isinstance(term, NamedNode):
-        return abbreviate(term.value)
-    return None if term is None else str(term)
+def _is_empty(results: Results) -> bool:
+    """Whether nothing matched. An aggregate then gives one row, of zeros or of nothing."""
+    nothing: tuple[Term | None, ...] = (None, Literal(0))
+    is_blank = len(results) == 1 and all(term in nothing for term in results.terms[0])
+    return is_blank or not results

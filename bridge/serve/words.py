@@ -1,32 +1,78 @@
-"""A `jp:` term as linked data."""
+"""A `jp:` term, as a page for people and as RDF for programs."""
 
 import re
 
 from pyoxigraph import NamedNode
 
 from ..extract.options import Options
-from ..extract.rdf.names import label_iri
+from ..extract.rdf.names import JAPANESE, label_iri, local_name
 from ..extract.rdf.terms import JP, Term
 from ..mapping.axioms.document import RELATION
 from ..mapping.axioms.ontology import describe_words
 from ..mapping.mapper import mapper_for
-from ..query import Results, ask, parse_query
-from .site import Site
+from ..query import Results, parse_query
+from .links import Links
+from .negotiation import HTML, RDF_TYPES
+from .rendering import Visit, page
+from .site import Reply, Site
+from .terms import uses_of
+
+TERM_TYPES = {**RDF_TYPES, HTML: "html"}
 
 _ESCAPE = re.compile(r"_u(?!D[89A-F][0-9A-F]{2}_)([0-9A-F]{4,5})_")
+_BETWEEN_JAPANESE = re.compile(f"(?<=[{JAPANESE}])_(?=[{JAPANESE}])")
 _LONGEST_NAME = 200
 
 
-def describe(name: str, site: Site) -> Results:
+def local_name_of(text: str) -> str:
+    """The name of the `jp:` term for a word as it is typed or as it is named, or "" if none."""
+    word = _word(text)
+    is_japanese = len(text) <= _LONGEST_NAME and label_iri(word).value.startswith(JP)
+    return local_name(word) if is_japanese else ""
+
+
+def word(site: Site, visit: Visit, text: str, media_type: str) -> Reply:
+    """What the lexicon and the store say of a Japanese word."""
+    name = local_name_of(text)
+    results = Results(["subject", "predicate", "object"], _triples(name, site), form="graph")
+    if media_type != HTML:
+        if not results:
+            return Reply.refusal(404, f"nothing is known of jp:{text}")
+        return Reply(results.to_rdf(RDF_TYPES[media_type]), media_type)
+    if not results:
+        return word_box(visit, text)
+    links, term = Links(site, "../"), NamedNode(site.namespace + name)
+    return page(
+        "word.html",
+        visit,
+        root=links.root,
+        name=name,
+        iri=term.value,
+        own=[list(map(links.value, row[1:])) for row in results.terms if row[0] == term],
+        others=[list(map(links.value, row)) for row in results.terms if row[0] != term],
+        uses=uses_of(term, links, visit.offset),
+        sources=links.mapper.lexicon.header["sources"].values(),
+    )
+
+
+def word_box(visit: Visit, unknown: str = "") -> Reply:
+    """The box to look a word up in."""
+    return page("word_box.html", visit, 404 if unknown else 200, root="../", unknown=unknown)
+
+
+def _word(name: str) -> str:
+    """A label that would get this name. A space between kanji would be dropped as padding."""
+    text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), name)
+    return _BETWEEN_JAPANESE.sub("・", text).replace("_", " ").strip()
+
+
+def _triples(name: str, site: Site) -> list[tuple[Term | None, ...]]:
     """What the lexicon says of the term with this local name, and then what the store adds."""
-    word = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), name).replace("_", " ").strip()
-    rows: list[tuple[Term | None, ...]] = []
-    # Only a name that some label would get is a term.
-    if len(name) <= _LONGEST_NAME and label_iri(word).value == JP + name:
-        term = NamedNode(site.namespace + name)
-        stored = ask(parse_query(f"DESCRIBE {term}"), site.store.oxigraph).terms
-        options = Options(jp_namespace=site.namespace)
-        own = list(describe_words([word], mapper_for(site.settings), options))
-        if stored or any(predicate == RELATION for _, predicate, _ in own):
-            rows = [*own, *stored]
-    return Results(["subject", "predicate", "object"], dict.fromkeys(rows), form="graph")
+    if not name:
+        return []
+    term, mapper = NamedNode(site.namespace + name), mapper_for(site.settings)
+    stored = site.store.query(parse_query(f"DESCRIBE {term}")).terms
+    own = describe_words([_word(name)], mapper, Options(jp_namespace=site.namespace))
+    rows = list(dict.fromkeys([*own, *stored]))
+    is_known = stored or mapper.lexicon.entry(name) or any(row[1] == RELATION for row in rows)
+    return rows if is_known else []

@@ -52,10 +52,9 @@ def header(prefixes: Prefixes, name: str, earlier: Sequence[str] = ()) -> str:
     }
     lines = _with_prefixes(earlier, prefixes.used)
     indent = _indent(next(filter(_KEY.match, lines)))
-    lines += [
-        f"{indent}{key}: {text}" for key, text in entries.items() if entry(lines, key) is None
-    ]
-    return "".join(f"#{line}\n" for line in lines if line.strip())
+    added = [f"{indent}{key}: {text}" for key, text in entries.items() if entry(lines, key) is None]
+    # These come first, since a folder's reader knows our output by its first lines.
+    return "".join(f"#{line}\n" for line in (*added, *lines) if line.strip())
 
 
 def _with_prefixes(lines: Sequence[str], prefixes: Mapping[str, str]) -> list[str]:

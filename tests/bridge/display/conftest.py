@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 import kakehashi
@@ -21,17 +19,6 @@ def books():
 def awkward():
     """Text that would be markup, or end an attribute or a script, if it were not escaped."""
     return """</script><script>document.title="x"</script> 'a' "b" <!-- {{ 1 }}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="needs playwright")
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if path is None:
-        pytest.skip("needs chromium on PATH")
-    with api.sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-background-networking"]
-        yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
 @pytest.fixture

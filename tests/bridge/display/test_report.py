@@ -31,7 +31,7 @@ def test_a_long_and_wide_table_is_cut_and_says_so(report):
     page = parsed(report(f"<table><tr>{head}{('<tr>' + '<td>x' * 41) * 30}</table>"))
     assert len(page.xpath("//td")) == 8 * 40
     assert {"The first 8 of 30 rows.", "The first 40 of 41 columns."} <= {*texts(page, "//p")}
-    assert len(page.xpath("//article")) == 41
+    assert len(page.xpath("//article[@class='card']")) == 41
 
 
 def test_pairs_are_shown_as_pairs(report):
@@ -55,12 +55,13 @@ def test_every_label_has_its_picture_evidence_and_alternatives(example, tmp_path
     result.write_report(tmp_path / "report.html")
     page = parsed(tmp_path / "report.html")
     assert "conductor" in texts(page, "//section[not(.//table)]//h4")
-    for number, mapping in enumerate(result.mappings, 1):
-        card = page.get_element_by_id(f"label-{number}")
-        assert card.xpath(".//svg/@aria-label")[0].startswith(mapping.label)
-        for reading in mapping.terms + mapping.synsets:
-            [option] = texts(card, f".//label[span/@title='{reading.iri}']")
-            assert option.startswith(reading.name)
+    firsts = {mapping.label: mapping for mapping in reversed(result.mappings)}
+    for label in ("Title", "著者", "出版年", "Concert", "conductor"):
+        [card] = page.xpath(f"//article[.//h4 = '{label}']")
+        assert card.xpath(".//svg/@aria-label")[0].startswith(label)
+        for reading in firsts[label].terms + firsts[label].synsets:
+            option = texts(card, f".//label[span/@title='{reading.iri}']")[0]
+            assert reading.name in option
             assert all(reason in option for reason in reading.evidence)
 
 
@@ -81,7 +82,7 @@ def test_the_command_reports_on_several_kinds_of_document(cli, example, tmp_path
     assert cli("enrich", *inputs, "--report", tmp_path / "report.html").exit_code == 0
     page = parsed(tmp_path / "report.html")
     assert texts(page, "//*[@class='document']/h2") == list(map(str, inputs))
-    assert texts(page, "//h4")[-3:] == ["書名", "著者", "writer"]
+    assert {"書名", "著者", "writer"} <= set(texts(page, "//h4"))
     ids = page.xpath("//@id")
     assert len(ids) == len(set(ids))
     assert {link[1:] for link in page.xpath("//@href") if link.startswith("#")} <= set(ids)
@@ -99,3 +100,25 @@ def test_no_documents_make_an_empty_report(tmp_path):
 def test_a_missing_folder_is_named(books, tmp_path):
     with pytest.raises(kakehashi.InputError, match=r"report\.html: cannot write"):
         kakehashi.enrich(books.encode()).write_report(tmp_path / "missing" / "report.html")
+
+
+def test_a_heading_that_many_pages_share_has_one_card(books, tmp_path):
+    write_report([kakehashi.enrich(books.encode()) for _ in range(3)], tmp_path / "report.html")
+    page = parsed(tmp_path / "report.html")
+    [card] = page.xpath("//article[.//h4 = '著者']")
+    assert "3 places" in texts(card, ".//*[@class='tag']")
+    assert page.xpath("//th/a[. = '著者']/@href") == [f"#{card.get('id')}"] * 3
+
+
+def test_the_doubtful_assertions_that_make_most_facts_come_first(report, tmp_path):
+    guesses = {"xqa": ("genre", 0.6), "xqb": ("color", 0.7), "xqc": ("size", 0.95)}
+    (file := tmp_path / "guesses.tsv").write_text(
+        "subject_label\tpredicate_id\tobject_id\tmapping_justification\tconfidence\n"
+        + "".join(
+            f"{label}\tskos:exactMatch\tschema:{term}\tsemapv:LexicalMatching\t{score}\n"
+            for label, (term, score) in guesses.items()
+        )
+    )
+    rows = "<tr><td>a<td>b<td>c" + "<tr><td><td>b<td>c" * 5
+    page = parsed(report(f"<table><tr><th>xqa<th>xqb<th>xqc{rows}</table>", mappings=file))
+    assert [x for x in texts(page, "//*[@id='first']//a") if x in guesses] == ["xqb", "xqa"]

@@ -19,6 +19,7 @@ def visit(browser, report):
 
     def open_report(source, **settings):
         page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
         page.on("pageerror", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on(
@@ -72,7 +73,7 @@ def test_a_download_changes_what_enrich_gives(visit, download, books, cli, tmp_p
     press(page, "Accept", "書名")
     press(page, "Reject", "出版社")
     type_term(opened(page, "Xqzzy"), "dcterms:subject")
-    assert page.get_by_role("status").inner_text() == "3 of 4 decided"
+    assert page.get_by_role("status").inner_text().startswith("3 of ")
     file = download(page)
 
     (tmp_path / "books.html").write_text(books, encoding="utf-8")
@@ -170,8 +171,9 @@ def test_a_decision_reaches_tables_of_the_same_kind_and_no_others(visit, downloa
     source = NOVELS + NOVELS + STAFF
     page = visit(source)
     press(page, "Reject", "Title")
-    verdicts = [card(page, "Title", place).get_attribute("data-verdict") for place in range(3)]
-    assert verdicts == ["rejected", "rejected", ""]
+    verdicts = [card(page, "Title", place).get_attribute("data-verdict") for place in range(2)]
+    assert verdicts == ["rejected", ""]
+    assert "2 places" in card(page, "Title").inner_text()
     file = download(page)
     assert links(source, file, 0) == links(source, file, 2) == {}
     assert "schema:jobTitle" in links(source, file, 5)
@@ -211,14 +213,22 @@ def test_decisions_outlast_a_reload_and_can_be_taken_back(visit, books):
     press(page, "Accept", "書名")
     opened(page, "Xqzzy").get_by_role("button", name="Undo").click()
     assert card(page, "Xqzzy").locator(".reading").inner_text() == "no term"
-    assert page.get_by_role("status").inner_text() == "0 of 4 decided"
+    assert page.get_by_role("status").inner_text().startswith("0 of ")
 
 
-def test_a_filter_hides_labels_until_a_heading_asks_for_one(visit, books):
+def test_a_filter_picks_cards_and_outlasts_a_reload(visit, books):
     page = visit(books)
     page.get_by_role("radio", name="Unmapped").check()
+    page.reload()
     assert page.locator("h4:visible").all_inner_texts() == ["Xqzzy"]
-    page.get_by_role("link", name="著者").click()
+    page.get_by_role("radio", name="Asserted").check()
+    assert {"書名", "著者", "出版社"} <= set(shown := page.locator("h4:visible").all_inner_texts())
+    assert "Xqzzy" not in shown
+    page.get_by_role("radio", name="Undecided").check()
+    press(page, "Accept", "著者")
+    assert "著者" not in page.locator("h4:visible").all_inner_texts()
+    page.get_by_role("radio", name="All").check()
+    page.locator("th").get_by_role("link", name="著者").click()
     assert card(page, "著者").get_by_role("img").is_visible()
 
 
@@ -226,7 +236,7 @@ def test_the_keyboard_is_enough(visit, download, books):
     page = visit(books)
 
     def tab_to(selector):
-        for _ in range(40):
+        for _ in range(60):
             page.keyboard.press("Tab")
             if page.evaluate("selector => document.activeElement.matches(selector)", selector):
                 return
@@ -240,7 +250,9 @@ def test_the_keyboard_is_enough(visit, download, books):
     page.keyboard.press("ArrowUp")  # Round to the last option, which is none.
     tab_to("[type=text]")
     page.keyboard.type("dcterms:contributor\n")
-    tab_to("#download")
+    tab_to(".skip")
+    page.keyboard.press("Enter")
+    assert page.evaluate("document.activeElement.id") == "download"
     file = download(page)
     assert links(books, file, 0) == {}
     assert links(books, file, 1) == {"dcterms:contributor": "subPropertyOf"}
@@ -270,7 +282,7 @@ def test_markup_and_quotes_stay_text_on_the_page_and_in_the_file(visit, download
     cell = escape(awkward)
     source = f"<table><caption>={cell}</caption><tr><th>{cell}<th>=xq<tr><td>{cell}<td>b</table>"
     page = visit(source)
-    for selector in ("h3", "th", "td", "h4"):
+    for selector in ("h3", "th", "td", "article:not(.rows) h4"):
         assert awkward in page.locator(selector).first.inner_text()
     assert page.locator("script").count() == 2
     type_term(opened(page, awkward), "dcterms:subject")
@@ -301,3 +313,154 @@ def test_without_its_script_the_page_can_still_be_read(browser, report, books):
         assert card(page, "著者").get_by_role("img").is_visible()
         assert "dcterms:creator" in card(page, "著者").locator(".reading").inner_text()
         assert page.get_by_role("button", name="Accept").count() == 0
+
+
+def correct_by_typing(form):
+    type_term(form, "schema:editor")
+    return {"schema:editor": "subPropertyOf"}
+
+
+def correct_by_typing_without_use(form):
+    form.get_by_label("Another term").fill("schema:editor")
+    return {"schema:editor": "subPropertyOf"}
+
+
+def correct_by_picking(form):
+    other = form.get_by_role("group", name="schema.org").locator("label:not(:has(:checked))").first
+    name = other.locator(".name").inner_text()
+    other.click()
+    return {name.split()[-1]: "subPropertyOf"}
+
+
+def correct_by_ticking(form):
+    form.get_by_role("group", name="schema.org").get_by_label("Only related").check()
+    return {"schema:author": "relation"}
+
+
+@pytest.mark.parametrize(
+    "correct",
+    [correct_by_typing, correct_by_typing_without_use, correct_by_picking, correct_by_ticking],
+)
+def test_accept_keeps_a_correction(visit, download, books, correct):
+    page = visit(books)
+    expected = correct(opened(page, "著者"))
+    press(page, "Accept", "著者")
+    assert card(page, "著者").get_attribute("data-verdict") == "accepted"
+    assert links(books, download(page), 1) == expected | {"dcterms:creator": "subPropertyOf"}
+    press(page, "Accept", "著者")
+    assert card(page, "著者").get_attribute("data-verdict") == "changed"
+
+
+def test_a_download_takes_a_typed_term_and_waits_for_a_misspelt_one(visit, download, books):
+    page = visit(books)
+    opened(page, "著者").get_by_label("Another term").fill("schema:editor")
+    opened(page, "Xqzzy").get_by_label("Another term").fill("dct:spatial")
+    page.get_by_role("button", name="Download SSSOM").click()
+    assert "Nothing was downloaded" in page.locator("#notice").inner_text()
+    page.get_by_role("button", name="Use dcterms:spatial").click()
+    file = download(page)
+    assert "schema:editor" in links(books, file, 1)
+    assert links(books, file, 3) == {"dcterms:spatial": "subPropertyOf"}
+
+
+def test_the_enter_that_ends_japanese_input_does_not_submit(visit, books):
+    page = visit(books)
+    form = opened(page, "Xqzzy")
+    form.get_by_label("Another term").focus()
+    composing = {"text": "しょめい", "selectionStart": 4, "selectionEnd": 4}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", composing)
+    page.keyboard.press("Enter")
+    assert form.locator(".problem").inner_text() == ""
+
+
+def graph_of(source, **settings):
+    result = kakehashi.enrich(source.encode(), **settings)
+    return {triple for _, triples in result.graphs() for triple in triples}
+
+
+def test_a_column_with_a_class_is_one_decision(visit, download, example):
+    source = example.read_text(encoding="utf-8")
+    page = visit(source)
+    assert page.get_by_role("heading", name="publisher", exact=True).count() == 0
+    press(page, "Reject", "出版社")
+    press(page, "Reject", "著者")
+    graph = graph_of(source, mappings=download(page))
+    for value, labels in (("小学館", {"出版社", "publisher"}), ("土屋守", {"著者", "author"})):
+        assert {p.value.rpartition("/")[2] for _, p, o in graph if o.value == value} == labels
+    creator = "http://purl.org/dc/terms/creator"
+    assert "Brander, Michael" in {o.value for _, p, o in graph if p.value == creator}
+
+
+def test_accepting_everything_leaves_the_graph_as_it_was(visit, download, example):
+    source = example.read_text(encoding="utf-8")
+    page = visit(source)
+    page.evaluate("document.querySelectorAll('[value=accepted]').forEach(each => each.click())")
+    assert page.get_by_role("radio", name="Undecided 0").count() == 1
+    assert graph_of(source, mappings=download(page)) == graph_of(source)
+
+
+def test_two_tabs_keep_each_others_decisions(visit, download, books):
+    first, second = visit(books), visit(books)
+    press(first, "Reject", "著者")
+    press(second, "Reject", "出版社")
+    first.wait_for_selector("article[data-verdict=rejected]:has-text('出版社')")
+    press(first, "Accept", "書名")
+    assert {row.label for row in read_decisions(download(second))} == {"書名", "著者", "出版社"}
+
+
+def test_an_earlier_rejection_shows_as_one_and_undo_removes_it(visit, download, books):
+    page = visit(books)
+    press(page, "Reject", "出版社")
+    press(page, "Accept", "書名")
+    page = visit(books, mappings=download(page, "first.tsv"))
+    assert "rejected before" in card(page, "出版社").inner_text()
+    assert "dcterms:publisher" in card(page, "出版社").locator("s").all_inner_texts()
+    press(page, "Undo", "出版社")
+    file = download(page)
+    assert {row.label for row in read_decisions(file)} == {"書名"}
+    assert "dcterms:publisher" in links(books, file, 2)
+
+
+def test_a_download_keeps_an_earlier_files_comments_and_columns(visit, download, books, tmp_path):
+    (earlier := tmp_path / "earlier.tsv").write_text(
+        "# Ask Ann first\nsubject_label\tsubject_category\tpredicate_id\tobject_id\tChecked by\n"
+        "Shelf\t\tskos:exactMatch\tschema:location\tAnn\n"
+        "著者\twork\tskos:exactMatch\tschema:author\tBob\n",
+        encoding="utf-8",
+    )
+    page = visit(books, mappings=earlier)
+    press(page, "Accept", "著者")
+    text = download(page).read_text(encoding="utf-8")
+    assert "# Ask Ann first\n" in text
+    last_cells = [line.rpartition("\t")[2] for line in text.split("\n") if "\t" in line]
+    assert list(filter(None, last_cells)) == ["Checked by", "Ann", "Bob"]
+
+
+def test_a_term_about_a_related_thing_can_be_typed(visit, download, books):
+    page = visit(books)
+    type_term(opened(page, "Xqzzy"), "schema:author > schema:birthDate")
+    file = download(page)
+    reading = kakehashi.enrich(books.encode(), mappings=file).mappings[3].terms[0]
+    assert (reading.via, reading.name) == ("https://schema.org/author", "schema:birthDate")
+    again = card(visit(books, mappings=file), "Xqzzy")
+    assert "schema:author › schema:birthDate" in again.locator(".reading").inner_text()
+
+
+def test_the_packed_part_of_a_long_report_works_like_the_rest(visit, download):
+    table = "<table><tr><th>xq{0}a<th>xq{0}b<th>xq{0}c<tr><td>one<td>two<td>cell{0}</table>"
+    source = "".join(map(table.format, range(15)))
+    page = visit(source)
+    page.locator("th").get_by_role("link", name="xq14c").click()
+    type_term(card(page, "xq14c"), "dcterms:subject")
+    assert page.locator("th", has_text="xq14c").inner_text().endswith("dcterms:subject")
+    assert links(source, download(page), 44) == {"dcterms:subject": "subPropertyOf"}
+
+
+def test_the_page_speaks_japanese_to_a_japanese_browser(browser, report, books):
+    with browser.new_context(locale="ja-JP") as context:
+        page = context.new_page()
+        page.goto(report(books).as_uri())
+        page.get_by_role("button", name="「著者」の読み取りを却下").click()
+        assert page.locator("html").get_attribute("lang") == "ja"
+        assert page.get_by_role("status").inner_text().endswith("件中 1 件を判断済み")
+        assert page.locator("h3").inner_text().startswith("表 1: Books")

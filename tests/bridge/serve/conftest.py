@@ -1,3 +1,8 @@
+import re
+import subprocess
+import sys
+
+import httpx
 import pytest
 
 from kakehashi.store import Store
@@ -8,6 +13,7 @@ PAGES = {
     "<tr><td>白い巨塔<td>山崎豊子<tr><td>こころ<td>夏目漱石",
     "more.html": "<caption>書籍</caption><tr><th>書名<th>著者<tr><td>坊っちゃん<td>夏目漱石",
     "places.html": "<tr><th>名称<th>所在地<tr><td>蒸溜所<td>島本町山崎",
+    "国 一覧.html": "<tr><th>国・地域<th>電話番号<tr><td>日本<td>03-1234-5678",
     "markup.html": "<tr><th>Code<th>{0}<tr><td>1<td>{0}".format(MARKUP.replace("<", "&lt;")),
 }
 
@@ -39,3 +45,21 @@ def endless():
     """A query that would run for days."""
     patterns = " . ".join(f"?s{n} ?p{n} ?o{n}" for n in range(6))
     return f"SELECT (COUNT(*) AS ?n) {{ {patterns} }}"
+
+
+@pytest.fixture(scope="session")
+def client(store, tmp_path_factory):
+    """Asks `kakehashi serve`, which runs as a process on a free loopback port."""
+    pytest.importorskip("starlette")
+    pytest.importorskip("uvicorn")
+    folder = tmp_path_factory.mktemp("working")
+    (folder / "random.py").write_text("raise SystemExit('a worker imported this')")
+    options = ["--port", "0", "--timeout", "4", "--max-rows", "5000", "--allow-host", "books.test"]
+    command = [sys.executable, "-P", "-m", "kakehashi", "serve", "--store", store, *options]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
+            with httpx.Client(base_url=url, timeout=60, trust_env=False) as session:
+                yield session
+        finally:
+            server.terminate()

@@ -1,38 +1,17 @@
-"""`kakehashi serve`, run as a process on a free loopback port."""
+"""`kakehashi serve`, as programs use it."""
 
-import re
 import socket
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import lxml.html
 import pytest
 import rdflib
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 
-pytest.importorskip("starlette")
-pytest.importorskip("uvicorn")
-
 CREATORS = "SELECT ?who { ?book dcterms:creator ?who } ORDER BY ?who"
 EXPECTED = ["夏目漱石", "夏目漱石", "山崎豊子"]
 AUTHOR = rdflib.URIRef("https://w3id.org/kakehashi/jp/著者")
-
-
-@pytest.fixture(scope="module")
-def client(store, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("working")
-    (folder / "random.py").write_text("raise SystemExit('a worker imported this')")
-    options = ["--port", "0", "--timeout", "4", "--max-rows", "5000", "--allow-host", "books.test"]
-    command = [sys.executable, "-P", "-m", "kakehashi", "serve", "--store", store, *options]
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            url = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
-            with httpx.Client(base_url=url, timeout=60, trust_env=False) as session:
-                yield session
-        finally:
-            server.terminate()
 
 
 def get(client, query, accept="*/*", **more):

@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
-from kakehashi.extract.errors import InputError
+from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.serve.folders import Folders
+from kakehashi.serve.sifting import Sieve
 from kakehashi.serve.tools import Tools
 from kakehashi.settings import Settings
 
@@ -35,7 +36,14 @@ def test_the_sdks_client_calls_every_tool_over_stdio(pages, store, endless):
                 return result.content[0].text if result.is_error else result.structured_content
 
             listed = {tool.name for tool in (await client.list_tools()).tools}
-            assert listed == {"enrich", "map", "query", "search", "explain"}
+            assert listed >= {"enrich", "map", "query", "search", "explain", "describe"}
+
+            described = await call("describe", of="books.html")
+            terms = [term for each in described["classes"] for term in each["terms"]]
+            assert ["著者"] in [term["headings"] for term in terms]
+            found = await call("records", where={"author": "山崎"}, columns=["name"])
+            assert [record["name"] for record in found["records"]] == ["白い巨塔"]
+            assert "no such file" in await call("align", source="absent.ttl", target="dc")
 
             mapped = await call("map", labels=["書名", "著者"])
             assert "dcterms:creator" in [term["name"] for term in mapped["mappings"][1]["terms"]]
@@ -132,7 +140,7 @@ def test_an_answer_is_bounded_and_says_so(tools, inside):
     (inside / "long.csv").write_text(f"書名,番号\n{rows}", encoding="utf-8")
     for answer in (
         tools.enrich("long.csv", "", 500, 0),
-        tools.query(EVERYTHING, ["long.csv"], 500),
+        tools.query(EVERYTHING, ["long.csv"], 500, everything=True),
     ):
         assert answer["truncated"]
         assert 10_000 < len(json.dumps(answer, ensure_ascii=False)) < 25_000
@@ -140,7 +148,83 @@ def test_an_answer_is_bounded_and_says_so(tools, inside):
 
 def test_offsets_read_on_without_gap_or_overlap(tools):
     whole = tools.enrich("more.html", "", 500, 0)
-    first = tools.enrich("more.html", "", 3, 0)
+    first = tools.enrich("more.html", "", 2, 0)
     rest = tools.enrich("more.html", "", 500, first["next_offset"])
     assert first["triples"] + rest["triples"] == whole["triples"]
     assert (first["truncated"], whole["truncated"]) == (True, False)
+
+
+@pytest.fixture
+def stored(store):
+    return Tools(Folders.of([]), str(store), Settings())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "advice"),
+    [
+        ("?s schema:phone ?o", "Nothing here uses schema:phone: try schema:telephone"),
+        ("?s <http://schema.org/author> ?o", "try schema:author"),
+        ("?s dcterms:craetor ?o", "dcterms:creator"),
+        ("?s dcterms:creator '漱石'", 'No value is exactly "漱石"'),
+        ("?s dcterms:creator ?a ; schema:telephone ?b", "but not together"),
+    ],
+)
+def test_an_empty_answer_says_what_to_try(stored, pattern, advice):
+    for form in ("SELECT *", "SELECT (COUNT(*) AS ?n)", "ASK"):
+        assert advice in stored.query(f"{form} {{ {pattern} }}", [], 50)["hint"]
+
+
+def test_an_answer_that_has_rows_has_no_hint(stored):
+    assert "hint" not in stored.query(CREATORS, [], 50)
+    assert "hint" not in stored.search("漱石", "", 50, 0)
+
+
+def test_an_empty_search_says_what_to_try(stored):
+    assert "2 hit(s), under 著者" in stored.search("漱石", "place", 50, 0)["hint"]
+    assert "Try one of: 漱石" in stored.search("漱石 qqq", "", 50, 0)["hint"]
+
+
+def test_axioms_and_repeated_values_are_left_out_unless_asked_for(tools):
+    def predicates(rows):
+        return {p for _, p, o in rows if o == '"夏目漱石"' or p == "rdfs:subPropertyOf"}
+
+    narrowest = {"dcterms:creator", "schema:author"}
+    repeats = {"jp:著者", "dc:creator", "rdfs:subPropertyOf"}
+    answer = tools.query(EVERYTHING, ["more.html"], 500)
+    assert predicates(answer["rows"]) == narrowest
+    assert "everything=true" in answer["omitted"]
+    assert "pwn30:" not in str(answer["rows"])
+    assert predicates(tools.enrich("more.html", "", 500, 0)["triples"]) == narrowest
+    about = "SELECT * { ?s ?p ?o FILTER (?s = jp:著者 || ?o = '夏目漱石') }"
+    assert predicates(tools.query(about, ["more.html"], 500, True)["rows"]) > repeats
+    assert len(tools.enrich("more.html", "", 500, 0, True)["triples"]) > 100
+    assert tools.query("SELECT ?p { jp:著者 rdfs:subPropertyOf ?p }", ["more.html"], 50)["rows"][2:]
+
+
+def test_a_value_under_a_heading_with_no_term_is_not_left_out(tools):
+    triples = tools.enrich("", "書名,Xqzzy\nこころ,こころ\n", 500, 0)["triples"]
+    assert {"wn:xqzzy", "dcterms:title"} <= {p for _, p, o in triples if o == '"こころ"'}
+
+
+def test_records_are_filtered_and_sorted_by_their_clean_values(tools, inside):
+    rows = '書名,著者,価格\n門,夏目漱石,900円\n明暗,夏目漱石,"1,200円"\n雁,森鴎外,2000円\n'
+    (inside / "prices.csv").write_text(rows, encoding="utf-8")
+
+    def ask(where, sort=""):
+        return tools.records(["prices.csv"], Sieve("", where, sort, ["schema:name"]), 50, 0)
+
+    assert [each["name"] for each in ask({"author": "漱石"}, "-price")["records"]] == ["明暗", "門"]
+    assert "values such as 森鴎外" in ask({"author": "森鷗外氏"})["hint"]
+    with pytest.raises(UsageError, match="no column auther: try author"):
+        ask({"auther": "漱石"})
+
+
+def test_a_vocabulary_in_the_folders_is_aligned_and_one_outside_is_not_read(tools, inside):
+    turtle = """<urn:x:a> a <http://www.w3.org/2002/07/owl#Class> ;
+        <http://www.w3.org/2000/01/rdf-schema#label> "図書館" ."""
+    for folder in (inside, inside.parent):
+        (folder / "ours.ttl").write_text(turtle, encoding="utf-8")
+    [link] = tools.align("ours.ttl", "schema", 0.5, 50, 0)["correspondences"]
+    assert (link["relation"], link["target"]) == ("=", "https://schema.org/Library")
+    with pytest.raises(InputError, match="no such file under the folders"):
+        tools.align("ours.ttl", "../ours.ttl", 0.5, 50, 0)

@@ -4,7 +4,7 @@ import io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rdflib import DC, DCTERMS, SDO
+from rdflib import DC, DCTERMS, RDF, SDO
 
 from kakehashi import InputError, Question, enrich, map_labels
 from kakehashi.extract.rdf.names import local_name
@@ -145,3 +145,46 @@ def test_sssom_py_validates_an_export_and_keeps_every_row(example, tmp_path):
     reports = validate(table, DEFAULT_VALIDATION_TYPES, fail_on_error=True)
     assert not any(report.results for report in reports.values())
     assert len(table.df) == sum(not line.startswith("#") for line in text.splitlines()) - 1
+
+
+def test_a_row_with_no_subject_type_takes_its_role_from_its_object(reviewed, example, caplog):
+    result = enrich(example, mappings=reviewed("Concert skos:exactMatch schema:MusicEvent"))
+    assert len(list(result.graph.subjects(RDF.type, SDO.MusicEvent))) == 1
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize(
+    ("row", "warning", "editors"),
+    [
+        ("著者 skos:exactMatch schema:editor  biolink:Agent", "applies to every table", {"Soseki"}),
+        ("著者 skos:exactMatch schema:editor  anatomy", "not applied to “著者”", set()),
+        ("著者 owl:sameAs schema:editor", "skipped, since owl:sameAs is not", set()),
+        ("著者 oboInOwl:hasDbXref UMLS:1", "skipped, since oboInOwl:hasDbXref", set()),
+        ("著者 rdfs:subPropertyOf schema:Person", "schema:Person is a class", set()),
+    ],
+)
+def test_a_row_that_cannot_apply_as_written_warns(reviewed, caplog, row, warning, editors):
+    result = enrich(PAGE, mappings=reviewed(row, "棚 skos:exactMatch schema:genre  Books"))
+    assert (values(result, SDO.editor), values(result, SDO.genre)) == (editors, {"A1"})
+    [message] = caplog.messages
+    assert "m.tsv:2: " in message
+    assert warning in message
+
+
+def test_another_tools_categories_are_not_taken_for_captions(reviewed, caplog):
+    file = reviewed("著者 skos:exactMatch schema:editor  agents")
+    file.write_text("# mapping_tool: logmap\n" + file.read_text("utf-8"), "utf-8")
+    assert values(enrich(PAGE, mappings=file), SDO.editor) == {"Soseki"}
+    assert "applies to every table" in caplog.text
+
+
+def test_rejecting_a_heading_warns_that_its_columns_class_still_holds(reviewed, example, caplog):
+    enrich(example, mappings=reviewed("出版社 rdfs:subPropertyOf dcterms:publisher Not"))
+    assert "the column also has the class “publisher”" in caplog.text
+
+
+def test_a_scope_may_name_a_heading_beside_the_label(tmp_path):
+    (file := tmp_path / "m.tsv").write_text(
+        HEADER + "Title\tskos:exactMatch\tschema:roleName\t\tbeside Name\n"
+    )
+    assert values(enrich(PAGE, mappings=file), SDO.roleName) == {"Engineer"}

@@ -1,0 +1,168 @@
+"""The site's routes, and what is asked of every request."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from urllib.parse import parse_qsl, quote, quote_from_bytes, urlencode
+
+from starlette.applications import Starlette
+from starlette.datastructures import QueryParams
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from ..display.translation import LANGUAGES
+from ..extract.errors import KakehashiError, LimitError
+from ..extract.rdf.names import label_iri, language, local_name
+from . import home, terms, things, words
+from .endpoint import Operation, respond
+from .negotiation import HTML, negotiate, preferred_language
+from .rendering import Visit
+from .site import Reply, Site
+from .workers import RequestWorkers
+
+LONGEST_QUERY = 1_000_000
+_HEADERS = {
+    # The pages need no script, so none can run, whatever an indexed page held.
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Routes:
+    """Each route reads its request, and has a worker make the whole reply."""
+
+    def __init__(self, site: Site, workers: RequestWorkers) -> None:
+        self._site = site
+        self._workers = workers
+
+    def app(self, hosts: Sequence[str]) -> Starlette:
+        return Starlette(
+            routes=[
+                Route("/", self._home),
+                Route("/sparql", self._sparql, methods=["GET", "POST"]),
+                Route("/jp/", self._look_up),
+                Route("/jp/{name:path}", self._word),
+                Route("/about", self._page(terms.about)),
+                Route("/document", self._page(things.document)),
+                Route("/documents", self._page(home.documents)),
+                Route("/proof", self._proof),
+            ],
+            middleware=[Middleware(TrustedHostMiddleware, hosts, www_redirect=False)],
+            exception_handlers={KakehashiError: _refusal},
+        )
+
+    async def _home(self, request: Request) -> Response:
+        fields = _fields(request.scope["query_string"])
+        visit, base = _visit(request), str(request.base_url)
+        form = home.Form(*(fields.get(name, "") for name in ("text", "as", "query")))
+        try:
+            reply = await self._workers.run(home.home, self._site, visit, form, base)
+        except KakehashiError as error:
+            reply = home.failed(visit, form, str(error), _status(error))
+        return _response(reply)
+
+    async def _sparql(self, request: Request) -> Response:
+        fields = await _protocol_fields(request)
+        accept = request.headers.get("accept", "")
+        if "update" in fields:
+            raise HTTPException(403, "this endpoint is read-only")
+        if not fields and request.method == "GET" and HTML in accept:
+            return RedirectResponse("./")
+        if len(fields.getlist("query")) != 1:
+            raise HTTPException(400, "give exactly one query")
+        operation = Operation(
+            fields["query"],
+            str(request.base_url),
+            accept,
+            tuple(fields.getlist("default-graph-uri")),
+            tuple(fields.getlist("named-graph-uri")),
+        )
+        return _response(await self._workers.run(respond, self._site, operation))
+
+    def _page(
+        self, make: Callable[[Site, Visit], Reply]
+    ) -> Callable[[Request], Awaitable[Response]]:
+        async def route(request: Request) -> Response:
+            return _response(await self._workers.run(make, self._site, _visit(request)))
+
+        return route
+
+    async def _proof(self, request: Request) -> Response:
+        fields = _fields(request.scope["query_string"])
+        asked = fields.get("subject", ""), fields.get("predicate", ""), fields.get("object", "")
+        return _response(await self._workers.run(things.proof, self._site, _visit(request), asked))
+
+    async def _look_up(self, request: Request) -> Response:
+        text = _fields(request.scope["query_string"]).get("word", "").strip()
+        if not local_name(text):
+            return _response(words.word_box(_visit(request), text))
+        if language(text) == "ja":
+            return RedirectResponse(f"./{quote(local_name(text), safe='')}", 303)
+        return RedirectResponse(f"../about?{urlencode({'iri': label_iri(text).value})}", 303)
+
+    async def _word(self, request: Request) -> Response:
+        formats = {format: media_type for media_type, format in words.TERM_TYPES.items()}
+        asked = formats.get(request.query_params.get("format", ""))
+        media_type = asked or negotiate(request.headers.get("accept", ""), words.TERM_TYPES)
+        if media_type is None:
+            raise HTTPException(406, f"a term comes as {', '.join(words.TERM_TYPES)}")
+        text = request.path_params["name"]
+        if "/" in text:  # As in 所在地 / 住所. The page's links count on its being one level down.
+            name = quote(words.local_name_of(text), safe="")
+            query = request.scope["query_string"].decode("latin-1")
+            return RedirectResponse(f"{'../' * text.count('/')}{name}?{query}".rstrip("?"), 303)
+        visit = _visit(request)
+        return _response(await self._workers.run(words.word, self._site, visit, text, media_type))
+
+
+def _visit(request: Request) -> Visit:
+    fields = _fields(request.scope["query_string"])
+    offset = fields.get("offset", "0")
+    if not offset.isdecimal() or len(offset) > 12:
+        raise HTTPException(400, "offset must be a whole number")
+    chosen = preferred_language(request.headers.get("accept-language", ""), LANGUAGES)
+    return Visit(chosen, fields.get("iri", ""), int(offset))
+
+
+async def _protocol_fields(request: Request) -> QueryParams:
+    """The parameters of a query operation, in whichever of the protocol's three forms it came."""
+    in_url: bytes = request.scope["query_string"]
+    if request.method != "POST":
+        return _fields(in_url)
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > LONGEST_QUERY:
+            raise HTTPException(413, f"a query may have at most {LONGEST_QUERY:,} bytes")
+    match request.headers.get("content-type", "").partition(";")[0].strip().lower():
+        case "application/x-www-form-urlencoded":
+            return _fields(in_url + b"&" + body)
+        case "application/sparql-query":
+            return _fields(in_url + b"&query=" + quote_from_bytes(body).encode())
+        case "application/sparql-update":
+            return QueryParams(update="")
+    raise HTTPException(415, "post application/sparql-query or application/x-www-form-urlencoded")
+
+
+def _fields(encoded: bytes) -> QueryParams:
+    try:
+        return QueryParams(parse_qsl(encoded.decode(), errors="strict"))
+    except UnicodeError:
+        raise HTTPException(400, "the request is not UTF-8") from None
+
+
+def _status(error: Exception) -> int:
+    return 503 if isinstance(error, LimitError) else 400
+
+
+def _refusal(_: Request, error: Exception) -> Response:
+    return _response(Reply.refusal(_status(error), str(error)))
+
+
+def _response(reply: Reply) -> Response:
+    varies = "Accept, Accept-Language" if reply.media_type == HTML else "Accept"
+    return Response(reply.text, reply.status, _HEADERS | {"Vary": varies}, reply.media_type)

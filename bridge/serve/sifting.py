@@ -1,0 +1,96 @@
+"""Filtering and sorting records for an agent, which cannot take them all."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..extract.errors import UsageError
+from ..store.search import fold
+
+if TYPE_CHECKING:
+    from ..harmonise import Records
+
+Record: TypeAlias = dict[str, Any]
+
+_SAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Sieve:
+    """Which records an agent wants, in what order, and which of their columns."""
+
+    of: str
+    where: Mapping[str, str]
+    """The text that each of these columns must contain."""
+    sort: str
+    """A column, after "-" if the greatest is to come first."""
+    columns: Sequence[str]
+
+    def sift(self, records: "Records") -> tuple[list[Record], str]:
+        """The records that pass, and if there are none, a hint of why."""
+        known = records.columns
+        kept: Iterable[Record] = records
+        for name, text in self.where.items():
+            column, wanted, before = _column(name, known), fold(text), list(kept)
+            kept = [
+                each
+                for each in before
+                if any(wanted in fold(str(v)) for v in _values(each, column))
+            ]
+            if not kept:
+                return [], _why_none(before, column, text)
+        if self.sort:
+            column = _column(self.sort.removeprefix("-"), known)
+            kept = _sorted(kept, column, descending=self.sort.startswith("-"))
+        if self.columns:
+            shown = ["@id", *(_column(each, known) for each in self.columns)]
+            kept = ({name: each[name] for name in shown if name in each} for each in kept)
+        found = list(kept)
+        return found, "" if found else " ".join(records.warnings[-1:]) or "There are no records."
+
+
+def _column(name: str, known: Sequence[str]) -> str:
+    """A column by its own name, or by that of its term as `describe` gives it."""
+    local = name.rpartition(":")[2]
+    by_key = {fold(each).replace(" ", "_"): each for each in reversed(known)}
+    for each in (name, local):
+        if found := each if each in known else by_key.get(fold(each)):
+            return found
+    # A related thing's column, such as location.latitude, if there is only the one.
+    nested = [each for each in known if each.endswith(f".{local}")]
+    if len(nested) == 1:
+        return nested[0]
+    near = nested or [each for each in known if local.lower() in each.lower()]
+    near = near or get_close_matches(local, known, 3) or list(known)
+    raise UsageError(f"these records have no column {name}: try {', '.join(near[:40])}")
+
+
+def _values(record: Record, column: str) -> list[Any]:
+    value = record.get(column, [])
+    return value if isinstance(value, list) else [value]
+
+
+def _sorted(records: Iterable[Record], column: str, *, descending: bool) -> list[Record]:
+    """Numbers first, then text, then the records that have no value, in either direction."""
+    numbers, texts, rest = [], [], []
+    for record in records:
+        values = _values(record, column)
+        extreme = max if descending else min
+        if numeric := [each for each in values if isinstance(each, int | float)]:
+            numbers.append((extreme(numeric), record))
+        elif values:
+            texts.append((extreme(map(str, values)), record))
+        else:
+            rest.append(record)
+    ranked = (
+        sorted(pairs, key=lambda pair: pair[0], reverse=descending) for pairs in (numbers, texts)
+    )
+    return [*(record for pairs in ranked for _, record in pairs), *rest]
+
+
+def _why_none(records: Sequence[Record], column: str, text: str) -> str:
+    values = list(dict.fromkeys(str(v) for each in records for v in _values(each, column)))
+    near = get_close_matches(text, values, _SAMPLES, 0.4) or values[:_SAMPLES]
+    such = f"has values such as {', '.join(near)}" if near else "is empty in them"
+    return f"None of {len(records)} records has “{text}” in {column}, which {such}."
