@@ -52,6 +52,7 @@ class Draft:
 
     def __init__(self, review: Review | None = None, files: Sequence[MappingFile] = ()) -> None:
         self._files = files
+        self._licence = review.licence if review else ""
         self._source = review.namespace if review else SCHEMA
         self.prefixes = Prefixes({k: v for file in files[::-1] for k, v in file.prefixes.items()})
         typed = {key: heading for file in files for key, heading in file.columns.items()}
@@ -71,7 +72,7 @@ class Draft:
         first, *others = [file.metadata for file in self._files] or [[]]
         # Two files have the same keys, so the later ones' lines stay only as YAML's comments.
         rest = [f"#{line}" for each in others for line in each if line not in first]
-        return header(self.prefixes, name, [*first, *rest])
+        return header(self.prefixes, name, [*first, *rest], licence=self._licence)
 
     def subject_cells(self, use: LabelUse, scope: str) -> Cells:
         """What every row for a label says."""

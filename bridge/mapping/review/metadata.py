@@ -10,6 +10,7 @@ import yaml
 
 from ...extract.errors import InputError
 from ...extract.sources.textfiles import read_text
+from ...lexicon import Lexicon
 from .sssom import FORMAT, Prefixes
 
 _CREDIT = "Made with EDICT (EDRDG) and WordNet (Princeton) and the Japanese WordNet (NICT)"
@@ -38,14 +39,16 @@ def entry(lines: Sequence[str], key: str) -> str | None:
     return next((match[1].strip(" '\"") for match in found if match), None)
 
 
-def header(prefixes: Prefixes, name: str, earlier: Sequence[str] = ()) -> str:
+def header(
+    prefixes: Prefixes, name: str, earlier: Sequence[str] = (), *, licence: str = ""
+) -> str:
     """The lines above a table: those of an earlier file, with whatever they lack.
 
     Ours have no commas or quotes, which a spreadsheet would rewrite.
     """
     entries = {
         "mapping_set_id": f"https://w3id.org/kakehashi/mappings/{name}",
-        "license": "https://creativecommons.org/licenses/by-sa/3.0/",
+        "license": licence or Lexicon.open().licence,
         "mapping_tool": "kakehashi",
         "comment": _CREDIT,
         "other": f"kakehashi_format={FORMAT}",

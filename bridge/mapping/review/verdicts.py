@@ -36,6 +36,7 @@ class Review:
         self.files: Sequence[MappingFile] = ()
         self.namespace: str = SCHEMA
         """The vocabulary that a row names when it says that no term was found."""
+        self.licence = lexicon.licence
         self._lexicon = lexicon
         self._terms = terms
         self._decisions: dict[tuple[str, Role], list[Decision]] = defaultdict(list)
