@@ -55,7 +55,7 @@ def tasks(analyser: Analyser, seed: int) -> Iterator[Task]:
     chance = random.Random(seed)
     lines = (SHARED / "precedents" / "wikidata-properties.jsonl").read_text("utf-8").splitlines()
     properties = [row for row in map(json.loads, lines) if "ja" in row]
-    for languages in [("ja", "en")] * 16 + [("en", "en")] * 6 + [("ja", "ja")] * 2:
+    for languages in [("ja", "en")] * 30 + [("en", "en")] * 6 + [("ja", "ja")] * 2:
         yield _from_wikidata(properties, languages, chance)
     dbpedia = read_terminology("dbpedia", stream_rdf(SHARED / "gold" / "dbpedia-ontology.ttl"))
     for whole in [dbpedia, builtin_terminology("schema", analyser, None)] * 8:

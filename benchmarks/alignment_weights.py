@@ -3,6 +3,7 @@
 python benchmarks/alignment_weights.py
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,9 +18,14 @@ from kakehashi.lexicon import Lexicon
 from kakehashi.mapping.labels.analyser import Analyser
 
 FILE = Path(__file__).parents[1] / "data" / "alignment-weights.toml"
-PENALTY = 2
-WRITTEN = 4
+PENALTY = 1
+WRITTEN = 3
 """How many times a written pair counts. They are few, and the most like real ones."""
+TYPICAL = 100
+"""A task with more equivalences than this counts for less than its size."""
+AGAINST = re.compile("differ$|common_word|one_above|size")
+EITHER_WAY = re.compile("constant|are_properties|both_defined")
+"""A feature counts against a pair, or either way, or else only for it."""
 START = {
     "constant": -7,
     "likeness": 4,
@@ -28,8 +34,8 @@ START = {
     "marks_differ": -3,
     # No task has these, so they keep the values that they are given here.
     "stated_same": 8,
-    "other_languages_agree": 5,
-    "other_languages_differ": -1.5,
+    "other_languages_agree": 3,
+    "other_languages_differ": -0.5,
     **{f"{each}_agree": 2 for each in ("parents", "children", "domains", "related", "relating")},
     **{f"{each}_differ": -0.5 for each in ("parents", "domains", "related", "relating")},
 }
@@ -37,19 +43,24 @@ START = {
 
 
 def start(names: Sequence[str]) -> Floats:
-    return np.array([START.get(name, 0.0) for name in names])
+    return np.array([START.get(name.removeprefix("translated_"), 0.0) for name in names])
 
 
-def fit(rounds: Sequence[tuple[Task, Round]], weights: Floats, centre: Floats) -> Floats:
+def fit(rounds: Sequence[tuple[Task, Round]], weights: Floats, names: Sequence[str]) -> Floats:
     """The weights under which the right matchings are likeliest, by damped Newton steps."""
     features = np.vstack([each.features for _, each in rounds])
     right = np.concatenate([_marks(task, each) for task, each in rounds])
     counts = np.concatenate([np.full(len(each.pairs), _count(task)) for task, each in rounds])
     # Each task's terms get numbers of their own, so that one call propagates over all.
     pairs = np.vstack([np.array(each.pairs) + 3000 * n for n, (_, each) in enumerate(rounds)])
+    signs = np.array([0 if EITHER_WAY.search(n) else -1 if AGAINST.search(n) else 1 for n in names])
+    weights = weights.copy()
     for _ in range(25):
-        chance = chances(pairs, features @ weights)
-        weights = weights + _step(features, right, chance, counts, weights - centre)
+        chance, drift = chances(pairs, features @ weights), weights - start(names)
+        slope = features.T @ (counts * (right - chance)) - PENALTY * drift
+        free = (weights != 0) | (slope * signs >= 0)
+        weights[free] += _step(features[:, free], right, chance, counts, drift[free])
+        weights[weights * signs < 0] = 0
     return weights
 
 
@@ -62,7 +73,7 @@ def _step(features: Floats, right: Floats, chance: Floats, counts, drift: Floats
 
 
 def _count(task: Task) -> float:
-    return WRITTEN if task.family.startswith("written") else 1
+    return WRITTEN if task.family.startswith("written") else min(1, TYPICAL / len(task.right))
 
 
 def _marks(task: Task, scored: Round) -> Floats:
@@ -71,14 +82,14 @@ def _marks(task: Task, scored: Round) -> Floats:
 
 
 def fit_equivalences(matchers: Sequence[tuple[Task, Matcher]]) -> Weights:
-    centre = weights = Weights(start(FIRST_FEATURES), start(LATER_FEATURES))
+    weights = Weights(start(FIRST_FEATURES), start(LATER_FEATURES))
     firsts = [(task, next(matcher.rounds(weights))) for task, matcher in matchers]
-    first = fit(firsts, weights.first, centre.first)
+    first = fit(firsts, weights.first, FIRST_FEATURES)
     weights = Weights(first, np.concatenate([first, weights.later[len(first) :]]))
     # The later rounds' features depend on the weights, so the two are settled in turn.
     for _ in range(3):
         lasts = [(task, [*matcher.rounds(weights)][-1]) for task, matcher in matchers]
-        weights = Weights(first, fit(lasts, weights.later, centre.later))
+        weights = Weights(first, fit(lasts, weights.later, LATER_FEATURES))
     return weights
 
 

@@ -52,6 +52,20 @@ def by_names(source: Side, target: Side, ties: Ties) -> Iterator[TermPair]:
     yield from _sharing(_keys(source), _keys(target))
 
 
+def by_words(source: Side, target: Side, words: Iterable[tuple[Slot, Slot]]) -> Iterator[TermPair]:
+    """The terms whose whole names are these pairs of words."""
+    ours, theirs = (
+        {
+            x.words[0]: place
+            for place, each in enumerate(side.wordings)
+            for x in each
+            if not x.words[1:]
+        }
+        for side in (source, target)
+    )
+    return ((ours[a], theirs[b]) for a, b in words if a in ours and b in theirs)
+
+
 def _nearest(
     side: Side, other: Side, ties: Mapping[Slot, Mapping[Slot, float]]
 ) -> Iterator[TermPair]:
@@ -82,9 +96,16 @@ def _keys(side: Side) -> list[set[str]]:
     return [
         {entity.iri, *entity.same_as}
         | {wording.spelling for wording in wordings}
+        | {key for wording in wordings[:1] for key in _abridged(wording)}
         | {folded(name.text) for name in entity.names} - {""}
         for entity, wordings in zip(side.entities, side.wordings, strict=True)
     ]
+
+
+def _abridged(wording: Wording) -> Iterator[str]:
+    """The same for "Second World War" and "SWW"."""
+    if len(wording.words) > 2:
+        yield "".join(word.text[0] for word in wording.words)
 
 
 def _sharing(ours: Sequence[set[str]], theirs: Sequence[set[str]]) -> Iterator[TermPair]:

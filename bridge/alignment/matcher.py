@@ -4,7 +4,7 @@ A first round reads names and definitions. Each later round also reads the struc
 the two vocabularies overlap, in the light of the round before.
 """
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,9 @@ from ..data import knowledge
 from ..extract.rdf.terms import XSD
 from ..mapping.labels.analyser import Analyser
 from . import structure
-from .candidates import by_names
+from .candidates import by_names, by_words
 from .definitions import DefinitionFeatures, Definitions
+from .habits import substitutions
 from .joint import Floats, chances
 from .model import Terminology, TermPair
 from .names import NameFeatures, Names
@@ -23,7 +24,7 @@ from .structure import Structure
 from .ties import Ties
 from .wordings import WordReader
 
-ROUNDS = 5
+ROUNDS = 6
 _DECIDED = 50.0
 
 
@@ -40,13 +41,16 @@ class TermFeatures(NamedTuple):
 
 
 _ALONE = (*TermFeatures._fields, *NameFeatures._fields, *DefinitionFeatures._fields)
-FIRST_FEATURES = (*_ALONE, *(f"translated_{name}" for name in _ALONE))
-"""The features of a pair by itself, and again for a pair of a Japanese name and an English one."""
-LATER_FEATURES = (
-    *FIRST_FEATURES,
-    *structure.FEATURES,
-    *("smaller_side_matched", "larger_side_matched", "names_are_reworded", "size"),
-)
+_OVERLAP = ("smaller_side_matched", "larger_side_matched", "names_are_reworded", "size")
+
+
+def _by_language(names: Sequence[str]) -> list[str]:
+    """A pair of a Japanese name and an English one has weights of its own."""
+    return [*names, *(f"translated_{name}" for name in names)]
+
+
+FIRST_FEATURES = _by_language(_ALONE)
+LATER_FEATURES = [*FIRST_FEATURES, *_by_language(_OVERLAP), *structure.FEATURES]
 
 
 class Weights(NamedTuple):
@@ -88,6 +92,12 @@ class Matcher:
         self._alone: dict[TermPair, tuple[float, ...]] = {}
         found = [*by_names(self.source, self.target, self.ties), *self.definitions.candidates()]
         self.candidates = self._comparable(found)
+        habits = list(substitutions(self.names, self.candidates))
+        for ours, theirs, affinity in habits:
+            self.ties.add(ours, theirs, affinity)
+        self.names.forget({ours for ours, _, _ in habits})
+        found += by_words(self.source, self.target, [each[:2] for each in habits])
+        self.candidates = self._comparable(found)
 
     def rounds(
         self, weights: Weights, decided: Mapping[TermPair, bool] = {}, alone: Container[int] = ()
@@ -111,7 +121,7 @@ class Matcher:
             if not pairs:
                 return
             own = self._features(pairs)
-            features = np.hstack([own, around.features(pairs), self._overlap(pairs, own, last)])
+            features = np.hstack([own, self._overlap(own, last), around.features(pairs)])
             yield (last := scored(pairs, features, weights.later))
 
     def evidence(self, pair: TermPair, around: Structure) -> tuple[str, ...]:
@@ -130,7 +140,7 @@ class Matcher:
 
     def _comparable(self, pairs: Iterable[TermPair]) -> list[TermPair]:
         ours, theirs = self.source.entities, self.target.entities
-        return [(a, b) for a, b in {*pairs} if ours[a].is_property == theirs[b].is_property]
+        return [(a, b) for a, b in sorted({*pairs}) if ours[a].is_property == theirs[b].is_property]
 
     def _features(self, pairs: list[TermPair]) -> Floats:
         for pair in pairs:
@@ -143,7 +153,7 @@ class Matcher:
                     bool(found and found.ours.is_japanese != found.theirs.is_japanese),
                 )
         rows = np.array([self._alone[pair] for pair in pairs], np.float64)
-        return np.hstack([rows[:, :-1], rows[:, :-1] * rows[:, -1:]])
+        return _split(rows[:, :-1], rows[:, -1])
 
     def _term_features(self, pair: TermPair) -> TermFeatures:
         ours, theirs = self.source.entities[pair[0]], self.target.entities[pair[1]]
@@ -160,24 +170,30 @@ class Matcher:
         ours, theirs = self.source.entities[pair[0]], self.target.entities[pair[1]]
         return not {ours.iri, *ours.same_as}.isdisjoint([theirs.iri, *theirs.same_as])
 
-    def _overlap(self, pairs: list[TermPair], alone: Floats, last: Round) -> Floats:
+    def _overlap(self, own: Floats, last: Round) -> Floats:
         """Weak evidence is enough where most terms have a match, or few matches keep their name."""
-        same = FIRST_FEATURES.index("same_words")
-        found = np.zeros((len(pairs), 4))
+        found = np.zeros((len(own), len(_OVERLAP)))
         for is_property in (False, True):
             sizes = sorted(
                 sum(entity.is_property == is_property for entity in side.entities)
                 for side in (self.source, self.target)
             )
-            column = FIRST_FEATURES.index("are_properties")
-            chance = last.chances * (last.features[:, column] == is_property)
+            chance = last.chances * (_column(last.features, "are_properties") == is_property)
             matched = chance.sum()
             shares = [(matched + 2) / (size + 6) for size in sizes]
-            reworded = (chance @ (1 - last.features[:, same]) + 1) / (matched + 3)
-            rows = alone[:, column] == is_property
+            reworded = (chance @ (1 - _column(last.features, "same_words")) + 1) / (matched + 3)
+            rows = _column(own, "are_properties") == is_property
             found[rows, :2] = -np.log(1 - np.minimum(shares, 0.95))
-            found[rows, 2] = (1 - alone[rows, same]) * np.log(reworded)
-            found[rows, 3] = (1 - alone[rows, FIRST_FEATURES.index("likeness")]) * np.log(
-                sizes[1] + 1
-            )
-        return found
+            found[rows, 2] = (1 - _column(own[rows], "same_words")) * np.log(reworded)
+            found[rows, 3] = (1 - _column(own[rows], "likeness")) * np.log(sizes[1] + 1)
+        return _split(found, own[:, FIRST_FEATURES.index("translated_constant")])
+
+
+def _split(features: Floats, translated: Floats) -> Floats:
+    """The columns twice, in the order of `_by_language`, with each row in one of the halves."""
+    return np.hstack([features * (1 - translated[:, None]), features * translated[:, None]])
+
+
+def _column(features: Floats, name: str) -> Floats:
+    place = _ALONE.index(name)
+    return features[:, place] + features[:, place + len(_ALONE)]

@@ -13,7 +13,8 @@ from .wordings import Wording, folded
 _NEGATIONS = frozenset(knowledge("alignment")["negations"].split())
 _TAKEN_FOR_GRANTED = 0.85
 """How far a word counts as matched if only the other term's parent, domain or range has it."""
-_MATCHED = 0.5
+MATCHED = 0.5
+_INITIALS = 0.95
 
 
 class Likeness(NamedTuple):
@@ -40,8 +41,13 @@ class NameFeatures(NamedTuple):
     same_words: float = 0
     same_labels: float = 0
     same_common_word: float = 0
-    """Both are the same single word, by how many senses it has."""
+    """Two concepts are the same single word, by how many senses it has."""
     same_head: float = 0
+    synonyms: float = 0
+    """Each is one word or phrase of WordNet's, and they have a sense in common."""
+    sole_extension: float = 0
+    """One is the other with a modifier, by how few terms of its vocabulary have that head."""
+    heads_differ: float = 0
     words_differ: float = 0
     """Each has a word that the other lacks."""
     marks_differ: float = 0
@@ -69,6 +75,11 @@ class Names:
             self._likenesses[pair] = max(found, key=lambda each: each.score, default=None)
         return self._likenesses[pair]
 
+    def forget(self, words: set[Slot]) -> None:
+        """Compare again the source terms that have these words, whose ties have changed."""
+        stale = {place for place, each in enumerate(self._source.words) if words.intersection(each)}
+        self._likenesses = {k: v for k, v in self._likenesses.items() if k[0] not in stale}
+
     def features(self, pair: TermPair) -> NameFeatures:
         a, b = pair
         agree, differ = self._other_languages(pair)
@@ -89,6 +100,7 @@ class Names:
         )
         same = min(covers) > 0.999 and ours.is_japanese == theirs.is_japanese
         same &= ours.is_literal and theirs.is_literal
+        is_property = source.entities[a].is_property
         senses = len(ours.words[0].senses) if len(ours.words) == 1 else 0
         return NameFeatures(
             likeness=score,
@@ -98,9 +110,15 @@ class Names:
             weakest_word=min(*our_matches, *their_matches),
             same_words=same,
             same_labels=same and ours.name.weight == theirs.name.weight == 1,
-            same_common_word=same * senses / (senses + 3),
+            same_common_word=same * senses / (senses + 3) * (source.entities[a].kind == "concept"),
             same_head=max(same, ties.forward[ours.words[-1]].get(theirs.words[-1], 0)),
-            words_differ=min(our_matches) < _MATCHED and min(their_matches) < _MATCHED,
+            synonyms=not same and self._are_synonyms(pair),
+            sole_extension=max(
+                _extension(ours, our_matches, their_matches, source, is_property),
+                _extension(theirs, their_matches, our_matches, target, is_property),
+            ),
+            heads_differ=score * (1 - min(our_matches[-1], their_matches[-1])) * (not is_property),
+            words_differ=min(our_matches) < MATCHED and min(their_matches) < MATCHED,
             marks_differ=any(_stray_marks(found)),
             directions_differ=score * (ours.backwards != theirs.backwards),
             other_languages_agree=agree,
@@ -144,7 +162,7 @@ class Names:
                 if other in tied:
                     our_matches[i] = max(our_matches[i], tied[other])
                     their_matches[j] = max(their_matches[j], tied[other])
-        if len(ours.words) != len(theirs.words):
+        if len(ours.words) != len(theirs.words) and 0 in our_matches and 0 in their_matches:
             _join(ours, theirs, our_matches, their_matches)
             _join(theirs, ours, their_matches, our_matches)
         if not any(our_matches):
@@ -155,6 +173,9 @@ class Names:
         return Likeness(
             score * ours.weight * theirs.weight, ours, theirs, our_matches, their_matches
         )
+
+    def _are_synonyms(self, pair: TermPair) -> bool:
+        return not self._source.senses[pair[0]].isdisjoint(self._target.senses[pair[1]])
 
     def _shared_names(self, pair: TermPair) -> list[str]:
         """Our names in languages other than English that the other term has too."""
@@ -170,12 +191,28 @@ class Names:
 
 
 def _join(wording: Wording, other: Wording, matches: list[float], others: list[float]) -> None:
-    """Match two words with the one that they are written as: "post code" and "postcode"."""
+    """Match some words with the one that they are written as: "postcode", or "PC"."""
+    initials = "".join(word.text[0] for word in wording.words)
+    for j, word in enumerate(other.words):
+        is_capitalised = len(word.text) > 1 and word.text.upper() in other.name.text
+        if is_capitalised and not others[j] and (i := initials.find(word.text)) >= 0:
+            end = i + len(word.text)
+            matches[i:end] = [max(_INITIALS, match) for match in matches[i:end]]
+            others[j] = _INITIALS
     for i in range(len(wording.words) - 1):
         joined = wording.words[i].text + wording.words[i + 1].text
         for j, word in enumerate(other.words):
             if word.text == joined:
                 matches[i] = matches[i + 1] = others[j] = 1
+
+
+def _extension(
+    wording: Wording, matches: list[float], others: list[float], side: Side, is_property: bool
+) -> float:
+    if sum(match < MATCHED for match in matches) != 1:
+        return 0
+    rivals = side.heads[is_property, wording.words[-1].text]
+    return min(matches[-1], *others) / max(1, rivals)
 
 
 def _forgiven(

@@ -33,6 +33,12 @@ class Side:
             for word in words
         }
         """How much a word says: the fewer terms have it, the more."""
+        self.heads = Counter(
+            (entity.is_property, each[0].words[-1].text)
+            for entity, each in zip(entities, self.wordings, strict=True)
+            if each
+        )
+        """How many properties, and how many other terms, have each word as their head."""
         self.foreign = [
             {(name.language, folded(name.text)) for name in entity.names if name.language != "en"}
             for entity in entities
@@ -60,6 +66,14 @@ class Side:
                     above += [p for p in self.parents[each] if p != place and p not in above]
             found.append(above)
         return found
+
+    @cached_property
+    def senses(self) -> list[set[str]]:
+        """The synsets that each term's names may mean as a whole."""
+        return [
+            {sense.synset for x in each if len(x.words) == 1 for sense in x.words[0].senses[:4]}
+            for each in self.wordings
+        ]
 
     @cached_property
     def surroundings(self) -> list[set[Slot]]:

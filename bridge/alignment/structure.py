@@ -41,6 +41,7 @@ NEIGHBOURS = (
 )
 FEATURES = (
     *(f"{each.name}_{what}" for each in NEIGHBOURS for what in ("agree", "differ")),
+    *(f"{each.name}_nest" for each in NEIGHBOURS if each.is_inherited),
     "few_share_the_place",
     "one_above_the_other",
 )
@@ -76,14 +77,15 @@ class Structure:
         how often it agrees among the likely matches of these two.
         """
         likely = np.array([self._chances.get(pair, 0) for pair in pairs])
-        columns, rarest = [], np.zeros(len(pairs))
+        columns, nesting, rarest = [], [], np.zeros(len(pairs))
         for each in NEIGHBOURS:
             applies, agree, nested, rare = self._agreement(each, pairs).T
             usual = (likely @ agree + 1) / (likely @ applies + 3)
             usually_nested = (likely @ nested + 1) / (likely @ applies + 3)
             columns += [agree * usual, (applies - nested) * -np.log(1 - usually_nested)]
+            nesting += [(nested - agree) * usually_nested] * each.is_inherited
             rarest = np.maximum(rarest, rare * usual)
-        return np.column_stack([*columns, rarest, list(map(self._one_above, pairs))])
+        return np.column_stack([*columns, *nesting, rarest, list(map(self._one_above, pairs))])
 
     def evidence(self, pair: TermPair) -> Iterator[str]:
         for each in NEIGHBOURS:

@@ -1,6 +1,7 @@
 """Which words of one vocabulary are near which words of the other."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -16,7 +17,9 @@ from ..mapping.labels.spelling import Speller
 KIND_OF = "is a kind of"
 
 _SPELLINGS = [(re.compile(old), new) for old, new in knowledge("alignment")["spellings"]]
+_HEPBURN = knowledge("alignment")["hepburn"]
 _SAME = Affinity(1, "is")
+_DERIVED = Affinity(0.72, "is derived like")
 _LEAST = 0.3
 _BETWEEN_JAPANESE = 0.85
 """Two Japanese words that share a translation are not always synonyms."""
@@ -28,6 +31,15 @@ def american(word: str) -> str:
     for pattern, spelling in _SPELLINGS:
         word = pattern.sub(spelling, word)
     return word
+
+
+def hepburn(kana: str) -> str:
+    """Kana in Roman letters, with long vowels unmarked."""
+    names = (unicodedata.name(character, "").lower().split() for character in kana)
+    letters = "".join("+" * ("small" in name) + name[-1] for name in names if "letter" in name)
+    for pattern, spelling in _HEPBURN:
+        letters = re.sub(pattern, spelling, letters)
+    return letters
 
 
 class Ties:
@@ -45,6 +57,9 @@ class Ties:
             self._keep(word, other, affinity, (word, other))
         for word, other, affinity in self._found(theirs, ours):
             self._keep(other, word, affinity, (word, other))
+
+    def add(self, ours: Slot, theirs: Slot, affinity: Affinity) -> None:
+        self._keep(ours, theirs, affinity, (ours, theirs))
 
     def _keep(self, ours: Slot, theirs: Slot, affinity: Affinity, key: tuple[Slot, Slot]) -> None:
         if affinity.strength > self.forward[ours].get(theirs, _LEAST):
@@ -79,12 +94,27 @@ class Ties:
     def _around(self, word: Slot, speller: Speller) -> dict[str, Affinity]:
         if word.text.isdecimal():
             return {word.text: _SAME}
+        romanised = dict.fromkeys(self._romanised(word), Affinity(0.9, "is read as"))
         if not word.words:
-            return speller.guess(word.text)
+            return speller.guess(word.text) | romanised
         around = {american(k): v for k, v in sorted(self._thesaurus.around(word).items(), key=_by)}
+        if word.text.endswith("ing") and self._lexicon.senses(word.text):
+            # Mapping is not a map.
+            around |= {k: _DERIVED for k, v in around.items() if v.how == "is a form of"}
+        elif word.text.isascii() and not self._lexicon.word(word.text) and len(around) == 1:
+            around = {
+                american(k): v for k, v in speller.guess(word.text, most=0.85).items()
+            } | around
         for sense in word.senses[:3]:
             around[sense.synset] = Affinity(0.6 + 0.3 * sense.chance, "means")
-        return around
+        return romanised | around
+
+    def _romanised(self, word: Slot) -> Iterator[str]:
+        """English has no word for some things, and spells out the Japanese: 季語 is a kigo."""
+        entry = None if word.text.isascii() else self._lexicon.entry(word.text)
+        for reading in entry.readings[:2] if entry else ():
+            if len(letters := hepburn(reading)) > 3 and not self._lexicon.word(letters):
+                yield american(letters)
 
     def _spelt_alike(self, word: str, other: str) -> Affinity:
         """Technical words that no dictionary has still share a stem: epididymal, epididymis."""

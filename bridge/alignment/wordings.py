@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile
 
 from ..data import knowledge
 from ..extract.rdf.names import JAPANESE, language
@@ -26,6 +27,10 @@ _DIGITS = re.compile(r"(\d+)(?:st|nd|rd|th)?")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _JAPANESE_RUN = re.compile(f"[{JAPANESE}]+")
 _KATAKANA = re.compile("[\u30a1-\u30fc]{4,}")
+_CHOICE = re.compile(r"\s*/\s*|(?<![\u30a1-\u30fc])・|・(?![\u30a1-\u30fc])|または|又は")
+_JOINER = re.compile("|".join([*_NAMING["joiners"].split(), r"[()\[\]]"]))
+_SYLLABLE = re.compile("[\u3041-\u3096]")
+_ONE_CHOICE = 0.9
 _WITHOUT_ASIDE = 0.97
 _REWORDED = 0.95
 _LONGEST = 200
@@ -94,6 +99,8 @@ class WordReader:
     def _of_name(self, name: TermName, text: str, entity: Entity) -> Iterator[Wording]:
         forms = {text: 1.0}
         forms.setdefault(_ASIDE.sub("", text), _WITHOUT_ASIDE)
+        if len(choices := _CHOICE.split(_ASIDE.sub("", text))) > 1:
+            forms |= dict.fromkeys(filter(None, choices), _ONE_CHOICE)
         if not entity.is_property:
             forms = {_ENDING.sub("", form): weight for form, weight in forms.items()} | {
                 form: weight * _REWORDED for form, weight in forms.items() if _ENDING.search(form)
@@ -124,28 +131,34 @@ class WordReader:
     def _english_word(self, word: str) -> tuple[Slot, ...]:
         if word.isdecimal() or word in _NUMBERS:
             return (self._english.slot(_NUMBERS.get(word) or word.lstrip("0") or "0"),)
+        lexicon = self._analyser.lexicon
+        if word.endswith("s") and not lexicon.senses(word) and lexicon.senses(word[:-1], "v"):
+            word = word[:-1]  # "Writes" is no plural of "writ".
         is_short_for = self._english.name([word]) if len(word) > 2 else (word,)
         return tuple(map(self._english.slot, is_short_for))
 
     def _reworded(self, text: str) -> Iterator[tuple[tuple[Slot, ...], float]]:
         """As one word of WordNet's, as a synonym of several words, or with a compound split."""
-        words = tokens(text)
+        words = list(dropwhile(_GRAMMAR.__contains__, tokens(text)))
         if len(words) > 3 or _DIGITS.search(text) or any(len(word) < 2 for word in words):
             return
         if len(words) > 1 and not self._analyser.lexicon.word(" ".join(words)):
             return
-        analysis = self._analyser.analyse(text)
+        analysis = self._analyser.analyse(" ".join(words))
         for phrase in () if analysis.measured else analysis.phrases:
             yield self._shared(phrase.content), phrase.weight
 
     def _japanese_words(self, text: str) -> list[tuple[tuple[Slot, ...], float, bool, bool]]:
         numbers = tuple(word for digits in _DIGITS.findall(text) for word in self._word(digits))
         found = []
-        for phrase in self._analyser.analyse(re.sub(r"[()\[\]]", " ", text)).phrases:
+        for phrase in self._analyser.analyse(_JOINER.sub("・", text).strip("・")).phrases:
             words = [part for word in self._shared(phrase.content) for part in self._loans(word)]
+            words = [word for word in words if not _SYLLABLE.fullmatch(word.text)]
             backwards = phrase.words[-1] in _BACKWARDS
             found.append(((*numbers, *words), phrase.weight, not phrase.source, backwards))
-        return found or [((Slot(text, {}),), 1, True, False)]
+        if not found or (_KATAKANA.fullmatch(text) and not self._analyser.japanese.headword(text)):
+            found.append(((self._analyser.japanese.slot(text),), 1, True, False))
+        return found
 
     def _shared(self, words: Iterable[Slot]) -> tuple[Slot, ...]:
         """The same object for an English word, whether it is a name's or a translation's."""
