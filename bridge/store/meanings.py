@@ -2,13 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode
 
 from ..extract.model import Field, Label, Value
 from ..extract.rdf.terms import LABEL, SKOS, TYPE, XHTML, Node, Term, abbreviate
+from ..extract.values import kind_of
+from ..lexicon import Lexicon
 from ..lexicon.vocabulary import split_iri
 from ..mapping import Mapper, Mapping, Question
 from ..mapping.model import Role
@@ -37,11 +39,12 @@ def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Co
         if field.label.role == "class":
             continue
         groups: dict[str, list[Value]] = defaultdict(list)
-        supposed = typical(mapping.rows, mapper.lexicon) if mapping.is_name else set()
+        supposed = {key for kind in mapping.row_kinds for key in typical(kind, mapper.lexicon)}
+        denoted = _denoted(mapping, mapper.lexicon)
         for value in field.values:
             if value.text:
                 named = types.get(value.subject, supposed) if mapping.is_name else ()
-                groups[" ".join(sorted({*mapping.denotes, *named}))].append(value)
+                groups[" ".join(sorted({*denoted(value.text), *named}))].append(value)
         for denotes, values in groups.items():
             cells = [
                 (value.text, scope.term(value.subject).strip("<>"), value.row, value.column)
@@ -50,6 +53,16 @@ def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Co
             folded = "\n".join(fold(value.text) for value in values)
             text = json.dumps(cells, ensure_ascii=False)
             yield Column(folded, denotes, field.label.text, field.part, text)
+
+
+def _denoted(mapping: Mapping, lexicon: Lexicon) -> Callable[[str], Collection[str]]:
+    """What each of a column's values is. An owner or an author may be a firm, as its name shows."""
+    person = typical("person", lexicon)
+    others = {key for key in mapping.denotes if person.isdisjoint(lexicon.ancestors(key))}
+    if len(others) == len(mapping.denotes):
+        return lambda text: mapping.denotes
+    firm = others | typical("organization", lexicon)
+    return lambda text: firm if kind_of(text) in ("organization", "facility") else mapping.denotes
 
 
 @lru_cache(10_000)

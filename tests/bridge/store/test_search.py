@@ -117,3 +117,27 @@ def test_a_cell_with_a_heading_and_a_class_is_found_once(store, example):
 def test_a_list_of_people_needs_no_class(store, write, table, header):
     store.index([write("a.html", table(header, ["山崎", "1970-01-01"]))])
     assert [hit.heading for hit in store.search("山崎", "person")] == header[:1]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "text", "concept", "other"),
+    [
+        (
+            ["名称", "所在地", "蔵書数"],
+            ["中央図書館", "港区1-1", "9000"],
+            "中央",
+            "place",
+            "person",
+        ),
+        (["Name", "Owner"], ["Birch House", "株式会社見本"], "見本", "organization", "person"),
+        (["曲名", "作曲者"], ["春の歌", "川崎"], "川崎", "person", "place"),
+    ],
+)
+def test_the_rows_type_and_the_value_itself_say_what_it_is(
+    tmp_path, table, header, row, text, concept, other
+):
+    (tmp_path / "page.html").write_text(table(header, row), "utf-8")
+    with Store(tmp_path / "store") as store:
+        store.index([tmp_path / "page.html"])
+        assert len(list(store.search(text, concept))) == 1
+        assert not list(store.search(text, other))
