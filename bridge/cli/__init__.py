@@ -21,6 +21,7 @@ COMMANDS = (
     "records",
     "extract",
     "map",
+    "align",
     "reason",
     "explain",
     "ontology",

@@ -1,12 +1,14 @@
 """`kakehashi enrich`."""
 
+import os
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from ..extract.options import Options
 from ..settings import Settings
-from .inputs import Batch, input_arguments, output_options, reading_options
+from .inputs import Batch, input_arguments, jobs_option, output_options, reading_options
 from .outputs import guard_outputs
 from .settings import settings_options
 
@@ -17,6 +19,7 @@ from .settings import settings_options
 @click.option("--report", metavar="FILE", help="Also write an HTML page to review the readings in.")
 @click.option("--sssom", metavar="FILE", help="Also write the readings as SSSOM, for --mappings.")
 @click.option("-q", "--quiet", is_flag=True, help="Print no summary.")
+@jobs_option
 @settings_options
 @reading_options
 def command(
@@ -26,6 +29,7 @@ def command(
     report: str | None,
     sssom: str | None,
     quiet: bool,
+    jobs: int,
     settings: Settings,
     options: Options,
 ) -> None:
@@ -35,31 +39,29 @@ def command(
     input.
     """
     from ..display.summary import summary
-    from ..mapping import Mappings
-    from ..output.graphs import write
+    from ..mapping.review.export import write_sssom
     from ..pipeline.enricher import Enricher
+    from ..pipeline.merging import write_documents
+    from ..pipeline.tally import Tally, finish
 
     # `--sssom` keeps the decisions of `--mappings`, so it alone may write over that file.
     guard_outputs([output, report], inputs, settings=settings, options=options, updates=sssom)
+    if report and jobs > 1:
+        raise click.UsageError("--report needs every input in one process: leave out --jobs")
     enricher = Enricher(settings)
-    batch = Batch(inputs, lambda name: enricher.read(name, options))
-    results = list(batch)
-    graphs = enricher.graphs(results)
-    write(graphs, output, format)
-    mappings = Mappings(mapping for result in results for mapping in result.mappings)
+    alone = len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112
+    work = partial(finish, enricher, options, alone=alone, keep=bool(report))
+    batch, tally = Batch(inputs, work, jobs), Tally(keep_uses=bool(sssom))
+    documents, several = map(tally.add, batch), len(batch.names) > 1
+    counts = write_documents(documents, output, format, several=several, settings=settings)
     if sssom:
-        from ..mapping.review.export import write_sssom
-        from ..mapping.review.uses import label_uses
-
-        uses = [use for result in results for use in label_uses(result)]
-        write_sssom(uses, enricher.mapper.review, sssom)
+        write_sssom(tally.uses, enricher.mapper.review, sssom)
     if report:
         from ..display import write_report
 
-        write_report(results, report)
+        write_report(tally.results, report)
     if not quiet:
-        counts = (sum(len(triples) for _, triples in graphs[n::3]) for n in range(3))
-        if readings := summary(mappings, enricher.mapper.lexicon):
+        if readings := summary(tally.mappings, enricher.mapper.lexicon):
             click.echo(readings, err=True)
         click.echo(
             "{:,} triples stated, {:,} from mapping, {:,} inferred".format(*counts), err=True

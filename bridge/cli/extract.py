@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import click
 
-from ..extract.model import Extraction
 from ..extract.options import Options
 from .inputs import Batch, input_arguments, output_options, reading_options
 from .outputs import guard_outputs
@@ -22,19 +21,11 @@ def command(
     An INPUT is an HTML, XHTML, CSV, TSV, xlsx or RDF file, a folder, a URL, or - for standard
     input.
     """
-    from pyoxigraph import NamedNode
-
-    from ..extract.reader import read
-    from ..extract.sources.loading import load
-    from ..output.graphs import write
-
-    def extracted(name: str) -> Extraction:
-        found = read(load(name, options), options)
-        if not found.triples:
-            found.warn("nothing to extract; --verbose says what was skipped")
-        return found
+    from ..pipeline.document_graph import DocumentGraph
+    from ..pipeline.extracting import extracted
+    from ..pipeline.merging import write_documents
 
     guard_outputs([output], inputs, options=options)
-    batch = Batch(inputs, extracted)
-    write(((NamedNode(found.base), found.triples) for found in batch), output, format)
+    batch = Batch(inputs, lambda name: DocumentGraph(extracted(name, options)))
+    write_documents(batch, output, format, several=len(batch.names) > 1)
     batch.finish()

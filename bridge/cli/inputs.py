@@ -4,13 +4,13 @@ import dataclasses
 import functools
 import logging
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import click
 
 from ..data import EXAMPLE
-from ..extract.errors import InputError, LimitError
+from ..extract.errors import InputError, KakehashiError, LimitError
 from ..extract.options import DEFAULTS, Options
 from ..extract.sources.formats import FORMATS, RDF_FORMATS
 from ..output.progress import progress
@@ -39,6 +39,16 @@ verbose_option = click.option(
 
 example_option = click.option(
     "--example", is_flag=True, help="Read the example page that Kakehashi ships."
+)
+
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    help="Work on this many inputs at once, each in a process.",
 )
 
 _READING = (
@@ -185,25 +195,35 @@ class Batch(Generic[T]):
     """The results of some work on each input. A bad input is reported and the rest go on.
 
     If every input fails, iterating ends the command with status 2, before `-o` replaces anything.
-    Otherwise call `finish` once the results are written.
+    Otherwise call `finish` once the results are written. With several `jobs`, the work and its
+    results must be picklable.
     """
 
-    def __init__(self, inputs: Sequence[str], work: Callable[[str], T]) -> None:
-        self._inputs = inputs
+    def __init__(self, inputs: Sequence[str], work: Callable[[str], T], jobs: int = 1) -> None:
         self._work = work
+        self._jobs = jobs
         self.done = 0
         self.failed = 0
+        self.names = list(self._files(inputs))
+        """The inputs, with each folder's files in its place."""
 
     def __iter__(self) -> Iterator[T]:
-        names = list(self._files())
-        for name in progress(names, "files") if len(names) > 1 else names:
-            try:
-                result = self._work(name)
-            except (InputError, LimitError) as error:
-                self._report(error)
+        from .jobs import attempt, in_processes
+
+        outcomes: Iterable[T | KakehashiError] = (attempt(self._work, n) for n in self.names)
+        if len(self.names) > 1:
+            if self._jobs > 1:
+                outcomes = in_processes(self._work, self.names, self._jobs)
+            outcomes = progress(outcomes, "files", len(self.names))
+        for outcome in outcomes:
+            if isinstance(outcome, InputError | LimitError):
+                self._report(outcome)
+            elif isinstance(outcome, KakehashiError):
+                raise outcome
             else:
                 self.done += 1
-                yield result
+                yield outcome
+            del outcome  # A big table need not wait in memory while the next is read.
         if self.failed and not self.done:
             sys.exit(2)
 
@@ -213,10 +233,10 @@ class Batch(Generic[T]):
             click.echo(f"{self.failed} of {self.failed + self.done} inputs failed", err=True)
             sys.exit(1)
 
-    def _files(self) -> Iterator[str]:
+    def _files(self, inputs: Sequence[str]) -> Iterator[str]:
         from ..extract.sources.loading import expand
 
-        for given in self._inputs:
+        for given in inputs:
             try:
                 yield from expand([given])
             except InputError as error:

@@ -1,35 +1,32 @@
 """Writing triples in the six RDF syntaxes, so that other parsers read back the same graph."""
 
-import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 import pyoxigraph
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+from pyoxigraph import NamedNode, RdfFormat
 
 from ..extract.errors import UsageError
-from ..extract.rdf.parsing import SYNTAXES
-from ..extract.rdf.terms import LABEL, PREFIXES, RDF, TYPE, XSD, Node, Term, Triple
-from ..extract.rdf.xmlnames import NAME
+from ..extract.rdf.terms import PREFIXES, Triple
 from ..extract.sources.formats import EXTENSIONS, RDF_FORMATS
-from .files import replacing
+from .files import Destination, replacing
+from .numbered import NumberedTriples
+from .turtle import Turtle, lines
 
 Graphs: TypeAlias = Iterable[tuple[NamedNode | None, Iterable[Triple]]]
+Parts: TypeAlias = Iterable[tuple[str, NumberedTriples]]
+"""Triples to write as they come, each lot with its graph's term, or "" for the default graph."""
+
+QUAD_FORMATS = ("nq", "trig")
 
 _EXTENSIONS = {**EXTENSIONS, ".xml": "xml", ".owl": "xml", ".json": "jsonld"}
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-# pyoxigraph makes an element name of a class even where it is none, but leaves this alone.
-_TYPE_IN_FULL = RDF("type-in-full")
-_STRING = XSD("string")
 
 
 def write(
     graphs: Graphs,
-    output: str | os.PathLike[str] | None = None,
+    output: Destination = None,
     format: str | None = None,
     *,
     prefixes: Mapping[str, str] = PREFIXES,
@@ -43,7 +40,7 @@ def write(
         dump(graphs, stream, format, prefixes=prefixes)
 
 
-def output_format(output: str | os.PathLike[str] | None, format: str | None) -> str:
+def output_format(output: Destination, format: str | None) -> str:
     """The syntax that `write` will use."""
     if format is None:
         implied = _EXTENSIONS.get(Path(output or "").suffix.lower())
@@ -57,111 +54,47 @@ def dump(
     graphs: Graphs, stream: BinaryIO, format: str, *, prefixes: Mapping[str, str] = PREFIXES
 ) -> None:
     """As `write`, to an open stream."""
+    merged: dict[str, list[Iterable[Triple]]] = {}
+    for name, triples in graphs:
+        merged.setdefault(str(name) if name and format in QUAD_FORMATS else "", []).append(triples)
+    parts = [(name, NumberedTriples.of(chain(*each))) for name, each in merged.items()]
+    dump_parts(parts, stream, format, prefixes=prefixes)
+
+
+def dump_parts(
+    parts: Parts, stream: BinaryIO, format: str, *, prefixes: Mapping[str, str] = PREFIXES
+) -> None:
+    """Write triples without holding them.
+
+    The prefixes come first, so only for a list of parts can the unused ones be left out.
+    """
+    if isinstance(parts, list) and format in ("ttl", "trig", "xml"):
+        prefixes = Turtle(prefixes).needed_by(triples for _, triples in parts)
+    parts = _flushing(parts, stream)
     if format in ("nt", "nq"):
-        _write_lines(graphs, stream, named=format == "nq")
-        return
-    if format != "trig":
-        graphs = [(None, chain.from_iterable(triples for _, triples in graphs))]
-    merged: dict[NamedNode | None, dict[Triple, None]] = {}
-    for name, triples in graphs:
-        merged.setdefault(name, {}).update(dict.fromkeys(triples))
-    quads = (
-        Quad(*triple, name) for name, triples in merged.items() for triple in _grouped(triples)
-    )
-    if format == "jsonld":
-        stream.write(_serialized(quads, format, {}) + b"\n")
-        return
-    used = _used(prefixes, chain.from_iterable(merged.values()))
-    if format == "xml":
-        document = _serialized(map(_fit_for_xml, quads), format, used)
-        document = document.replace(b"<rdf:type-in-full ", b"<rdf:type ")
-        # An XML parser would read a bare carriage return as a line feed.
-        stream.write(document.replace(b"\r", b"&#13;") + b"\n")
+        for name, triples in parts:
+            stream.writelines(lines(triples, name))
+    elif format in ("ttl", "trig"):
+        turtle = Turtle(prefixes)
+        before = turtle.header() + b"\n" if prefixes else b""
+        for name, triples in parts:
+            stream.write(before)
+            stream.writelines(turtle.statements(triples, name))
+            before = b"\n"
+    elif format == "xml":
+        from .rdfxml import write_rdfxml
+
+        write_rdfxml((triples for _, triples in parts), stream, prefixes)
     else:
-        stream.write(_spaced(_serialized(quads, format, used)))
+        blocks = (block for _, triples in parts for block in lines(triples))
+        parsers = (pyoxigraph.parse(block, RdfFormat.N_TRIPLES, lenient=True) for block in blocks)
+        pyoxigraph.serialize(chain.from_iterable(parsers), stream, RdfFormat.JSON_LD)
+        stream.write(b"\n")
 
 
-def _write_lines(graphs: Graphs, stream: BinaryIO, *, named: bool) -> None:
-    # Hashes of the lines take far less memory than the lines; 128 bits make a clash unthinkable.
-    seen: set[int] = set()
-    for name, triples in graphs:
-        end = f" {name} .\n" if named and name else " .\n"
-        lines = (f"{s} {p} {o}{end}" for s, p, o in triples)
-        while batch := list(islice(lines, 4096)):
-            fresh = []
-            for line in batch:
-                key = (hash(line) << 64) + hash(line + " ")
-                if key not in seen:
-                    seen.add(key)
-                    fresh.append(line)
-            stream.write("".join(fresh).encode())
-
-
-def _serialized(quads: Iterable[Quad], format: str, prefixes: dict[str, str]) -> bytes:
-    return pyoxigraph.serialize(quads, format=SYNTAXES[format], prefixes=prefixes) or b""
-
-
-def _grouped(triples: Iterable[Triple]) -> Iterator[Triple]:
-    """Each subject's triples together, its types and labels first, and otherwise as they came."""
-    subjects: dict[Node, list[Triple]] = {}
-    for triple in triples:
-        subjects.setdefault(triple[0], []).append(triple)
-    for group in subjects.values():
-        order = {TYPE: 0, LABEL: 1}
-        yield from sorted(group, key=lambda triple: order.setdefault(triple[1], len(order)))
-
-
-def _used(prefixes: Mapping[str, str], triples: Iterable[Triple]) -> dict[str, str]:
-    terms: set[Term] = set()
-    for subject, predicate, term in triples:
-        terms.add(subject)
-        if predicate != TYPE:
-            terms.add(predicate)
-        if not isinstance(term, Literal):
-            terms.add(term)
-        elif not term.language and term.datatype != _STRING:
-            terms.add(term.datatype)
-    iris = [term.value for term in terms]
-    lines = "\n" + "\n".join(iris)
-    # rdflib cannot read a prefixed name that ends in a full stop.
-    dotted = [iri for iri in iris if iri.endswith(".")]
-    return {
-        prefix: str(namespace)
-        for prefix, namespace in prefixes.items()
-        if f"\n{namespace}" in lines and not any(iri.startswith(namespace) for iri in dotted)
-    }
-
-
-def _spaced(turtle: bytes) -> bytes:
-    """Sorted prefixes, and an empty line before each subject. No literal holds a raw line break."""
-    start = re.match(rb"(?:@prefix .*\n)*", turtle)
-    head = start[0] if start else b""
-    body = re.sub(rb"(?<= \.\n)(?=[^}])|(?<=\n}\n)(?=.)", b"\n", turtle[len(head) :])
-    body = re.sub(rb"\n(\t+)", lambda tabs: b"\n" + b"    " * len(tabs[1]), body)
-    return b"".join(sorted(head.splitlines(keepends=True))) + b"\n" * bool(head) + body
-
-
-def _fit_for_xml(quad: Quad) -> Quad:
-    subject, predicate, term = quad.subject, quad.predicate, quad.object
-    if isinstance(term, Literal) and (control := _NOT_XML.search(term.value)):
-        raise UsageError(
-            f"RDF/XML cannot hold the character U+{ord(control[0]):04X} in a value of "
-            f"{predicate}: choose another format"
-        )
-    if not _ends_in_name(predicate.value):
-        raise UsageError(
-            f"RDF/XML cannot hold the property {predicate}, which does not end in an XML name: "
-            "choose another format"
-        )
-    if predicate == TYPE and isinstance(term, NamedNode) and not _ends_in_name(term.value):
-        predicate = _TYPE_IN_FULL
-    if isinstance(subject, BlankNode) and not NAME.fullmatch(subject.value):
-        subject = BlankNode(f"x{subject.value.encode().hex()}")
-    if isinstance(term, BlankNode) and not NAME.fullmatch(term.value):
-        term = BlankNode(f"x{term.value.encode().hex()}")
-    return Quad(subject, predicate, term)
-
-
-@lru_cache(maxsize=4096)
-def _ends_in_name(iri: str) -> bool:
-    return bool(NAME.fullmatch(re.split(r"[^-.\w\x80-\U0010ffff]", iri)[-1].lstrip("-.0123456789")))
+def _flushing(parts: Parts, stream: BinaryIO) -> Iterator[tuple[str, NumberedTriples]]:
+    """The parts that have triples. A reader gets each one while the next is being made."""
+    for name, triples in parts:
+        if len(triples):
+            yield name, triples
+            stream.flush()

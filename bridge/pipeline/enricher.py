@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Sequence
+from functools import cache
 from typing import Unpack
 
 from pyoxigraph import NamedNode
 
-from ..extract.errors import LimitError
-from ..extract.model import Extraction, log
+from ..extract.model import Extraction
 from ..extract.options import DEFAULTS, Options
-from ..extract.rdf.graph_names import GraphNames
-from ..extract.rdf.terms import OWL, RDFS, TYPE, Triple
-from ..extract.reader import read
-from ..extract.sources.loading import Input, load
+from ..extract.rdf.terms import Triple
+from ..extract.sources.loading import Input
+from ..mapping.foreign import only_defines_terms
 from ..mapping.mapper import mapper_for
-from ..reasoning import materialise
+from ..reasoning import DEFAULT_LIMIT
 from ..settings import Arguments, Settings, separate
 from .enrichment import Enrichment
+from .extracting import extracted
 from .labelling import read_labels
+from .merging import joint_consequences
 
 _CLASHES_SHOWN = 5
-_RDFS_AXIOMS = {RDFS(name) for name in ("subClassOf", "subPropertyOf", "domain", "range")}
 
 
 class Enricher:
@@ -33,34 +34,37 @@ class Enricher:
 
     def enrich(self, extraction: Extraction, options: Options = DEFAULTS) -> Enrichment:
         labels = read_labels(extraction, self.mapper, self.settings, options)
-        try:
-            closure = materialise(
-                [*extraction.triples, *labels.axioms.triples],
-                engine=self.settings.engine,
-                limit=self.settings.limit,
-            )
-        except LimitError as error:
-            raise LimitError(f"{extraction.name}: {error}") from None
-        for clash in closure.clashes[:_CLASHES_SHOWN]:
-            extraction.warn(f"inconsistent by {clash}")
-        if len(closure.clashes) > _CLASHES_SHOWN:
-            extraction.warn(f"{len(closure.clashes) - _CLASHES_SHOWN} more inconsistencies")
-        return Enrichment(
+        result = Enrichment(
             extraction,
             labels.fields,
             labels.mappings,
             labels.row_types,
             self.mapper,
             labels.axioms,
-            closure,
+            self.settings,
         )
+        for clash in result.clashes[:_CLASHES_SHOWN]:
+            extraction.warn(f"inconsistent by {clash}")
+        if len(result.clashes) > _CLASHES_SHOWN:
+            extraction.warn(f"{len(result.clashes) - _CLASHES_SHOWN} more inconsistencies")
+        # The default limit guards memory, which writing by columns does not use.
+        if self.settings.limit != DEFAULT_LIMIT:
+            result.check_size(self.settings.limit)
+        return result
 
-    def read(self, source: Input, options: Options) -> Enrichment:
-        """Extract a document and enrich it."""
-        found = read(load(source, options), options)
-        if not found.triples:
-            found.warn("nothing to extract; --verbose says what was skipped")
+    def read(self, source: Input, options: Options, *, alone: bool = False) -> Enrichment:
+        """Extract a document and enrich it. It is `alone` if no other input could need it."""
+        found = extracted(source, options)
+        if alone and not found.fields and only_defines_terms(found.statements):
+            found.warn(
+                "it only defines terms, so it has no labels to map; "
+                "`kakehashi align` links one vocabulary to another"
+            )
         return self.enrich(found, options)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """In another process, the same settings give one enricher for all of its tasks."""
+        return _enricher_for, (pickle.dumps(self.settings),)
 
     def graphs(self, results: Sequence[Enrichment]) -> list[tuple[NamedNode, list[Triple]]]:
         """The named graphs of several documents, with what follows from them only together.
@@ -68,29 +72,16 @@ class Enricher:
         That takes one more closure, so it is done only where a document has axioms of its own.
         """
         graphs = [graph for result in results for graph in result.graphs()]
-        said = (triple for result in results for triple in result.extraction.statements)
-        if len(results) < 2 or not any(map(_is_axiom, said)):
+        documents = [result.document_graph for result in results]
+        if len(results) < 2 or not any(document.states_axioms for document in documents):
             return graphs
-        known = (triple for _, triples in graphs for triple in triples)
-        closure = materialise(known, engine=self.settings.engine, limit=self.settings.limit)
-        if closure.clashes and not any(result.clashes for result in results):
-            log.warning("the inputs together are inconsistent by %s", closure.clashes[0])
-        names = [NamedNode(GraphNames.of(each.extraction.base).inferred) for each in results]
-        homes = {
-            subject: name
-            for name, result in zip(names, results, strict=True)
-            for subject, _, _ in result.extraction.triples
-        }
-        joint: dict[NamedNode, list[Triple]] = {}
-        for triple in closure.inferred():
-            joint.setdefault(homes.get(triple[0], names[0]), []).append(triple)
+        joint = joint_consequences(lambda: documents, self.settings)
         return [(name, [*triples, *joint.pop(name, ())]) for name, triples in graphs]
 
 
-def _is_axiom(triple: Triple) -> bool:
-    _, predicate, value = triple
-    term = value if predicate == TYPE else predicate
-    return isinstance(term, NamedNode) and (term.value.startswith(OWL) or term in _RDFS_AXIOMS)
+@cache
+def _enricher_for(settings: bytes) -> Enricher:
+    return Enricher(pickle.loads(settings))
 
 
 def enrich(source: Input, **arguments: Unpack[Arguments]) -> Enrichment:
@@ -104,4 +95,4 @@ def enrich(source: Input, **arguments: Unpack[Arguments]) -> Enrichment:
     ['夏目漱石']
     """
     options, settings = separate(arguments)
-    return Enricher(settings).read(source, options)
+    return Enricher(settings).read(source, options, alone=True)

@@ -5,25 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import NamedNode
 
-from ..extract.model import Extraction, Field, Origin, Value
+from ..extract.errors import LimitError
+from ..extract.model import Extraction, Field, Origin, Value, uncollected
 from ..extract.rdf.graph_names import GraphNames
 from ..extract.rdf.terms import Triple
 from ..mapping import Mapper, Mappings
 from ..mapping.axioms.document import Axioms
+from ..output.files import Destination
 from ..output.views import view
-from ..reasoning import Clash, Proof
+from ..reasoning import Clash, Proof, materialise
 from ..settings import Settings
+from .batches import INFERRED
+from .descriptions import Descriptions
+from .document_graph import DocumentGraph, TripleCounts
 from .labelling import RowType
+from .merging import write_documents
 
 if TYPE_CHECKING:
     import rdflib
 
-    from ..query import Results
+    from ..query import Dataset, Results
     from ..reasoning import Closure
     from .explaining import TermLike
 
@@ -42,7 +49,7 @@ class Enrichment:
     mapper: Mapper
     """What read the labels."""
     _axioms: Axioms
-    _closure: Closure
+    _settings: Settings
 
     def __repr__(self) -> str:
         return f"<Enrichment of {self.extraction.name}: {len(self.mappings)} labels>"
@@ -55,16 +62,65 @@ class Enrichment:
 
     @cached_property
     def inferred(self) -> list[Triple]:
-        return list(self._closure.inferred())
+        self.check_size(self._settings.limit)
+        with uncollected():
+            return list(self.document_graph.triples(INFERRED))
+
+    @property
+    def counts(self) -> TripleCounts:
+        """The numbers of stated, mapping and inferred triples, found without listing them."""
+        return self.document_graph.counts
 
     @property
     def clashes(self) -> Sequence[Clash]:
         """The inconsistencies that reasoning found."""
-        return self._closure.clashes
+        return () if self.is_by_columns else self.closure.clashes
+
+    @cached_property
+    def is_by_columns(self) -> bool:
+        """Whether the axioms are only a taxonomy, so that the general reasoner is not needed."""
+        return self._settings.engine == "native" and self._said.close_by_columns()
+
+    @cached_property
+    def _said(self) -> DocumentGraph:
+        return DocumentGraph(self.extraction, self._axioms.notes, self._axioms.restatements)
+
+    @cached_property
+    def document_graph(self) -> DocumentGraph:
+        """The three graphs, in the form that is written."""
+        if not self.is_by_columns:
+            self._said.close_with(self.closure)
+        return self._said
+
+    @cached_property
+    def closure(self) -> Closure:
+        """The general reasoner's result."""
+        triples = chain(self.extraction.triples, self._axioms.triples)
+        try:
+            return materialise(triples, engine=self._settings.engine, limit=self._settings.limit)
+        except LimitError as error:
+            raise LimitError(f"{self.extraction.name}: {error}") from None
+
+    def check_size(self, limit: int) -> None:
+        """Raise `LimitError` if there are more triples than this."""
+        if sum(self.counts) > limit:
+            raise LimitError(
+                f"{self.extraction.name}: the closure has more than the limit of {limit:,} "
+                "triples; --limit raises it"
+            )
+
+    def write(self, output: Destination = None, format: str | None = None) -> None:
+        """Write all the triples to a file or standard output, as `kakehashi enrich` does.
+
+        The format is "ttl", "nt", "nq", "trig", "xml" or "jsonld", by default as the file's
+        extension says. Unlike `graph`, this does not hold the triples in memory.
+        """
+        write_documents([self.document_graph], output, format, several=False)
 
     def graphs(self) -> list[tuple[NamedNode, list[Triple]]]:
         """The stated, the mapping and the inferred triples, under their graphs' names."""
         names = GraphNames.of(self.extraction.base)
+        self.check_size(self._settings.limit)
         return [
             (NamedNode(names.stated), self.extraction.triples),
             (NamedNode(names.mapping), self.axioms),
@@ -78,11 +134,17 @@ class Enrichment:
 
         return to_graph(triple for _, triples in self.graphs() for triple in triples)
 
+    @cached_property
+    def _dataset(self) -> Dataset:
+        from .querying import dataset_of
+
+        return dataset_of(self.graphs(), [self.extraction])
+
     def query(self, query: str | PathLike[str], *, syntax: str | None = None) -> Results:
         """Ask in SPARQL, RDQL or SquishQL. The usual prefixes are predefined."""
         from ..query import ask
 
-        return ask(query, self.graphs(), syntax=syntax)
+        return ask(query, self._dataset, syntax=syntax)
 
     def explain(self, subject: TermLike, predicate: TermLike, value: TermLike) -> Proof | None:
         """Why a triple holds, down to the mapping's evidence and the cell; None if it does not.
@@ -91,14 +153,17 @@ class Enrichment:
         """
         from .explaining import explain
 
-        return explain((subject, predicate, value), [self], Settings(), closure=self._closure)
+        return explain((subject, predicate, value), [self], self._settings)
+
+    @cached_property
+    def descriptions(self) -> Descriptions:
+        """The stated and mapping triples, by subject."""
+        return Descriptions(self.extraction, self._axioms)
 
     def notes(self, triple: Triple) -> Sequence[str]:
         """Where a stated triple stands in the document, or the evidence for an axiom."""
-        if origin := self.extraction.origin(triple):
-            return _placed(origin)
-        if triple in self._axioms.restated:
-            return self._place_of(*self._axioms.restated[triple])
+        if cell := self.descriptions.of(triple[0]).get(triple):
+            return self._place_of(*cell)
         return self._axioms.notes.get(triple, ())
 
     def all_notes(self) -> Iterator[tuple[Triple, Sequence[str]]]:

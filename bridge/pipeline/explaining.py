@@ -5,47 +5,82 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
 from typing import TYPE_CHECKING, TypeAlias
 
 import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ..extract.errors import UsageError
-from ..extract.rdf.terms import PREFIXES, TYPE, Term, Triple, expand
+from ..extract.rdf.terms import OWL, PREFIXES, RDFS, TYPE, Node, Term, Triple, expand
 from ..reasoning import Proof, materialise
 from ..settings import Settings
 
 if TYPE_CHECKING:
     import rdflib
 
-    from ..reasoning import Closure
     from .enrichment import Enrichment
 
 TermLike: TypeAlias = "str | Term | rdflib.term.Node"
 Asked: TypeAlias = tuple[TermLike, TermLike, TermLike]
 
+_CLIMBED = (TYPE, RDFS("subClassOf"), RDFS("subPropertyOf"))
 
-def explain(
-    asked: Asked,
-    results: Sequence[Enrichment],
-    settings: Settings,
-    *,
-    closure: Closure | None = None,
-) -> Proof | None:
+
+def explain(asked: Asked, results: Sequence[Enrichment], settings: Settings) -> Proof | None:
     """Why a triple follows from some documents together, or None if it does not."""
-    stated = [t for result in results for t in (*result.extraction.triples, *result.axioms)]
-    closure = closure or materialise(stated, engine=settings.engine, limit=settings.limit)
-
-    def literals(text: str) -> Iterable[Literal]:
-        return (o for _, _, o in stated if isinstance(o, Literal) and o.value == text)
+    bases = [result.extraction.base for result in results]
+    subjects = [term for term in _nodes(asked[0], bases) if not isinstance(term, Literal)]
+    said = _said(subjects, results)
+    predicates = list(_nodes(asked[1], bases))
+    if all(result.is_by_columns for result in results) and all(map(_is_taxonomic, predicates)):
+        closure = materialise(_with_axioms_above(said, results))
+    elif len(results) == 1:
+        closure = results[0].closure
+    else:
+        closure = materialise(_stated(results), engine=settings.engine, limit=settings.limit)
 
     def notes(triple: Triple) -> Sequence[str]:
         return next(filter(None, (result.notes(triple) for result in results)), ())
 
-    bases = [result.extraction.base for result in results]
-    proofs = map(closure.prove, named_triples(asked, bases, literals))
-    return next((proof.annotated(notes) for proof in proofs if proof), None)
+    def first_proof(among: Iterable[Triple]) -> Proof | None:
+        def literals(text: str) -> Iterable[Literal]:
+            return (o for _, _, o in among if isinstance(o, Literal) and o.value == text)
+
+        proofs = map(closure.prove, named_triples(asked, bases, literals))
+        return next((proof.annotated(notes) for proof in proofs if proof), None)
+
+    # Only the general rules can bring a subject a literal that was stated of another.
+    proof = first_proof(said)
+    if proof or all(result.is_by_columns for result in results):
+        return proof
+    return first_proof(_stated(results))
+
+
+def _stated(results: Sequence[Enrichment]) -> Iterator[Triple]:
+    return (t for result in results for t in chain(result.extraction.triples, result.axioms))
+
+
+def _said(subjects: Iterable[Node], results: Sequence[Enrichment]) -> list[Triple]:
+    return [t for subject in subjects for each in results for t in each.descriptions.of(subject)]
+
+
+def _is_taxonomic(predicate: Term) -> bool:
+    """Whether a triple with this predicate can follow only from what is said of its subject."""
+    return not predicate.value.startswith(OWL)
+
+
+def _with_axioms_above(said: list[Triple], results: Sequence[Enrichment]) -> list[Triple]:
+    """Some triples, and all of a taxonomy that their consequences rest on."""
+    triples, fresh = list(said), said
+    seen: set[Node] = set()
+    while fresh:
+        named = (o if p in _CLIMBED and isinstance(o, NamedNode) else p for _, p, o in fresh)
+        terms = [term for term in dict.fromkeys(named) if term not in seen]
+        seen.update(terms)
+        fresh = [triple for triple in _said(terms, results) if triple[1] in _CLIMBED]
+        triples += fresh
+    return triples
 
 
 def named_triples(

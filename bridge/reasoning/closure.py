@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
@@ -10,8 +11,9 @@ from pyoxigraph import BlankNode
 
 from ..extract.rdf.terms import OWL, Triple
 from ..output.files import replacing
+from ..output.graphs import dump_parts, output_format
+from ..output.numbered import NumberedTriples
 from ..output.progress import progress as counted
-from . import text
 from .arrays import Mask
 from .clashes import MOST_PER_RULE, Match, contradictions, ill_typed, mistyped
 from .dictionary import Dictionary, Kind
@@ -23,8 +25,6 @@ from .listing import Listing
 from .model import DIFFERENT_FROM, SAME_AS, Model, too_many
 from .proof import Clash, Fact, Proof
 from .prover import Prover
-
-_WRITERS = {"nt": text.ntriples, "nq": text.ntriples, "ttl": text.turtle, "trig": text.turtle}
 
 
 class Closure:
@@ -51,17 +51,19 @@ class Closure:
         progress: bool = False,
     ) -> None:
         """Write the stated and inferred triples, as one graph, to a file or standard output."""
-        from ..output.graphs import output_format, write
-
         format = output_format(output, format)
-        listing = Listing(self._model, stated=not inferred_only, full=full)
-        if format not in _WRITERS:
-            triples = counted(listing, "triples", len(listing)) if progress else listing
-            write([(None, triples)], output, format)
-            return
-        blocks = _WRITERS[format](listing)
+        triples = self.numbered(inferred_only=inferred_only, full=full)
         with replacing(output) as stream:
-            stream.writelines(counted(blocks, "blocks written") if progress else blocks)
+            dump_parts([("", replace(triples, watched=progress))], stream, format)
+
+    def numbered(self, *, inferred_only: bool = False, full: bool = False) -> NumberedTriples:
+        """What `write` writes."""
+        listing = Listing(self._model, stated=not inferred_only, full=full)
+        columns, start = np.empty((3, len(listing)), np.int32), 0
+        for block in listing.blocks():
+            columns[:, start : start + len(block[0])] = block
+            start += len(block[0])
+        return NumberedTriples(listing.texts, *columns)
 
     @cached_property
     def clashes(self) -> tuple[Clash, ...]:
