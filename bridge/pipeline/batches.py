@@ -1,6 +1,6 @@
 """The triples of a few thousand subjects, closed under a taxonomy as arrays of numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import TypeAlias
 
@@ -20,9 +20,9 @@ Placed: TypeAlias = tuple[str, str, str, int]
 class TripleBatch:
     """Collects all the triples of some subjects. They will be listed in the order they came in."""
 
-    def __init__(self) -> None:
+    def __init__(self, predicates: Iterable[str]) -> None:
         self.subjects: Numbering[str] = Numbering()
-        self.predicates = Numbering([TYPE_TEXT, str(LABEL)])
+        self.predicates = Numbering([TYPE_TEXT, str(LABEL), *predicates])
         self.objects: Numbering[str] = Numbering()
         self._pieces: list[tuple[Numbers, Numbers, Numbers, Numbers]] = []
 

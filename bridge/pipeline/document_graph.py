@@ -67,6 +67,8 @@ class DocumentGraph:
         self._counts: TripleCounts | None = None
 
         texts = _Texts()
+        self._headings = [texts[field.predicate] for field in extraction.fields]
+        """The order in which to write the predicates."""
         for field in extraction.fields:
             self._add_field(Restatement(field, field.predicate), STATED, texts)
         self._add_triples(extraction.statements, STATED, texts)
@@ -136,7 +138,7 @@ class DocumentGraph:
         waiting = dict(self._loose)
         slices = [(table, rows) for table in self._tables.values() for rows in table.slices()]
         for table, rows in progress(slices, "batches of rows") if watched else slices:
-            batch = TripleBatch()
+            batch = TripleBatch(self._headings)
             subjects = table.fill(batch, rows)
             batch.add_triples([t for s in subjects if s in waiting for t in waiting.pop(s)])
             yield batch
@@ -144,7 +146,7 @@ class DocumentGraph:
         for left, group in zip(range(len(waiting), 0, -1), waiting.values(), strict=True):
             triples += group
             if len(triples) >= _TRIPLES_A_BATCH or left == 1:
-                batch = TripleBatch()
+                batch = TripleBatch(self._headings)
                 batch.add_triples(triples)
                 yield batch
                 triples = []
