@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeAlias
@@ -185,25 +185,35 @@ def _from_graph(graph: rdflib.Graph) -> Source:
     return Source("rdflib graph", "".join(lines).encode(), media_type="application/n-triples")
 
 
-def expand(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+def expand(
+    inputs: Iterable[str | os.PathLike[str]], *, is_known: Callable[[str], bool] = lambda _: False
+) -> Iterator[str]:
     """The inputs, with each folder replaced by the readable files under it, in sorted order.
 
-    Kakehashi's own earlier outputs are not among a folder's files.
+    Kakehashi's own earlier outputs are not among a folder's files. A file that `is_known` to be an
+    input is not opened to find out.
     """
     outputs = EarlierOutputs()
     for name in (os.fspath(each) for each in inputs):
         if name == "-" or _URL.match(name) or not os.path.isdir(name):  # noqa: PTH112
             yield name
             continue
-        files = sorted(
-            path
-            for path in Path(name).rglob("*")
-            if extension(path.name) in EXTENSIONS
-            # Excel leaves a "~$" lock file beside each open workbook.
-            and not any(part.startswith((".", "~$")) for part in path.relative_to(name).parts)
-            and path.is_file()
-            and path not in outputs
-        )
+        files = [
+            file
+            for file in sorted(_named_as_inputs(Path(name)), key=lambda file: file.split(os.sep))  # noqa: PTH206
+            if is_known(file) or (Path(file).is_file() and Path(file) not in outputs)
+        ]
         if not files:
             raise InputError(name, "the folder has no pages, tables or RDF files")
-        yield from map(str, files)
+        yield from files
+
+
+def _named_as_inputs(folder: Path) -> Iterator[str]:
+    """As text, since making a `Path` for each of many files costs more than listing them."""
+    hidden = (".", "~$")  # Excel leaves a "~$" lock file beside each open workbook.
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [each for each in folders if not each.startswith(hidden)]
+        start = os.path.join(parent, "").removeprefix(f".{os.sep}")  # noqa: PTH118
+        for file in files:
+            if not file.startswith(hidden) and extension(file) in EXTENSIONS:
+                yield start + file
