@@ -1,7 +1,7 @@
 """Tables whose headings stand above their values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, compress
 
@@ -16,6 +16,8 @@ NAME = Heading("", predicate=LABEL)
 NOTE = Heading("", predicate=COMMENT)
 
 _TWO_AXES = re.compile(r"\S\s*[\\＼]\s*\S")
+_DATE_HEADING = re.compile(r"(?i)(?:date|published|issued|born|[^\d数]日|日付|締切)$")
+_SERIAL = re.compile(r"[1-5][0-9]{4}")
 _SAMPLE = 50
 
 
@@ -48,8 +50,11 @@ def read_records(
             _add_sections_and_notes(block, region, records)
         blocks.append(block)
     if not blocks:
-        raise NoDataError("it has headings and no values")
+        raise NoDataError(
+            "it has headings and no values" if regions[0].header else "it has only notes"
+        )
     doubts = [doubt for region in regions for doubt in region.doubts]
+    doubts += [doubt for block in blocks if not block.rows for doubt in _serial_dates(block)]
     return Layout("matrix" if is_matrix else "records", title, blocks, doubts)
 
 
@@ -93,6 +98,18 @@ def _is_matrix(region: Region) -> bool:
         return False
     names = firsts[region.header.stop : region.header.stop + _SAMPLE]
     return sum(map(bool, names)) * 2 > len(names)
+
+
+def _serial_dates(block: Block) -> Iterator[str]:
+    """A warning for each column of dates that lost their format before the file was saved."""
+    for heading, column in zip(block.headings, block.columns, strict=True):
+        if _DATE_HEADING.search(heading.text):
+            texts = [cell.text for cell in column[:_SAMPLE] if cell.text]
+            if texts and all(map(_SERIAL.fullmatch, texts)):
+                yield (
+                    f"{heading.text} has numbers such as {texts[0]}, which may be a spreadsheet's "
+                    "count of days: give the column a date format and save it again"
+                )
 
 
 def _without_dittos(column: Sequence[Cell]) -> Sequence[Cell]:

@@ -95,9 +95,10 @@ def _skip(
     region: Region, reason: str, names: list[str], part: str, options: Options, found: Extraction
 ) -> None:
     sheet = region.sheet
-    if sheet.height and not reason.startswith("--table"):
+    if len(region.roles) < sheet.height and not reason.startswith("--table"):
         advice = "; --table names it to read it" if sheet.is_hidden and not options.tables else ""
         place = f"{part} (sheet {sheet.name})" if sheet.name else part
         found.warn(f"{place} gives nothing, because {reason}{advice}")
     columns = sheet.column_cells(range(sheet.height))
-    record_skipped(SkippedTable(reason, names, columns, region.title, sheet.name), part, found)
+    table = SkippedTable(reason, names, columns, region.title, sheet.name, region.asides())
+    record_skipped(table, part, found)

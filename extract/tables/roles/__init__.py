@@ -11,6 +11,7 @@ from ..sheet import Sheet
 from .bodies import Region, read_keyed_region, read_region
 from .headers import Header, find_header, is_keyed, without_margin
 from .sides import side_by_side
+from .signs import is_note
 from .stacks import stacked
 
 __all__ = ["Region", "find_tables", "read_keyed_region", "tables_under"]
@@ -20,6 +21,8 @@ _DEEPEST_CUT = 3
 
 def find_tables(sheet: Sheet, depth: int = 0, *, may_be_keyed: bool = True) -> list[Region]:
     """The tables of a sheet that has no empty rows or columns, from the top and from the left."""
+    if sheet.width == 1 and all(map(is_note, sheet.columns[0])):  # A workbook's cover, say.
+        return [Region(sheet, range(0), dict.fromkeys(range(sheet.height), "note"))]
     if may_be_keyed and not sheet.declared and is_keyed(sheet):
         return [read_keyed_region(sheet)]
     regions = []

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import compress, count, groupby, pairwise, takewhile
 
 from ...rdf.names import local_name
+from ...values.spelling import DASHES
 from ..grid import Cell
 from ..sheet import Sheet
 from .signs import (
@@ -14,6 +15,7 @@ from .signs import (
     is_key,
     is_note,
     is_remark,
+    kind,
     unit_in,
     word_share,
     words,
@@ -23,6 +25,8 @@ LONGEST_PREAMBLE = 200
 ADVICE = "--header-rows says which rows are the header"
 
 _KEY_SHARE = 0.5
+_PLAIN_KEY_SHARE = 0.7
+"""The share of known keys that it takes where the values give no sign."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +94,15 @@ def is_keyed(sheet: Sheet) -> bool:
     if any(word_share(row) == 1 for row in rows if len(row) > 1):
         return False
     keys = [text for row in rows for text in row[::2]]
-    is_paired = sheet.width in (2, 4) and len(set(keys)) == len(keys)
-    # Above figures of one kind, the first row is a header whatever the first column says.
-    is_column = len(rows) > 2 and HeaderSigns.of(sheet, 0).unlike and not is_key(rows[1][0])
-    return is_paired and not is_column and sum(map(is_key, keys)) >= _KEY_SHARE * len(keys)
+    known = sum(map(is_key, keys))
+    if sheet.width not in (2, 4) or len(set(keys)) < len(keys) or known < 2:
+        return False
+    # Under a header a column has one kind of value, where keys each have their own.
+    kinds = {kind(row[-1]) for row in rows[1:]}
+    if len(rows) > 2 and len(kinds) == 1 and is_figure(rows[1][-1]) and not is_figure(rows[0][-1]):
+        return False
+    is_mixed = len(kinds) > 1 and any(is_figure(row[-1]) for row in rows)
+    return known >= (_KEY_SHARE if is_mixed else _PLAIN_KEY_SHARE) * len(keys)
 
 
 def is_unit_row(sheet: Sheet, index: int) -> bool:
@@ -105,12 +114,12 @@ def is_unit_row(sheet: Sheet, index: int) -> bool:
     own = {n for n, cell in enumerate(cells) if cell.text and cell.row == sheet.numbers[index]}
     own -= {0} if _is_unit_label(sheet, index) else set()
     units = {column for column in own if unit_in(cells[column].text)}
-    if not units or any(is_figure(cells[column].text) for column in own - units):
+    dashes = {column for column in own if cells[column].text in DASHES}
+    others = own - units - dashes
+    if any(is_figure(cells[column].text) for column in others) or len(units) <= len(others):
         return False
     typed = HeaderSigns.of(sheet, index).typed
-    return (
-        len(units) * 2 > len(own) and len(units & typed) * 2 >= len(units) and own - units <= typed
-    )
+    return len(units & typed) * 2 >= len(units) and others <= typed
 
 
 def is_upper_level(sheet: Sheet, index: int) -> bool:
@@ -287,6 +296,6 @@ def _is_lone_level(sheet: Sheet, index: int, groups: list[list[int]], is_merged:
 def _is_unit_label(sheet: Sheet, index: int) -> bool:
     """Whether a row's first cell is empty, reaches down from the header, or says "Unit"."""
     first = sheet.columns[0]
-    if not first[index] or (index and first[index] == first[index - 1]):
+    if first[index] in DASHES or (index and first[index] == first[index - 1]):
         return True
     return len(first[index]) < 8 and local_name(first[index]) in words("unit-labels")

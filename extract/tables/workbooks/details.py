@@ -40,6 +40,8 @@ class SheetDetails:
     """The rows that have text with a line through it."""
     tables: list[DeclaredTable] = field(default_factory=list)
     has_uncomputed: bool = False
+    errors: int = 0
+    """How many cells show an error such as #DIV/0!."""
 
 
 def area(top: int, left: int, height: int = 1, width: int = 1) -> Area:
@@ -100,6 +102,9 @@ def _doubts(sheet: Sheet, details: SheetDetails) -> list[str]:
             many = f"{len(numbers):,} {what}s, which are" if numbers[1:] else f"a {what}, which is"
             first = f"{'from ' * (len(numbers) > 1)}{what.split()[-1]} {numbers[0]}"
             doubts.append(f"sheet {sheet.name} has {many} read like the others ({first})")
+    if details.errors:
+        many = "an error" if details.errors == 1 else f"{details.errors:,} errors"
+        doubts.append(f"sheet {sheet.name} has {many} such as #N/A or #DIV/0!, read as empty")
     if details.has_uncomputed:
         doubts.append(
             f"sheet {sheet.name} has formulas with no stored value, which read as empty: "

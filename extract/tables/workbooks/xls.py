@@ -6,6 +6,8 @@ from typing import Any
 from ...errors import import_extra
 from .details import Area, SheetDetails, changes_digits
 
+_ERROR_CELL = 5
+
 
 def xls_details(data: bytes) -> dict[str, SheetDetails]:
     """The details of each sheet, by its name."""
@@ -39,6 +41,7 @@ def _details(sheet: Any, formats: list[str], struck: list[bool]) -> SheetDetails
             )
     for row, cells in enumerate(sheet.get_rows(), 1):
         for column, cell in enumerate(cells, 1):
+            details.errors += cell.ctype == _ERROR_CELL
             if cell.value != "" and 0 <= cell.xf_index < len(formats):
                 if changes_digits(formats[cell.xf_index]):
                     details.formats.setdefault(row, {})[column] = formats[cell.xf_index]

@@ -71,6 +71,7 @@ class Package:
             details.hidden_rows = list(map(int, _HIDDEN_ROW.findall(xml)))
         if b"f>" in xml:
             details.has_uncomputed = len(_UNCOMPUTED.findall(xml)) > len(_EMPTY_TEXT.findall(xml))
+        details.errors = xml.count(b' t="e"')
         details.links = list(self._links(part, xml))
         details.tables = [
             _table(each)

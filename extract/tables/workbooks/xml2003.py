@@ -63,7 +63,7 @@ def _rows(
 def _value(cell: _Element) -> object:
     data = cell.find(f"{_SS}Data")
     text = "" if data is None else "".join(data.itertext())
-    match data.get(f"{_SS}Type") if data is not None and text.strip() else "Error":
+    match data.get(f"{_SS}Type") if data is not None and text.strip() else None:
         case "Number":
             return float(text)
         case "Boolean":
@@ -71,6 +71,4 @@ def _value(cell: _Element) -> object:
         case "DateTime":
             moment = datetime.datetime.fromisoformat(text)
             return moment.time() if moment.year < 1900 else moment
-        case "Error":
-            return ""
     return text
