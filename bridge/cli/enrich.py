@@ -38,11 +38,9 @@ def command(
     An INPUT is an HTML, XHTML, CSV, TSV, xlsx or RDF file, a folder, a URL, or - for standard
     input.
     """
-    from ..display.summary import summary
-    from ..mapping.review.export import write_sssom
     from ..pipeline.enricher import Enricher
     from ..pipeline.merging import write_documents
-    from ..pipeline.tally import Tally, finish
+    from .tally import Tally, Wanted, finish
 
     # `--sssom` keeps the decisions of `--mappings`, so it alone may write over that file.
     guard_outputs([output, report], inputs, settings=settings, options=options, updates=sssom)
@@ -50,20 +48,20 @@ def command(
         raise click.UsageError("--report needs every input in one process: leave out --jobs")
     enricher = Enricher(settings)
     alone = len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112
-    work = partial(finish, enricher, options, alone=alone, keep=bool(report))
-    batch, tally = Batch(inputs, work, jobs), Tally(keep_uses=bool(sssom))
+    wanted = Wanted(summary=not quiet, uses=bool(sssom), result=bool(report))
+    batch = Batch(inputs, partial(finish, enricher, options, wanted, alone=alone), jobs)
+    tally = Tally()
     documents, several = map(tally.add, batch), len(batch.names) > 1
     counts = write_documents(documents, output, format, several=several, settings=settings)
     if sssom:
+        from ..mapping.review.export import write_sssom
+
         write_sssom(tally.uses, enricher.mapper.review, sssom)
     if report:
         from ..display import write_report
 
         write_report(tally.results, report)
     if not quiet:
-        if readings := summary(tally.mappings, enricher.mapper.lexicon):
-            click.echo(readings, err=True)
-        click.echo(
-            "{:,} triples stated, {:,} from mapping, {:,} inferred".format(*counts), err=True
-        )
+        sizes = "{:,} triples stated, {:,} from mapping, {:,} inferred".format(*counts)
+        click.echo(f"{tally.summary}\n{sizes}".lstrip(), err=True)
     batch.finish()

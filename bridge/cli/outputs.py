@@ -12,7 +12,7 @@ import click
 from ..extract.errors import InputError
 from ..extract.options import DEFAULTS, Options
 from ..extract.sources.earlier_outputs import is_open_as, remember_output
-from ..output.files import Destination, descriptor_of, is_stream
+from ..output.files import Destination, is_stream
 from ..settings import Settings
 
 
@@ -32,7 +32,7 @@ def guard_outputs(
     `updates` is one more output: a mapping file, which may be one that the settings name.
     """
     names = [os.fspath(each) for each in (*inputs, *_named_in(settings, options)) if each]
-    mapping_files = list(map(os.fspath, settings.mapping_files)) if settings else []
+    mapping_files = [str(file) for file in settings.mapping_files] if settings else []
     folders = [Path(name).resolve() for name in names if os.path.isdir(name)]  # noqa: PTH112
     given = [os.fspath(each) for each in (*outputs, updates) if each is not None]
     targets: list[Path] = []
@@ -49,10 +49,9 @@ def guard_outputs(
         targets.append(target)
         if any(map(target.is_relative_to, folders)):
             _remember_if_written(target)
-    if not targets or 1 in map(descriptor_of, given):
-        for name in names:
-            if os.path.isfile(name) and is_open_as(Path(name), 1):  # noqa: PTH113
-                raise InputError(name, "standard output goes to this input: choose another file")
+    for name in names:
+        if os.path.isfile(name) and is_open_as(Path(name), 1):  # noqa: PTH113
+            raise InputError(name, "standard output goes to this input: choose another file")
 
 
 def _named_in(settings: Settings | None, options: Options) -> Iterator[Destination]:

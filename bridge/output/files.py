@@ -22,7 +22,7 @@ _ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP"
 _drafts: set[Path] = set()
 
 
-def descriptor_of(path: Destination) -> int | None:
+def _descriptor_of(path: Destination) -> int | None:
     """The number of the open stream that a name such as "-" or /dev/stdout stands for."""
     name = "-" if path is None else os.fspath(path)
     return int(found[1]) if (found := _DESCRIPTOR.fullmatch(name)) else _STANDARD.get(name)
@@ -31,13 +31,13 @@ def descriptor_of(path: Destination) -> int | None:
 def is_stream(path: Destination) -> bool:
     """Whether writing there adds to a stream, and so replaces nothing."""
     target = Path(path or "")
-    return descriptor_of(path) is not None or target.is_char_device() or target.is_fifo()
+    return _descriptor_of(path) is not None or target.is_char_device() or target.is_fifo()
 
 
 @contextmanager
 def replacing(path: Destination) -> Iterator[BinaryIO]:
     """A stream that replaces `path` once it is complete. `None` and "-" are standard output."""
-    descriptor = descriptor_of(path)
+    descriptor = _descriptor_of(path)
     if path is None or descriptor == 1:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

@@ -1,0 +1,52 @@
+"""What `enrich` keeps of each of its inputs, once the triples have been written."""
+
+from dataclasses import dataclass, field
+
+from ..display.summary import Summary
+from ..extract.options import Options
+from ..mapping.review.uses import LabelUse, label_uses
+from ..pipeline.document_graph import DocumentGraph
+from ..pipeline.enricher import Enricher
+from ..pipeline.enrichment import Enrichment
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which parts of a `Tally` the command will use."""
+
+    summary: bool
+    uses: bool
+    result: bool
+
+
+@dataclass
+class Tally:
+    """What some documents were read as. Without `results`, it can be sent to another process."""
+
+    summary: Summary = field(default_factory=Summary)
+    uses: list[LabelUse] = field(default_factory=list)
+    results: list[Enrichment] = field(default_factory=list)
+
+    def add(self, finished: tuple[DocumentGraph, "Tally"]) -> DocumentGraph:
+        """Take in one document's tally, and pass its graph on."""
+        graph, other = finished
+        self.summary.update(other.summary)
+        self.uses += other.uses
+        self.results += other.results
+        return graph
+
+
+def finish(
+    enricher: Enricher, options: Options, wanted: Wanted, name: str, *, alone: bool
+) -> tuple[DocumentGraph, Tally]:
+    """All the work on one input, but for writing it."""
+    result = enricher.read(name, options, alone=alone)
+    tally = Tally()
+    if wanted.summary:
+        lexicon, tables = enricher.mapper.lexicon, result.extraction.tables
+        tally.summary = Summary.of(result.mappings, lexicon, result.row_types, tables)
+    if wanted.uses:
+        tally.uses = label_uses(result)
+    if wanted.result:
+        tally.results = [result]
+    return result.document_graph, tally
