@@ -5,37 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal
 
 from ...extract.errors import UsageError
 from ...extract.model import log
 from ...extract.options import DEFAULTS, Options
 from ...extract.rdf.names import label_iri, language, local_name
 from ...extract.rdf.terms import (
-    DCTERMS,
     KH,
     LABEL,
-    OWL,
     PREFIXES,
     PWN30,
     RDFS,
     SKOS,
-    TYPE,
     Triple,
 )
-from ...lexicon import Lexicon
 from ...output.progress import progress
 from ..labels.phrases import SenseGuess
 from ..model import RELATE, Question, Reading
 from ..ranking.reader import LabelReader
 from .document import RELATION, SUB, Axioms
+from .publication import Publication
 
 if TYPE_CHECKING:
     from ...extract.sources.loading import Input
 
 __all__ = ["KH", "build_ontology", "describe_words", "labels_of", "links_of", "prefixes"]
 
-FORMAT = 1
+_UNNAMED = Publication()
 _SOURCES = {
     "gloss": ("edictSense",),
     "wnja": ("wnjaSense",),
@@ -64,8 +61,8 @@ def labels_of(source: Input, options: Options) -> list[str]:
     return [label.text for label in labels if label.iri.value.startswith(options.jp_namespace)]
 
 
-def prefixes(options: Options) -> dict[str, str]:
-    return PREFIXES | {"jp": options.jp_namespace}
+def prefixes(options: Options, publication: Publication = _UNNAMED) -> dict[str, str]:
+    return PREFIXES | {"jp": options.jp_namespace, "sense": publication.sense_namespace}
 
 
 def build_ontology(
@@ -74,12 +71,20 @@ def build_ontology(
     options: Options = DEFAULTS,
     *,
     everything: bool = False,
+    publication: Publication = _UNNAMED,
 ) -> Iterator[Triple]:
     """The header, then the words in order, with every noun of the lexicon if `everything`."""
     chosen = sorted(set(words))
     if foreign := [word for word in chosen if language(word) != "ja" or not local_name(word)]:
         raise UsageError(f"{foreign[0]!r} has no kana or kanji, so it is no jp: term; try `map`")
-    yield from _header(mapper.lexicon, NamedNode(options.jp_namespace))
+    yield from publication.header(options.jp_namespace, mapper.lexicon)
+    yield from publication.declared(_body(chosen, mapper, options, everything))
+
+
+def _body(
+    chosen: list[str], mapper: LabelReader, options: Options, everything: bool
+) -> Iterator[Triple]:
+    yield from _own_properties()
     writer = _Writer(mapper, options)
     for word in chosen:
         triples = list(writer.describe(word))
@@ -132,7 +137,9 @@ class _Writer:
         for reading in entry.readings if entry else filter(None, [japanese.reading(parts)]):
             yield term, KH("reading"), Literal(reading, language="ja-hrkt")
         if len(parts) > 1:
-            yield term, KH("head"), label_iri(parts[-1], options=self._options)
+            head = label_iri(parts[-1], options=self._options)
+            yield term, KH("head"), head
+            yield head, LABEL, Literal(parts[-1], language="ja")
         senses = self._reviewed(word, links_of(word, self._mapper))
         for sense in senses:
             yield from ((term, KH(name), PWN30(sense.synset)) for name in _SOURCES[sense.source])
@@ -156,27 +163,12 @@ class _Writer:
         entry = mapper.analyser.japanese.entry(word)
         glosses = entry.senses[0].glosses[:3] if entry and entry.senses else ()
         above = mapper.anchors.above(senses[0].synset) if senses else None
-        return (
-            bool(above and not above.distance and senses[0].source in ("both", "gloss", "wnja"))
-            or any(ranker.target.has_name(gloss) for gloss in glosses for ranker in mapper.rankers)
-            or bool(mapper.review.about(word, "property"))
-        )
+        is_anchored = above and not above.distance and senses[0].source in ("both", "gloss", "wnja")
+        return bool(is_anchored) or mapper.may_be_heading(word, glosses)
 
 
-def _header(lexicon: Lexicon, name: NamedNode) -> Iterator[Triple]:
-    from importlib.metadata import version
-
-    made = f"Kakehashi {version('kakehashi')}, ontology format {FORMAT}, lexicon {lexicon.version}"
-    yield name, TYPE, OWL("Ontology")
-    yield name, DCTERMS("title"), Literal("Japanese words linked to WordNet", language="en")
-    yield name, OWL("versionInfo"), Literal(made)
-    yield name, DCTERMS("license"), NamedNode("https://creativecommons.org/licenses/by-sa/3.0/")
-    for source in lexicon.header["sources"].values():
-        credit = "{title} {version}. {credit}. {licence}: {licence_url}".format_map(source)
-        yield name, DCTERMS("source"), NamedNode(source["url"])
-        yield name, DCTERMS("rights"), Literal(credit, language="en")
+def _own_properties() -> Iterator[Triple]:
     for key, comment in _COMMENTS.items():
-        yield KH(key), TYPE, OWL("AnnotationProperty")
         yield KH(key), RDFS("comment"), Literal(comment, language="en")
         if key.endswith("Sense"):
             yield KH(key), SUB["property"], RELATION

@@ -1,7 +1,7 @@
 import itertools
 
 import pytest
-from rdflib import DC, DCTERMS, OWL, RDFS, SKOS, Graph, Literal, Namespace, URIRef
+from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 
 from kakehashi import UsageError, ontology, reason
 from kakehashi.lexicon import Lexicon
@@ -59,3 +59,27 @@ def test_all_covers_the_lexicons_nouns_and_is_consistent(cli, monkeypatch):
 def test_an_english_word_is_refused():
     with pytest.raises(UsageError, match="no kana or kanji"):
         ontology("author")
+
+
+def test_every_entity_is_declared_as_one_kind(example):
+    graph = ontology(["絵本作家", "タイトル", "関連", "種類"], sources=[example])
+    body = [triple for triple in graph if triple[0] != URIRef(JP)]
+    terms = {term for triple in body for term in triple} | set(graph.predicates())
+    built_in = (str(RDF), str(RDFS), str(OWL))
+    for term in (t for t in terms if isinstance(t, URIRef) and not str(t).startswith(built_in)):
+        assert list(graph.objects(term, RDF.type)) in ([OWL.Class], [OWL.AnnotationProperty]), term
+    for link, kind in ((RDFS.subClassOf, OWL.Class), (RDFS.subPropertyOf, OWL.AnnotationProperty)):
+        assert {graph.value(term, RDF.type) for term in graph.subjects(link)} == {kind}
+
+
+def test_a_publisher_chooses_the_header_and_the_namespace_of_senses(cli):
+    header = ["--title", "蔵書の語彙", "--creator", "架空図書館", "--version", "1.0"]
+    done = cli(
+        "ontology", "タイトル", "名前", *header, "--sense-namespace", "https://example.org/s/"
+    )
+    graph, name = Graph().parse(data=done.stdout), URIRef(JP)
+    assert graph.value(name, DCTERMS.title) == Literal("蔵書の語彙", lang="ja")
+    assert graph.value(name, DCTERMS.creator) == Literal("架空図書館")
+    assert graph.value(name, OWL.versionIRI) == JP["1.0"]
+    assert any(subject.startswith("https://example.org/s/") for subject in graph.subjects())
+    assert "w3id.org/kakehashi/sense" not in done.stdout
