@@ -9,7 +9,7 @@ from ..extract.options import Options
 from ..settings import Settings
 from .inputs import Batch, example_option, reading_options
 from .outputs import guard_outputs
-from .settings import mapping_options
+from .settings import document_options
 
 
 @click.command("records")
@@ -28,7 +28,7 @@ from .settings import mapping_options
 @click.option("--unmapped", is_flag=True, help="Keep the columns that have no term.")
 @click.option("--as-typed", is_flag=True, help="Leave the values as they were typed.")
 @click.option("-q", "--quiet", is_flag=True, help="Do not show which source gave which term.")
-@mapping_options
+@document_options
 @reading_options
 def command(
     inputs: Sequence[str],

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..extract.values import kind_of
+from ..lexicon.vocabulary import split_iri
 from .model import Column, SourceColumn, SourceTable
 from .target import Target, listed
 
-_MOST_REPEATED = 1 / 3
+_MOST_REPEATED = 1 / 2
 """The parts of one description share few headings (備考), and those of two things share many."""
 
 
@@ -25,7 +26,9 @@ def joined(
     for table in tables:
         if table.is_card:
             table = _named(table, name, title)
-        if table.is_card and last and _continues(table, last, name):
+        if table.is_card and last and (related := _as_related(table, last, target)):
+            last.columns += related
+        elif table.is_card and last and _continues(table, last, name):
             last.columns += table.columns
             last.types = [_types(last, table, target)]
         else:
@@ -61,8 +64,39 @@ def _continues(card: SourceTable, last: SourceTable, name: Column | None) -> boo
     if names and earlier_names:
         return not names.isdisjoint(earlier_names)
     earlier = {each.heading: each.texts[0] for each in last.columns}
-    repeated = [c for c in card.columns if earlier.get(c.heading, c.texts[0]) != c.texts[0]]
-    return len(repeated) <= _MOST_REPEATED * min(len(card.columns), len(earlier))
+    changed = [c.heading for c in card.columns if earlier.get(c.heading, c.texts[0]) != c.texts[0]]
+    begins_alike = (
+        bool(changed) and last.columns[0].heading == card.columns[0].heading == changed[0]
+    )
+    return not begins_alike and len(changed) <= _MOST_REPEATED * len(card.columns)
+
+
+def _as_related(card: SourceTable, last: SourceTable, target: Target) -> list[SourceColumn]:
+    """If a card tells of someone whom the last one names, its columns as `author.birthDate`."""
+    said = {each.texts[0] for each in card.columns}
+    terms = [target.definition(c.column.path[0]) for c in card.columns if c.column.path]
+    is_personal = any(term and _are_agents(term.domains) for term in terms)
+    agents = [
+        each
+        for each in last.columns
+        if each.column.path and each.texts[0] in said
+        if (term := target.definition(each.column.path[-1])) and _are_agents(term.ranges)
+    ]
+    if not agents or not is_personal or agents[0].heading in {c.heading for c in card.columns}:
+        return []
+    via, name = agents[0].column.path, agents[0].texts[0]
+    return [
+        replace(each, column=Column((*via, *each.column.path)))
+        if each.column.path[:1] not in ((), via[:1])
+        else each
+        for each in card.columns
+        if each.texts[0] != name
+    ]
+
+
+def _are_agents(classes: Sequence[str]) -> bool:
+    names = {split_iri(each)[1] for each in classes}
+    return bool(names) and names <= {"Person", "Organization", "Agent"}
 
 
 def _types(first: SourceTable, part: SourceTable, target: Target) -> tuple[str, ...]:

@@ -59,7 +59,11 @@ def cleaned(table: SourceTable, target: Target, *, as_typed: bool) -> CleanTable
     for source in table.columns:
         own = _as_typed(source) if as_typed else _clean(source, target, in_japan, found.doubts)
         for column, each in own.items():
-            cells[column] = list(map(_both, cells[column], each)) if column in cells else each
+            if column in cells:
+                each = list(map(_both, cells[column], each))
+                if not as_typed and _form(source, target) == "moment":
+                    each = list(map(_most_exact, each))
+            cells[column] = each
             found.headings[column][source.heading] = None
     if STREET in cells and not as_typed:
         cells[ADDRESS] = whole_addresses(cells)
@@ -69,6 +73,19 @@ def cleaned(table: SourceTable, target: Target, *, as_typed: bool) -> CleanTable
 
 def _both(first: Cell, second: Cell) -> Cell:
     return second if first == "" else cell_of((*atoms(first), *atoms(second)))
+
+
+def _most_exact(cell: Cell) -> Cell:
+    """Beside 1873-12, the date 1873 says nothing more."""
+    if not isinstance(cell, tuple):
+        return cell
+    dates = [str(each) for each in cell]
+    more = [(f"{date}-", f"{date}/", f"{date}T") for date in dates]
+    return cell_of(
+        each
+        for each, longer in zip(cell, more, strict=True)
+        if not any(date.startswith(longer) for date in dates)
+    )
 
 
 def _as_typed(source: SourceColumn) -> Cells:

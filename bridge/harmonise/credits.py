@@ -38,9 +38,14 @@ def _split_names(text: str) -> list[str]:
     has_roles = all(name != piece for name, piece in zip(bare, pieces, strict=True))
     are_whole = all(" " in name and not re.search(r"\d|\.$", name) for name in bare)
     is_long = len(pieces) > 2 and are_whole and kind_of(pieces[-1]) != "organization"
-    known = [is_person(name) for name in bare]
+    known = [is_person(name) or _is_whole_in_kanji(name) for name in bare]
     # "García Márquez, Gabriel José" is one name, and Ann Reed cannot be a surname.
     return pieces if has_roles or is_long or all(known) or (are_whole and known[0]) else [text]
+
+
+def _is_whole_in_kanji(name: str) -> bool:
+    """Hardly any surname or given name has four characters."""
+    return bool(re.fullmatch("[一-鿿々]{4,6}", name))
 
 
 @cache

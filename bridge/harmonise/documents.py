@@ -64,7 +64,8 @@ def tables_of(extraction: Extraction, labels: Labelled, target: Target) -> list[
     sizes = Counter(parts.values())
     page = _page(extraction.base, described)
     tables += described.take_rest(
-        lambda subject: parts.get(subject, "").startswith("list") and sizes[parts[subject]] == 1
+        extraction.base,
+        lambda subject: parts.get(subject, "").startswith("list") and sizes[parts[subject]] == 1,
     )
     return joined(tables, page, target)
 
@@ -138,7 +139,7 @@ def stored_tables(
         stated, mapping = _triples(store, graphs.stated), _triples(store, graphs.mapping)
         GraphReader(stated, mapping, described, target).read()
         page = _page(base, described)
-        tables = list(described.take_rest(_may_be_card(base, described)))
+        tables = list(described.take_rest(base, _may_be_card(base, described)))
         address = urlsplit(base)
         name = url2pathname(address.path) if address.scheme == "file" else base
         yield name, joined(tables, page, target)

@@ -39,6 +39,8 @@ def as_datatype(value: Atom, ranges: Collection[str]) -> Any:
             return value if "DateTime" in ranges else value[:10]
         if DATE.fullmatch(value):
             return value
+        if re.fullmatch(r"\d{4}/\d{4}", value) and "Text" not in ranges:
+            return value[:4]
     if "Time" in ranges and TIME.fullmatch(value):
         # Bars close at 25:00, and ISO 8601 has no such hour.
         return "23:59" if value == "24:00" else f"{int(value[:2]) % 24:02}{value[2:]}"

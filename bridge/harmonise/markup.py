@@ -70,11 +70,14 @@ class Markup:
     def _plain(self, facts: Facts) -> Node:
         node = {}
         for term, (values, inner) in _by_term(facts).items():
-            unit = " ".join(str(inner.pop(path)[0]) for path in _UNITS if path in inner)
+            units = tuple(unit for path in _UNITS for unit in inner.pop(path, ()))
             if term.startswith(" "):
                 self._left_out[f"{term.strip()}, which has no term"] += len(values)
                 continue
-            written = [f"{text_of(v)} {unit}" if unit else as_json(v) for v in values]
+            written = [
+                f"{text_of(value)} {_in_step(units, place)}" if units else as_json(value)
+                for place, value in enumerate(values)
+            ]
             node[term] = _one_or_list(written + ([self._plain(inner)] if inner else []))
         return node
 
@@ -136,9 +139,9 @@ class SchemaMarkup(Markup):
             return self._addresses(values, inner), {}
         if inner and any(map(self._shapes.is_thing, ranges)):
             return self._things(term, values, inner), {}
-        unit, money = (str(units.get(path, [""])[0]) for path in _UNITS)
         written, misfits = [], []
-        for value in values:
+        for place, value in enumerate(values):
+            unit, money = (_in_step(units.get(path, ()), place) for path in _UNITS)
             has_unit = units and not isinstance(value, str)
             each = as_quantity(value, ranges, unit, money) if has_unit else self._value(term, value)
             if each is None:
@@ -171,6 +174,9 @@ class SchemaMarkup(Markup):
 
     def _things(self, term: str, names: tuple[Atom, ...], inner: Facts) -> list[Node]:
         """Two authors with two dates of birth have one each. With one date, whose is unknown."""
+        counts = {len(values) for values in inner.values()}
+        if not names and len(inner) > 1 and len(counts) == 1:  # Two prices in two currencies.
+            names = ("",) * counts.pop()
         if len(names) < 2:
             return [self._thing(term, names[0] if names else "", inner)]
         shared = {path: values for path, values in inner.items() if len(values) == len(names)}
@@ -209,7 +215,7 @@ class SchemaMarkup(Markup):
             node = {"@type": "PropertyValue", "name": name}
             node["value"] = _one_or_list(list(map(as_json, values)))
             units = [unit for each in _UNITS for unit in spare.get(path + each, ())]
-            yield node | ({"unitText": str(units[0])} if units else {})
+            yield node | ({"unitText": ", ".join(map(str, units))} if units else {})
 
 
 def markup_for(target: Target, columns: Mapping[str, Column]) -> Markup:
@@ -225,6 +231,11 @@ def _by_term(facts: Facts) -> dict[str, tuple[tuple[Atom, ...], Facts]]:
     for path, values in facts.items():
         inner[path[0]][path[1:]] = values
     return {term: (said.pop((), ()), said) for term, said in inner.items()}
+
+
+def _in_step(units: tuple[Atom, ...], place: int) -> str:
+    """The unit of one of a cell's values. The cell of units has each unit once."""
+    return str(units[min(place, len(units) - 1)]) if units else ""
 
 
 def _one_or_list(values: list[Any]) -> Any:

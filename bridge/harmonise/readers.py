@@ -7,7 +7,14 @@ from decimal import Decimal
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values import contacts, times
-from ..extract.values.dates import YEAR_LAST, AmbiguousError, Date, in_one_order, read_known_date
+from ..extract.values.dates import (
+    YEAR_LAST,
+    AmbiguousError,
+    Date,
+    in_one_order,
+    read_known_date,
+    read_years,
+)
 from ..extract.values.numbers import Amount
 from ..extract.values.spelling import entries, narrowed
 from .amounts import amount, duration
@@ -157,7 +164,8 @@ def moment(given: ColumnContext) -> Reader:
         ordered = in_one_order(starts)
     except AmbiguousError as error:
         doubt = str(error)
-    end = knowledge("records")["ends"].get(given.column.term)
+    end = knowledge("records")["ends"].get(given.column.term, "")
+    last_column = given.column.beside(SCHEMA + end)
 
     def single(form: str) -> str | None:
         day, space, time = form.partition(" ")
@@ -172,10 +180,13 @@ def moment(given: ColumnContext) -> Reader:
     def read(text: str) -> Placed | None:
         if value := single(form := narrowed(text)):
             return [(given.column, value)]
+        if years := read_years(form):
+            ends: Placed = [(given.column, str(years[0])), (last_column, str(years[1]))]
+            return ends if end else [(given.column, "{}/{}".format(*years))]
         for until in re.finditer(times.UNTIL, form) if end else ():
             first, last = single(form[: until.start()]), single(form[until.end() :])
             if first and last and len(first) == len(last):
-                return [(given.column, first), (given.column.beside(SCHEMA + end), last)]
+                return [(given.column, first), (last_column, last)]
         return None
 
     return Reader(read, "[12][0-9]{3}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1[0-9]|2[0-8]))?)?", doubt)

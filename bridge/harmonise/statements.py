@@ -68,16 +68,18 @@ class Descriptions:
         ]
         return SourceTable(subjects, types, laid_out, is_card, caption)
 
-    def take_rest(self, is_card: Callable[[str], bool]) -> Iterator[SourceTable]:
+    def take_rest(self, base: str, is_card: Callable[[str], bool]) -> Iterator[SourceTable]:
         """The other subjects that have a term's value, as a table for each run of like ones."""
 
         def is_record(subject: str) -> bool:
             types = {split_iri(each)[1] for each in self.types.get(subject, ())}
-            has_term = any(column.path for _, column, _ in self.values.get(subject, ()))
-            is_named = bool(types) and subject in self.labels
-            return (has_term or is_named or "#table-" in subject) and types.isdisjoint(
-                listed("scaffolding")
-            )
+            if types:
+                is_described = subject in self.values or subject in self.labels
+                return is_described and types.isdisjoint(listed("scaffolding"))
+            terms = {column for _, column, _ in self.values.get(subject, ()) if column.path}
+            # Another page that has only a title is just a link.
+            is_link = terms == {self._target.label_column} and not subject.startswith(base)
+            return (bool(terms) and not is_link) or subject.startswith(f"{base}#table-")
 
         def kind(subject: str) -> object:
             if is_card(subject):

@@ -15,6 +15,8 @@ from ..mapping.hierarchy import Hierarchy
 from .model import Column
 
 _BUILT_IN = ("schema", "dc")
+_SURE = 0.9
+"""The score from which another vocabulary's reading counts where the target has none."""
 
 
 @cache
@@ -74,7 +76,11 @@ class Target:
 
     def column_of(self, mapping: Mapping) -> Column | None:
         """Where the values of a label go. A reviewed reading comes before the mapper's own."""
-        asserted = [reading for reading in mapping.terms if reading.asserted]
+        asserted = [
+            each
+            for each in mapping.terms
+            if each.asserted and (each.reviewed or each.score >= _SURE or self.own([each.iri]))
+        ]
         for readings in ([each for each in asserted if each.reviewed], asserted):
             if term := self.nearest([each.iri for each in readings]):
                 via = next((each for each in readings if each.iri == term), readings[0]).via

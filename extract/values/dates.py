@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...data import knowledge
 from .numbers import kanji_in_digits
+from .spelling import DASHES
 
 YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d\d|\d{4})")
 _WEEKDAY = re.compile(
@@ -52,7 +53,7 @@ def _patterns() -> list[re.Pattern[str]]:
         r"(?P<y>[12]\d{3})",
         r"(?P<y>\d{4})-(?P<m>\d\d)",
         r"(?P<y>\d{4})([-/.])(?P<m>\d\d?)\2(?P<d>\d\d?)",
-        rf"(?:西暦)?(?P<y>\d{{3,4}}) ?年(?:\(\w+年\))?{month_and_day}",
+        rf"(?:西暦)?(?P<y>\d{{3,4}}) ?(?:\(\w+\))?年(?:\(\w+年\))?{month_and_day}",
         rf"{era} ?(?P<y>\d\d?) ?(?:\(\d{{4}}\))?年(?:\(\d{{4}}年?\))?{month_and_day}",
         rf"{era}(?P<y>\d\d?)([-./])(?P<m>\d\d?)\3(?P<d>\d\d?)",
         # With a letter, S45 and H2.1 are as often codes.
@@ -89,6 +90,17 @@ def read_known_date(form: str) -> Date | None:
     form = re.sub(r"^\[(.*)\]$|^(\d{4})\.0?$| ?(?:時点|現在)$", r"\1\2", form)
     terse = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-./](\d\d?))", form)
     return checked(*map(int, filter(None, terse.groups()))) if terse else read_date(form)
+
+
+def read_years(form: str) -> tuple[int, int] | None:
+    """The ends of a span of years: 1868-1912, 1640-80, 明治9-12年."""
+    match = re.fullmatch(rf"(\D*)(\d+|元)年? ?[{DASHES}~〜] ?(\D*)(\d+)年?", form)
+    if not match:
+        return None
+    era, first, next_era, last = match.groups()
+    ending = (next_era or era) + last if era else first[: -len(last)] + last
+    start, end = read_date(era + first), read_date(ending)
+    return (start.year, end.year) if start and end and start.year < end.year else None
 
 
 def first_year(form: str) -> int | None:

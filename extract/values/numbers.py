@@ -108,7 +108,9 @@ def read_unit(form: str) -> Amount | None:
     lists = ("units", "japanese-units", "counters")
     is_known = any(unit.lower() in entries("values", name) for name in lists)
     # Without brackets, the ends of "Check in" and "Vitamin G" are no units.
-    is_word = not bracketed and (words == form or len(words) < 2 or words.lower() == "in")
+    is_level = form.endswith(f" / {words}")
+    is_short = len(words) < (4 if words == form else 2) or words.lower() == "in"
+    is_word = is_short and not bracketed and not is_level
     if is_word or not (is_known or unit.lower() in _currencies() or (scale and not unit)):
         return None
     return Amount(Decimal(scales[scale[0]] if scale else 1), unit)

@@ -25,6 +25,11 @@ from kakehashi.data import knowledge
         ("datePublished", "August 9, 1854", "1854-08-09"),
         ("startDate", "令和元年5月1日(水) 9:30", "2019-05-01T09:30:00"),
         ("dateModified", "2013-09-26、2020/10/9", ["2013-09-26", "2020-10-09"]),
+        ("datePublished", "明治9-12年", "1876/1879"),
+        ("dateCreated", "1640–80", "1640/1680"),
+        ("author", "重野安繹, 渡辺脩斎", ["重野安繹", "渡辺脩斎"]),
+        ("author", "武者小路, 実篤", "武者小路, 実篤"),
+        ("datePublished", "1991（平成3）年2月25日", "1991-02-25"),
         ("copyrightYear", "©1999", 1999),
         ("opens", "9:00:00", "09:00"),
         ("opens", "午後３時半", "15:30"),
@@ -82,6 +87,8 @@ def test_a_value_has_one_form(column, term, text, clean):
         ("weight", "Weight", "1.37kg", {"weight": 1.37, "weight.unitText": "kg"}),
         ("weight", "Weight (lb)", "3", {"weight": 3, "weight.unitText": "lb"}),
         ("height", "Height", "8,848 m (29,029 ft)", {"height": 8848, "height.unitText": "m"}),
+        ("height", "Height / m", "3", {"height": 3, "height.unitText": "m"}),
+        ("height", "Feet", "3", {"height": 3, "height.unitText": "Feet"}),
         ("numberOfEmployees", "従業員(千人)", "1.5", {"numberOfEmployees": 1500}),
         ("price", "価格", "￥1,200", {"price": 1200, "priceCurrency": "JPY"}),
         ("price", "price_usd", "9.99", {"price": 9.99, "priceCurrency": "USD"}),
@@ -178,6 +185,12 @@ def test_a_decimal_comma_counts_only_where_the_whole_column_agrees(column):
     mixed = column("price", "12,50", "1.5")
     assert mixed.rows == [{"price": "12,50"}, {"price": "1.5"}]
     assert "may be a decimal point" in mixed.warnings[0]
+
+
+def test_of_two_columns_with_one_date_the_more_exact_is_kept(harmonised):
+    terms = {"Date": "datePublished", "Year": "datePublished"}
+    found = harmonised("Date,Year\n明6.12,1873\n1880,1873", terms)
+    assert [each["datePublished"] for each in found] == ["1873-12", ["1880", "1873"]]
 
 
 def test_as_typed_changes_nothing(column):

@@ -39,6 +39,17 @@ def test_the_parts_of_a_card_make_one_record(harmonised):
     }
 
 
+def test_a_card_about_the_author_joins_as_a_related_thing(harmonised):
+    page = card(書名="こころ", 著者="夏目漱石") + card(作家名="夏目漱石", 生年="1867年")
+    [record] = values(harmonised(page, TERMS | {"作家名": "name", "生年": "birthDate"}))
+    assert record == {"name": "こころ", "author": "夏目漱石", "author.birthDate": "1867"}
+
+
+def test_the_parts_of_a_spec_sheet_may_share_a_heading(harmonised):
+    page = card(Name="X5", Brand="Acme") + card(Type="OLED", Size="6") + card(Type="Li", Hours="9")
+    assert len(harmonised(page, {"Name": "name"})) == 1
+
+
 def test_the_cards_of_two_things_stay_apart(harmonised):
     page = "".join(
         card(書名=title, 著者="夏目漱石") + card(出版社=publisher, 判型="菊判")

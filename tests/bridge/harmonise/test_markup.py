@@ -129,6 +129,16 @@ def test_a_product_nests_its_offer_and_its_quantities(node):
     assert found["weight"] == {"@type": "QuantitativeValue", "value": 1.2, "unitText": "kg"}
 
 
+def test_each_value_keeps_its_own_unit(node):
+    found = node("Product", height="2 m||6.6 ft", price="980円||€6")
+    assert [(each["value"], each["unitText"]) for each in found["height"]] == [
+        (2, "m"),
+        (6.6, "ft"),
+    ]
+    offers = [(each["price"], each["priceCurrency"]) for each in found["offers"]]
+    assert offers == [(980, "JPY"), (6, "EUR")]
+
+
 def test_what_is_said_of_an_author_is_on_the_author(node):
     found = node(
         "Book", name="こころ", author="夏目漱石", author_birthDate="慶応3年", publisher="岩波書店"
