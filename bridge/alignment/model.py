@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from pyoxigraph import NamedNode
@@ -78,6 +79,11 @@ class Terminology:
     """What the reasoner needs to know of it."""
     is_builtin: bool = False
     places: dict[str, int] = field(init=False)
+
+    @property
+    def short_name(self) -> str:
+        """A file's name without its folders."""
+        return PurePath(self.name).name
 
     def __post_init__(self) -> None:
         places = {entity.iri: place for place, entity in enumerate(self.entities)}

@@ -58,7 +58,9 @@ class Alignment(Sequence[Correspondence]):
         return len(self.correspondences)
 
     def __repr__(self) -> str:
-        return f"<Alignment of {self.source.name} and {self.target.name}: {self.summary}>"
+        return (
+            f"<Alignment of {self.source.short_name} and {self.target.short_name}: {self.summary}>"
+        )
 
     @property
     def unmatched(self) -> list[Entity]:
