@@ -1,5 +1,6 @@
 """The cards of a report: one for each decision that its reader can make."""
 
+from collections import ChainMap, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,26 +8,40 @@ from functools import cached_property
 from ..extract.rdf.names import local_name
 from ..mapping import Mapping, Reading
 from ..mapping.decided import DecidedReading, Decision
-from ..mapping.review.scopes import alternatives, closeness, scopes
+from ..mapping.review.scopes import KINDS, alternatives, closeness, scopes
 from ..mapping.review.uses import LabelUse
 from ..mapping.review.verdicts import Review
 from .wording import linked
 
 _SURE = 0.8
+_MANY = 3
 
 
 @dataclass(frozen=True)
 class ScopedLabel:
     """A label and the tables that a decision on it is for: the subject of some SSSOM rows."""
 
-    use: LabelUse
+    uses: Sequence[LabelUse]
     scope: str
     earlier: Sequence[Decision]
     """The rows of `--mappings` that bear on it."""
 
     @property
+    def use(self) -> LabelUse:
+        """The first, which the page shows."""
+        return self.uses[0]
+
+    @cached_property
     def key(self) -> str:
         return " ".join([*self.use.name, local_name(self.scope)])
+
+    @property
+    def is_overruled(self) -> bool:
+        """Whether an earlier row has made its reading differ from the mapper's own."""
+        return not all(each.is_as_guessed for each in self.earlier)
+
+    def is_reached_by(self, scope: str) -> bool:
+        return any(closeness(scope, use.mapping.question, use.kinds) for use in self.uses)
 
 
 @dataclass(eq=False)
@@ -35,9 +50,12 @@ class Card:
 
     id: str
     label: ScopedLabel
-    uses: list[LabelUse] = field(default_factory=list)
     twins: dict[str, ScopedLabel] = field(default_factory=dict)
     """The class names of its columns, which are decided with it, by their keys."""
+
+    @property
+    def uses(self) -> Sequence[LabelUse]:
+        return self.label.uses
 
     @property
     def mapping(self) -> Mapping:
@@ -99,25 +117,39 @@ class Card:
 
 def cards_for(uses: Sequence[LabelUse], review: Review) -> dict[LabelUse, Card]:
     """The card of each use."""
+    labels = _scoped_labels(uses, review)
     by_key: dict[str, Card] = {}
     cards: dict[LabelUse, Card] = {}
-    for use, scope in zip(uses, scopes(uses), strict=True):
-        label = _scoped(use, scope, review)
+    for use in uses:
+        label = labels[use]
         if use.heading:
             cards[use] = cards[use.heading]
             cards[use].twins.setdefault(label.key, label)
         else:
             cards[use] = by_key.setdefault(label.key, Card(f"label-{len(by_key) + 1}", label))
-            cards[use].uses.append(use)
     return cards
 
 
-def _scoped(use: LabelUse, scope: str, review: Review) -> ScopedLabel:
-    """An earlier row with a narrower scope would overrule a new one, so its scope is taken."""
-    earlier = review.bearing_on(use)
-    offered = [scope, *(each for row in earlier for each in alternatives(row.scope))]
-    question, rows = use.mapping.question, use.mapping.rows
-    return ScopedLabel(use, max(offered, key=lambda s: closeness(s, question, rows)), earlier)
+def _scoped_labels(uses: Sequence[LabelUse], review: Review) -> dict[LabelUse, ScopedLabel]:
+    alone: dict[object, dict[LabelUse, str]] = defaultdict(dict)
+    for use, scope in zip(uses, scopes(uses, may_be_empty=True), strict=True):
+        # An earlier row with a narrower scope would overrule a new one, so its scope is taken.
+        offered = [each for row in review.bearing_on(use) for each in alternatives(row.scope)]
+        scope = max([scope, *offered], key=lambda s: closeness(s, use.mapping.question, use.kinds))
+        alone[use.name, local_name(scope), bool(use.heading)][use] = scope
+    # A heading that is read alike under many captions is one decision for all of them.
+    alike = defaultdict(list)
+    for key, group in alone.items():
+        first, scope = next(iter(group.items()))
+        is_captioned = scope and scope not in KINDS and not first.heading
+        alike[(first.name, first.outcome) if is_captioned else key].append(group)
+    labels = {}
+    for groups in alike.values():
+        for group in [dict(ChainMap(*groups[::-1]))] if len(groups) >= _MANY else groups:
+            earlier = dict.fromkeys(row for use in group for row in review.bearing_on(use))
+            scope = "|".join({local_name(each): each for each in group.values()}.values())
+            labels |= dict.fromkeys(group, ScopedLabel(list(group), scope, list(earlier)))
+    return labels
 
 
 def _is_manual(reading: Reading) -> bool:

@@ -12,10 +12,10 @@ from ..extract.rdf.names import local_name
 from ..extract.rdf.terms import DC, FOAF, PWN30, SKOS
 from ..lexicon import Vocabulary
 from ..mapping import Mapper, Reading
-from ..mapping.decided import Decision
+from ..mapping.decided import NO_TERM, Decision
 from ..mapping.model import Role, term_name
-from ..mapping.review.export import Draft
-from ..mapping.review.scopes import alternatives, closeness
+from ..mapping.review.export import Draft, seal_of
+from ..mapping.review.scopes import alternatives
 from ..mapping.review.sssom import BELOW, MANUAL, PREDICATES, guarded
 from ..settings import TARGETS
 from .cards import Card, ScopedLabel
@@ -112,14 +112,20 @@ class ReviewForm:
             (scope, place)
             for row in label.earlier
             for scope, place in self._places[row]
-            if closeness(scope, mapping.question, mapping.rows)
+            if label.is_reached_by(scope)
         ]
+        own = set(map(local_name, alternatives(label.scope)))
         return {
             "cells": self._draft.subject_cells(label.use, label.scope),
             "proposed": [self._pick(g.title, each) for g in groups for each in linked(g.options)],
+            "seals": {
+                self.curie(each.iri if each else NO_TERM): seal_of(label.use, each)
+                for each in (*label.use.linked, *([] if linked(mapping.terms) else [None]))
+                if not label.is_overruled
+            },
             "senses": [self.curie(each.iri) for each in mapping.synsets],
             "earlier": [place for _, place in earlier],
-            "own": [n for scope, n in earlier if local_name(scope) == local_name(label.scope)],
+            "own": [n for scope, n in earlier if local_name(scope) in own],
         }
 
     def _pick(self, group: str, reading: Reading) -> dict[str, Any]:

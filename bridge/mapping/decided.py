@@ -31,6 +31,8 @@ class Decision:
     justification: str = ""
     """For a row that is not manual, how a tool made it."""
     confidence: float = 1.0
+    is_as_guessed: bool = False
+    """Whether it only repeats the mapper's own reading, though a person may have confirmed that."""
 
     @property
     def is_sense(self) -> bool:
@@ -68,7 +70,9 @@ class Decisions(Protocol):
     @property
     def decisions(self) -> list[Decision]: ...
     def about(self, label: str, role: Role) -> list[Decision]: ...
-    def verdict(self, question: Question, rows: str) -> Verdict: ...
+    def verdict(self, question: Question, rows: str) -> Verdict:
+        """`rows` has the kinds of the table's rows, between "|"."""
+
     def warn(self, decision: Decision, message: str) -> None: ...
 
 

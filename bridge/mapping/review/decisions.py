@@ -95,6 +95,8 @@ class _RowReader:
             line=row.line,
             via=self._file.iri(row, "via") if cells["via"] else None,
         )
+        if seal(decision.name, decision.link, decision.iri, decision.via) in cells["other"]:
+            decision = replace(decision, is_as_guessed=True)
         if _is_manual(decision, cells):
             return decision
         return replace(
@@ -154,8 +156,8 @@ def _is_manual(decision: Decision, cells: Mapping[str, str]) -> bool:
     justification = cells["mapping_justification"].lower()
     if justification != GUESSED.lower():
         return justification in ("", MANUAL.lower())
-    if found := re.search(r"guess=\w+", cells["other"]):
-        return found[0] != seal(decision.name, decision.link, decision.iri, decision.via)
+    if "guess=" in cells["other"]:
+        return not decision.is_as_guessed
     # The first release wrote no seal, but it named the term twice.
     name = cells["object_label"]
     return decision.link == "none" or (

@@ -97,12 +97,11 @@ class Draft:
 
     def reading_cells(self, use: LabelUse, reading: Reading | None) -> Cells:
         """What a row says of one reading. None says that the label has no term."""
-        name, role = use.name
         if reading is None:
             return self.no_term_cells() | {
-                "predicate_id": PREDICATES[BELOW[role]],
+                "predicate_id": PREDICATES[BELOW[use.mapping.question.role]],
                 "mapping_justification": GUESSED,
-                "other": seal(name, BELOW[role], NO_TERM, None),
+                "other": seal_of(use, None),
             }
         justification = GUESSED
         if isinstance(reading, DecidedReading):
@@ -115,9 +114,7 @@ class Draft:
             "confidence": f"{reading.score:g}",
             "comment": guarded("; ".join(reading.evidence)),
             "via": self.prefixes.curie(reading.via) if reading.via else "",
-            "other": seal(name, reading.link, reading.iri, reading.via)
-            if justification == GUESSED
-            else "",
+            "other": seal_of(use, reading),
         }
 
     def text(self, new: Iterable[Cells], delimiter: str = "\t") -> str:
@@ -168,6 +165,16 @@ class Draft:
         return changes | ({"mapping_justification": MANUAL} if decision.manual else {})
 
 
+def seal_of(use: LabelUse, reading: Reading | None) -> str:
+    """The seal of a reading, or of there being none, unless it is not the mapper's own."""
+    name, role = use.name
+    if reading is None:
+        return seal(name, BELOW[role], NO_TERM, None)
+    if isinstance(reading, DecidedReading) and not reading.decision.is_as_guessed:
+        return ""
+    return seal(name, reading.link, reading.iri, reading.via)
+
+
 def as_sssom(uses: Iterable[LabelUse]) -> str:
     """What `enrich` would assert. Applying the file unchanged gives the same graph."""
     draft = Draft()
@@ -191,7 +198,8 @@ def write_sssom(uses: Iterable[LabelUse], review: Review, path: File | None) -> 
 
 def _new_rows(draft: Draft, uses: Sequence[LabelUse], review: Review | None) -> Iterator[Cells]:
     alike = defaultdict(list)
-    for use, scope in zip(uses, scopes(uses), strict=True):
+    # A guess about one table must not be pinned on every table that comes later.
+    for use, scope in zip(uses, scopes(uses, may_be_empty=False), strict=True):
         alike[use.name, local_name(scope)].append((use, scope))
     for group in alike.values():
         use, scope = group[0]

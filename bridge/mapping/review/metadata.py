@@ -39,9 +39,7 @@ def entry(lines: Sequence[str], key: str) -> str | None:
     return next((match[1].strip(" '\"") for match in found if match), None)
 
 
-def header(
-    prefixes: Prefixes, name: str, earlier: Sequence[str] = (), *, licence: str = ""
-) -> str:
+def header(prefixes: Prefixes, name: str, earlier: Sequence[str] = (), *, licence: str = "") -> str:
     """The lines above a table: those of an earlier file, with whatever they lack.
 
     Ours have no commas or quotes, which a spreadsheet would rewrite.

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ...extract.rdf.names import local_name
-from ..model import Mapping, Question
+from ..model import Question
 from .uses import LabelUse
 
 KINDS = ("person", "organization", "place", "work", "event", "product")
@@ -19,20 +20,28 @@ def alternatives(scope: str) -> list[str]:
 
 
 def closeness(scope: str, question: Question, rows: str) -> int:
-    """0 if the scope is not for this table. Otherwise, the narrower it is the higher."""
-    names = set(map(local_name, alternatives(scope)))
+    """0 if the scope is not for this table. Otherwise, the narrower it is the higher.
+
+    `rows` has the kinds of the table's rows, between "|".
+    """
+    names = _names(scope)
     if names == {""}:
         return 1
     if BESIDE in scope and names & {local_name(BESIDE + each) for each in question.siblings}:
-        return 4
-    return 3 if local_name(question.context) in names else 2 if rows in names else 0
+        return 5
+    if local_name(question.context) in names or local_name(question.table) in names:
+        return 4 if local_name(question.table) in names else 3
+    # A class is what gives rows their kind, so no kind can rule it out.
+    kinds = KINDS if question.role == "class" else rows.split("|")
+    return 0 if names.isdisjoint(kinds) else 2
 
 
-def scopes(uses: Sequence[LabelUse]) -> list[str]:
+def scopes(uses: Sequence[LabelUse], *, may_be_empty: bool) -> list[str]:
     """For each use, the widest scope that reaches no use of its label that must be kept apart.
 
-    That is its kind of row, else its caption, else a heading beside it. Where none of these can
-    tell two uses apart, both get the same scope.
+    That is its kind of row, else its caption, else a heading beside it, else its file. Where none
+    of these can tell two uses apart, both get the same scope. A column with neither a kind nor a
+    caption gets the scope of every table only if it `may_be_empty`.
     """
     chosen: dict[LabelUse, str] = {}
     namesakes = defaultdict(list)
@@ -41,15 +50,21 @@ def scopes(uses: Sequence[LabelUse]) -> list[str]:
     for group in namesakes.values():
         reached: dict[str, set[object]] = defaultdict(set)
         for use in group:
-            for scope in _candidates(use.mapping):
+            for scope in ("", *use.kinds.split("|"), *_candidates(use)):
                 reached[local_name(scope)].add(_standing(use))
         for use in group:
-            candidates = list(_candidates(use.mapping))
+            candidates = list(_candidates(use)) or [""]
+            is_nameless = not local_name(_kind(use) + use.mapping.question.context)
+            if is_nameless and (may_be_empty or use.mapping.question.role == "class"):
+                candidates.insert(0, "")
             alone = (each for each in candidates if len(reached[local_name(each)]) == 1)
-            widest = candidates[0] if candidates and not candidates[0].startswith(BESIDE) else ""
-            is_plain = not widest and len(set(map(_standing, group))) == 1
-            chosen[use] = "" if use.is_row_type or is_plain else next(alone, widest)
+            chosen[use] = next(alone, candidates[0])
     return [chosen[use] for use in uses]
+
+
+@lru_cache(10_000)
+def _names(scope: str) -> frozenset[str]:
+    return frozenset(map(local_name, alternatives(scope)))
 
 
 def _standing(use: LabelUse) -> object:
@@ -57,10 +72,14 @@ def _standing(use: LabelUse) -> object:
     return use.outcome, use.heading and use.heading.name
 
 
-def _candidates(mapping: Mapping) -> Iterator[str]:
-    question = mapping.question
+def _kind(use: LabelUse) -> str:
+    return "" if use.mapping.question.role == "class" else use.mapping.rows
+
+
+def _candidates(use: LabelUse) -> Iterator[str]:
+    question = use.mapping.question
     besides = (BESIDE + each for each in question.siblings if local_name(each))
-    for scope in (mapping.rows, question.context, *besides):
+    for scope in (_kind(use), question.context, *besides, question.table):
         if local_name(scope):
             # A bar would part it in two, and a colon could make it look like another tool's CURIE.
-            yield " ".join(re.sub(r"\||:(?=\S)", " ", scope).split())
+            yield " ".join(re.sub(r"\||:(?=\S)", "/", scope).split())

@@ -30,6 +30,11 @@ class LabelUse:
         return local_name(self.mapping.label), self.mapping.question.role
 
     @property
+    def kinds(self) -> str:
+        """The kinds of its table's rows, between "|"."""
+        return "|".join(self.mapping.row_kinds) or self.mapping.rows
+
+    @property
     def subject(self) -> str:
         return self.iri or label_iri(self.mapping.label, self.mapping.question.role).value
 

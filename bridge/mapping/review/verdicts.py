@@ -94,20 +94,23 @@ class Review:
             return [d for d in rows if rank[d] == max(map(rank.__getitem__, rows))]
 
         terms, synsets = accepted(synsets=False), accepted(synsets=True)
+        # A sense that was guessed for other tables is not pinned on one that has rows of its own.
+        own = max((rank[d] for d in terms if d.is_as_guessed), default=0)
+        synsets = [d for d in synsets if rank[d] >= own or not d.is_as_guessed]
         standing = [self._beside(rejected, each) for each in terms if not each.is_abstention]
         return Verdict(
             tuple(standing) if terms else None,
             tuple(map(self._reading, synsets)) or None,
             frozenset(each.iri for each in rejected),
-            next((d for d in terms if not d.scope and d.link != "relation" and standing), None),
+            next((d for d in terms if standing and _is_blanket(d)), None),
         )
 
     def verdict_on(self, use: LabelUse) -> Verdict:
-        return self.verdict(use.mapping.question, "" if use.is_row_type else use.mapping.rows)
+        return self.verdict(use.mapping.question, use.kinds)
 
     def bearing_on(self, use: LabelUse) -> list[Decision]:
         """The rows for a label whose scope takes in this use of it."""
-        question, rows = use.mapping.question, use.mapping.rows
+        question, rows = use.mapping.question, use.kinds
         about = self.about(question.label, question.role)
         return [each for each in about if closeness(each.scope, question, rows)]
 
@@ -115,15 +118,24 @@ class Review:
         """Warn of the rows that did not do to a document what their writer will have meant."""
         uses = label_uses(document) if self._decisions else []
         applied = {each for use in uses for each in self.bearing_on(use)}
-        exported = {file.name for file in self.files if file.is_ours}
         for use in uses:
-            for each in self._decisions.get(use.name, ()):
-                is_caption = not set(map(local_name, alternatives(each.scope))) & set(KINDS)
-                if is_caption and each not in applied and each.file not in exported:
-                    cause = f"“{each.scope}” is neither a kind of row nor its table's caption"
+            missed = (each for each in self._decisions.get(use.name, ()) if each not in applied)
+            for each in missed:
+                if cause := self._why_missed(each, use):
                     self.warn(each, f"not applied to “{use.mapping.label}”, since {cause}")
+                    break
             if use.heading:
                 self._check_column(use.heading, use)
+
+    def _why_missed(self, decision: Decision, use: LabelUse) -> str:
+        """Nothing, if the row is plainly meant for other tables."""
+        scope = decision.scope
+        if set(map(local_name, alternatives(scope))).isdisjoint(KINDS):
+            is_exported = any(file.name == decision.file and file.is_ours for file in self.files)
+            return "" if is_exported else f"“{scope}” is neither a kind of row nor its table's name"
+        if decision.manual and not use.kinds and not self.bearing_on(use):
+            return f"it is for rows of the kind “{scope}”, and these are of no known kind"
+        return ""
 
     def _check_column(self, heading: LabelUse, twin: LabelUse) -> None:
         given = {iri for r in twin.mapping.terms if r.asserted for iri in self._terms.above(r.iri)}
@@ -188,3 +200,8 @@ class Review:
                 hint = f": did you mean {near[0]}?" if near else ""
                 cause = f"there is no term {term_name(iri)}{hint}"
                 raise InputError(decision.file, cause, decision.line)
+
+
+def _is_blanket(decision: Decision) -> bool:
+    is_assertion = decision.link != "relation" and not decision.is_abstention
+    return is_assertion and not decision.scope and not decision.is_as_guessed

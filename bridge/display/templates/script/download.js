@@ -25,17 +25,19 @@ function scopeOf(card, label) {
   const changed = card.rowCards
     .map((id) => model.cards[id])
     .filter((rows) => !areAlike(picksOn(rows).filter(isTerm), proposed(rows).filter(isTerm)));
-  const tables = changed.map((rows) => rows.labels[0].cells.subject_label.replaceAll("|", " "));
+  const tables = changed.map((rows) => rows.labels[0].cells.subject_label.replaceAll("|", "/"));
   return scope && [...new Set([scope, ...tables])].join("|");
 }
 
 function rowsOf(card, label, { picks, refused }) {
+  const seals = areAlike(picks, label.proposed) ? label.seals : {};
   function row(pick, modifier = "") {
     const object = pick
       ? { object_id: pick.id, object_label: guarded(pick.name.split(" › ").at(-1), pick.id) }
       : model.noTerm;
     // An earlier row for the same object lends its comment and its extra columns.
     const earlier = label.own.map((n) => model.earlier[n]).find(({ id }) => id === object.object_id);
+    const notes = (earlier?.cells.other ?? "").split("|").filter((note) => !/^guess=/.test(note));
     return {
       ...earlier?.cells,
       ...label.cells,
@@ -45,7 +47,7 @@ function rowsOf(card, label, { picks, refused }) {
       predicate_id: model.predicates[pick?.related && !modifier ? "related" : card.role],
       predicate_modifier: modifier,
       via: pick?.via ?? "",
-      other: earlier?.cells.other?.replace(/guess=\w+\|?/, "") ?? "",
+      other: [...notes, seals[object.object_id]].filter(Boolean).join("|"),
     };
   }
   return [
