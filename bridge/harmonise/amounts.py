@@ -19,6 +19,7 @@ from ..extract.values.spelling import entries, narrowed
 from .column_reader import ColumnContext, Placed, Reader
 
 _MOST_DIGITS = 40
+_PLAIN = re.compile(r"-?[1-9][0-9]{0,15}(\.0*[1-9][0-9]*)?")
 _DIGITS = re.compile(r"\d[\d.,]*\d")
 _SPACE_IN_NUMBER = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _COMMAS_AS_POINTS = str.maketrans({",": ".", ".": None})
@@ -59,8 +60,11 @@ def amount(given: ColumnContext) -> Reader:
     doubt = "" if is_continental else doubt_about(written)
     term = given.target.definition(column.path[-1]) if column.path else None
     is_count = bool(term and list(term.ranges) == [SCHEMA + "Integer"])
+    is_plain = not (doubt or is_continental or headed_tax) and headed == Amount(Decimal(1))
 
     def read(text: str) -> Placed | None:
+        if is_plain and (plain := _PLAIN.fullmatch(text)):
+            return [(column, Decimal(text) if plain[1] else int(text))]
         form = _SPACE_IN_NUMBER.sub("", narrowed(text))
         if is_continental:
             form = _DIGITS.sub(lambda digits: digits[0].translate(_COMMAS_AS_POINTS), form)

@@ -1,7 +1,5 @@
 """Records as text, a piece at a time."""
 
-import csv
-import io
 import json
 import os
 import re
@@ -14,7 +12,7 @@ from ..extract.errors import UsageError
 from ..extract.model import log
 from ..output.columns import aligned
 from ..output.spreadsheets import FORMULA
-from .model import Cell
+from .model import OWN_COLUMNS, Cell
 
 FORMATS = ("table", "csv", "jsonl", "jsonld")
 BETWEEN_VALUES_IN_TEXT = " | "
@@ -28,6 +26,8 @@ _EXTENSIONS = {
     ".jsonld": "jsonld",
     ".json": "jsonld",
 }
+_SPECIAL = frozenset(',"\r\n')
+_EMPTY = '""'
 _MAY_HAVE_FORMULA = re.compile(r"\0\s*[=+\-@＝＋－＠]")
 
 
@@ -53,27 +53,30 @@ def as_table(names: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[s
 
 
 def as_csv(names: Sequence[str], blocks: Iterable[list[Sequence[Cell]]]) -> Iterator[str]:
-    """With a byte order mark, without which Excel in Japan reads UTF-8 as Shift_JIS."""
-    own = ("@id", "@type", "@source")
-    yield "\ufeff" + _lines([[f"'{n}" if FORMULA.match(n) and n not in own else n for n in names]])
+    """With a byte order mark, without which Excel in Japan reads UTF-8 as Shift_JIS.
+
+    The `csv` module takes twice as long, since it looks at every character of every cell.
+    """
+    header = [f"'{n}" if FORMULA.match(n) and n not in OWN_COLUMNS else n for n in names]
+    yield f"\ufeff{','.join(map(_quoted, header)) or _EMPTY}\r\n"
     guarded = 0
     for block in blocks:
         columns = []
         for cells in block:
             texts = [cell if type(cell) is str else text_of(cell) for cell in cells]
-            if _MAY_HAVE_FORMULA.search("\0".join(["", *texts])):
+            whole = "\0".join(["", *texts])
+            if _MAY_HAVE_FORMULA.search(whole):
                 guarded += sum(1 for text in texts if FORMULA.match(text))
                 texts = [f"'{text}" if FORMULA.match(text) else text for text in texts]
-            columns.append(texts)
-        yield _lines(zip(*columns, strict=True))
+            columns.append(map(_quoted, texts) if any(c in whole for c in _SPECIAL) else texts)
+        # A blank line would be no record.
+        yield "".join(f"{line or _EMPTY}\r\n" for line in map(",".join, zip(*columns, strict=True)))
     if guarded:
         log.warning("put ' before %d CSV cell(s) that a spreadsheet would run", guarded)
 
 
-def _lines(rows: Iterable[Sequence[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()
+def _quoted(text: str) -> str:
+    return text if _SPECIAL.isdisjoint(text) else '"{}"'.format(text.replace('"', '""'))
 
 
 def as_json_lines(records: Iterable[dict[str, Any]]) -> Iterator[str]:

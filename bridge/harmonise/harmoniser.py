@@ -23,8 +23,8 @@ from ..settings import Arguments, separate
 from .cleaning import cleaned
 from .coverage import Tally
 from .documents import Labelled, stored_tables, tables_of
-from .model import Block, Column, SourceTable
-from .result import OWN_COLUMNS, Records
+from .model import OWN_COLUMNS, Block, Column, SourceTable
+from .result import Records
 from .spool import Spool
 from .target import Target, listed, suggestion
 

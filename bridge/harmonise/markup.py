@@ -158,8 +158,9 @@ class SchemaMarkup(Markup):
         street: tuple[str, ...] = ("streetAddress",)
         if street in parts or not wholes:
             return [self._node(("PostalAddress",), parts)]
-        first, *others = ({street: (whole,)} for whole in wholes)
-        return [self._node(("PostalAddress",), each) for each in (first | parts, *others)]
+        addresses: list[Facts] = [{street: (whole,)} for whole in wholes]
+        addresses[0] |= parts
+        return [self._node(("PostalAddress",), each) for each in addresses]
 
     def _value(self, term: str, value: Atom) -> Any:
         ranges = self._shapes.ranges(term)

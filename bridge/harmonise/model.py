@@ -11,6 +11,8 @@ Atom: TypeAlias = str | int | Decimal | bool
 Cell: TypeAlias = Atom | tuple[Atom, ...]
 """Several values are a tuple, and none is ""."""
 
+OWN_COLUMNS = ("@id", "@type", "@source")
+
 BETWEEN_VALUES = "\0"
 """What parts the values of one cell of a `SourceColumn`."""
 

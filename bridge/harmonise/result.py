@@ -16,14 +16,13 @@ from . import formats
 from .coverage import Coverage, Tally
 from .html import records_html
 from .markup import Markup, markup_for
-from .model import Cell, Column, cell_of
+from .model import OWN_COLUMNS, Cell, Column, cell_of
 from .spool import Spool
 from .target import Target
 
 if TYPE_CHECKING:
     import pandas
 
-OWN_COLUMNS = ("@id", "@type", "@source")
 _MOST_HTML_ROWS = 20
 
 

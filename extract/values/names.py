@@ -7,7 +7,7 @@ from .spelling import entries
 
 _KANJI = "一-鿿々﨑髙ヶケノ之"
 _JAPANESE_NAME = re.compile(rf"([{_KANJI}]{{1,4}})(?:,? |,)([{_KANJI}ぁ-んァ-ー]{{1,5}})")
-_GIVEN_NAME = re.compile(rf"[{_KANJI}]{{1,3}}|[ぁ-ん]{{2,4}}子?")
+_GIVEN_NAME = re.compile(rf"[{_KANJI}]{{1,2}}[郎朗子介助衛門男夫雄美]?|[ぁ-ん]{{2,4}}子?")
 _AFTER_NAME = re.compile(
     r",? ?\(?\d{4}\??-(?:\d{4})?\)?\.?$|,? (?:Jr|Sr|I{2,3})\.?$"
     r"|[ ∥/]+\[?(?:[共編]?[著編訳]|[作画絵文]|監修|ほか|他)\]?$|(?<=...)[著編訳氏]$"

@@ -4,9 +4,12 @@ import json
 
 import pandas
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import kakehashi
 from kakehashi.harmonise import harmoniser, spool
+from kakehashi.harmonise.formats import as_csv
 
 JAPANESE = "書名,著者,出版年,ぴよ\n西洋事情,福沢諭吉,明治6年,=1+1\n,中村正直,明5.2,x\n"
 ENGLISH = "Title,Author,Publisher\nWalden,Henry Thoreau,Ticknor Press\n"
@@ -59,6 +62,17 @@ def test_excel_gets_a_byte_order_mark_and_no_formula(harmonised, tmp_path):
     assert data.startswith(b"\xef\xbb\xbf@id,") and data.endswith(b"\r\n")
     cells = [(each["name"], each["elevation"], each["'=cmd"]) for each in read_csv(data)]
     assert cells == [("'=1+1", "-5", "x"), ("'@A1", "-0.5", "")]
+
+
+@given(
+    st.lists(st.lists(st.text('a ,"\r\n語'), min_size=2, max_size=2), min_size=1), st.integers(1, 2)
+)
+def test_csv_is_what_the_csv_module_would_write(rows, width):
+    rows, expected = [row[:width] for row in rows], io.StringIO()
+    csv.writer(expected).writerows([rows[0], *rows])
+    assert (
+        "".join(as_csv(rows[0], [list(zip(*rows, strict=True))])) == "\ufeff" + expected.getvalue()
+    )
 
 
 def test_a_notebook_shows_text_as_text(harmonised):

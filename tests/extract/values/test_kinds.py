@@ -54,7 +54,16 @@ EXAMPLES = {
     "facility": ["栗林小学校", "中央図書館", "Central Park", "Museum of Modern Art"],
     "kana": ["なつめ そうせき", "ﾁｭｳｵｳﾄｼｮｶﾝ"],
     "text": ["駅から歩いて五分です。", "A man walks into a town that has no name."],
-    "words": ["Abbey Road", "The Lion King", "12 Angry Men", "羅生門", "森の生活", "山田錦", "Na"],
+    "words": [
+        "Abbey Road",
+        "The Lion King",
+        "12 Angry Men",
+        "羅生門",
+        "森の生活",
+        "山田錦",
+        "西国立志編",
+        "Na",
+    ],
 }
 
 
