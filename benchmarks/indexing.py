@@ -14,10 +14,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 ROWS = 8
+ALONE = "that page alone, into a new store"
 FAMILIES = ["山崎", "土屋", "橋口", "藤本", "嶋谷", "佐藤", "Brander", "Jackson", "Murray", "Broom"]
 NAME, YEAR, PRICE = "{family} {number}", "{year}", "{number}円"
 # For each kind of page: the rows' class, and for each column its headings and its values.
@@ -35,6 +38,8 @@ ONTOLOGY = """<http://purl.org/dc/terms/creator>
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu: float
+    """Seconds of CPU time, with those of its workers."""
     megabytes: float
     """The peak of the largest process."""
     lines: int
@@ -74,7 +79,25 @@ def run(*arguments: object) -> Run:
     if status:
         sys.exit(f"failed: {' '.join(command)}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Run(time.perf_counter() - started, usage.ru_maxrss * unit / 1e6, lines)
+    seconds, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    return Run(seconds, cpu, usage.ru_maxrss * unit / 1e6, lines)
+
+
+def reindex(pages: Path, store: Path, count: int) -> None:
+    """One changed page among many, against that page alone in a new store. Medians of five."""
+    file, empty = pages / "0.html", store.with_name("empty")
+    times = defaultdict(list)
+    for number in range(count, count + 10, 2):
+        times["nothing changed"].append(run("index", pages, "--store", store).cpu)
+        file.write_text(page(number), "utf-8")
+        times["one page changed"].append(run("index", pages, "--store", store).cpu)
+        file.write_text(page(number + 1), "utf-8")
+        times["one page changed and named"].append(run("index", file, "--store", store).cpu)
+        shutil.rmtree(empty, ignore_errors=True)
+        times[ALONE].append(run("index", file, "--store", empty).cpu)
+    for name, each in times.items():
+        ratio = median(each) / median(times[ALONE])
+        print(f"{name}: {median(each):.2f} s of CPU, {ratio:.2f} times; at most {max(each):.2f} s")
 
 
 def main() -> None:
@@ -91,7 +114,8 @@ def main() -> None:
             done = run("index", folder, "--store", store, "--jobs", jobs)
             print(
                 f"{size:>7,} pages, --jobs {jobs}: {done.seconds:6.1f} s, "
-                f"{size / done.seconds:4.0f} pages/s, peak {done.megabytes:.0f} MB",
+                f"{size / done.seconds:4.0f} pages/s, {done.cpu:.0f} s of CPU, "
+                f"peak {done.megabytes:.0f} MB",
                 flush=True,
             )
             return done
@@ -103,9 +127,7 @@ def main() -> None:
         print(f"memory for five times the pages: {full.megabytes / two.megabytes:.2f} times")
         size = sum(file.stat().st_size for file in store.rglob("*") if file.is_file())
         print(f"the store: {run('export', '--store', store).lines:,} quads, {size / 1e6:.0f} MB")
-        print(f"again, nothing changed: {run('index', pages, '--store', store).seconds:.1f} s")
-        (pages / "0.html").write_text(page(count), "utf-8")
-        print(f"again, one page changed: {run('index', pages, '--store', store).seconds:.1f} s")
+        reindex(pages, store, count)
         for text, concept in [("山崎 123", "place"), ("山崎", "person")]:
             found = run("search", text, "--as", concept, "--store", store, "-f", "csv")
             print(f"search {text} --as {concept}: {found.lines - 1:,} hits, {found.seconds:.2f} s")

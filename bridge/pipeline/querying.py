@@ -67,8 +67,8 @@ def answer(
     elif store is not None:
         stored = list(graph_names(store))
     copies = [] if store is None else picked(stored, store)
-    graphs = chain(_enriched(documents, settings), copies)
-    return ask(query, dataset_of(graphs, documents), limit=limit)
+    dataset = dataset_of(chain(_enriched(documents, settings), copies), documents)
+    return ask(query, dataset, limit=limit)
 
 
 def dataset_of(graphs: Graphs, documents: Iterable[Extraction]) -> Dataset:

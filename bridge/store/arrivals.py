@@ -18,11 +18,12 @@ class Page:
     visit: Visit | None = None
     captured: str = ""
     """For a page from an archive, when it was fetched, so that the latest copy wins."""
+    file_state: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Unmodified:
-    """The server says that the store's copy is current."""
+    """The server, or the file system, says that the store's copy is current."""
 
     address: str
 

@@ -138,6 +138,12 @@ class Catalogue:
         )
         return Visit(*json.loads(kept)) if kept else None
 
+    def read_from(self, file_state: str, recipe: str) -> str | None:
+        """The address of the page that was read, in the same way as now, from such a file."""
+        sql = "SELECT address FROM pages WHERE (file_state, recipe) = (?, ?)"
+        address: str | None = self._value(sql, file_state, recipe)
+        return address
+
     def owner(self, base: str) -> tuple[str, str] | None:
         """The address and the name of the page that has these graphs."""
         sql = "SELECT address, name FROM pages WHERE base = ?"
@@ -148,7 +154,7 @@ class Catalogue:
         self.remove(address)
         base, profile = shard.base, hashlib.sha256(shard.profile.encode()).hexdigest()[:32]
         self._db.execute(
-            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, '', NULL, ?)",
+            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, '', NULL, ?, NULL)",
             (address, base, shard.name, digest, recipe, profile),
         )
         self._db.execute("INSERT INTO shards VALUES (?, ?, ?)", (base, shard.nquads, shard.notes))
@@ -163,15 +169,17 @@ class Catalogue:
         )
         self._changed(base)
 
-    def stamp(self, address: str, visit: Visit | None, captured: str) -> None:
+    def stamp(self, address: str, visit: Visit | None, captured: str, state: str | None) -> None:
         """Note how the copy that we hold was last seen."""
         self._db.execute(
-            "UPDATE pages SET visit = :visit, captured = :captured"
-            " WHERE address = :address AND (visit, captured) IS NOT (:visit, :captured)",
+            """UPDATE pages SET (visit, captured, file_state) = (:visit, :captured, :state)
+               WHERE address = :address
+               AND (visit, captured, file_state) IS NOT (:visit, :captured, :state)""",
             {
                 "address": address,
                 "visit": visit and json.dumps(astuple(visit)),
                 "captured": captured,
+                "state": state,
             },
         )
 

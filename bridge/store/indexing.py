@@ -134,7 +134,7 @@ class Run:
         digest = self._digest(page)
         self._met[page.address] = digest, page.captured
         if digest == held:
-            self._catalogue.stamp(page.address, page.visit, page.captured)
+            self._catalogue.stamp(page.address, page.visit, page.captured, page.file_state)
         return digest != held
 
     def _digest(self, page: Page) -> str:
@@ -152,7 +152,7 @@ class Run:
             self._catalogue.remove(owner)  # The same page has moved.
         digest, recipe = self._digest(page), self._recipe.fingerprint
         self._catalogue.put(page.address, shard, digest=digest, recipe=recipe)
-        self._catalogue.stamp(page.address, page.visit, page.captured)
+        self._catalogue.stamp(page.address, page.visit, page.captured, page.file_state)
         self.report.indexed += 1
         now = time.monotonic()
         if now - self._copied_at > _SECONDS_A_COPY:

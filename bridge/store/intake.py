@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from ..extract.errors import InputError, KakehashiError
@@ -11,7 +13,8 @@ from ..extract.options import Options
 from ..extract.sources.fetch import Fetcher
 from ..extract.sources.loading import expand, load
 from ..output.progress import progress
-from .arrivals import Arrival, Failure, Page
+from .arrivals import Arrival, Failure, Page, Unmodified
+from .file_states import state_of
 from .records import Visit
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
@@ -25,8 +28,19 @@ def intake(
     depth: int,
     delay: float,
     recall: Callable[[str], Visit | None],
+    recognise: Callable[[str], str | None],
 ) -> Iterator[Arrival]:
-    """The files, then the archives, then the crawl, counted on a progress bar."""
+    """The files, then the archives, then the crawl, counted on a progress bar.
+
+    `recall` finds the robot's last visit to a URL, and `recognise` the address of the page that was
+    read from a file in a given state.
+    """
+
+    @cache
+    def held_as(name: str) -> str | None:
+        state = state_of(name)
+        return recognise(state) if state else None
+
     files, urls = [], []
     for source in sources:
         name = os.fspath(source)
@@ -34,13 +48,14 @@ def intake(
             if _URL.match(name):
                 urls.append(name)
             else:
-                files += _files(name)
+                files += _files(name, lambda file: bool(held_as(file)))
         except InputError as error:
             yield Failure(str(error))
     archives = list(filter(_is_archive, files))
 
     def arrivals() -> Iterator[Arrival]:
-        yield from (_file(name, options) for name in files if not _is_archive(name))
+        for name in filterfalse(_is_archive, files):
+            yield Unmodified(address) if (address := held_as(name)) else _file(name, options)
         if archives:
             from .warc import read_warcs
 
@@ -58,7 +73,7 @@ def _is_archive(name: str) -> bool:
     return name.lower().endswith(_ARCHIVES)
 
 
-def _files(name: str) -> list[str]:
+def _files(name: str, is_known: Callable[[str], bool]) -> list[str]:
     archives = sorted(
         os.path.join(folder, file)  # noqa: PTH118
         for folder, _, files in os.walk(name)
@@ -66,7 +81,7 @@ def _files(name: str) -> list[str]:
         if _is_archive(file) and not file.startswith(".")
     )
     try:
-        return [*expand([name]), *archives]
+        return [*expand([name], is_known=is_known), *archives]
     except InputError:
         if archives:
             return archives
@@ -74,6 +89,7 @@ def _files(name: str) -> list[str]:
 
 
 def _file(name: str, options: Options) -> Arrival:
+    state = state_of(name)  # First, so that a write while we read counts as a change next time.
     try:
         source = load(name, options)
     except KakehashiError as error:
@@ -81,4 +97,5 @@ def _file(name: str, options: Options) -> Arrival:
         return Failure(str(error), path.resolve().as_uri() if path.is_file() else None)
     # A file's name need not be UTF-8, as when a zip archive from Windows is unpacked elsewhere.
     shown = source.name.encode(errors="backslashreplace").decode()
-    return Page(source.address or source.iri(options.base), replace(source, name=shown))
+    address = source.address or source.iri(options.base)
+    return Page(address, replace(source, name=shown), file_state=state if source.path else None)

@@ -104,8 +104,8 @@ class Ledger:
 
     def contribute(self, source: str, lines: Collection[Line]) -> None:
         """Replace the triples that the merge owes to one source. Another may give them too."""
-        packed = next(self._values("SELECT triples FROM contributions WHERE source = ?", source), 0)
-        before = set(json.loads(zlib.decompress(packed))) if packed else set()
+        kept = self._values("SELECT triples FROM contributions WHERE source = ?", source)
+        before = {triple for packed in kept for triple in json.loads(zlib.decompress(packed))}
         now = {" ".join(line) for line in lines}
         if now == before:
             return

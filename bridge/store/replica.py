@@ -136,7 +136,7 @@ class Replica:
 
     def mentioning(self, terms: Iterable[str]) -> set[str]:
         """The bases of the pages in whose graphs one of these terms stands."""
-        find, names = self.graphs.quads_for_pattern, set()
+        find, names = self.graphs.quads_for_pattern, set[object]()
         with replica_faults(self._catalogue.folder):
             for _, _, term in to_triples((MERGED, MERGED, term) for term in terms):
                 quads = [find(None, None, term)]

@@ -56,6 +56,10 @@ _SECOND = """
     CREATE INDEX named_graphs_by_page ON named_graphs (base);
     CREATE INDEX named_graphs_by_home ON named_graphs (home);
 
+    -- What the system said of a page's file when it was last read.
+    ALTER TABLE pages ADD COLUMN file_state TEXT;
+    CREATE INDEX pages_by_file_state ON pages (file_state);
+
     -- What the replica was like when it was last written. The first format's has to be made again.
     ALTER TABLE progress ADD COLUMN seal TEXT;
 

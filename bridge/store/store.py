@@ -119,13 +119,14 @@ class Store:
 
             options, settings = separate(arguments)
             recipe = Recipe.of(options, settings)
-            visit = self._catalogue.visit
+            visit, read_from = self._catalogue.visit, self._catalogue.read_from
             arrivals = intake(
                 [sources] if isinstance(sources, str | os.PathLike) else sources,
                 options,
                 depth=depth,
                 delay=delay,
                 recall=lambda url: None if force else visit(url, recipe.fingerprint),
+                recognise=lambda state: None if force else read_from(state, recipe.fingerprint),
             )
             run = Run(self._catalogue, self._replica, recipe, force=force, jobs=jobs)
             workers: Workers | None = None

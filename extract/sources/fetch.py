@@ -67,7 +67,8 @@ def content_type(header: str | None) -> tuple[str | None, str | None]:
 
     As in the WHATWG's Fetch, the last type counts, and keeps a charset that it had just before.
     """
-    media_type = charset = None
+    media_type: str | None = None
+    charset: str | None = None
     for value in _LIST_ITEM.findall(header or ""):
         if "/" in (essence := value.partition(";")[0].strip()) and essence != "*/*":
             message = Message()

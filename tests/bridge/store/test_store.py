@@ -14,7 +14,7 @@ from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.extract.options import Options
 from kakehashi.extract.rdf.terms import DCTERMS, JP
 from kakehashi.reasoning import materialise
-from kakehashi.store import Store
+from kakehashi.store import Store, file_states, intake
 
 
 @pytest.fixture
@@ -206,3 +206,21 @@ def test_a_statement_in_a_graph_that_a_page_names_has_its_proof(store, write):
     store.index(write("a.trig", "<urn:g> { <urn:s> <urn:p> <urn:o> }"))
     claim = tuple(NamedNode(f"urn:{name}") for name in "spo")
     assert claim in store.premises(claim)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there every file is read")
+def test_an_untouched_file_is_not_read_again_and_a_disguised_change_is_seen(
+    store, book, write, monkeypatch
+):
+    monkeypatch.setattr(file_states, "_NANOSECONDS_TO_SETTLE", 0)
+    changed, _ = book("a", "山崎"), book("b", "橋口")
+    store.index(write.folder)
+    status = changed.stat()
+    os.utime(book("a", "土屋"), ns=(status.st_atime_ns, status.st_mtime_ns))
+    read, load = [], intake.load
+    monkeypatch.setattr(
+        intake, "load", lambda name, options: read.append(name) or load(name, options)
+    )
+    assert str(store.index(write.folder, prune=True)) == "1 indexed, 1 unchanged"
+    assert read == [str(changed)]
+    assert store.index(write.folder, to="dc").indexed == 2
