@@ -68,7 +68,7 @@ def read_edict(path: Path) -> tuple[str, list[Headword]]:
     """The dictionary's date, and its headwords in the file's order."""
     date = "undated"
     found: list[Headword] = []
-    for number, line in enumerate(_decode(path).split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", _decode(path)), 1):
         line = line.strip()
         if line.startswith("？？？"):
             date = next(iter(re.findall(r"Created: ([\d-]+)", line)), date)

@@ -58,7 +58,7 @@ def test_a_vocabulary_keeps_keywords_and_only_its_own_parents(miniature):
 
 
 @pytest.mark.parametrize("encoding", ["euc_jp", "utf-8", "utf-8-sig"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_edict2_in_any_encoding_gives_the_same_bytes(
     miniature, sources, tmp_path, encoding, line_end
 ):
