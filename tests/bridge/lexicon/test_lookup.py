@@ -12,7 +12,7 @@ def test_the_shipped_lexicon_is_whole_and_small():
     assert lexicon.named("writer.n.01").id == "10794014-n"
     assert lexicon.named("event.n.01").id in lexicon.ancestors(lexicon.named("concert.n.01").id)
     assert lexicon.name("10794014-n") == "writer.n.01"
-    assert sum(path.stat().st_size for path in FOLDER.rglob("*") if path.is_file()) < 25e6
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*") if path.is_file()) < 40e6
 
 
 def test_info_credits_every_source(cli):

@@ -101,7 +101,7 @@ def test_any_query_has_one_answer(answers, group):
         ("SELECT ?o { :a !:r ?o FILTER(?o = :b) }", 2),
         ("SELECT ?g { GRAPH ?g { :a :p :b } }", 4),
         ("SELECT ?o { GRAPH :g { :b :q ?o } }", 2),
-        ("SELECT ?x { VALUES ?x { 1.5 } :a ?p ?x }", 2),
+        ("SELECT ?x { VALUES ?x { 1.5 } :a :p ?x }", 1),
     ],
 )
 def test_each_triple_of_the_merge_counts_once(answers, text, rows):

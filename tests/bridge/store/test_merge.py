@@ -178,7 +178,7 @@ def test_any_pages_give_the_closure_of_them_all(data, plain, joining, random):
 PAGES = st.lists(st.one_of(DATA, DATA, PLAIN, PLAIN, JOINING), max_size=3)
 
 
-@given(st.lists(st.tuples(st.sampled_from(["urn:a", "urn:b", "urn:c"]), PAGES), min_size=4))
+@given(sized(st.tuples(st.sampled_from(["urn:a", "urn:b", "urn:c"]), PAGES), min_size=4))
 def test_merging_after_each_change_gives_what_merging_once_does(changes):
     pages = {}
     with new_catalogue() as gradual, new_catalogue() as fresh:
