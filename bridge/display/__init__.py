@@ -10,12 +10,20 @@ from ..lazy import lazy_names
 from ..output.views import attach
 
 if TYPE_CHECKING:
+    from .alignment_report import alignment_html, write_alignment_report
     from .notebook import enrichment_html, mappings_html
     from .report import write_report
 
-__all__ = ["enrichment_html", "mappings_html", "write_report"]
+__all__ = [
+    "alignment_html",
+    "enrichment_html",
+    "mappings_html",
+    "write_alignment_report",
+    "write_report",
+]
 
 _HOMES = {"enrichment_html": "notebook", "mappings_html": "notebook", "write_report": "report"}
+_HOMES |= dict.fromkeys(("alignment_html", "write_alignment_report"), "alignment_report")
 _find = lazy_names(__name__, _HOMES)
 
 for _name in __all__:

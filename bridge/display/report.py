@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from os import PathLike
 
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from ..extract.model import Table
@@ -83,9 +84,14 @@ class _Packer:
         self._pieces.append(html)
         return Markup('<div data-{}="{}"></div>').format(sort, len(self._pieces) - 1)
 
-    def packed(self) -> str:
-        text = json.dumps(self._pieces, ensure_ascii=False).encode(errors="replace")
-        return base64.b64encode(gzip.compress(text, mtime=0)).decode()
+    def script(self, model: object) -> Markup:
+        """The element that holds the script's data. A long report's is packed with its pieces."""
+        if not self._pieces:
+            data = htmlsafe_json_dumps(model, ensure_ascii=False, separators=(",", ":"))
+            return Markup('<script type="application/json" id="model">{}</script>').format(data)
+        text = json.dumps({"model": model, "pieces": self._pieces}, ensure_ascii=False)
+        packed = base64.b64encode(gzip.compress(text.encode(errors="replace"), mtime=0)).decode()
+        return Markup('<script type="application/gzip" id="packed">{}</script>').format(packed)
 
 
 def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> None:

@@ -59,7 +59,10 @@ function showCard(card) {
     echo.textContent = terms.find((pick) => !pick.related)?.name ?? "";
   }
   for (const fieldset of all("fieldset", card.element)) {
-    showPick(fieldset, picks.find((pick) => pick.group === fieldset.name));
+    showPick(
+      fieldset,
+      picks.find((pick) => pick.group === fieldset.name),
+    );
   }
   within(card, ".problem")?.replaceChildren(caution(card, decision));
 }
@@ -71,7 +74,9 @@ function chips(card, decision, terms) {
   if (decision?.verdict === "withdrawn") return [chip(say("to be read afresh"))];
   if (!decision?.picks || areAlike(terms, proposed(card).filter(isTerm))) return [];
   if (!terms.length) return [chip(say("no term"))];
-  return terms.map(({ name, related }) => chip(related ? say("related to {0}", name) : name, !related));
+  return terms.map(({ name, related }) =>
+    chip(related ? say("related to {0}", name) : name, !related),
+  );
 }
 
 function showPick(fieldset, pick) {
@@ -102,7 +107,8 @@ function caution(card, decision) {
 
 function showUnknownTerm(card) {
   const text = typedText(card);
-  const fault = card.role === "class" ? "“{0}” is not a known class." : "“{0}” is not a known property.";
+  const fault =
+    card.role === "class" ? "“{0}” is not a known class." : "“{0}” is not a known property.";
   const near = nearMiss(card, text);
   const advice = near
     ? element("button", { type: "button", value: near, textContent: say("Use {0}", near) })

@@ -1,18 +1,22 @@
 // The reader's decisions, kept over a reload and shared by all the tabs that show this report.
 //
-// A card is what review_form.py says of it, with its `element`.
+// A card is what review_form.py says of it, with its `element` and the `echoes` of its term.
 // A pick is {group, id, name, related, via}: the option that is chosen in one fieldset.
 // A decision is {verdict, picks}. Its verdict is "accepted", "changed", "rejected", or "withdrawn"
 // for an earlier decision that is taken back.
 
 const cards = Object.entries(model.cards).map(([id, card]) =>
-  Object.assign(card, { id, element: document.getElementById(id) }),
+  Object.assign(card, { id, element: document.getElementById(id), echoes: [] }),
 );
 
 const isSense = (pick) => pick.group === model.groups.senses;
 const isTerm = (pick) => !isSense(pick);
 const has = (picks, id) => picks.some((pick) => pick.id === id);
-const outline = (picks) => picks.map((p) => `${p.id} ${p.related} ${p.via ?? ""}`).sort().join();
+const outline = (picks) =>
+  picks
+    .map((p) => `${p.id} ${p.related} ${p.via ?? ""}`)
+    .sort()
+    .join();
 const areAlike = (some, others) => outline(some) === outline(others);
 const proposed = (card) => card.labels[0].proposed;
 

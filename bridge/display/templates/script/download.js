@@ -36,7 +36,9 @@ function rowsOf(card, label, { picks, refused }) {
       ? { object_id: pick.id, object_label: guarded(pick.name.split(" › ").at(-1), pick.id) }
       : model.noTerm;
     // An earlier row for the same object lends its comment and its extra columns.
-    const earlier = label.own.map((n) => model.earlier[n]).find(({ id }) => id === object.object_id);
+    const earlier = label.own
+      .map((n) => model.earlier[n])
+      .find(({ id }) => id === object.object_id);
     const notes = (earlier?.cells.other ?? "").split("|").filter((note) => !/^guess=/.test(note));
     return {
       ...earlier?.cells,

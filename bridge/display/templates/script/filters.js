@@ -47,7 +47,11 @@ function showCounts() {
     radio.parentNode.querySelector("b").textContent = count;
   }
   const decided = cards.filter(isDecided).length;
-  document.getElementById("progress").textContent = say("{0} of {1} decided", decided, cards.length);
+  document.getElementById("progress").textContent = say(
+    "{0} of {1} decided",
+    decided,
+    cards.length,
+  );
   const hasRows = model.earlier.length || cards.some((card) => decisionOn(card) || pending(card));
   downloadButton.ariaDisabled = !hasRows;
 }

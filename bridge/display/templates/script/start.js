@@ -73,45 +73,38 @@ function wire(card) {
   on("input", ({ target }) => target.type === "text" && showCounts());
   on("keydown", (event) => {
     // This Enter ends a conversion in a Japanese input method. Safari says so only by the code.
-    if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
+    if (event.key === "Enter" && (event.isComposing || event.keyCode === 229))
+      event.preventDefault();
   });
   on("submit", (event) => {
     event.preventDefault();
     useTyped(card);
   });
-  within(card, "details").addEventListener("toggle", async () => {
-    await unpack(card.element, "panel");
+  within(card, "details").addEventListener("toggle", () => {
+    unpack(card.element, "panel");
     if (!typedText(card)) showCard(card);
   });
 }
 
-// A long report keeps its later tables and details compressed, as report.py's packer left them.
-const pieces = (() => {
-  const bytes = Uint8Array.from(atob(document.getElementById("model").dataset.packed), (c) => c.charCodeAt());
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-})();
-
-async function unpack(inside, sort) {
-  const html = await pieces;
+function unpack(inside, sort) {
   for (const place of all(`[data-${sort}]`, inside)) {
-    const { content } = element("template", { innerHTML: html[place.dataset[sort]] });
+    const { content } = element("template", { innerHTML: pieces[place.dataset[sort]] });
     translate(content);
     place.replaceWith(content);
   }
 }
 
 function showAll() {
-  cards.forEach((card) => (card.echoes = []));
-  for (const echo of all("[data-echoes]")) model.cards[echo.dataset.echoes].echoes.push(echo);
   cards.forEach(showCard);
   showCounts();
 }
 
 if (messages.size) document.documentElement.lang = language;
 translate(document);
+unpack(document, "grid");
 cards.forEach(addButtons);
 cards.forEach(wire);
+for (const echo of all("[data-echoes]")) model.cards[echo.dataset.echoes].echoes.push(echo);
 for (const [role, terms] of Object.entries(catalogue)) {
   const list = document.body.appendChild(element("datalist", { id: `terms-${role}` }));
   for (const { name } of terms.values()) list.append(new Option("", name));
@@ -132,4 +125,3 @@ addEventListener("beforeunload", (event) => {
 showAll();
 applyFilter(history.state?.filter ?? "");
 document.body.classList.add("ready");
-if (document.querySelector("[data-grid]")) unpack(document, "grid").then(showAll);

@@ -43,7 +43,13 @@ const IRI = new RegExp(
 // Where it takes only what exists, which is what the catalogue has.
 const CHECKED = /^https?:\/\/(schema\.org|purl\.org\/dc\/terms|wordnet-rdf\.princeton\.edu)\//;
 
-const tidied = (text) => asCurie(text.normalize("NFKC").trim().replace(/^<(.*)>$/, "$1"));
+const tidied = (text) =>
+  asCurie(
+    text
+      .normalize("NFKC")
+      .trim()
+      .replace(/^<(.*)>$/, "$1"),
+  );
 
 function termNamed(role, text) {
   const name = tidied(text);
@@ -75,7 +81,11 @@ function editDistance(a, b) {
 
 // The known term that was most likely meant: by its local name, and then by its prefix.
 function nearMiss(card, text) {
-  const halves = (name) => name.toLowerCase().match(/^(.*?)[:/#.]?([^:/#.]*)$/s).slice(1);
+  const halves = (name) =>
+    name
+      .toLowerCase()
+      .match(/^(.*?)[:/#.]?([^:/#.]*)$/s)
+      .slice(1);
   const [prefix, local] = halves(tidied(text));
   let best = { cost: Math.min(3, Math.floor(local.length / 3) + 1) };
   for (const { name } of catalogue[card.role].values()) {

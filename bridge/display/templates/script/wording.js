@@ -1,7 +1,18 @@
 // The page's data, and its words in the reader's language. report.py joins this folder's files
 // into one script, and translation.py says how a message is written.
 
-const model = JSON.parse(document.getElementById("model").textContent);
+// A long report keeps its data, and its later tables and details, compressed.
+async function decompressed(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt());
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+const packed = document.getElementById("packed");
+const { model, pieces } = packed
+  ? await decompressed(packed.textContent)
+  : { model: JSON.parse(document.getElementById("model").textContent) };
+
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
