@@ -21,7 +21,7 @@ from kakehashi.extract.sources.decoding import decode
 
 SHARED = Path(os.environ.get("KAKEHASHI_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 BASE = "https://example.org/page"
-ROUNDS = 5
+ROUNDS = 7
 ROWS = 20_000
 
 # Each size runs in a process of its own, so that the peak of its memory is its own (Linux only).

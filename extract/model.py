@@ -5,11 +5,12 @@ from __future__ import annotations
 import gc
 import logging
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
-from itertools import compress, repeat
+from functools import cached_property, partial
+from itertools import compress, islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, overload
 
@@ -157,9 +158,14 @@ class ColumnValues(Sequence[Value]):
 
     def __iter__(self) -> Iterator[Value]:
         texts, lines = self.texts, self.lines or repeat(0)
-        literals = map(cache(self.literal), texts)  # Columns repeat themselves.
         cells = zip(
-            self.subjects, literals, texts, self.rows, repeat(self.column), lines, strict=False
+            self.subjects,
+            self._literals(),
+            texts,
+            self.rows,
+            repeat(self.column),
+            lines,
+            strict=False,
         )
         # Value(...) without its call through Python.
         return map(partial(tuple.__new__, Value), compress(cells, texts))
@@ -176,6 +182,15 @@ class ColumnValues(Sequence[Value]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
+    def triples(self, predicate: NamedNode) -> Iterator[Triple]:
+        return compress(zip(self.subjects, repeat(predicate), self._literals()), self.texts)
+
+    def _literals(self) -> Iterator[pyoxigraph.Literal]:
+        distinct = set(self.texts)  # Columns repeat themselves.
+        return map(
+            dict(zip(distinct, map(self.literal, distinct), strict=True)).__getitem__, self.texts
+        )
+
     def _value_at(self, place: int) -> Value:
         text, line = self.texts[place], self.lines[place] if self.lines else 0
         subject = self.subjects[place]
@@ -188,7 +203,7 @@ class Field:
 
     label: Label
     values: Sequence[Value]
-    """A list or, for a plain column of a sheet, `ColumnValues`."""
+    """A list or, for a plain column, `ColumnValues`."""
     part: str = ""
     """Such as "table 2", "list 1" or "head"."""
     unit: str = ""
@@ -250,7 +265,7 @@ class Table:
     sheet: str = ""
     """The name of its sheet, in a workbook."""
     subjects: Sequence[NamedNode] = ()
-    """In step with the rows. A sheet's are `RowSubjects`."""
+    """In step with the rows. Those of a sheet or a long table are `RowSubjects`."""
     asides: Sequence[Aside] = ()
 
 
@@ -281,11 +296,19 @@ class Extraction:
     def triples(self) -> list[Triple]:
         """Every triple once, in an order that depends on the input alone."""
         found: list[Triple] = []
+        seen: dict[Triple, None] = {}
+        uses = Counter((each.predicate, each.part) for each in self.fields)
+        stated = {predicate for _, predicate, _ in self.statements}
         with uncollected():
             for each in self.fields:
-                predicate = each.predicate
-                found += [(value.subject, predicate, value.object) for value in each.values]
-            return list(dict.fromkeys(found + self.statements))
+                values, predicate = each.values, each.predicate
+                # Hashing terms is slow, and a column with a property of its own repeats nothing.
+                is_own = uses[predicate, each.part] == 1 and predicate not in stated
+                if isinstance(values, ColumnValues) and is_own:
+                    found += values.triples(predicate)
+                else:
+                    found += _unseen([(v.subject, predicate, v.object) for v in values], seen)
+            return found + _unseen(self.statements, seen)
 
     @cached_property
     def graph(self) -> rdflib.Graph:
@@ -303,3 +326,11 @@ class Extraction:
                     if value.subject == subject and value.object == term:
                         return Origin(self.name, each.part, each.label.text, *value[3:])
         return None
+
+
+def _unseen(triples: list[Triple], seen: dict[Triple, None]) -> list[Triple]:
+    """Add some triples to those seen, and give the new ones in order."""
+    before = len(seen)
+    seen.update(zip(triples, repeat(None)))
+    added = len(seen) - before
+    return triples if added == len(triples) else list(islice(reversed(seen), added))[::-1]

@@ -42,13 +42,15 @@ def read(source: Source, options: Options) -> Extraction:
         return _read_workbook(source, options)
     if is_mhtml(source.data):
         return _read_page(mhtml_page(source.data, source.name, options.encoding), source, options)
-    if format in (None, "xml") and (owl := owl_format(decode(source.data[:65536]).text)):
+    if format == "xml" and (owl := owl_format(decode(source.data[:65536]).text)):
         return read_graph(source, owl, options)
     if format not in RDF_FORMATS:
         markup = format in (None, "html") or (
             format in WORKBOOK_FORMATS and b"<" in source.data[:9]
         )
         decoded = decode(source.data, source.charset, forced=options.encoding, markup=markup)
+        if format is None and (owl := owl_format(decoded.text[:65536])):
+            return read_graph(source, owl, options)
         if format in (None, *WORKBOOK_FORMATS) and _is_xml_workbook(decoded.text):
             return _read_workbook(source, options, decoded.text)
         if format in WORKBOOK_FORMATS:

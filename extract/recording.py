@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal as OneOf
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
@@ -19,6 +20,16 @@ _SIBLINGS = 15
 
 # The first of these that a column uses is its separator. A comma is last: "Brander, Michael".
 _SEPARATORS = (r"[;；\n]", r"[|｜]", r"[、，／]|\s/\s", r",(?!\d{3}\b)|\s(?:and|&)\s")
+
+
+class _Namespaces(NamedTuple):
+    """The part of the options that a label's name depends on."""
+
+    namespace: str
+    jp_namespace: str
+
+
+_label_iri = lru_cache(maxsize=4096)(label_iri)  # A site's tables repeat their headings.
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +94,7 @@ class Recorder:
         self.found.statements.append((iri, LABEL, Literal(text, language=language(text))))
 
     def _iri(self, text: str, role: OneOf["property", "class"]) -> NamedNode:
-        iri = label_iri(text, role, self.options)
+        iri = _label_iri(text, role, _Namespaces(self.options.namespace, self.options.jp_namespace))
         # In a vocabulary that exists, startDate and MusicEvent must keep their capitals.
         if iri.value.startswith(_SHARED) and re.fullmatch(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+", text):
             return NamedNode(iri.value[: 1 - len(text)] + text[1:])

@@ -44,7 +44,7 @@ def read(document: Document, options: Options, found: Extraction) -> None:
             continue
         if warning := outline.reader.struck_warning(struck):
             layout = replace(layout, doubts=[*layout.doubts, warning])
-        subjects = namer.on_page(layout, number, grid.id, outline.subject)
+        subjects = namer.on_page(layout, number, grid.id, outline)
         outcomes[number] = UnderstoodTable(layout, subjects, names, grid.classes)
         if grid.is_nested:
             nested[table] = [TextItem("", subject) for each in subjects for subject in each]

@@ -51,7 +51,13 @@ def parse_text(text: str, source: Source, options: Options) -> Document:
 
 def title_of(document: Document) -> str:
     """What a browser puts on the page's tab."""
-    title = next(document.elements("title"), None)
+    heads = document.root.iterchildren("head")
+    # An iterator looks ahead for its next match, which costs a walk of the whole page.
+    title = (
+        next(next(heads, document.root).iter("title"), None)
+        if document.root.tag == "html"
+        else None
+    )
     if title is None or next(title.iterancestors("svg"), None) is not None:
         return ""
     return collapse("".join(title.itertext()))

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
 from functools import cached_property
 from itertools import accumulate, repeat
 
@@ -22,7 +21,6 @@ LAST_LINE = 65535
 _ROW_TAG = re.compile(
     r"<(?![/]|[tT][dD])(?i:!--.*?-->|(script|style|textarea)\b.*?</\1|(tr)[\s/>])", re.S
 )
-_PLACE = re.compile(r"-[1-9](?:(?<=table-.)|(?<=(?:list|item)-.))")
 _LANGUAGES = ("{http://www.w3.org/XML/1998/namespace}lang", "xml:lang", "lang")
 _NAVIGATION = re.compile(
     r"(?:^|[\s_-])(?:nav|navi|navbox|navbar|navigation|navheader|navfooter|toc|breadcrumbs?|pager"
@@ -56,13 +54,19 @@ class Outline:
         """Find the elements that a dialect reads, in the same pass as the headings and styles."""
         self.document = document
         self.elements: list[_Element] = []
+        self.templates: list[_Element] = []
         self._headings: dict[_Element, _Element | None] = {}
         self._texts: dict[_Element, str] = {}
+        self._free: dict[str, bool] = {}
         styles, heading = [], None
-        for element in document.elements("style", *((*tags, "title", *HEADINGS) if tags else ())):
+        for element in document.elements(
+            "style", *((*tags, "title", "template", *HEADINGS) if tags else ())
+        ):
             if element.tag in tags:
                 self.elements.append(element)
                 self._headings[element] = heading
+            elif element.tag == "template":
+                self.templates.append(element)
             elif element.tag == "style":
                 styles.append(element.text or "")
             elif element.tag != "title" or heading is None:
@@ -74,9 +78,15 @@ class Outline:
         """`BASE#id` if the id is one element's alone, else `BASE#place`."""
         if id and self._ids[id] == 1:
             return fragment(self.document.address, id)
-        while place in self._ids_like_places:
+        while not self.is_free(place.partition("-")[0]) and place in self._ids:
             place += "_"
         return NamedNode(f"{self.document.address}#{place}")
+
+    def is_free(self, kind: str) -> bool:
+        """Whether no id can be mistaken for a place such as "table-1", by a quick look."""
+        if kind not in self._free:
+            self._free[kind] = re.search(f"{kind}-[1-9]", self.document.text) is None
+        return self._free[kind]
 
     def heading(self, element: _Element) -> str:
         """The last heading before one of `elements`, else the page's title."""
@@ -111,10 +121,6 @@ class Outline:
         lines = list(accumulate(gaps, initial=1))[1:]
         rows = list(self.document.elements("tr"))
         return dict(zip(rows, lines, strict=True)) if len(rows) == len(lines) else {}
-
-    @cached_property
-    def _ids_like_places(self) -> Container[str]:
-        return self._ids if _PLACE.search(self.document.text) else ()
 
     @cached_property
     def _ids(self) -> Counter[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml.etree import _Element
 from pyoxigraph import NamedNode
@@ -67,8 +67,7 @@ class TextReader:
 
     def __init__(self, base: str, visibility: Visibility) -> None:
         self._base = base
-        self._hides = visibility.hides
-        self._conceals = visibility.conceals
+        self._concealment = visibility.concealment
         self.struck: list[_Element] = []
         """The struck-out elements that have been left out so far."""
 
@@ -93,6 +92,8 @@ class TextReader:
         if size == 1 and (item := self._lone_child(element)):
             return [item]
         marked, references, images = self._walk(element, nested)
+        if not images and (not marked or marked.isspace()):
+            return []
         if not references and not images and _ITEM not in marked:
             return [TextItem(text)] if (text := _plain(marked)) else []
         items: list[TextItem] = []
@@ -108,10 +109,10 @@ class TextReader:
     def _lone_child(self, element: _Element) -> TextItem | None:
         """A short cut for the commonest markup in a cell: one plain link or phrase, and no more."""
         child = element[0]
-        if len(child) or f"{element.text or ''}{child.tail or ''}".strip():
+        if len(child) or (element.text or "").strip() or (child.tail or "").strip():
             return None
         tag, text = child.tag, collapse(child.text or "")
-        if not text or (tag != "a" and tag not in _PHRASES) or self._conceals(child):
+        if not text or (tag != "a" and tag not in _PHRASES) or self._concealment(child):
             return None
         href = child.get("href") if tag == "a" else None
         if href is None or (not _leads_somewhere(href) and "#" not in href):
@@ -128,21 +129,22 @@ class TextReader:
         parts: list[str] = [root.text or ""]
         references: list[str] = []
         images: list[_Element] = []
-        pending: list[_Element | str] = [*root[::-1]]
+        pending: list[Any] = root[::-1]  # Elements, and the text that follows each.
         while pending:
             node = pending.pop()
-            if isinstance(node, str):
+            if type(node) is str:
                 parts.append(node)
                 continue
             if tail := node.tail:
                 pending.append(tail)
-            tag, text, size = node.tag, node.text or "", len(node)
-            if not (text or size or tag in _SPECIAL) or tag in _UNSEEN or type(tag) is not str:
+            tag = node.tag
+            if tag in _UNSEEN or type(tag) is not str:
                 continue
-            if tag in _STRUCK or self._conceals(node):
-                if not self._hides(node):
+            if (concealment := self._concealment(node)) or tag in _STRUCK:
+                if concealment != "hidden":
                     self.struck.append(node)
                 continue
+            text, size = node.text or "", len(node)
             # MediaWiki repeats a cell's coordinates there, and its stylesheet moves them away.
             if size > 1 and node.get("id") == "coordinates" and _LINK in "".join(parts):
                 parts = [_LINK_MARKS.sub("", "".join(parts))]  # The link is to a choice of maps.
@@ -181,7 +183,9 @@ class TextReader:
             elif tag == "img":
                 images.append(node)
             parts.append(text)
-            if size:
+            if size == 1:
+                pending.append(node[0])
+            elif size:
                 pending += node[::-1]
         return "".join(parts), references, images
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache, partial
+from itertools import chain
 
 from lxml.etree import _Element
 
@@ -32,28 +33,48 @@ class Visibility:
         """Whether an attribute with a value hides its element."""
         self.is_striking = cache(partial(_is_striking, _STRUCK_CLASSES | struck))
         """Whether an attribute with a value draws a line through its element."""
-        self._conceals = cache(lambda *pair: self.is_hiding(*pair) or self.is_striking(*pair))
+        self._out_of_sight: dict[_Element, bool] = {}
+        self._effects: dict[tuple[str, str | None], str] = {}
 
-    def conceals(self, element: _Element) -> bool:
-        """Whether the element's attributes hide it or strike it out."""
-        for name in element.keys():  # noqa: SIM118
-            if name in _TELLING and self._conceals(name, element.get(name, "")):
-                return True
-        return False
+    def concealment(self, element: _Element) -> str:
+        """What an element's own attributes do to it: "hidden", "struck" or nothing."""
+        found = ""
+        for name in element.keys():  # noqa: SIM118 - an element iterates over its children.
+            if name in _TELLING:
+                effect = self._effects.get(pair := (name, element.get(name)))
+                if effect is None:
+                    effect = self._effects[pair] = self._effect(name, pair[1] or "")
+                if effect == "hidden":
+                    return effect
+                found = found or effect
+        return found
+
+    def _effect(self, attribute: str, value: str) -> str:
+        if self.is_hiding(attribute, value):
+            return "hidden"
+        return "struck" if self.is_striking(attribute, value) else ""
 
     def hides(self, element: _Element) -> bool:
         """Whether the element itself is hidden."""
-        for name in element.keys():  # noqa: SIM118 - an element iterates over its children.
-            if name in _TELLING and self.is_hiding(name, element.get(name, "")):
-                return True
-        return False
+        return self.concealment(element) == "hidden"
 
     def is_out_of_sight(self, element: _Element) -> bool:
         """Whether it or something around it is hidden, other than as a tab or a folded section."""
-        return any(
-            each.tag == "template" or (each.tag not in ("html", "body") and self.is_put_away(each))
-            for each in (element, *element.iterancestors())
-        )
+        unknown, answer = [], False
+        for each in chain((element,), element.iterancestors()):
+            if each in self._out_of_sight:
+                answer = self._out_of_sight[each]
+                break
+            unknown.append(each)
+        for each in reversed(unknown):
+            tag = each.tag
+            answer = (
+                answer
+                or tag == "template"
+                or (tag not in ("html", "body") and self.is_put_away(each))
+            )
+            self._out_of_sight[each] = answer
+        return answer
 
     def is_put_away(self, element: _Element) -> bool:
         """Whether the element itself is hidden, and no click would show it."""

@@ -4,6 +4,7 @@ So Shift_JIS is CP932, and EUC-JP and ISO-2022-JP have the same vendor character
 """
 
 import codecs
+from contextlib import suppress
 from dataclasses import dataclass
 
 from turbohtml.detect import Detection, detect
@@ -38,8 +39,13 @@ def decode(
     """The text of a file. `charset` is the HTTP header's, and `forced` is the user's."""
     if forced and not _codec(forced):
         raise UsageError(f"there is no encoding {forced!r}: try utf-8, shift_jis or euc-jp")
-    found = detect(data, _PAGES if markup else _PLAIN_TEXT)
     named = _codec(forced) or _codec(charset)
+    if named in (None, "whatwg-utf-8") and b"\0" not in data[:512]:
+        # No other text is valid UTF-8 by chance, whatever a stale declaration says.
+        with suppress(UnicodeDecodeError):
+            if b"\x1b" not in data or not data.isascii():  # ISO-2022-JP is all ASCII.
+                return Decoded(data.decode("utf-8-sig"), "utf-8")
+    found = detect(data, _PAGES if markup else _PLAIN_TEXT)
     codec = named if named and (not found.bom or "32" in named) else found.codec or "utf-8"
     encoding = codec.removeprefix("whatwg-").removesuffix("-sig")
     text = data.decode(codec, "replace").removeprefix("\ufeff")

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import repeat
+from itertools import compress, repeat
+from operator import attrgetter
 from typing import overload
 
 from pyoxigraph import Literal, NamedNode
@@ -17,9 +18,10 @@ from ..rdf.terms import LABEL, TYPE
 from ..recording import Recorder, siblings_of, value_of
 from .grid import Cell, GridRow
 from .layout import COMMENT, SECTION, Block, Heading, Layout
-from .sheet import PlainColumn
+from .sheet import PlainColumn, texts_of
 
 _NO_ROW = GridRow([])
+_ITEMS, _COLUMN = attrgetter("items"), attrgetter("column")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,8 @@ def record(
     for block, subjects in zip(layout.blocks, table.subjects, strict=True):
         context = layout.title or heading
         kinds = _record_types(table.classes, block, subjects, recorder, context, term)
-        _record_columns(block, subjects, recorder, kinds or context, term)
+        texts = list(map(texts_of, block.columns))
+        _record_columns(block, texts, subjects, recorder, kinds or context, term)
         for aside in block.asides:
             cells = " ".join(filter(None, aside.cells))
             log.info("%s: %s, row %d is a %s: %s", found.name, part, aside.row, aside.role, cells)
@@ -70,7 +73,7 @@ def record(
                 "records" if layout.kind == "columns" else layout.kind,
                 layout.title,
                 [each.text for each in block.headings],
-                _Texts(block.columns),
+                _Texts(texts),
                 names=table.names,
                 sheet=table.sheet,
                 subjects=subjects,
@@ -82,7 +85,7 @@ def record(
 def record_skipped(table: SkippedTable, part: str, found: Extraction) -> None:
     """Note why a table gives nothing."""
     log.info("%s: skipped %s: %s", found.name, part, table.reason)
-    rows, names = _Texts(table.columns), table.names
+    rows, names = _Texts(list(map(texts_of, table.columns))), table.names
     found.tables.append(
         Table(
             part,
@@ -128,6 +131,7 @@ def _record_types(
 
 def _record_columns(
     block: Block,
+    columns: Sequence[Sequence[str]],
     subjects: Sequence[NamedNode],
     recorder: Recorder,
     context: str,
@@ -137,7 +141,9 @@ def _record_columns(
     by_class = _class_labels(block)
     names = [by_class.get(heading, "") for heading in block.headings]
     for column, heading in enumerate(block.headings):
-        values = _values(block.columns[column], subjects)
+        values = _values(block.columns[column], columns[column], subjects)
+        if not values:
+            continue
         if heading.predicate:
             literals = [v._replace(object=Literal(v.text)) for v in values if v.text]
             recorder.add_statements(heading.predicate, literals)
@@ -167,14 +173,18 @@ def _class_labels(block: Block) -> dict[Heading, str]:
     return dict(zip(headings, names, strict=True)) if is_own else {}
 
 
-def _values(cells: Sequence[Cell], subjects: Sequence[NamedNode]) -> Sequence[Value]:
+def _values(
+    cells: Sequence[Cell], texts: Sequence[str], subjects: Sequence[NamedNode]
+) -> Sequence[Value]:
     if isinstance(subjects, RowSubjects):
         if isinstance(cells, PlainColumn):
-            return ColumnValues(cells.texts, subjects, cells.numbers, cells.place, cells.lines)
-        places = {cell.column for cell in cells if cell.text}
-        if len(places) == 1 and not any(cell.items for cell in cells):
+            return ColumnValues(texts, subjects, cells.numbers, cells.place, cells.lines)
+        if (
+            not any(map(_ITEMS, cells))
+            and len(places := {*map(_COLUMN, compress(cells, texts))}) == 1
+        ):
             rows, lines = [cell.row for cell in cells], [cell.line for cell in cells]
-            return ColumnValues([cell.text for cell in cells], subjects, rows, places.pop(), lines)
+            return ColumnValues(texts, subjects, rows, places.pop(), lines)
     values = []
     literals: dict[str, Literal] = {}  # Columns repeat themselves.
     make = partial(tuple.__new__, Value)  # Value(...) without its call through Python.
@@ -193,9 +203,9 @@ def _values(cells: Sequence[Cell], subjects: Sequence[NamedNode]) -> Sequence[Va
 
 
 class _Texts(Sequence[Sequence[str]]):
-    """The text of some rows, made only when someone looks."""
+    """The rows of some columns, made only when someone looks."""
 
-    def __init__(self, columns: Sequence[Sequence[Cell]], rows: range | None = None) -> None:
+    def __init__(self, columns: Sequence[Sequence[str]], rows: range | None = None) -> None:
         self._columns = columns
         self._rows = range(len(columns[0]) if columns else 0) if rows is None else rows
 
@@ -210,7 +220,4 @@ class _Texts(Sequence[Sequence[str]]):
         if isinstance(index, slice):
             return _Texts(self._columns, self._rows[index])
         row = self._rows[index]
-        return [
-            column.texts[row] if type(column) is PlainColumn else column[row].text
-            for column in self._columns
-        ]
+        return [column[row] for column in self._columns]

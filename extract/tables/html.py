@@ -50,7 +50,10 @@ class _KnownTraits(dict[_Attributes, Traits]):
         self._visibility = visibility
 
     def __missing__(self, attributes: _Attributes) -> Traits:
-        return self.setdefault(attributes, _traits(attributes, self._visibility))
+        others = tuple([pair for pair in attributes if pair[0] != "id"])
+        if len(others) == len(attributes):
+            return self.setdefault(attributes, _traits(attributes, self._visibility))
+        return replace(self[others], id=dict(attributes)["id"], is_unusual=True)
 
 
 class GridBuilder:
@@ -63,6 +66,11 @@ class GridBuilder:
         self._nested = nested
         self._allowance = allowance
         self._traits = _KnownTraits(outline.visibility)
+        self._holders = {
+            table
+            for inner in (*outline.elements, *outline.templates)
+            for table in inner.iterancestors("table")
+        }
         self._linked: list[Cell] = []
         self._has_spans = False
 
@@ -86,7 +94,8 @@ class GridBuilder:
         group = row = None
         size = 0
         cells: list[_Element] | None = None
-        for part in _parts(table):
+        parts = _outer_parts(table) if table in self._holders else table.iterdescendants(*_PARTS)
+        for part in parts:
             tag = part.tag
             if tag == "td" or tag == "th":
                 if cells is None or (len(cells) >= size and _is_loose(part, row)):
@@ -125,7 +134,7 @@ class GridBuilder:
             for _, tr, elements in written
             if not (traits := self._traits[() if tr is None else (*tr.items(),)]).is_hidden
         ]
-        self._allowance.spend(sum(len(elements) for _, _, elements in shown))
+        self._allowance.spend(sum([len(elements) for _, _, elements in shown]))
         above: _Spans = {}
         is_far = False  # Past the last line that libxml2 counts.
         for index, (tr, traits, elements) in enumerate(shown):
@@ -150,8 +159,7 @@ class GridBuilder:
         known, plain, read = self._traits, self._traits[()], self._outline.reader.items
         self._has_spans = False
         for element in elements:
-            attributes = element.items()
-            traits = known[tuple(attributes)] if attributes else plain
+            traits = known[tuple(attributes)] if (attributes := element.items()) else plain
             mark = Mark.HEADING if element.tag == "th" else traits.mark
             items: Sequence[TextItem] = ()
             if not len(element):
@@ -161,10 +169,10 @@ class GridBuilder:
             elif len(items := read(element, self._nested)) == 1:
                 text, resource = items[0]
                 items = items if resource else ()
-                if not mark and _is_all_bold(element):
+                if not mark and text and _is_all_bold(element):
                     mark = Mark.STYLED
             else:
-                text = "\n".join([item.text for item in items if item.text])
+                text = "\n".join([item.text for item in items if item.text]) if items else ""
             if text and text[-1] in ":：":
                 mark = max(mark, Mark.COLON)
             where = line or element.sourceline or 0
@@ -222,7 +230,7 @@ def doubt_about(table: _Element, outline: Outline) -> str:
     if controls and _is_form(table, controls):
         return "it is a form"
     if len(telling) > len(controls) and all(
-        part.tag not in ("th", "thead") for part in _parts(table)
+        part.tag not in ("th", "thead") for part in _outer_parts(table)
     ):
         return "it lays out the page"
     return ""
@@ -267,6 +275,8 @@ def _shaded(traits: Traits, shade: str) -> Traits:
 
 
 def _link_headers(cells: list[Cell]) -> None:
+    if not any(cell.traits.headers for cell in cells):
+        return
     by_id = {cell.traits.id: cell for cell in reversed(cells)}
     for cell in cells:
         cell.headers = [by_id[id] for id in cell.traits.headers.split() if id in by_id]
@@ -274,14 +284,8 @@ def _link_headers(cells: list[Cell]) -> None:
             heading.mark = Mark.HEADING
 
 
-def _parts(table: _Element) -> Iterator[_Element]:
-    """The table's own groups, rows and cells, without those of tables and templates inside it."""
-    if next(table.iterdescendants("table", "template"), None) is None:
-        return table.iterdescendants(*_PARTS)
-    return _outer_parts(table)
-
-
 def _outer_parts(table: _Element) -> Iterator[_Element]:
+    """The table's own groups, rows and cells, without those of tables and templates inside it."""
     walk = etree.iterwalk(table, events=("start",), tag=(*_PARTS, "template"))
     for _, part in walk:
         if part.tag not in ("table", "template"):
@@ -331,7 +335,7 @@ def _is_all_bold(element: _Element) -> bool:
     """Whether all of a cell's words are inside one bold element, however it is wrapped."""
     while not (element.text or "").strip():
         only = None
-        for child in element:
+        for child in element[:]:  # Far quicker than lxml's iterator.
             if (child.tail or "").strip():
                 return False
             if isinstance(child.tag, str) and child.tag not in ("br", "img", "sup"):
@@ -340,7 +344,7 @@ def _is_all_bold(element: _Element) -> bool:
                 only = child
         if only is None:
             return False
-        if only.tag in _BOLD_TAGS or _BOLD.search(only.get("style", "")):
+        if only.tag in _BOLD_TAGS or ((style := only.get("style")) and _BOLD.search(style)):
             return True
         element = only
     return False

@@ -6,10 +6,11 @@ from .grid import Cell, Grid
 from .layout import Block, Layout, NoDataError
 from .records import NAME, NOTE
 from .roles import Region, find_tables
-from .roles.signs import HeaderSigns, kind
+from .roles.signs import HeaderSigns, has_digit, is_heading_word, is_sentence, kind
 from .sheet import Sheet
 
 _SAMPLE = 50
+_TOP = 8
 _LONGEST_HEADING = 40
 _LONGEST_VALUE = 600
 _FEWEST_ROWS = 3
@@ -22,7 +23,7 @@ def plain_tables(grid: Grid) -> list[Region]:
     if all(cell.items for cell in cells):
         raise NoDataError("it holds only links or other tables")
     is_page = any(len(cell.text) > _LONGEST_VALUE or cell.has_table for cell in cells)
-    if len(grid.rows) > 1 and not is_page:
+    if len(grid.rows) > 1 and not is_page and _has_signs(grid):
         regions = find_tables(Sheet.of(grid))
         if _is_data(regions[0]):
             return regions
@@ -35,7 +36,8 @@ def read_glossary(grid: Grid) -> Layout | None:
         return None
     keys, meanings = ([row.cells[n] for row in grid.rows] for n in range(2))
     is_glossary = (
-        all(_is_label(key) and key.text and kind(key.text) != "date" for key in keys)
+        all(_is_label(key) and key.text for key in keys)
+        and kind(keys[0].text) != "date"
         and len({*keys, *meanings}) == 2 * len(keys)
         and all(
             each.text and not each.items and len(each.text) <= _LONGEST_VALUE for each in meanings
@@ -47,6 +49,15 @@ def read_glossary(grid: Grid) -> Layout | None:
     rows = [replace(row, classes="") for row in grid.rows]
     block = Block([NAME, NOTE], [keys, meanings], rows)
     return Layout("matrix", grid.caption, [block]) if is_glossary else None
+
+
+def _has_signs(grid: Grid) -> bool:
+    """A quick look for a usual heading or a figure, without which nothing shows a table of data."""
+    top = [cell.text for row in grid.rows[:_TOP] for cell in row.cells if cell.text]
+    short = [text for text in top if len(text) <= _LONGEST_HEADING and not is_sentence(text)]
+    return any(
+        has_digit(text) or "@" in text or "://" in text or is_heading_word(text) for text in short
+    )
 
 
 def _is_data(region: Region) -> bool:

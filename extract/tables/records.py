@@ -32,7 +32,12 @@ def read_records(
             continue
         sheet, header = region.sheet, _header(region)
         headings = _headings(region, header, column_classes if region is regions[0] else ())
-        columns = list(map(_without_dittos, sheet.column_cells(records)))
+        columns = [
+            column
+            if words("dittos", "doubtful-dittos").isdisjoint(texts)
+            else _without_dittos(column)
+            for column, texts in zip(sheet.column_cells(records), sheet.columns, strict=True)
+        ]
         rows = picked(sheet.markup, records) if sheet.markup else ()
         block = Block(headings, columns, rows, region.asides())
         if header and rows:
@@ -117,8 +122,6 @@ def _without_dittos(column: Sequence[Cell]) -> Sequence[Cell]:
     texts = texts_of(column)
     marks = words("dittos", "doubtful-dittos").intersection(texts)
     marks = frozenset(m for m in marks if m in words("dittos") or texts.count(m) > 1)
-    if not marks:
-        return column
     sources = list(range(len(texts)))
     for index, text in enumerate(texts):
         if index and text in marks and texts[sources[index - 1]]:

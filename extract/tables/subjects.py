@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
+from ..html.outline import Outline
 from ..model import Extraction, RowSubjects
 from ..options import Options
 from ..rdf.names import local_name
@@ -16,6 +17,8 @@ from .sheet import texts_of
 _UNSAFE = re.compile(r"[^-\w.~:@]")
 """Even "%" is escaped, and the "," between the parts of a key, so that no two keys meet."""
 
+_LONG = 20
+"""From this many rows on, a page's table is quicker to hold as columns than as values."""
 _HEADINGS_LISTED = 12
 
 
@@ -36,27 +39,25 @@ class RecordNamer:
         return [RowSubjects(f"{stem}-{_unit(layout)}-", each) for each in _positions(layout)]
 
     def on_page(
-        self,
-        layout: Layout,
-        number: int,
-        id: str | None,
-        subject: Callable[[str | None, str], NamedNode],
+        self, layout: Layout, number: int, id: str | None, outline: Outline
     ) -> list[Sequence[NamedNode]]:
-        """`subject` gives one from an element's id, if it has one, and its place."""
+        """As on a sheet, but an element with an id is named by it, and no place takes an id."""
+        subject = outline.subject
         if keyed := self._keyed(layout, number):
             return [[subject(None, f"table-{number}-{name}") for name in each] for each in keyed]
         if layout.kind == "pairs":
             return [[subject(id, f"table-{number}")]]
         stem = f"table-{number}-{_unit(layout)}-"
-        return [
-            [
-                subject(id, f"{stem}{position}")
-                for position, id in zip(
-                    positions, [row.id for row in block.rows] or [None] * block.size, strict=True
+        subjects: list[Sequence[NamedNode]] = []
+        for block, positions in zip(layout.blocks, _positions(layout), strict=True):
+            ids = [row.id for row in block.rows] or [None] * block.size
+            if block.size >= _LONG and not any(ids) and outline.is_free("table"):
+                subjects.append(RowSubjects(f"{self._found.base}#{stem}", positions))
+            else:
+                subjects.append(
+                    [subject(i, f"{stem}{n}") for i, n in zip(ids, positions, strict=True)]
                 )
-            ]
-            for block, positions in zip(layout.blocks, _positions(layout), strict=True)
-        ]
+        return subjects
 
     def check(self) -> None:
         """Warn if the document has tables, and none has a column that `--key` names."""

@@ -17,6 +17,16 @@ def test_undeclared_western_text_is_not_taken_for_japanese(text):
     assert decode(text.encode("cp1252"), markup=False).text == text
 
 
+@pytest.mark.parametrize(
+    "start", ["", "\ufeff", "<meta charset=shift_jis>", "<meta charset=latin1>"]
+)
+@pytest.mark.parametrize("markup", [True, False])
+def test_valid_utf_8_is_read_as_such_without_a_warning(start, markup):
+    decoded = decode(f"{start}Renée,図書館".encode(), markup=markup)
+    assert decoded.text.endswith("Renée,図書館")
+    assert decoded.warning is None
+
+
 def test_vendor_characters_work_in_every_japanese_encoding():
     assert decode(b"\xad\xa1\xfc\xe2\xa1\xc1", "euc-jp").text == "①髙～"
     assert decode(b"\x1b$B-!|b!A\x1b(B", "iso-2022-jp").text == "①髙～"
@@ -41,8 +51,6 @@ def test_a_bad_byte_costs_one_character_and_a_warning(encoding):
     ("data", "encoding"),
     [
         ('<meta charset="utf-8">図書館のお知らせ'.encode("cp932"), "cp932"),
-        ('<meta charset="shift_jis">図書館のお知らせ'.encode(), "utf-8"),
-        ('<meta charset="iso-8859-1">図書館のお知らせ'.encode(), "utf-8"),
         ("図書館のお知らせ".encode() + b"\xe3!", "utf-8"),
         ("図書館のお知らせ".encode("utf-32"), "utf-32"),
         ("図書館のお知らせ".encode("utf-16le"), "utf-16le"),
