@@ -11,6 +11,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 
 import pyoxigraph
@@ -65,6 +66,8 @@ class Replica:
         try:
             if self._catalogue.read_only:
                 return pyoxigraph.Store.read_only(str(self._folder))
+            self._catalogue.seal = replace(seal, is_opening=True)
+            self._catalogue.commit()
             for unfinished in self._folder.glob("bulk-*.sst"):
                 unfinished.unlink()
             return pyoxigraph.Store(str(self._folder))

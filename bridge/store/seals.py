@@ -29,6 +29,8 @@ class Seal:
     checksum: int
     tables: dict[str, list[int]]
     """For each table its size, its checksum and when it was modified."""
+    is_opening: bool = False
+    """Whether a writer was about to open the database, which begins a new manifest."""
 
     @classmethod
     def of(cls, folder: Path, earlier: Seal | None) -> Seal:
@@ -55,9 +57,13 @@ class Seal:
             name, held = _manifest(folder)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
             return False
-        if (name, zlib.crc32(held[: self.length])) != (self.manifest, self.checksum):
+        is_next = self.is_opening and name > self.manifest
+        if not is_next and (name, zlib.crc32(held[: self.length])) != (
+            self.manifest,
+            self.checksum,
+        ):
             return False
-        is_tidied = len(held) > self.length
+        is_tidied = is_next or len(held) > self.length
         return not (folder / _DAMAGED).exists() and all(
             _is_intact(folder / table, *facts) if (folder / table).exists() else is_tidied
             for table, facts in self.tables.items()

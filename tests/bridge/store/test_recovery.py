@@ -20,7 +20,7 @@ from kakehashi.store import catalogue, indexing, ledger, replica
 
 indexing._SECONDS_A_COPY = -1
 mishap, name, count = sys.argv.pop(1), sys.argv.pop(1), int(sys.argv.pop(1))
-owner = next(each for each in (replica, catalogue.Catalogue, ledger.Ledger) if hasattr(each, name))
+owner = next(each for each in (replica, replica.Replica, catalogue.Catalogue, ledger.Ledger) if hasattr(each, name))
 step, calls = getattr(owner, name), []
 
 def unlucky(*arguments, **options):
@@ -112,6 +112,14 @@ def test_a_kill_before_anything_is_saved_is_owned_up_to(job, tmp_path, cli):
         arguments = [KILL, "put", "1", "index", folder, "--store", path]
         assert subprocess.run([sys.executable, "-c", SCRIPT, *arguments]).returncode == 9
         assert "did not finish" in cli("query", "ASK {}", "--store", path).stderr
+
+
+def test_a_kill_just_after_the_query_index_is_opened_does_not_pass_for_damage(job, tmp_path, cli):
+    old, folder, _, _ = job
+    path = shutil.copytree(old, tmp_path / "store")
+    arguments = [KILL, "_commit", "1", "index", folder, "--store", path]
+    assert subprocess.run([sys.executable, "-c", SCRIPT, *arguments]).returncode == 9
+    assert "damaged" not in cli("query", "ASK {}", "--store", path).stderr
 
 
 def test_a_refused_run_leaves_the_store_finished(job, tmp_path, cli):
