@@ -201,5 +201,8 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        # An installed package has its bytecode, so no contender should be timed compiling.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", scratch)
         for part in arguments.only or PARTS:
             PARTS[part](arguments)

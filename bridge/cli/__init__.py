@@ -4,6 +4,7 @@ A command parses its arguments, calls one library function and prints. It import
 inside its body, so that `--help` and the other commands stay quick.
 """
 
+import atexit
 import gc
 import io
 import logging
@@ -90,8 +91,12 @@ class _Commands(click.Group):
 @click.version_option(package_name="kakehashi")
 def main() -> None:
     """Bridge the labels on pages and tables to WordNet, Dublin Core and schema.org."""
-    # The commands make millions of small objects and few cycles, so look for those less often.
+    # The commands make millions of small objects and few cycles, so look for those less often,
+    # and not at all on the way out.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # The mapper's matrices are small, and numpy's idle threads would spin between them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("kakehashi")
     log.handlers = [_Messages()]
     log.setLevel(logging.WARNING)

@@ -10,8 +10,11 @@ from ..extract.rdf.terms import TYPE, XSD
 from .numbered import NumberedTriples
 
 _TYPE = str(TYPE)
-# Fewer characters than Turtle allows in a local name, and none that needs an escape.
-_LETTER = "0-9A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0400-\u1fff\u3005\u3041-\ud7ff"
+# Fewer characters than Turtle allows in a local name, and none that needs an escape. The class is
+# written by what it lacks, which compiles far faster.
+_NAME_CHARACTER = (
+    r"[^\0-,/:-@\[-^`{-\xbf\xd7\xf7\u0300-\u03ff\u2000-\u3004\u3006-\u3040\ue000-\U0010ffff]"
+)
 _BARE = re.compile(
     rf'"(0|-?[1-9][0-9]*)"\^\^<{XSD}integer>|"(true|false)"\^\^<{XSD}boolean>'
     rf'|"(-?(?:0|[1-9][0-9]*)\.[0-9]+)"\^\^<{XSD}decimal>'
@@ -35,7 +38,7 @@ class Turtle:
         self._prefix_of = {str(namespace): prefix for prefix, namespace in prefixes.items()}
         namespaces = "|".join(map(re.escape, self._prefix_of)) or "(?!)"
         # rdflib cannot read a prefixed name that ends in a full stop.
-        self._named = re.compile(f"<({namespaces})(?![-.])([-.{_LETTER}]+)(?<![.])>")
+        self._named = re.compile(f"<({namespaces})(?![-.])({_NAME_CHARACTER}+)(?<![.])>")
 
     def header(self) -> bytes:
         declared = (f"@prefix {prefix}: <{iri}> .\n" for iri, prefix in self._prefix_of.items())

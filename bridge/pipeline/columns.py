@@ -1,18 +1,23 @@
 """A table's triples, described once for each column and not once for each cell."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from pyoxigraph import Literal
 
 from ..extract.model import ColumnValues, RowSubjects
-from ..mapping.axioms.restatements import Restatement, related_node
+from ..extract.rdf.terms import Term
 from ..reasoning.taxonomy import Statement
-from .batches import TripleBatch
+from .batches import MAPPING, STATED, TripleBatch
+
+if TYPE_CHECKING:
+    from ..mapping.axioms.restatements import Restatement
 
 _NEEDS_ESCAPE = re.compile('["\\\\\x00-\x1f\x7f\ufffe\uffff]')
 _CELLS_A_BATCH = 10_000
@@ -55,17 +60,21 @@ class ColumnTriples:
         self._endings = [""]
         """What is added to a row's IRI to name each of its nodes."""
 
-    def add(self, said: Restatement, values: ColumnValues, graph: int) -> None:
-        """Add one triple for each value."""
-        literal = None if values.is_plain else values.literal
-        column = self._columns.setdefault(id(values), _Column(values.texts, literal))
+    def add_stated(self, values: ColumnValues, predicate: str) -> None:
+        self._patterns(values).append(_Pattern(0, predicate, None, STATED))
+
+    def add_restated(self, values: ColumnValues, said: Restatement) -> None:
+        value = values[0]
+        triple = said.of(value)
+        assert triple, "only a link without text gives none"
+        subject, predicate, term = triple
         target: str | int | None = None
         if said.constant is not None:
-            target = str(said.constant)
+            target = str(term)
         elif said.leads_to:
-            target = self._node(said.leads_to)
-        node = self._node(said.about) if said.about else 0
-        column.patterns.append(_Pattern(node, str(said.predicate), target, graph))
+            target = self._node(term, value.subject)
+        node = self._node(subject, value.subject)
+        self._patterns(values).append(_Pattern(node, str(predicate), target, MAPPING))
 
     def samples(self) -> Iterator[Statement]:
         """A triple like those of each pattern, to show which rules they could fire."""
@@ -103,9 +112,12 @@ class ColumnTriples:
                 batch.add_column(present[:, node], predicate, objects, graph)
         return nodes[::width]
 
-    def _node(self, name: str) -> int:
-        row = self.subjects[0]
-        ending = related_node(row, name).value.removeprefix(row.value)
+    def _patterns(self, values: ColumnValues) -> list[_Pattern]:
+        literal = None if values.is_plain else values.literal
+        return self._columns.setdefault(id(values), _Column(values.texts, literal)).patterns
+
+    def _node(self, node: Term, row: Term) -> int:
+        ending = node.value.removeprefix(row.value)
         if ending not in self._endings:
             self._endings.append(ending)
         return self._endings.index(ending)

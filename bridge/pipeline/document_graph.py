@@ -4,6 +4,8 @@ A table is kept as its columns. If the axioms are a taxonomy, as the mapper's ar
 is worked out for a batch of subjects at a time, as they are written, and is never held.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -12,10 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from pyoxigraph import NamedNode
 
-from ..extract.model import ColumnValues, Extraction, uncollected
+from ..extract.model import ColumnValues, Extraction, Field, uncollected
 from ..extract.rdf.graph_names import GraphNames
 from ..extract.rdf.terms import OWL, RDFS, TYPE, Term, Triple
-from ..mapping.axioms.restatements import Restatement
 from ..output.numbered import NumberedTriples, Numbers
 from ..output.progress import progress
 from ..reasoning.taxonomy import Taxonomy, are_well_typed
@@ -23,6 +24,7 @@ from .batches import INFERRED, MAPPING, STATED, Placed, TripleBatch
 from .columns import ColumnTriples
 
 if TYPE_CHECKING:
+    from ..mapping.axioms.restatements import Restatement
     from ..reasoning import Closure
 
 _TRIPLES_A_BATCH = 30_000
@@ -70,10 +72,10 @@ class DocumentGraph:
         self._headings = [texts[field.predicate] for field in extraction.fields]
         """The order in which to write the predicates."""
         for field in extraction.fields:
-            self._add_field(Restatement(field, field.predicate), STATED, texts)
+            self._add_field(field, texts)
         self._add_triples(extraction.statements, STATED, texts)
         for restatement in restatements:
-            self._add_field(restatement, MAPPING, texts)
+            self._add_restatement(restatement, texts)
         self._add_triples(axioms, MAPPING, texts)
         self._terms: Iterable[Term] = texts
 
@@ -90,7 +92,7 @@ class DocumentGraph:
             self._loose[s].append((s, p, o, INFERRED))
         return True
 
-    def close_with(self, closure: "Closure") -> None:
+    def close_with(self, closure: Closure) -> None:
         """Add what the general reasoner found to follow."""
         self._inferred = closure.numbered(inferred_only=True)
         self.is_inconsistent = bool(closure.clashes)
@@ -151,17 +153,31 @@ class DocumentGraph:
                 yield batch
                 triples = []
 
-    def _add_field(self, said: Restatement, graph: int, texts: _Texts) -> None:
-        values = said.field.values
-        if isinstance(values, ColumnValues) and len(values.subjects):
-            subjects = values.subjects
-            table = self._tables.setdefault(subjects.prefix, ColumnTriples(subjects))
-            if table.subjects.names is subjects.names or table.subjects.names == subjects.names:
-                table.add(said, values, graph)
-                return
-        loose, predicate = self._loose, texts[said.predicate]
+    def _table_for(self, values: ColumnValues) -> ColumnTriples | None:
+        """A column's table. Of two whose rows could have the same names, only the first gets one."""
+        if not values:
+            return None
+        subjects = values.subjects
+        table = self._tables.setdefault(subjects.prefix, ColumnTriples(subjects))
+        same = table.subjects is subjects or table.subjects.names == subjects.names
+        return table if same else None
+
+    def _add_field(self, field: Field, texts: _Texts) -> None:
+        values, predicate = field.values, texts[field.predicate]
+        if isinstance(values, ColumnValues) and (table := self._table_for(values)):
+            table.add_stated(values, predicate)
+            return
+        for value in values:
+            subject = texts[value.subject]
+            self._loose[subject].append((subject, predicate, texts[value.object], STATED))
+
+    def _add_restatement(self, said: Restatement, texts: _Texts) -> None:
+        values, predicate = said.field.values, texts[said.predicate]
+        if isinstance(values, ColumnValues) and (table := self._table_for(values)):
+            table.add_restated(values, said)
+            return
         for (s, _, o), value in said:
-            loose[texts[value.subject]].append((texts[s], predicate, texts[o], graph))
+            self._loose[texts[value.subject]].append((texts[s], predicate, texts[o], MAPPING))
 
     def _add_triples(self, triples: Iterable[Triple], graph: int, texts: _Texts) -> None:
         loose = self._loose
