@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Sequence
 
 from ..extract.errors import InputError, UsageError
+from ..extract.model import uncollected
 from ..extract.options import Options
 from ..extract.sources.imports import read_ontologies
 from ..extract.sources.loading import Input, load
@@ -12,7 +13,7 @@ from ..lexicon import Lexicon
 from ..mapping.labels.analyser import Analyser
 from ..settings import File, Settings
 from .builtin import BUILTIN, builtin_terminology
-from .coherence import coherent
+from .coherence import Coherence
 from .matcher import Matcher, Weights
 from .model import Correspondence, Terminology, TermPair
 from .result import Alignment
@@ -25,6 +26,7 @@ THRESHOLD = 0.4
 _POSSIBLE = 0.02
 
 
+@uncollected()
 def align(
     source: Input,
     target: Input,
@@ -62,24 +64,20 @@ def align(
     # A term that both vocabularies use anchors the others, but needs no link to itself.
     links = [link for link in equivalences.values() if link.source.iri != link.target.iri]
     links += [link for link in decisions.accepted.values() if link.relation != "="]
-    links, withdrawn = coherent(links, ours, theirs)
-    standing = {
-        pair: link.score for pair, link in equivalences.items() if not _among(link, withdrawn)
-    }
+    coherence = Coherence(ours, theirs)
+    links, withdrawn = coherence.repaired(links)
+    gone = {link.axiom for link in withdrawn}
+    standing = {pair: link.score for pair, link in equivalences.items() if link.axiom not in gone}
     settled = {*decisions.alone, *(a for a, _ in decisions.accepted)}
     subsumptions = Subsumptions(matcher, analyser.lexicon, standing)
     if looser := list(subsumptions.chosen(max(threshold, 0.5), decisions.rejected, settled)):
-        links, also_withdrawn = coherent([*links, *looser], ours, theirs)
+        links, also_withdrawn = coherence.repaired([*links, *looser])
         withdrawn += also_withdrawn
     links.sort(
         key=lambda link: (link.relation != "=", -link.score, link.source.iri, link.target.iri)
     )
     why = "" if links else _why_empty(ours, theirs, runners_up, withdrawn, decisions)
     return Alignment(ours, theirs, links, withdrawn, runners_up, decisions, why)
-
-
-def _among(link: Correspondence, links: Sequence[Correspondence]) -> bool:
-    return any(link.axiom == other.axiom for other in links)
 
 
 def _terminology(

@@ -15,6 +15,8 @@ from .wordings import Wording, folded
 Key = TypeVar("Key", bound=Hashable)
 
 _NEAREST = 8
+_NEAREST_IF_NAMED = 2
+"""How many are enough where a name stands letter for letter on the other side."""
 _LEAST = 0.25
 _COMMON = 2000
 """A key that more items have than this finds none of them by itself."""
@@ -77,13 +79,16 @@ def _nearest(
             if other.entities[place].is_property == is_property
         ]
         index = Index(_unit(wording, other) for _, wording in listed)
+        spellings = {wording.spelling for _, wording in listed}
         for place, entity in enumerate(side.entities):
+            is_named = any(each.spelling in spellings for each in side.wordings[place][:1])
+            most = _NEAREST_IF_NAMED if is_named else _NEAREST
             for wording in side.wordings[place] if entity.is_property == is_property else ():
                 query: dict[Slot, float] = {}
                 for word, weight in _unit(wording, side).items():
                     for tied, strength in ties[word].items():
                         query[tied] = max(query.get(tied, 0), weight * strength)
-                yield from ((place, listed[n][0]) for n in index.nearest(query, _NEAREST, _LEAST))
+                yield from ((place, listed[n][0]) for n in index.nearest(query, most, _LEAST))
 
 
 def _unit(wording: Wording, side: Side) -> dict[Slot, float]:

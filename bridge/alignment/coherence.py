@@ -5,7 +5,7 @@ A clash then shows an unsatisfiable term, and its proof shows the links behind i
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -25,34 +25,64 @@ _FORBIDDING = {
 }
 _AT_LEAST = {*map(OWL, ("minCardinality", "cardinality", "minQualifiedCardinality"))}
 _READING_VALUES = {RDFS("domain"), RDFS("range"), OWL("allValuesFrom"), OWL("equivalentClass")}
-_PROVED_AT_ONCE = 40
+_BELOW = RDFS("subClassOf")
+_DESCRIBING = {TYPE, OWL("onProperty"), OWL("someValuesFrom")}
+_PROVED_AT_ONCE = 100
 
 
-def coherent(
-    links: Sequence[Correspondence], source: Terminology, target: Terminology
-) -> tuple[list[Correspondence], list[Correspondence]]:
-    """The links that stay, and those that are withdrawn, each with the proof in its evidence."""
-    axioms = [*source.axioms, *target.axioms]
-    kept = {link.axiom: link for link in links if link.kind != "concept"}
-    if not kept or _FORBIDDING.isdisjoint(term for triple in axioms for term in triple[1:]):
-        return list(links), []
-    trials = _Trials(axioms, [*source.entities, *target.entities])
-    withdrawn: dict[Triple, Correspondence] = {}
-    closure = materialise([*axioms, *trials.triples(), *kept])
-    if closure.clashes:
-        trials.leave_out_the_impossible()
-        closure = materialise([*axioms, *trials.triples(), *kept])
-    while conflicts := list(_conflicts(closure, kept, trials)):
-        # A link that is in several conflicts settles them all, so the weakest go first.
-        for behind, reason in sorted(conflicts, key=lambda each: min(map(_strength, each[0]))):
-            if all(link.axiom in kept for link in behind):
-                weakest = kept.pop(min(behind, key=_strength).axiom)
-                if weakest.reviewed:
-                    log.warning("%s stays, as it was reviewed, but %s", weakest, reason[0])
-                else:
-                    withdrawn[weakest.axiom] = replace(weakest, evidence=weakest.evidence + reason)
-        closure = materialise([*axioms, *trials.triples(), *kept])
-    return [link for link in links if link.axiom not in withdrawn], list(withdrawn.values())
+class Coherence:
+    """Checks links against the axioms of two vocabularies."""
+
+    def __init__(self, source: Terminology, target: Terminology) -> None:
+        axioms = [*source.axioms, *target.axioms]
+        self._can_clash = not _FORBIDDING.isdisjoint(t for triple in axioms for t in triple[1:])
+        self._axioms = _needed(axioms) if self._can_clash else []
+        self._trials = _Trials(axioms, [*source.entities, *target.entities] * self._can_clash)
+        self._is_checked_alone = False
+
+    def repaired(
+        self, links: Sequence[Correspondence]
+    ) -> tuple[list[Correspondence], list[Correspondence]]:
+        """The links that stay, and those that are withdrawn, with the proof in their evidence."""
+        kept = {link.axiom: link for link in links if link.kind != "concept" and self._can_clash}
+        withdrawn: dict[Triple, Correspondence] = {}
+        while kept and (conflicts := list(_conflicts(self._closure(kept), kept, self._trials))):
+            # A link that is in several conflicts settles them all, so the weakest go first.
+            for behind, reason in sorted(conflicts, key=lambda each: min(map(_strength, each[0]))):
+                if all(link.axiom in kept for link in behind):
+                    weakest = kept.pop(min(behind, key=_strength).axiom)
+                    if weakest.reviewed:
+                        log.warning("%s stays, as it was reviewed, but %s", weakest, reason[0])
+                    else:
+                        evidence = weakest.evidence + reason
+                        withdrawn[weakest.axiom] = replace(weakest, evidence=evidence)
+        return [link for link in links if link.axiom not in withdrawn], list(withdrawn.values())
+
+    def _closure(self, links: Iterable[Triple]) -> Closure:
+        closure = materialise([*self._axioms, *self._trials.triples(), *links])
+        if closure.clashes and not self._is_checked_alone:
+            self._is_checked_alone = True
+            # A term that is unsatisfiable in its own vocabulary says nothing of the links.
+            impossible: set[Entity] = set()
+            while found := self._trials.leave_out(self._closure(()).clashes):
+                impossible |= found
+            if impossible:
+                first, more = min(each.iri for each in impossible), len(impossible) - 1
+                others = f" and {more:,} more" if more else ""
+                log.warning("unsatisfiable even with no link: <%s>%s", first, others)
+                return self._closure(links)
+        return closure
+
+
+def _needed(axioms: Sequence[Triple]) -> list[Triple]:
+    """All but declarations, and the superclasses "some P is a C", which the trials stand in for."""
+    declared = {OWL("Class"), OWL("Restriction")}
+    idle: set[Term] = {s for s, p, _ in axioms if p == OWL("someValuesFrom")}
+    idle -= {o for _, p, o in axioms if p != _BELOW}
+    idle -= {s for s, p, _ in axioms if p not in _DESCRIBING}
+    return [
+        (s, p, o) for s, p, o in axioms if s not in idle and o not in idle and o not in declared
+    ]
 
 
 def _strength(link: Correspondence) -> tuple[bool, bool, float, str, str]:
@@ -64,7 +94,6 @@ class _Trials:
     """For each term, the statements that use it once."""
 
     def __init__(self, axioms: Sequence[Triple], entities: Sequence[Entity]) -> None:
-        self._axioms = axioms
         self._trials: dict[Entity, list[Triple]] = {}
         self._tried: dict[Term, Entity] = {}
         demands = _demands(axioms)
@@ -88,17 +117,13 @@ class _Trials:
             (self._tried[t] for fact in clash.triples for t in fact if t in self._tried), None
         )
 
-    def leave_out_the_impossible(self) -> None:
-        """A term that is unsatisfiable in its own vocabulary says nothing of the links."""
-        while impossible := set(filter(None, self._impossible())) & self._trials.keys():
-            example = min(entity.iri for entity in impossible)
-            log.warning(
-                "%d terms are unsatisfiable with no link, such as <%s>", len(impossible), example
-            )
-            self._trials = {k: v for k, v in self._trials.items() if k not in impossible}
-
-    def _impossible(self) -> Iterator[Entity | None]:
-        return map(self.tried_in, materialise([*self._axioms, *self.triples()]).clashes)
+    def leave_out(self, clashes: Iterable[Clash]) -> set[Entity]:
+        """Stop trying the terms that these clashes are about, and return them."""
+        found = set(filter(None, map(self.tried_in, clashes))) & self._trials.keys()
+        self._trials = {
+            entity: each for entity, each in self._trials.items() if entity not in found
+        }
+        return found
 
 
 def _demands(axioms: Sequence[Triple]) -> dict[Term, list[tuple[NamedNode, Term]]]:
@@ -111,7 +136,7 @@ def _demands(axioms: Sequence[Triple]) -> dict[Term, list[tuple[NamedNode, Term]
     }
     fillers |= {s: o for s, p, o in axioms if p == OWL("someValuesFrom")}
     found: dict[Term, list[tuple[NamedNode, Term]]] = defaultdict(list)
-    above = {RDFS("subClassOf"), OWL("equivalentClass")}
+    above = {_BELOW, OWL("equivalentClass")}
     for term, predicate, restriction in axioms:
         is_demand = restriction in properties and restriction in fillers
         if is_demand and predicate in above and not isinstance(restriction, Literal):

@@ -72,10 +72,11 @@ class Alignment(Sequence[Correspondence]):
     def summary(self) -> str:
         relations: list[str] = [link.relation for link in self]
         same, broader, narrower = map(relations.count, "=<>")
+        total = len(self.source.entities)
         return (
             f"{same:,} equivalent, {broader:,} broader, {narrower:,} narrower, "
             f"{len(self.withdrawn):,} withdrawn; "
-            f"no match for {len(self.unmatched):,} of {len(self.source.entities):,} source terms"
+            f"{total - len(self.unmatched):,} of {total:,} source terms are linked"
         )
 
     @property

@@ -11,6 +11,7 @@ from ..lexicon import Lexicon
 from ..mapping.labels.phrases import SenseGuess
 from .matcher import Matcher
 from .model import Correspondence, Relation, TermPair
+from .names import MATCHED
 from .side import Side
 from .ties import KIND_OF
 
@@ -119,7 +120,10 @@ class Subsumptions:
         sides = [(found.ours, found.our_matches), (found.theirs, found.their_matches)]
         (narrow, narrow_matches), (broad, broad_matches) = sides[:: 1 if relation == "<" else -1]
         heads = broad.words[-1], narrow.words[-1]
-        if min(narrow_matches) > 0.5 or self._matcher.ties.how.get(heads) == KIND_OF:
+        how = self._matcher.ties.how
+        if min(narrow_matches[:-1], default=1) > MATCHED or KIND_OF in map(
+            how.get, (heads, heads[::-1])
+        ):
             return 0
         return min(*broad_matches, narrow_matches[-1]) * narrow.weight * broad.weight
 
