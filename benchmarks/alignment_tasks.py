@@ -24,6 +24,7 @@ from kakehashi.mapping.labels.english import tokens
 
 HERE = Path(__file__).parent
 SHARED = Path(os.environ.get("KAKEHASHI_SHARED", HERE.parents[1] / "shared"))
+_DECOYS = 0.3
 SOURCE, TARGET = "source:", "target:"
 
 
@@ -55,10 +56,10 @@ def tasks(analyser: Analyser, seed: int) -> Iterator[Task]:
     chance = random.Random(seed)
     lines = (SHARED / "precedents" / "wikidata-properties.jsonl").read_text("utf-8").splitlines()
     properties = [row for row in map(json.loads, lines) if "ja" in row]
-    for languages in [("ja", "en")] * 30 + [("en", "en")] * 6 + [("ja", "ja")] * 2:
+    for languages in [("ja", "en")] * 48 + [("en", "en")] * 14 + [("ja", "ja")] * 2:
         yield _from_wikidata(properties, languages, chance)
     dbpedia = read_terminology("dbpedia", stream_rdf(SHARED / "gold" / "dbpedia-ontology.ttl"))
-    for whole in [dbpedia, builtin_terminology("schema", analyser, None)] * 8:
+    for whole in [dbpedia, builtin_terminology("schema", analyser, None)] * 12:
         yield _Copier(whole, analyser, chance).task()
     yield from _written()
 
@@ -85,7 +86,7 @@ def _task(family: str, ours: Sequence[Entity], theirs: Sequence[Entity], whole=(
 
 def _halves(items: Sequence, chance: random.Random) -> tuple[list, list]:
     """Two selections of different sizes, which overlap by anything from a little to wholly."""
-    shared = chance.choice([0.05, 0.15, 0.3, 0.5, 0.8, 1])
+    shared = chance.choice([0.03, 0.08, 0.15, 0.3, 0.5, 0.8, 1, 1])
     ours_alone = (1 - shared) * chance.choice([0, 0.2, 0.5])
     drawn = [(chance.random(), item) for item in items]
     return (
@@ -95,18 +96,18 @@ def _halves(items: Sequence, chance: random.Random) -> tuple[list, list]:
 
 
 def _from_wikidata(rows: list[dict], languages: tuple[str, str], chance: random.Random) -> Task:
-    size = chance.choice([40, 120, 300, 600])
+    size = chance.choice([20, 50, 120, 300, 600])
     start = chance.randrange(len(rows) - 2 * size) if chance.random() < 0.5 else 0
     chosen = chance.sample(rows[start : start + 2 * size + 400], size)
     kind = chance.choice(["property", "property", "concept"])
-    has_aliases, has_definitions = chance.random() < 0.25, chance.random() < 0.35
+    has_aliases, has_definitions = chance.random() < 0.35, chance.random() < 0.35
     has_definitions &= languages[0] != languages[1]
 
     def entity(row: dict, language: str, reworded: float) -> Entity:
         names = [row[language], *row.get(f"{language}_aliases", ())[:3]]
         if len(names) > 1 and chance.random() < reworded:
             names = names[1:]
-        aliases = names[1:] if has_aliases else ()
+        aliases = [name for name in names[1:] if has_aliases and chance.random() < 0.6]
         definition = row.get(f"{language}_description") if has_definitions else None
         return Entity(
             row["id"],
@@ -119,7 +120,7 @@ def _from_wikidata(rows: list[dict], languages: tuple[str, str], chance: random.
         )
 
     ours, theirs = _halves(chosen, chance)
-    reworded = chance.choice([0.2, 0.5]) if languages[0] == languages[1] else 0
+    reworded = chance.choice([0.1, 0.2, 0.5]) if languages[0] == languages[1] else 0
     return _task(
         f"wikidata {'-'.join(languages)}",
         [entity(row, languages[0], reworded) for row in ours],
@@ -136,13 +137,13 @@ class _Copier:
         self._name = whole.name
         self._analyser = analyser
         self._chance = chance
-        self._reworded = chance.choice([0.1, 0.2, 0.4, 0.7])
+        self._reworded = chance.choice([0.1, 0.2, 0.3, 0.5])
         self._rearranged = chance.choice([0, 0.15, 0.3, 0.5])
 
     def task(self) -> Task:
         chance, terms = self._chance, self._terms
         classes = [each for each in terms.values() if not each.is_property]
-        size = chance.choice([40, 80, 200, 500])
+        size = chance.choice([30, 60, 150, 400])
         chosen: dict[str, None] = {}
         while len(chosen) < size:
             family = set(chance.choice(classes).parents)
@@ -151,7 +152,26 @@ class _Copier:
         properties = [e.iri for e in terms.values() if chosen.keys() & set(e.domains)]
         chosen |= dict.fromkeys(chance.sample(properties, min(len(properties), size // 2)))
         ours, theirs = map(self._copy, _halves(list(chosen), chance))
+        theirs += self._decoys(ours, theirs)
         return _task(f"copies of {self._name}", ours, theirs, list(terms.values()))
+
+    def _decoys(self, ours: Sequence[Entity], theirs: Sequence[Entity]) -> list[Entity]:
+        """Other things with names like those of our own terms, as a map has beside mapping."""
+        taken = {entity.iri for entity in theirs}
+        homes = [entity for entity in theirs if not entity.is_property]
+        return [
+            Entity(
+                f"{entity.iri}-decoy",
+                entity.kind,
+                [TermName(name, "en")],
+                parents=[self._chance.choice(homes).iri] * (not entity.is_property),
+                domains=[self._chance.choice(homes).iri] * entity.is_property,
+            )
+            for entity in ours
+            if homes and entity.iri not in taken and self._chance.random() < _DECOYS
+            if (name := self._reworded_name(entity, self._chance.uniform(0, 0.72)))
+            if tokens(name) != tokens(entity.label)
+        ]
 
     def _above(self, iri: str) -> dict[str, int]:
         return distances(iri, lambda each: self._terms[each].parents if each in self._terms else ())
@@ -185,12 +205,15 @@ class _Copier:
         ]
 
     def _name_of(self, entity: Entity) -> str:
+        is_reworded = self._chance.random() < self._reworded / 2
+        return self._reworded_name(entity, self._chance.random() if is_reworded else None)
+
+    def _reworded_name(self, entity: Entity, how: float | None) -> str:
         chance, lexicon = self._chance, self._analyser.lexicon
         words = tokens(entity.label) or [entity.label]
         around = [self._terms[i] for i in (*entity.parents, *entity.domains) if i in self._terms]
         context = tokens(around[0].label)[-1:] if around else []
         place = chance.randrange(len(words))
-        how = chance.random() if chance.random() < self._reworded / 2 + 0.02 else None
         if how is None:
             pass
         elif how < 0.3:

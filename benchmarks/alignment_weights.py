@@ -1,9 +1,12 @@
-"""Fit data/alignment-weights.toml on the pairs of alignment_tasks.py, and check its calibration.
+"""Fit data/alignment-weights.toml on the pairs of alignment_tasks.py.
 
-python benchmarks/alignment_weights.py
+    python benchmarks/alignment_weights.py [--check]
+
+`--check` then gives F1 and calibration on pairs that are drawn anew from the same sources.
 """
 
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +22,7 @@ from kakehashi.mapping.labels.analyser import Analyser
 
 FILE = Path(__file__).parents[1] / "data" / "alignment-weights.toml"
 PENALTY = 1
-WRITTEN = 3
+WRITTEN = 4
 """How many times a written pair counts. They are few, and the most like real ones."""
 TYPICAL = 100
 """A task with more equivalences than this counts for less than its size."""
@@ -34,8 +37,8 @@ START = {
     "marks_differ": -3,
     # No task has these, so they keep the values that they are given here.
     "stated_same": 8,
-    "other_languages_agree": 3,
-    "other_languages_differ": -0.5,
+    "other_languages_agree": 4,
+    "other_languages_differ": -1,
     **{f"{each}_agree": 2 for each in ("parents", "children", "domains", "related", "relating")},
     **{f"{each}_differ": -0.5 for each in ("parents", "domains", "related", "relating")},
 }
@@ -87,7 +90,7 @@ def fit_equivalences(matchers: Sequence[tuple[Task, Matcher]]) -> Weights:
     first = fit(firsts, weights.first, FIRST_FEATURES)
     weights = Weights(first, np.concatenate([first, weights.later[len(first) :]]))
     # The later rounds' features depend on the weights, so the two are settled in turn.
-    for _ in range(3):
+    for _ in range(2):
         lasts = [(task, [*matcher.rounds(weights)][-1]) for task, matcher in matchers]
         weights = Weights(first, fit(lasts, weights.later, LATER_FEATURES))
     return weights
@@ -167,7 +170,12 @@ def main() -> None:
             "subsumption": dict(zip(SubsumptionFeatures._fields, below.tolist(), strict=True)),
         }
     )
-    report(fitting, weights)
+    if "--check" in sys.argv:
+        unseen = [each for each in matchers(2) if not each[0].family.startswith("written")]
+        report(unseen, weights)
+        features, right = proposals(unseen, weights, analyser.lexicon)
+        print("broader and narrower matches")
+        calibration(_logistic(features @ below), right)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from ..settings import File, Settings
 from .builtin import BUILTIN, builtin_terminology
 from .coherence import Coherence
 from .matcher import Matcher, Weights
-from .model import Correspondence, Terminology, TermPair
+from .model import READ, Correspondence, Terminology, TermPair
 from .result import Alignment
 from .review import LinkDecisions, read_decisions
 from .structure import Structure
@@ -105,7 +105,7 @@ def _equivalences(
     chances = rounds[0].by_pair() if rounds else {}
     around = Structure(matcher.source, matcher.target, chances)
     chosen = {pair: link for pair, link in decisions.accepted.items() if link.relation == "="}
-    sources, targets = {a for a, _ in chosen}, {b for _, b in chosen}
+    taken = {claim for pair in chosen for claim in _claims(matcher, pair)}
     others = []
     for (a, b), chance in sorted(chances.items(), key=lambda item: -item[1]):
         if chance < min(threshold, _POSSIBLE) or (a, b) in chosen:
@@ -113,13 +113,16 @@ def _equivalences(
         terms = matcher.source.entities[a], matcher.target.entities[b]
         evidence = matcher.evidence((a, b), around)
         link = Correspondence(terms[0], "=", terms[1], round(chance, 3), evidence)
-        if chance >= threshold and a not in sources and b not in targets:
+        if chance >= threshold and taken.isdisjoint(_claims(matcher, (a, b))):
             chosen[a, b] = link
-            sources.add(a)
-            targets.add(b)
+            taken.update(_claims(matcher, (a, b)))
         else:
             others.append(link)
     return chosen, others
+
+
+def _claims(matcher: Matcher, pair: TermPair) -> list[tuple[int, int]]:
+    return list(enumerate(matcher.claims([pair])[0].tolist()))
 
 
 def _why_empty(
@@ -141,7 +144,7 @@ def _why_empty(
         return f"{only.name} has only properties, and the other side has none"
     for side in (source, target):
         languages = Counter(entity.names[0].language for entity in side.entities)
-        if languages and (usual := languages.most_common(1)[0][0]) not in ("en", "ja", ""):
+        if languages and (usual := languages.most_common(1)[0][0]) not in READ:
             return f"the labels of {side.name} are in “{usual}”, not in English or Japanese"
         if (
             sum(not any(map(str.isalpha, e.label[1:])) for e in side.entities)

@@ -6,7 +6,7 @@ from pyoxigraph import NamedNode
 
 from ..extract.rdf.terms import PWN30, RDFS, Triple
 from ..mapping.labels.analyser import Analyser
-from .model import Entity, Terminology, TermName
+from .model import READ, Entity, Terminology, TermName
 
 BUILTIN = ("dc", "schema", "wordnet")
 
@@ -40,7 +40,7 @@ def builtin_terminology(name: str, analyser: Analyser, other: Terminology | None
 def _synsets(other: Terminology | None, analyser: Analyser) -> Iterator[str]:
     for entity in other.entities if other else ():
         for name in () if entity.is_property else entity.names:
-            analysis = analyser.analyse(name.text) if name.language in ("en", "ja", "") else None
+            analysis = analyser.analyse(name.text) if name.language in READ else None
             for slot in (analysis.whole, *analysis.parts) if analysis else ():
                 for sense in slot.senses[:_SENSES] if slot else ():
                     yield from analyser.lexicon.ancestors(sense.synset)

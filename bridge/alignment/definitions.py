@@ -9,7 +9,7 @@ from ..lexicon.vocabulary import STOP_WORDS
 from .candidates import Index
 from .model import TermPair
 from .side import Side
-from .ties import american
+from .spellings import american
 from .wordings import WordReader
 
 Vector = dict[str, float]

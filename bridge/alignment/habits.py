@@ -5,7 +5,7 @@ is a match.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from ..mapping.labels.affinity import Affinity
 from ..mapping.labels.phrases import Slot
@@ -19,8 +19,10 @@ _LEAST_SHARE = 0.25
 _STRONGEST = 0.95
 
 
-def substitutions(names: Names, pairs: Iterable[TermPair]) -> Iterator[tuple[Slot, Slot, Affinity]]:
-    """The words that alone tell several pairs of names apart."""
+def substitutions(
+    names: Names, pairs: Iterable[TermPair], shared: Container[Slot]
+) -> Iterator[tuple[Slot, Slot, Affinity]]:
+    """The words that alone tell several pairs of names apart, unless both sides use both."""
     found = {pair: each for pair in pairs if (each := names.likeness(pair))}
     whole = [
         pair
@@ -42,12 +44,13 @@ def substitutions(names: Names, pairs: Iterable[TermPair]) -> Iterator[tuple[Slo
     ]
     witnesses: dict[tuple[Slot, Slot], list[TermPair]] = defaultdict(list)
     for pair, swap in swaps.items():
-        witnesses[swap].append(pair)
+        if swap[0] not in shared or swap[1] not in shared:
+            witnesses[swap].append(pair)
     for (ours, theirs), each in witnesses.items():
         count = min(len({pair[side] for pair in each}) for side in (0, 1))
         if count > 1 and count >= _LEAST_SHARE * max(uses[0][ours], uses[1][theirs]):
             mass = sum((rivals[0][a] * rivals[1][b]) ** -0.5 for a, b in each)
-            strength = _STRONGEST * mass / (mass + 0.5)
+            strength = _STRONGEST * mass / (mass + 0.7)
             yield ours, theirs, Affinity(strength, "stands in other names for")
 
 

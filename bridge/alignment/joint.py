@@ -16,7 +16,7 @@ def chances(pairs: NDArray[np.int64], log_odds: Floats) -> Floats:
     evaluation of marginal association probabilities with belief propagation", 2014).
     """
     odds = np.exp(np.clip(log_odds, -_LARGEST, _LARGEST))
-    sources, targets = pairs.T
+    sources, targets = (np.unique(terms, return_inverse=True)[1] for terms in pairs.T)
 
     def room(terms: NDArray[np.int64], claims: Floats) -> Floats:
         """How free a pair's term is, after the claims of its other candidates."""

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data import knowledge
 from ..extract.rdf.terms import XSD
@@ -22,7 +23,7 @@ from .names import NameFeatures, Names
 from .side import Side
 from .structure import Structure
 from .ties import Ties
-from .wordings import WordReader
+from .wordings import WordReader, other_languages
 
 ROUNDS = 6
 _DECIDED = 50.0
@@ -41,7 +42,10 @@ class TermFeatures(NamedTuple):
 
 
 _ALONE = (*TermFeatures._fields, *NameFeatures._fields, *DefinitionFeatures._fields)
-_OVERLAP = ("smaller_side_matched", "larger_side_matched", "names_are_reworded", "size")
+_OVERLAP = (
+    *("smaller_side_matched", "larger_side_matched", "names_are_reworded", "size"),
+    "matched_for_other_words",
+)
 
 
 def _by_language(names: Sequence[str]) -> list[str]:
@@ -84,7 +88,7 @@ class Matcher:
     """Scores the equivalences between two vocabularies."""
 
     def __init__(self, source: Terminology, target: Terminology, analyser: Analyser) -> None:
-        reader = WordReader(analyser)
+        reader = WordReader(analyser, other_languages([*source.entities, *target.entities]))
         self.source, self.target = Side(source, reader), Side(target, reader)
         self.ties = Ties(analyser, self.source.weights, self.target.weights)
         self.names = Names(self.source, self.target, self.ties)
@@ -92,7 +96,8 @@ class Matcher:
         self._alone: dict[TermPair, tuple[float, ...]] = {}
         found = [*by_names(self.source, self.target, self.ties), *self.definitions.candidates()]
         self.candidates = self._comparable(found)
-        habits = list(substitutions(self.names, self.candidates))
+        shared = self.source.weights.keys() & self.target.weights.keys()
+        habits = list(substitutions(self.names, self.candidates, shared))
         for ours, theirs, affinity in habits:
             self.ties.add(ours, theirs, affinity)
         self.names.forget({ours for ours, _, _ in habits})
@@ -109,7 +114,7 @@ class Matcher:
             for row, pair in enumerate(pairs) if decided or alone else ():
                 if pair in decided or pair[0] in alone:
                     log_odds[row] = _DECIDED if decided.get(pair) else -_DECIDED
-            return Round(pairs, features, log_odds, chances(np.array(pairs), log_odds))
+            return Round(pairs, features, log_odds, chances(self.claims(pairs), log_odds))
 
         pairs = sorted({*self.candidates, *decided})
         if not pairs:
@@ -123,6 +128,16 @@ class Matcher:
             own = self._features(pairs)
             features = np.hstack([own, self._overlap(own, last), around.features(pairs)])
             yield (last := scored(pairs, features, weights.later))
+
+    def claims(self, pairs: Sequence[TermPair]) -> NDArray[np.int64]:
+        """What each pair takes up on either side. Twins do not compete for their one match."""
+        ours, theirs = self.source.twins, self.target.twins
+        return np.array(
+            [
+                (a + len(ours) * theirs[b].index(b), b + len(theirs) * ours[a].index(a))
+                for a, b in pairs
+            ]
+        )
 
     def evidence(self, pair: TermPair, around: Structure) -> tuple[str, ...]:
         stated = ["the vocabularies themselves link them"] * self._are_stated_same(pair)
@@ -186,6 +201,7 @@ class Matcher:
             found[rows, :2] = -np.log(1 - np.minimum(shares, 0.95))
             found[rows, 2] = (1 - _column(own[rows], "same_words")) * np.log(reworded)
             found[rows, 3] = (1 - _column(own[rows], "likeness")) * np.log(sizes[1] + 1)
+            found[rows, 4] = (1 - _column(own[rows], "same_words")) * np.log(shares[0])
         return _split(found, own[:, FIRST_FEATURES.index("translated_constant")])
 
 

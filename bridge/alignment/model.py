@@ -17,6 +17,9 @@ Relation: TypeAlias = Literal["=", "<", ">"]
 TermPair: TypeAlias = tuple[int, int]
 """The places of a source term and a target term in their vocabularies."""
 
+READ = ("en", "ja", "")
+"""The languages whose words are understood. A name with no tag is in one of them."""
+
 _AXIOMS = {
     "class": (OWL("equivalentClass"), RDFS("subClassOf")),
     "property": (OWL("equivalentProperty"), RDFS("subPropertyOf")),

@@ -40,11 +40,13 @@ class NameFeatures(NamedTuple):
     weakest_word: float = 0
     same_words: float = 0
     same_labels: float = 0
+    labels_differ: float = 0
+    """The share of the two names that are synonyms, and not the terms' labels."""
     same_common_word: float = 0
     """Two concepts are the same single word, by how many senses it has."""
     same_head: float = 0
     synonyms: float = 0
-    """Each is one word or phrase of WordNet's, and they have a sense in common."""
+    """They are the same, or are words or phrases of WordNet's with a sense in common."""
     sole_extension: float = 0
     """One is the other with a modifier, by how few terms of its vocabulary have that head."""
     heads_differ: float = 0
@@ -110,9 +112,10 @@ class Names:
             weakest_word=min(*our_matches, *their_matches),
             same_words=same,
             same_labels=same and ours.name.weight == theirs.name.weight == 1,
+            labels_differ=score * ((ours.name.weight < 1) + (theirs.name.weight < 1)) / 2,
             same_common_word=same * senses / (senses + 3) * (source.entities[a].kind == "concept"),
             same_head=max(same, ties.forward[ours.words[-1]].get(theirs.words[-1], 0)),
-            synonyms=not same and self._are_synonyms(pair),
+            synonyms=same or self._are_synonyms(pair),
             sole_extension=max(
                 _extension(ours, our_matches, their_matches, source, is_property),
                 _extension(theirs, their_matches, our_matches, target, is_property),
@@ -178,16 +181,18 @@ class Names:
         return not self._source.senses[pair[0]].isdisjoint(self._target.senses[pair[1]])
 
     def _shared_names(self, pair: TermPair) -> list[str]:
-        """Our names in languages other than English that the other term has too."""
-        shared = {n for n in self._source.foreign[pair[0]] & self._target.foreign[pair[1]] if n[0]}
+        """Our names in other languages that the other term has too."""
+        shared = self._source.foreign[pair[0]] & self._target.foreign[pair[1]]
         names = self._source.entities[pair[0]].names if shared else ()
         return [name.text for name in names if (name.language, folded(name.text)) in shared]
 
     def _other_languages(self, pair: TermPair) -> tuple[float, float]:
         ours, theirs = self._source.foreign[pair[0]], self._target.foreign[pair[1]]
-        languages = ({each for each, _ in ours} & {each for each, _ in theirs}) - {"", "ja"}
-        agree = any(language in languages for language, _ in ours & theirs)
-        return agree, bool(languages) and not agree
+        languages = {each for each, _ in ours} & {each for each, _ in theirs}
+        agreeing = {each for each, _ in ours & theirs}
+        return len(agreeing) / (len(languages) + 1), len(languages - agreeing) / (
+            len(languages) + 1
+        )
 
 
 def _join(wording: Wording, other: Wording, matches: list[float], others: list[float]) -> None:

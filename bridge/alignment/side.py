@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..mapping.labels.phrases import Slot, importance
-from .model import Terminology
+from .model import READ, Terminology
 from .wordings import WordReader, folded
 
 Places = Sequence[Sequence[int]]
@@ -40,7 +40,11 @@ class Side:
         )
         """How many properties, and how many other terms, have each word as their head."""
         self.foreign = [
-            {(name.language, folded(name.text)) for name in entity.names if name.language != "en"}
+            {
+                (name.language, folded(name.text))
+                for name in entity.names
+                if name.language not in READ
+            }
             for entity in entities
         ]
         self.parents = self._placed(entity.parents for entity in entities)
@@ -65,6 +69,18 @@ class Side:
                 if len(above) < _MOST_ANCESTORS:
                     above += [p for p in self.parents[each] if p != place and p not in above]
             found.append(above)
+        return found
+
+    @cached_property
+    def twins(self) -> Places:
+        """For each term, those that nothing tells from it. A thesaurus that was merged from
+        others may hold one concept several times."""
+        groups: dict[object, list[int]] = defaultdict(list)
+        found = []
+        for place, entity in enumerate(self.entities):
+            key = folded(entity.label, asides=True), *entity.parents, *entity.definitions
+            found.append(groups[key] if entity.kind == "concept" else [])
+            found[-1].append(place)
         return found
 
     @cached_property

@@ -9,13 +9,12 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from ..data import knowledge
 from ..extract.rdf.terms import LABEL, OWL, RDF, RDFS, SCHEMA, SKOS, TYPE, XSD, Term, Triple
 from ..lexicon.vocabulary import OLD_SCHEMA, split_iri
-from .model import Entity, EntityKind, Terminology, TermName
+from .model import READ, Entity, EntityKind, Terminology, TermName
 
 SYNONYM = 0.93
 """How much a synonym counts, beside a label."""
 
 _NAMING = knowledge("alignment")
-_LANGUAGES = ("ja", "en", "")
 _LANGUAGE_ITSELF = (RDF, RDFS, OWL, XSD, SKOS, "http://www.geneontology.org/formats/oboInOwl#")
 _TRAITS = ("Object", "Datatype", "Functional", "InverseFunctional", "Transitive", "Symmetric")
 _KINDS: dict[str, EntityKind] = {
@@ -100,7 +99,7 @@ class _Graph:
             term.value,
             kind,
             self._names(term),
-            [d.value for d in self._texts(term, _NAMING["definitions"]) if _tag(d) in _LANGUAGES],
+            [d.value for d in self._texts(term, _NAMING["definitions"]) if _tag(d) in READ],
             _iris(above, but=term),
             _iris(domains),
             _iris(ranges),
@@ -121,7 +120,7 @@ class _Graph:
         # Beside a label, a local name is worth reading only if it is words and not a code.
         if not is_labelled or local.replace("_", "").replace("-", "").isalpha():
             names.append(TermName(local, "", SYNONYM if is_labelled else 1))
-        return sorted(names, key=lambda n: (-n.weight, n.language not in _LANGUAGES, n.language, n))
+        return sorted(names, key=lambda n: (-n.weight, n.language not in READ, n.language, n))
 
     def _texts(self, term: Term, properties: Iterable[str]) -> Iterator[Literal]:
         """The literals, also those that SKOS-XL and OBO put on a node of their own."""

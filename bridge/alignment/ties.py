@@ -1,45 +1,24 @@
 """Which words of one vocabulary are near which words of the other."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import takewhile
 from operator import eq
 
-from ..data import knowledge
 from ..mapping.labels.affinity import Affinity, Thesaurus
 from ..mapping.labels.analyser import Analyser
 from ..mapping.labels.phrases import Slot
 from ..mapping.labels.spelling import Speller
+from .spellings import american, hepburn
 
 KIND_OF = "is a kind of"
 
-_SPELLINGS = [(re.compile(old), new) for old, new in knowledge("alignment")["spellings"]]
-_HEPBURN = knowledge("alignment")["hepburn"]
 _SAME = Affinity(1, "is")
 _DERIVED = Affinity(0.72, "is derived like")
 _LEAST = 0.3
 _BETWEEN_JAPANESE = 0.85
 """Two Japanese words that share a translation are not always synonyms."""
 _STEM = 5
-
-
-@cache
-def american(word: str) -> str:
-    for pattern, spelling in _SPELLINGS:
-        word = pattern.sub(spelling, word)
-    return word
-
-
-def hepburn(kana: str) -> str:
-    """Kana in Roman letters, with long vowels unmarked."""
-    names = (unicodedata.name(character, "").lower().split() for character in kana)
-    letters = "".join("+" * ("small" in name) + name[-1] for name in names if "letter" in name)
-    for pattern, spelling in _HEPBURN:
-        letters = re.sub(pattern, spelling, letters)
-    return letters
 
 
 class Ties:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import dropwhile
@@ -14,7 +14,8 @@ from ..extract.rdf.names import JAPANESE, language
 from ..mapping.labels.analyser import Analyser
 from ..mapping.labels.english import tokens
 from ..mapping.labels.phrases import Slot
-from .model import Entity, TermName
+from .model import READ, Entity, TermName
+from .spellings import american
 
 _NAMING = knowledge("alignment")
 _GRAMMAR = frozenset(_NAMING["grammar"].split())
@@ -57,19 +58,25 @@ class Wording:
         return "".join(word.text for word in self.words)
 
 
+def other_languages(entities: Iterable[Entity]) -> set[str]:
+    """The languages of the terms that have no English or Japanese label."""
+    return {entity.names[0].language for entity in entities}.difference(READ)
+
+
 class WordReader:
     """Reads names and definitions in English and Japanese."""
 
-    def __init__(self, analyser: Analyser) -> None:
+    def __init__(self, analyser: Analyser, others: Container[str]) -> None:
+        """Labels in the `others` languages are read too, untranslated."""
+        self._others = others
         self._analyser = analyser
         self._english = analyser.english
         self._word = cache(self._english_word)
         self._own = cache(self._own_words)
         self._translated = cache(self._japanese_words)
 
-    def wordings(self, entities: Iterable[Entity]) -> list[list[Wording]]:
+    def wordings(self, entities: Sequence[Entity]) -> list[list[Wording]]:
         """Each term's wordings. A code before most names, as in "E21 Person", is left out."""
-        entities = list(entities)
         is_coded = sum(bool(_CODE.match(each.label)) for each in entities) > len(entities) / 2
         return [self._of_entity(entity, is_coded) for entity in entities]
 
@@ -86,9 +93,9 @@ class WordReader:
 
     def _of_entity(self, entity: Entity, is_coded: bool) -> list[Wording]:
         found: dict[tuple[Slot, ...], Wording] = {}
-        readable = [name for name in entity.names if name.language in ("en", "ja", "")]
-        # A label in another language still shares names and loanwords with an English one.
-        for name in readable or [name for name in entity.names if name.weight == 1]:
+        for name in entity.names:
+            if name.language not in READ and name.language not in self._others:
+                continue
             text = _plain(name.text)[:_LONGEST]
             for wording in self._of_name(name, _CODE.sub("", text) if is_coded else text, entity):
                 known = found.get(wording.words)
@@ -134,6 +141,8 @@ class WordReader:
         lexicon = self._analyser.lexicon
         if word.endswith("s") and not lexicon.senses(word) and lexicon.senses(word[:-1], "v"):
             word = word[:-1]  # "Writes" is no plural of "writ".
+        if american(word) != word and {*lexicon.senses(word)} <= {*lexicon.senses(american(word))}:
+            word = american(word) if lexicon.word(american(word)) else word
         is_short_for = self._english.name([word]) if len(word) > 2 else (word,)
         return tuple(map(self._english.slot, is_short_for))
 
@@ -185,6 +194,7 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
 
 
-def folded(text: str) -> str:
-    """A name in any language, without its case, accents, spaces and asides."""
-    return "".join(filter(str.isalnum, _plain(_ASIDE.sub("", text) or text).casefold()))
+def folded(text: str, *, asides: bool = False) -> str:
+    """A name in any language, without its case, accents and spaces, or what is in brackets."""
+    kept = text if asides else _ASIDE.sub("", text) or text
+    return "".join(filter(str.isalnum, _plain(kept).casefold()))
