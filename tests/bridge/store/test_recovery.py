@@ -20,7 +20,8 @@ from kakehashi.store import catalogue, indexing, ledger, replica
 
 indexing._SECONDS_A_COPY = -1
 mishap, name, count = sys.argv.pop(1), sys.argv.pop(1), int(sys.argv.pop(1))
-owner = next(each for each in (replica, replica.Replica, catalogue.Catalogue, ledger.Ledger) if hasattr(each, name))
+owners = replica, replica.Replica, catalogue.Catalogue, ledger.Ledger
+owner = next(each for each in owners if hasattr(each, name))
 step, calls = getattr(owner, name), []
 
 def unlucky(*arguments, **options):
