@@ -44,14 +44,14 @@ def joined(
     return [page, *found] if any(each.column.path for each in page.columns) else found
 
 
-def _values(table: SourceTable, column: Column | None) -> set[str]:
+def _values(table: SourceTable, column: Column) -> set[str]:
     return {each.texts[0] for each in table.columns if each.column == column}
 
 
-def _named(card: SourceTable, name: Column | None, title: str) -> SourceTable:
+def _named(card: SourceTable, name: Column, title: str) -> SourceTable:
     """An infobox has its name as its caption, but 会社概要 and "Dimensions" are no names."""
     caption = card.caption
-    if not name or not caption or _values(card, name):
+    if not caption or _values(card, name):
         return card
     is_name = caption in title or kind_of(caption) in ("person", "organization", "facility")
     if not is_name or caption.lower().endswith(listed("captions")):
@@ -59,7 +59,7 @@ def _named(card: SourceTable, name: Column | None, title: str) -> SourceTable:
     return replace(card, columns=[SourceColumn("caption", name, [caption]), *card.columns])
 
 
-def _continues(card: SourceTable, last: SourceTable, name: Column | None) -> bool:
+def _continues(card: SourceTable, last: SourceTable, name: Column) -> bool:
     names, earlier_names = _values(card, name), _values(last, name)
     if names and earlier_names:
         return not names.isdisjoint(earlier_names)

@@ -21,6 +21,7 @@ from .target import Target, listed
 
 Cells = dict[Column, Sequence[Cell]]
 
+_MONEY = ("priceCurrency", "currency")
 _SEVERAL = re.compile(rf"{BETWEEN_VALUES}|\s*\|\|\s*")
 _MAY_BE_MISSING = re.compile(r"(?i)[\W_ー]*|[#\[\\]?[nstuｎ][\W\w]{0,13}|.{0,3}[不未な無].?")
 _BY_RANGE = {
@@ -117,6 +118,9 @@ def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[st
         cause = reader.doubt.replace("{}", repr(doubtful[0][:40]), 1)
         doubts.append(f"{source.heading}: {count} as typed, because {cause}")
     own = changes.pop(source.column)
+    signs = (s for c, each in changes.items() if c.term in _MONEY for s in each.values())
+    if sign := next((each for each in signs if not str(each).isupper()), None):
+        doubts.append(f"{source.heading}: {sign!r} stays as typed, because many countries use it")
     cells: Cells = {source.column: list(map(own.get, source.texts, source.texts))}
     return cells | {c: list(map(each.get, source.texts, repeat(""))) for c, each in changes.items()}
 

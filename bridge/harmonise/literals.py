@@ -23,7 +23,7 @@ def as_json(value: Atom) -> Any:
 
 
 def as_url(value: Atom) -> str | None:
-    text = re.sub(r"^www\.", "http://www.", str(value))
+    text = f"http://{value}" if str(value).startswith("www.") else str(value)
     return text if _URL.fullmatch(text) else None
 
 
@@ -50,8 +50,11 @@ def as_datatype(value: Atom, ranges: Collection[str]) -> Any:
         return SCHEMA + value
     if "URL" in ranges and (url := as_url(value)):
         return url
+    members = next(filter(None, map(_members, ranges)), None)
+    if members is None:
+        return None
     folded = re.sub(r"[\s_-]", "", value.rpartition("schema.org/")[2]).lower()
-    return next(filter(None, (_members(each).get(folded) for each in ranges)), None)
+    return members.get(folded)
 
 
 def as_quantity(number: Atom, ranges: Collection[str], unit: str = "", money: str = "") -> Any:

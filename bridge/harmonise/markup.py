@@ -22,6 +22,7 @@ Facts: TypeAlias = dict[tuple[str, ...], tuple[Atom, ...]]
 """The values of a thing, each under the names of the properties that lead to it."""
 
 _UNITS = (("unitText",), ("currency",))
+_UNIT_IRIS = {SCHEMA + name for [name] in _UNITS}
 
 
 class Markup:
@@ -35,7 +36,8 @@ class Markup:
     @property
     def context(self) -> object:
         iris = (iri for column in self._columns if not column.heading for iri in column.path)
-        return {self._target.name(iri): iri for iri in iris if self._target.definition(iri)}
+        named = (*iris, *self._target.label_column.path)
+        return {self._target.name(iri): iri for iri in named if iri not in _UNIT_IRIS}
 
     def nodes(self, block: Block) -> Iterator[Node]:
         """A node for each record. One from a local file has no IRI that could be published."""
@@ -56,6 +58,8 @@ class Markup:
 
     def _public(self, cell: Cell) -> tuple[Atom, ...]:
         values = atoms(cell)
+        if not isinstance(cell, tuple) and "/" not in str(cell):
+            return values
         kept = tuple(each for each in values if not str(each).startswith(("file:/", NO_ADDRESS)))
         if local := len(values) - len(kept):
             self._left_out["links within a local file; --base gives its public address"] += local
@@ -78,6 +82,8 @@ class Markup:
                 f"{text_of(value)} {_in_step(units, place)}" if units else as_json(value)
                 for place, value in enumerate(values)
             ]
+            if inner and len(values) == 1:
+                inner[tuple(self._names(self._target.label_column))], written = values, []
             node[term] = _one_or_list(written + ([self._plain(inner)] if inner else []))
         return node
 
@@ -125,7 +131,8 @@ class SchemaMarkup(Markup):
             written, misfits = self._values(term, values, inner)
             found[term] += written
             spare |= misfits
-        found["additionalProperty"] += self._additional(classes, spare)
+        if spare:
+            found["additionalProperty"] += self._additional(classes, spare)
         node = {"@type": list(classes)} | found
         return {key: _one_or_list(values) for key, values in node.items() if values}
 
@@ -137,7 +144,7 @@ class SchemaMarkup(Markup):
             values = (street_line(values),)
         if term == "address":
             return self._addresses(values, inner), {}
-        if inner and any(map(self._shapes.is_thing, ranges)):
+        if inner and self._shapes.things(term):
             return self._things(term, values, inner), {}
         written, misfits = [], []
         for place, value in enumerate(values):
@@ -169,7 +176,7 @@ class SchemaMarkup(Markup):
         if "Text" in ranges and not {"Place", "Person", "Organization"}.intersection(ranges):
             return text_of(value)
         is_measure = {"Date", "DateTime", "Number", "Integer", "Boolean"}.intersection(ranges)
-        if is_measure or not any(map(self._shapes.is_thing, ranges)):
+        if is_measure or not self._shapes.things(term):
             return None
         return self._thing(term, value, {})
 
@@ -190,7 +197,7 @@ class SchemaMarkup(Markup):
 
     def _thing(self, term: str, name: Atom, facts: Facts) -> Node:
         shapes = self._shapes
-        classes = tuple(filter(shapes.is_thing, shapes.ranges(term)))
+        classes = shapes.things(term)
         terms = tuple(dict.fromkeys(path[0] for path in facts))
         best = shapes.best_class(classes, terms)
         if best == "Organization" and "Person" in classes:

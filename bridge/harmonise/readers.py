@@ -23,6 +23,8 @@ from .credits import credited, split_words
 from .model import Atom, Column
 from .target import listed
 
+_LONGEST_START = 60
+
 
 def _one(
     given: ColumnContext, read: Callable[[str], Atom | None]
@@ -183,7 +185,7 @@ def moment(given: ColumnContext) -> Reader:
         if years := read_years(form):
             ends: Placed = [(given.column, str(years[0])), (last_column, str(years[1]))]
             return ends if end else [(given.column, "{}/{}".format(*years))]
-        for until in re.finditer(times.UNTIL, form) if end else ():
+        for until in re.finditer(times.UNTIL, form[:_LONGEST_START]) if end else ():
             first, last = single(form[: until.start()]), single(form[until.end() :])
             if first and last and len(first) == len(last):
                 return [(given.column, first), (last_column, last)]

@@ -1,6 +1,6 @@
 """Where schema.org lets a property stand, and what class a node should have."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from ..data import knowledge
@@ -17,9 +17,12 @@ class Shapes:
 
     def __init__(self, target: Target) -> None:
         self._target = target
+        self.above = cache(self._above)
+        self.ranges = cache(self._ranges)
+        self.things = cache(self._things)
+        self.allows = cache(self._allows)
         self._structures: Sequence[str] = list(knowledge("records")["structures"])
         self._structured = {each for name in self._structures for each in self.ranges(name)}
-        self.above = cache(self._above)
         self.route = cache(self._route)
         self.best_class = cache(self._best_class)
         self.narrowed = cache(self._narrowed)
@@ -27,7 +30,7 @@ class Shapes:
     def _above(self, name: str) -> list[str]:
         return _names(self._target.above(SCHEMA + name))
 
-    def ranges(self, term: str) -> list[str]:
+    def _ranges(self, term: str) -> list[str]:
         definition = self._target.definition(SCHEMA + term)
         return _names(definition.ranges) if definition else []
 
@@ -35,11 +38,12 @@ class Shapes:
         definition = self._target.definition(SCHEMA + term)
         return _names(definition.domains) if definition else []
 
-    def is_thing(self, name: str) -> bool:
-        """Whether a class's members are nodes, and not text, numbers, dates or quantities."""
-        return "Thing" in self.above(name) and "Quantity" not in self.above(name)
+    def _things(self, term: str) -> tuple[str, ...]:
+        """Those of a term's ranges that are nodes, and not text, numbers, dates or quantities."""
+        above = {each: self.above(each) for each in self.ranges(term)}
+        return tuple(c for c, each in above.items() if "Thing" in each and "Quantity" not in each)
 
-    def allows(self, classes: Collection[str], term: str) -> bool:
+    def _allows(self, classes: tuple[str, ...], term: str) -> bool:
         domains = set(self.domains(term))
         return any(not domains.isdisjoint(self.above(each)) for each in classes)
 

@@ -53,7 +53,7 @@ class Descriptions:
         for row, subject in enumerate(subjects):
             values = self.values.pop(subject, [])
             name, label = self._target.label_column, self.labels.get(subject)
-            if name and label and not is_card and all(each[1] != name for each in values):
+            if label and not is_card and all(each[1] != name for each in values):
                 values.append(("label", name, label))
             for heading, column, text in values:
                 texts = columns[heading, column]

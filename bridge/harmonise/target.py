@@ -45,9 +45,8 @@ class Target:
         self._vocabularies = own + [by_name[name] for name in _BUILT_IN if name in by_name][:1]
         self._hierarchy = hierarchy
         self.is_schema = self._vocabularies[0].name == "schema"
-        label = self.nearest([LABEL.value])
-        self.label_column = Column((label,)) if label else None
-        """Where the name of a thing goes."""
+        self.label_column = Column((self.nearest([LABEL.value]) or LABEL.value,))
+        """Where the name of a thing goes: `rdfs:label`, if the target has no term for it."""
 
     def definition(self, iri: str) -> Definition | None:
         return next((each.terms[iri] for each in self._vocabularies if iri in each.terms), None)
@@ -86,7 +85,7 @@ class Target:
                 via = next((each for each in readings if each.iri == term), readings[0]).via
                 step = via and self.nearest([via])
                 return None if via and not step else self.column([*filter(None, [step]), term])
-        return None
+        return self.label_column if mapping.is_name and not self.is_schema else None
 
     def column(self, path: Sequence[str]) -> Column:
         """A path's column: `address.postalCode` is `postalCode`, and `author.name` is `author`."""

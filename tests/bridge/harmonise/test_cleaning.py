@@ -175,6 +175,11 @@ def test_what_is_ambiguous_stays_as_typed_with_a_warning(column, term, text, cau
     assert cause in warning and text in warning and "Heading" in warning
 
 
+def test_a_dollar_sign_is_not_taken_for_one_countrys(column):
+    assert "'$' stays as typed" in column("price", "$5").warnings[0]
+    assert column("price", "US$5", "€5").warnings == []
+
+
 def test_one_date_shows_the_order_of_the_others(column):
     rows = column("startDate", "01/02/2003", "25/12/2002").rows
     assert rows[0] == {"startDate": "2003-02-01"}

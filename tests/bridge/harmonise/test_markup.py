@@ -168,6 +168,11 @@ def test_an_event_has_its_times_in_its_dates_and_its_coordinates_at_its_place(no
     assert found["location"] == {"@type": "Place", "name": "中央公園", "geo": geo}
 
 
+def test_an_event_with_times_and_no_date_has_a_schedule(node):
+    schedule = node("Event", name="朝市", startTime="6:00")["eventSchedule"]
+    assert schedule == {"@type": "Schedule", "startTime": "06:00"}
+
+
 def test_rows_with_no_class_get_the_one_that_has_their_terms(node):
     assert node(None, name="A", isbn="4101010137")["@type"] == "Book"
     assert node(None, name="A", latitude="34.3", telephone="03-1234-5678")["@type"] == "Place"

@@ -150,6 +150,7 @@ def test_a_users_vocabulary_names_its_columns_by_label_where_iris_are_codes(tmp_
     )
     [record] = kakehashi.records(ENGLISH.encode(), input_format="csv", vocab=tmp_path / "v.ttl")
     assert record["author"] == "Henry Thoreau"
+    assert record["label"] == "Walden"
 
 
 def test_enriched_documents_have_the_same_records(folder):
