@@ -154,7 +154,7 @@ class DocumentGraph:
                 triples = []
 
     def _table_for(self, values: ColumnValues) -> ColumnTriples | None:
-        """A column's table. Of two whose rows could have the same names, only the first gets one."""
+        """A column's table. Of two whose rows could share names, only the first gets one."""
         if not values:
             return None
         subjects = values.subjects

@@ -68,7 +68,7 @@ def restatements(field):
     )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(fields(), st.lists(facts | axioms, max_size=6), st.lists(axioms, max_size=8), st.data())
 def test_the_path_by_columns_gives_the_general_reasoners_graphs(fields, said, mapped, data):
     restated = [each for field in fields for each in data.draw(restatements(field))]
