@@ -21,6 +21,7 @@ from kakehashi.mapping.context.table import TableContext
 from kakehashi.mapping.context.topic_evidence import TopicFeatures
 from kakehashi.mapping.context.values import ValueReader
 from kakehashi.mapping.labels.analyser import Analyser
+from kakehashi.mapping.labels.forms import form_of
 from kakehashi.mapping.model import Question, TableQuestion
 from kakehashi.mapping.precedents.compiling import MeaningWriter, compile_precedents
 from kakehashi.mapping.precedents.corpus import Collection, Precedent, corpus_digest
@@ -158,7 +159,7 @@ def own_choices(example: Example) -> Iterator[Choices]:
     context, reader = example.context(), example.reader
     topic = (
         example.topic
-        if CHANCE.random() < 0.4 and not context.is_bare
+        if CHANCE.random() < 0.7 and not context.is_bare
         else drawn_topic(reader, context)
     )
     has_dbpedia = example.topic == STATISTICS or bool(
@@ -183,6 +184,49 @@ def case_choices(
         TermPath(iri.replace(DBPEDIA, folds.DISGUISE) if disguised else iri) for iri in case.right
     }
     return column_choices(ranker, context, guess, [[(right, 1)]], weight)
+
+
+def with_wrong_values(example: Example) -> Iterator[Choices]:
+    """A heading over dates that should have names, or the reverse, does not mean its term."""
+    sorts = [column.values.sort for column in example.context().columns]
+    dates = [c for c, sort in zip(example.columns, sorts, strict=True) if sort == "date"]
+    agents = [
+        c for c, sort in zip(example.columns, sorts, strict=True) if sort in ("agent", "place")
+    ]
+    if dates and agents:
+        date, agent = CHANCE.choice(dates), CHANCE.choice(agents)
+        swapped = [replace(date, values=agent.values), replace(agent, values=date.values)]
+        context = replace(example, columns=(*swapped, *example.columns[:2])).context()
+        ranker = example.reader.rankers[CHANCE.choice((0, 0, 1, 2))]
+        answers: list[Answer] = [
+            [(set(), 0.5)] if n < 2 else [] for n in range(len(context.columns))
+        ]
+        yield from column_choices(
+            ranker, context, ranker.classes.of_topic(example.topic), answers, 1
+        )
+
+
+def homonyms(reader: LabelReader) -> Iterator[Choices]:
+    """A heading that means other things elsewhere has, in a class, the meaning written for it."""
+    writer, ranker = MeaningWriter(folds.corpus(), folds.vocabulary("schema")), reader.rankers[0]
+    for collection, topic in zip(
+        folds.corpus(), reader.precedents.group_topics.tolist(), strict=True
+    ):
+        for each in collection.precedents if topic > THING and not collection.is_table else ():
+            shares = ranker.finder.exact_shares(form_of(each.heading).key) or {}
+            own = max(
+                (x for path, x in shares.items() if path.iri.endswith(f"/{each.terms[0]}")),
+                default=1,
+            )
+            if own < 0.4 and CHANCE.random() < 1 / folds.FOLDS:
+                known = reader.precedents.topics.all[topic]
+                column = replace(each, terms=(*writer.complete(each, known).split(),))
+                context = Example(reader, topic, known.name, (column,)).context()
+                for other in reader.rankers[:2]:
+                    answers = [answer(column, other, False)]
+                    yield from column_choices(
+                        other, context, other.classes.of_topic(topic), answers, 0.7
+                    )
 
 
 def made_to_measure(reader: LabelReader, ranker: Ranker) -> Iterator[Choices]:
@@ -261,7 +305,9 @@ def main() -> None:
         found += own_choices(each if CHANCE.random() < 0.6 else each.varied())
         for is_bare in (True, False, False):
             found += own_choices(each.one_label(is_bare=is_bare))
-    for _, reader in readers:
+        found += with_wrong_values(each)
+    for plain, reader in readers:
+        found += homonyms(plain)
         found += made_to_measure(reader, reader.rankers[2])
     # Numbered columns (award1, award2) count once.
     public = {(c.target, c.key, c.question.context): c for c in gold.public_cases()}.values()

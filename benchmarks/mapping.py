@@ -1,6 +1,8 @@
-"""How right, how well calibrated and how fast `kakehashi map` is.
+"""How right, how well calibrated and how fast `kakehashi map` is on single labels.
 
-The start-up comparison needs NLTK's WordNet, through NLTK_DATA if it is not in a usual place.
+Each public label is read without the precedents that have its heading, and the "held out" third
+was not used to fit the networks either. The start-up comparison needs NLTK's WordNet, through
+NLTK_DATA if it is not in a usual place.
 """
 
 import os
@@ -10,6 +12,7 @@ import time
 from collections import defaultdict
 from statistics import mean, median
 
+import folds
 import gold
 
 from kakehashi.mapping import Mapper, Reading
@@ -24,26 +27,31 @@ def is_right(case: gold.Case, best: Reading | None) -> bool:
 
 
 def figures(results: list[Result]) -> str:
-    answerable = [result for result in results if result[0].right]
     asserted = [result for result in results if result[1] and result[1].asserted]
-    hits = mean(is_right(*result) for result in answerable)
+    hits = mean(is_right(*result) for result in results)
     precision = mean(is_right(*result) for result in asserted)
     return f"{len(results):6} {hits:6.2f} {len(asserted) / len(results):8.2f} {precision:6.2f}"
 
 
 def accuracy(cases: list[gold.Case]) -> None:
-    mappers = gold.mappers()
     sets: dict[str, list[Result]] = defaultdict(list)
-    for case in cases:
-        terms = mappers[case.target].map(case.question).terms
-        sets[case.set].append((case, terms[0] if terms else None))
-    columns = f"{'rows':>6} {'hit@1':>6} {'asserted':>8} {'right':>6}"
+    for fold in range(folds.FOLDS):
+        hidden = folds.hidden_rows(fold, unseen_headings=False)
+        for target in ("dc", "schema", "dbpedia"):
+            reader = folds.reader([folds.vocabulary(target)], hidden)
+            for case in (c for c in cases if c.target == target and folds.fold_of(c.key) == fold):
+                terms = reader.map(case.question).terms
+                sets[case.set].append((case, terms[0] if terms else None))
+    columns = f"{'rows':>6} {'first':>6} {'asserted':>8} {'right':>6}"
     print(f"{'':16}{'all rows':>29} | {'held out':>29}\n{'':16}{columns} | {columns}")
-    for name, results in sets.items():
-        print(f"{name:16}{figures(results)} | {figures([r for r in results if r[0].held_out])}")
+    held_out = {
+        name: [r for r in each if gold.is_held_out(r[0].key)] for name, each in sets.items()
+    }
+    for name in sorted(sets):
+        print(f"{name:16}{figures(sets[name])} | {figures(held_out[name])}")
     bands = defaultdict(list)
-    for case, best in (result for results in sets.values() for result in results):
-        if case.held_out and best:
+    for case, best in (result for results in held_out.values() for result in results):
+        if best:
             bands[min(int(best.score * 5), 4)].append((best.score, is_right(case, best)))
     print("\nCalibration on the held-out rows: rows, mean score, share right")
     for _, band in sorted(bands.items()):
@@ -51,7 +59,7 @@ def accuracy(cases: list[gold.Case]) -> None:
 
 
 def speed(cases: list[gold.Case]) -> None:
-    questions = {case.stem: case.question for case in cases}.values()
+    questions = {case.key: case.question for case in cases}.values()
     mapper, start = Mapper(Settings(to="schema")), time.process_time()
     for question in questions:
         mapper.map(question)
@@ -79,6 +87,7 @@ def start_up() -> None:
 
 
 if __name__ == "__main__":
-    accuracy(gold.cases())
-    speed(gold.cases())
+    labelled = [case for case in gold.public_cases() if not case.set.startswith("infobox")]
+    speed(labelled)
+    accuracy(labelled)
     start_up()

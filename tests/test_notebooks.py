@@ -26,6 +26,12 @@ LESSONS = {
         r"場所[^\n]*: [^\n]*schema:location\b",
         r"accepted in rare-books\.sssom\.tsv, line 3.*\nNone\n",
     ],
+    "4-merge-and-plot.ipynb": [
+        r"スマイルス.*中村正直.*1871",
+        r"発行年月日",
+        r"<Figure",
+        r'"translator": \{',
+    ],
 }
 
 

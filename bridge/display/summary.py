@@ -23,7 +23,7 @@ _LEAST_SCORE = 0.01
 
 @dataclass
 class Summary:
-    """What some documents' tables and labels were read as. It stays small, however many they are."""
+    """What some documents' tables and labels were read as, with each reading kept once."""
 
     labels: dict[tuple[str, str, str], None] = field(default_factory=dict)
     unmapped: dict[str, None] = field(default_factory=dict)
@@ -81,10 +81,6 @@ def _listed(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[st
         yield aligned(header, rows[:_MOST_ROWS]) + "\n" * (len(rows) <= _MOST_ROWS)
     if len(rows) > _MOST_ROWS:
         yield f"and {len(rows) - _MOST_ROWS} more: --report shows them all\n"
-
-
-def summary(mappings: Iterable[Mapping], lexicon: Lexicon) -> str:
-    return str(Summary.of(mappings, lexicon))
 
 
 def described(mapping: Mapping, lexicon: Lexicon) -> str:

@@ -10,7 +10,11 @@ from ..lexicon.vocabulary import OLD_SCHEMA
 from ..lexicon.walking import distances
 from .model import Role
 
-_BRIDGES = {expand(below): expand(above) for below, above in knowledge("bridges").items()}
+_BRIDGES, EXACT_BRIDGES = (
+    {expand(below): expand(above) for below, above in knowledge("bridges")[table].items()}
+    for table in ("subproperties", "exact")
+)
+BRIDGE = "a bridge between Dublin Core and schema.org"
 _BUILT_IN = {DCTERMS: "dc", SCHEMA: "schema"}
 
 
@@ -58,8 +62,9 @@ class Hierarchy:
         if term := self.definition(iri):
             yield from (Parent(each, term.role, "the vocabulary says so") for each in term.parents)
         if iri in _BRIDGES:
-            yield Parent(_BRIDGES[iri], "property", "a bridge between Dublin Core and schema.org")
+            yield Parent(_BRIDGES[iri], "property", BRIDGE)
 
     def above(self, iri: str) -> list[str]:
         """The term and every term that it implies."""
-        return list(distances(iri, lambda below: (each.iri for each in self.parents(below))))
+        found = distances(iri, lambda below: (each.iri for each in self.parents(below)))
+        return [*found, *([EXACT_BRIDGES[iri]] if iri in EXACT_BRIDGES else ())]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from ..extract.errors import InputError, UsageError
 from ..extract.options import Options
-from ..extract.rdf.terms import JP
+from ..extract.rdf.terms import JP, SENSE
 from ..lexicon import Lexicon, Vocabulary
 from ..settings import File, MappingArguments, Settings
 from .hierarchy import Hierarchy
@@ -77,6 +77,10 @@ def ontology(
     *,
     sources: Iterable[Input] = (),
     jp_namespace: str = JP,
+    sense_namespace: str = SENSE,
+    title: str | None = None,
+    creator: str | Sequence[str] = (),
+    version: str | None = None,
     **settings: Unpack[MappingArguments],
 ) -> rdflib.Graph:
     """The `jp:` ontology for some Japanese words, and for the labels of some documents.
@@ -87,15 +91,17 @@ def ontology(
     'http://purl.org/dc/terms/creator'
     """
     from ..extract.rdf.rdflib_terms import to_graph
-    from .axioms.ontology import KH, build_ontology, labels_of
+    from .axioms.ontology import build_ontology, labels_of
+    from .axioms.publication import Publication
 
     options = Options(jp_namespace=jp_namespace)
     chosen = [words] if isinstance(words, str) else list(words)
     chosen += (label for source in sources for label in labels_of(source, options))
     mapper = mapper_for(Settings(**settings))
-    graph = to_graph(build_ontology(chosen, mapper, options))
-    graph.bind("kh", str(KH))
-    return graph
+    publication = Publication(
+        title=title, creator=creator, version=version, sense_namespace=sense_namespace
+    )
+    return to_graph(build_ontology(chosen, mapper, options, publication=publication))
 
 
 def mapper_for(settings: Settings) -> Mapper:
@@ -138,6 +144,6 @@ def _parsed(name: str, version: bytes | None) -> Vocabulary:
     if not vocabulary.terms:
         raise InputError(
             name,
-            "defines no RDFS or OWL properties or classes; for a SKOS scheme, use `kakehashi align`",
+            "defines no RDFS or OWL properties or classes; for SKOS, use `kakehashi align`",
         )
     return vocabulary

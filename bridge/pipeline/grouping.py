@@ -10,10 +10,13 @@ def column_groups(fields: Sequence[Field]) -> list[list[int]]:
     groups: dict[int, list[int]] = {}
     homes: dict[tuple[str, Hashable], int] = {}
     merged: dict[int, int] = {}
+    # On a sheet each table has a part of its own, so its rows need not be looked at.
+    sheets = {field.part for field in fields if isinstance(field.values, ColumnValues)}
     for place, field in enumerate(fields):
         if field.label.role != "property":
             continue
-        met = {homes.setdefault((field.part, each), place) for each in _subjects(field)}
+        subjects = {None} if field.part in sheets else {value.subject for value in field.values}
+        met = {homes.setdefault((field.part, each), place) for each in subjects}
         groups[place] = [place]
         first, *others = sorted({merged.get(each, each) for each in met} | {place})
         for other in others:
@@ -32,9 +35,3 @@ def without_twins(group: Sequence[int], fields: Sequence[Field]) -> tuple[list[i
         is_twin = last is not None and values[0].column and last[0] == values[0] and last == values
         (twins if is_twin else own).append(place)
     return own, twins
-
-
-def _subjects(field: Field) -> Iterable[Hashable]:
-    if isinstance(field.values, ColumnValues):
-        return [field.values.subjects.prefix]
-    return {value.subject for value in field.values}

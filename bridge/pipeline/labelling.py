@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from urllib.parse import unquote
 
 from pyoxigraph import Literal
@@ -15,10 +16,15 @@ from ..mapping import Mapper, Mapping, Mappings, Question
 from ..mapping.axioms.document import Axioms
 from ..mapping.context.values import SAMPLE
 from ..mapping.foreign import foreign_fields
+from ..mapping.hierarchy import EXACT_BRIDGES
 from ..mapping.model import TableQuestion
 from ..settings import Settings
 from .grouping import column_groups, without_twins
 from .row_options import RowOptions
+
+_DEFAULT_SHEET = re.compile(
+    r"(?:(?:work)?sheet|table|data|シート|表|データ)[\s_]*\d*(?: \(\d+\))?", re.I
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +73,9 @@ def read_labels(
     _warn_of_literals(extraction, fields, mappings, mapper)
     axioms.add_vocabularies(field.label.iri for field in extraction.fields)
     axioms.add_vocabularies(o if p == TYPE else p for _, p, o in extraction.statements)
+    direct = (field for field in extraction.fields if field.label.iri.value in EXACT_BRIDGES)
+    said = ((v.subject, field.predicate, v.object) for field in direct for v in field.values)
+    axioms.add_bridges(chain(extraction.statements, said))
     labelling = Labelling(fields, mappings, row_types, axioms)
     mapper.review.check(labelling)
     return labelling
@@ -89,7 +98,8 @@ def _read_tables(
         part = fields[own[0]].part
         table = tables.get(part)
         has_rows = table is not None or part.startswith("list")
-        names = [table.sheet if table else "", _stem(extraction.name)] if has_rows else []
+        sheet = table.sheet if table and not _DEFAULT_SHEET.fullmatch(table.sheet) else ""
+        names = [sheet, _stem(extraction.name)] if has_rows else []
         asked = TableQuestion(
             [question(fields[place]) for place in own],
             [name for name in names if name],
@@ -122,9 +132,9 @@ def _stem(name: str) -> str:
 
 
 def _one_for_each_row(columns: Sequence[Field], label: Label) -> Sequence[Value]:
-    first = columns[0].values
-    if isinstance(first, ColumnValues):
-        return ColumnValues([label.text] * len(first.texts), first.subjects, first.rows, 0)
+    for values in (column.values for column in columns):
+        if isinstance(values, ColumnValues):
+            return ColumnValues([label.text] * len(values.texts), values.subjects, values.rows, 0)
     rows: dict[Node, Value] = {}
     for value in (value for column in columns for value in column.values):
         if value.subject not in rows:

@@ -26,6 +26,7 @@ from ...extract.rdf.terms import (
 )
 from ...extract.rdf.xmlnames import NAME
 from ...lexicon.vocabulary import site_name, split_iri
+from ..hierarchy import BRIDGE, EXACT_BRIDGES
 from ..model import Mapping, Question, Reading, term_name
 from ..ranking.reader import LabelReader
 from .restatements import Restatement
@@ -136,7 +137,9 @@ class Axioms:
             self._add((word, RELATION, term), why)
             return None
         self.add_hierarchy(reading.iri)
-        is_direct = not self._terms.takes_literals(reading.iri) and not reading.via
+        is_direct = not (
+            reading.via or reading.iri in EXACT_BRIDGES or self._terms.takes_literals(reading.iri)
+        )
         if is_direct and reading.iri in self.mapper.ambiguity.sole_readings(mapping.label, role):
             # It holds for every table that has the word, so its evidence cites none of them.
             alone = self.mapper.map(Question(mapping.label, role=role)).terms
@@ -148,6 +151,8 @@ class Axioms:
         sense = SENSE(f"{self._word_name(word.value)}.{_term_name(reading.iri)}")
         self._add((sense, SUB[role], word), (f"one reading of “{mapping.label}”",))
         self._add((sense, SUB[role], term), why)
+        if reading.iri in EXACT_BRIDGES:
+            self._add((sense, SUB[role], NamedNode(EXACT_BRIDGES[reading.iri])), (BRIDGE,))
         return sense
 
     def add_synset(self, word: NamedNode, reading: Reading, glosses: Sequence[str]) -> None:
@@ -177,6 +182,24 @@ class Axioms:
         for term in dict.fromkeys(used):
             if isinstance(term, NamedNode):
                 self.add_hierarchy(term.value)
+
+    def add_bridges(self, statements: Iterable[Triple]) -> None:
+        """State again under schema.org what a graph says with the terms of the exact bridges."""
+        said: dict[NamedNode, list[Value]] = {NamedNode(iri): [] for iri in EXACT_BRIDGES}
+        for subject, predicate, term in statements:
+            if predicate in said:
+                said[predicate].append(Value(subject, term, term.value))
+        for predicate, values in said.items():
+            if values:
+                sense = SENSE(f"bridge.{_term_name(predicate.value)}")
+                self._add(
+                    (sense, SUB["property"], NamedNode(EXACT_BRIDGES[predicate.value])), (BRIDGE,)
+                )
+                self._restate(
+                    Field(Label(term_name(predicate.value), predicate), values),
+                    sense,
+                    literal=False,
+                )
 
     def add_hierarchy(self, iri: str) -> None:
         if iri not in self._done:

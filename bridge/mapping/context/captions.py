@@ -88,7 +88,7 @@ class CaptionReader:
         return {topic: count / len(values) for topic, count in counts.items()}
 
     def instances(self, values: Sequence[str]) -> Named:
-        """The share of some names that the lexicon has under each topic: Everest, pelican, 富士山."""
+        """The share of some names that the lexicon has under each topic, as it has Everest."""
         counts: Counter[int] = Counter()
         for value in values:
             counts.update(set(self._instance(value[:60])))
@@ -128,7 +128,9 @@ class CaptionReader:
         called = self._topics.called
         for word, weight in list(noun.words.items())[:3]:
             yield from ((topic, _BY_MEANING * weight) for topic in called.get(key_of(word), ()))
-        for sense in noun.senses[:3]:
+        # A file called "tokyo" is from Tokyo, and is no list of cities.
+        lexicon = self._analyser.lexicon
+        for sense in (each for each in noun.senses[:3] if not lexicon.synset(each.synset).instance):
             topics, distance = self._under(sense.synset)
             yield from ((t, _BY_MEANING * sense.chance * 0.95**distance) for t in topics)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..labels.forms import HeadingForm, form_of
 from ..model import TableQuestion
@@ -20,7 +21,7 @@ class ColumnContext:
     values: ValueProfile = ValueProfile()  # noqa: RUF009 - it is frozen.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TableContext:
     """All that bears on how a table is read. Tables that look alike have equal contexts."""
 
@@ -36,7 +37,18 @@ class TableContext:
     instances: tuple[tuple[int, float], ...]
     """The same, by what the lexicon says that those names are."""
 
-    @property
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.columns, self.siblings, self.captions, self.title))
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(form.key for form in self.forms)
+
+    @cached_property
     def forms(self) -> list[HeadingForm]:
         return [*(column.form for column in self.columns), *self.siblings]
 
@@ -45,11 +57,11 @@ class TableContext:
         """Whether it is one label, with nothing to say what the rows are."""
         return len(self.columns) < 2 and not (self.siblings or self.captions or self.title)
 
-    @property
+    @cached_property
     def caption_words(self) -> frozenset[str]:
         return frozenset().union(*(caption.words for caption in self.captions))
 
-    @property
+    @cached_property
     def first_names(self) -> int | None:
         """The place of the first column that could name the rows."""
         return _first_names(self.columns)

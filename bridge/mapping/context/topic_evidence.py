@@ -1,6 +1,8 @@
 """The evidence that a table's rows are of each topic, before any column's term is chosen."""
 
-from collections.abc import Iterable
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -13,7 +15,12 @@ from ..precedents.topics import STATISTICS, THING, UNTOLD, Kinship
 from .captions import CaptionReader, Named
 from .table import TableContext
 
-_SHORTLIST = 40
+_SHORTLIST = 32
+_SIGN_WEIGHTS = np.array([1, 1, 1, 0.5, 1, 0.3, 1, 1])
+_UNHEARD_OF = 2e-5
+"""The chance of a heading that no precedent of a topic has."""
+_VALUES_UNTOLD, _OTHER_VALUES, _OF_RELATED = 0.85, 0.7, 0.6
+"""What a precedent counts for with no values, with unlike ones, and about a related thing."""
 _INHERITED = {
     Kinship.SAME: 1,
     Kinship.ABOVE: 0.92,
@@ -27,49 +34,63 @@ _INHERITED = {
 class TopicFeatures(NamedTuple):
     """One number for each topic in each field. "Own" leaves out the topics above and below."""
 
-    explained: Array
+    explained: Array | float
     """How well its precedents explain the headings, on average."""
-    telling_explained: Array
+    telling_explained: Array | float
     """The same, where a heading that few topics have counts for more."""
-    telling_total: Array
-    telling_own: Array
-    behind_best_explained: Array
-    likelihood: Array
+    telling_total: Array | float
+    telling_own: Array | float
+    behind_best_explained: Array | float
+    likelihood: Array | float
     """How much likelier the headings are for this topic than for any table."""
-    behind_best_likelihood: Array
-    like_table_own: Array
-    like_table_above: Array
-    like_table_below: Array
-    caption_own: Array
-    caption_above: Array
-    caption_below: Array
-    caption_names_any: Array
-    title_own: Array
-    title_above: Array
-    heading_names_own: Array
-    heading_names_above: Array
-    first_names_own: Array
-    first_names_above: Array
-    first_names_any: Array
-    headings_mention_own: Array
-    headings_mention_above: Array
-    names_end_own: Array
-    names_end_above: Array
-    names_end_below: Array
-    names_are_own: Array
-    names_are_above: Array
-    names_are_below: Array
-    names_look_usual: Array
-    first_repeats: Array
-    tables: Array
-    precedents: Array
-    depth: Array
-    has_subtopics: Array
-    is_statistics: Array
-    is_thing: Array
-    numeric_share: Array
-    has_names: Array
-    columns: Array
+    behind_best_likelihood: Array | float
+    like_table_own: Array | float
+    like_table_above: Array | float
+    like_table_below: Array | float
+    caption_own: Array | float
+    caption_above: Array | float
+    caption_below: Array | float
+    caption_names_any: Array | float
+    title_own: Array | float
+    title_above: Array | float
+    heading_names_own: Array | float
+    heading_names_above: Array | float
+    first_names_own: Array | float
+    first_names_above: Array | float
+    first_names_any: Array | float
+    headings_mention_own: Array | float
+    headings_mention_above: Array | float
+    names_end_own: Array | float
+    names_end_above: Array | float
+    names_end_below: Array | float
+    names_are_own: Array | float
+    names_are_above: Array | float
+    names_are_below: Array | float
+    names_look_usual: Array | float
+    first_repeats: Array | float
+    tables: Array | float
+    precedents: Array | float
+    depth: Array | float
+    has_subtopics: Array | float
+    is_statistics: Array | float
+    is_thing: Array | float
+    numeric_share: Array | float
+    has_names: Array | float
+    columns: Array | float
+    one_label: Array | float
+
+
+class _Signs(NamedTuple):
+    """The things that can name a topic outright."""
+
+    like_table: Array
+    caption: Array
+    title: Array
+    heading_names: Array
+    first_names: Array
+    mentions: Array
+    names_end: Array
+    names_are: Array
 
 
 class TopicEvidence:
@@ -80,111 +101,140 @@ class TopicEvidence:
         self._captions = captions
         kinship = precedents.topics.kinship
         self._above = kinship == Kinship.ABOVE
+        self._below = self._above.T.copy()
+        self._depths, self._subtopics = self._above.sum(axis=1), self._above.sum(axis=0)
         self._inherited = np.array([_INHERITED.get(k, 0) for k in Kinship], np.float32)[kinship.T]
         self._names_look = lru_cache(None)(self._look_of_names)
         self._heading = lru_cache(5_000)(self._of_heading)
 
     def shortlist(self, table: TableContext) -> tuple[Array, TopicFeatures]:
         """The topics that are worth scoring, and their features."""
-        features = self._features(table)
-        rough = (
-            2 * features.telling_explained
-            + features.telling_own / (1 + features.telling_own.max())
-            + features.caption_own + features.title_own + features.first_names_own
-            + features.names_are_own + features.names_look_usual
-            + features.names_end_own + features.like_table_own + 0.5 * features.heading_names_own
-            + 0.1 * features.tables + 9 * (features.is_statistics + features.is_thing)
-        )  # fmt: skip
-        rough[UNTOLD] = -np.inf
-        topics = np.argsort(-rough, kind="stable")[: min(_SHORTLIST, len(rough) - 1)]
-        return topics, TopicFeatures(*(x[topics] if np.ndim(x) else x for x in features))
-
-    def _features(self, table: TableContext) -> TopicFeatures:
-        precedents, forms = self._precedents, list(dict.fromkeys(table.forms))
-        asked = {column.form for column in table.columns}
-        own, explained, likelihood = np.array(
-            [self._heading(form, form in asked) for form in forms]
-        ).swapaxes(0, 1)
-        best = explained.max(axis=1)
-        telling = best - explained @ self._commonness
-        total = telling @ explained
-        likelihood = likelihood.sum(axis=0) / np.sqrt(len(forms))
-        like = np.zeros(len(precedents.topics))
-        tables = precedents.like_tables([form.key for form in forms], ())
-        np.maximum.at(like, precedents.group_topics, tables)
-        caption = self._strongest(each.named for each in table.captions)
-        title = self._strongest([table.title.named] if table.title else [])
-        nameable = [c.form for c in table.columns if c.values.may_be_names] + [*table.siblings]
-        named = self._strongest(map(self._captions.named_by, nameable))
-        first = [] if table.first_names is None else [table.columns[table.first_names].form]
-        first_names = self._strongest(map(self._captions.named_by, first))
-        mentions = np.zeros(len(like))
-        for form in forms:
-            for topic, strength in self._captions.mentioned(form).items():
-                mentions[topic] += strength
-        mentions = np.log1p(mentions)
-        endings = self._strongest([dict(table.endings)])
-        instances = self._strongest([dict(table.instances)])
+        precedents, forms = self._precedents, list({f.key: f for f in table.forms[::-1]}.values())
+        asked = {column.form: column.values.kind for column in table.columns}
+        known = [
+            each for form in forms if (each := self._heading(form, asked.get(form))) is not None
+        ]
+        sums = np.sum(known, axis=0) if known else np.zeros((5, len(precedents.topics)))
+        explained, total, own, likelihood, possible = sums
+        likelihood = likelihood / math.sqrt(len(forms))
+        tables = precedents.like_tables(table.keys, ())
+        found = tables.nonzero()[0]
         wordy = [c.values for c in table.columns if c.values.kind and c.values.may_be_names]
-        names = [each for each in wordy if not each.repeats]
+        look = self._names_look(next((each.kind for each in wordy if not each.repeats), ""))
+        signs = self._signs(table, forms)
+        np.maximum.at(signs[0], precedents.group_topics[found], tables[found])
+        telling = total / (possible[0] + 0.2)
+        rough = 2 * telling + own / (1 + own.max()) + look + _SIGN_WEIGHTS @ signs + self._standing
+        topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:_SHORTLIST])
+        marked = signs.any(axis=0).nonzero()[0]
+        above, below = (
+            _Signs(*(signs[:, marked, None] * related[marked][:, topics]).max(axis=1, initial=0))
+            for related in (self._below, self._above)
+        )
+        direct, best = _Signs(*signs[:, topics]), _Signs(*signs.max(axis=1))
         numeric = [c.values.sort in ("number", "date") for c in table.columns if c.values.kind]
-        numbers = np.arange(len(like))
-        return TopicFeatures(
-            explained=explained.mean(axis=0),
-            telling_explained=total / (telling @ best + 0.2),
-            telling_total=np.log1p(total),
-            telling_own=np.log1p(telling @ own),
-            behind_best_explained=np.log1p(total.max() - total),
-            likelihood=likelihood,
-            behind_best_likelihood=np.log1p(likelihood.max() - likelihood),
-            like_table_own=like,
-            like_table_above=self._from_above(like),
-            like_table_below=self._from_below(like),
-            caption_own=caption,
-            caption_above=self._from_above(caption),
-            caption_below=self._from_below(caption),
-            caption_names_any=caption.max(),
-            title_own=title,
-            title_above=self._from_above(title),
-            heading_names_own=named,
-            heading_names_above=self._from_above(named),
-            first_names_own=first_names,
-            first_names_above=self._from_above(first_names),
-            first_names_any=first_names.max(),
-            headings_mention_own=mentions,
-            headings_mention_above=self._from_above(mentions),
-            names_end_own=endings,
-            names_end_above=self._from_above(endings),
-            names_end_below=self._from_below(endings),
-            names_are_own=instances,
-            names_are_above=self._from_above(instances),
-            names_are_below=self._from_below(instances),
-            names_look_usual=self._names_look(names[0].kind if names else ""),
-            first_repeats=np.asarray(float(any(each.repeats for each in wordy[:1]))),
-            tables=np.log1p(precedents.topic_tables),
-            precedents=np.log1p(precedents.topic_sizes) / 3,
-            depth=self._above.sum(axis=1) / 2,
-            has_subtopics=np.log1p(self._above.sum(axis=0)) / 2,
-            is_statistics=(numbers == STATISTICS) * 1.0,
-            is_thing=(numbers == THING) * 1.0,
-            numeric_share=np.asarray(np.mean(numeric) if numeric else 0.4),
-            has_names=np.asarray(float(bool(first) or not numeric)),
-            columns=np.log(len(forms)) / 2,
+        return topics, TopicFeatures(
+            explained=explained[topics] / len(forms),
+            telling_explained=telling[topics],
+            telling_total=np.log1p(total[topics]),
+            telling_own=np.log1p(own[topics]),
+            behind_best_explained=np.log1p(total.max() - total[topics]),
+            likelihood=likelihood[topics],
+            behind_best_likelihood=np.log1p(likelihood.max() - likelihood[topics]),
+            like_table_own=direct.like_table,
+            like_table_above=above.like_table,
+            like_table_below=below.like_table,
+            caption_own=direct.caption,
+            caption_above=above.caption,
+            caption_below=below.caption,
+            caption_names_any=best.caption,
+            title_own=direct.title,
+            title_above=above.title,
+            heading_names_own=direct.heading_names,
+            heading_names_above=above.heading_names,
+            first_names_own=direct.first_names,
+            first_names_above=above.first_names,
+            first_names_any=best.first_names,
+            headings_mention_own=direct.mentions,
+            headings_mention_above=above.mentions,
+            names_end_own=direct.names_end,
+            names_end_above=above.names_end,
+            names_end_below=below.names_end,
+            names_are_own=direct.names_are,
+            names_are_above=above.names_are,
+            names_are_below=below.names_are,
+            names_look_usual=look[topics],
+            first_repeats=any(each.repeats for each in wordy[:1]),
+            tables=np.log1p(precedents.topic_tables[topics]),
+            precedents=np.log1p(precedents.topic_sizes[topics]) / 3,
+            depth=self._depths[topics] / 2,
+            has_subtopics=np.log1p(self._subtopics[topics]) / 2,
+            is_statistics=topics == STATISTICS,
+            is_thing=topics == THING,
+            numeric_share=sum(numeric) / len(numeric) if numeric else 0.4,
+            has_names=table.first_names is not None or not numeric,
+            columns=math.log(len(forms)) / 2,
+            one_label=len(table.columns) == 1,
         )
 
-    def _of_heading(self, form: HeadingForm, is_asked: bool) -> Array:
-        """For each topic: its nearest own precedent, its nearest of any, and the log odds."""
-        near = self._precedents.neighbours(form, is_asked)
-        closeness = near.near.likeness**4
-        own = np.zeros(len(self._inherited), np.float32)
-        np.maximum.at(own, near.topics, closeness)
-        own[UNTOLD] = 0
-        found = np.flatnonzero(own)
-        explained = (own[found, None] * self._inherited[found]).max(axis=0, initial=0)
-        counts = np.bincount(near.topics, closeness**2, len(own))[found]
-        chances = counts @ self._inherited[found] ** 3 / self._inherited_sizes
-        odds = np.log((chances + 2e-5) / (chances @ self._commonness + 2e-5)) / 2
-        return np.array([own, explained, odds], np.float32)
+    def _signs(self, table: TableContext, forms: Sequence[HeadingForm]) -> Array:
+        """How plainly each of `_Signs` names each topic. The first is left to the caller."""
+        named_by, first = self._captions.named_by, table.first_names
+        nameable = [c.form for c in table.columns if c.values.may_be_names] + [*table.siblings]
+        mentions: dict[int, float] = defaultdict(float)
+        for column in table.columns:
+            for topic, strength in self._captions.mentioned(column.form).items():
+                mentions[topic] += strength
+        sources: list[Iterable[Named]] = [
+            (each.named for each in table.captions),
+            [table.title.named] if table.title else [],
+            map(named_by, nameable),
+            [] if first is None else [named_by(table.columns[first].form)],
+            [{topic: math.log1p(strength) for topic, strength in mentions.items()}],
+            [dict(table.endings)],
+            [dict(table.instances)],
+        ]
+        signs = np.zeros((len(_Signs._fields), len(self._above)), np.float32)
+        for row, source in zip(signs[1:], sources, strict=True):
+            for topic, strength in (pair for named in source for pair in named.items()):
+                row[topic] = max(row[topic], strength)
+        return signs
+
+    def _of_heading(self, form: HeadingForm, kind: str | None) -> Array | None:
+        """What a heading adds to each sum of `shortlist`.
+
+        `kind` is that of its values. A mere sibling has None, and is only looked up.
+        """
+        precedents = self._precedents
+        if kind is None:
+            topics, meanings = precedents.with_heading(form.key)
+            closeness = np.ones(len(topics))
+        else:
+            near = precedents.neighbours(form)
+            topics, meanings, closeness = near.topics, near.meanings, near.near.likeness**4
+            if kind in precedents.kinds:
+                unlike = np.where(near.kinds < 0, _VALUES_UNTOLD, _OTHER_VALUES)
+                closeness = closeness * np.where(near.kinds == precedents.kinds[kind], 1, unlike)
+        closeness = closeness * np.where(precedents.is_of_related[meanings], _OF_RELATED, 1)
+        nearest: dict[int, float] = {}
+        counts: dict[int, float] = defaultdict(float)
+        for topic, each in zip(topics.tolist(), closeness.tolist(), strict=True):
+            if topic != UNTOLD:
+                nearest[topic] = max(each, nearest.get(topic, 0))
+                counts[topic] += each**2
+        if not nearest:
+            return None
+        found, strengths = list(nearest), np.array(list(nearest.values()), np.float32)
+        sums = np.zeros((5, len(self._above)), np.float32)
+        sums[0] = (strengths[:, None] * self._inherited[found]).max(axis=0)
+        best = max(nearest.values())
+        telling = best - sums[0] @ self._commonness
+        sums[1] = telling * sums[0]
+        sums[2, found] = telling * strengths
+        chances = np.array(list(counts.values()), np.float32) @ self._shares[found]
+        sums[3] = np.log((chances + _UNHEARD_OF) / (chances @ self._commonness + _UNHEARD_OF)) / 2
+        sums[4] = telling * best
+        return sums
 
     def _look_of_names(self, kind: str) -> Array:
         """For each topic, the log odds that its things' names are of this kind."""
@@ -202,27 +252,17 @@ class TopicEvidence:
     def _commonness(self) -> Array:
         tables = self._precedents.topic_tables + 0.3
         tables[UNTOLD] = 0
-        return np.asarray(tables / tables.sum())
+        return np.asarray(tables / tables.sum(), np.float32)
 
     @cached_property
-    def _inherited_sizes(self) -> Array:
-        return np.asarray(self._precedents.topic_sizes @ self._inherited**3 + 50)
+    def _shares(self) -> Array:
+        """`_shares[precedent's topic, rows' topic]`: the chance of drawing one such precedent."""
+        weights = self._inherited**3
+        return np.asarray(weights / (self._precedents.topic_sizes @ weights + 50), np.float32)
 
-    def _strongest(self, texts: Iterable[Named]) -> Array:
-        found = np.zeros(len(self._above))
-        for named in texts:
-            for topic, strength in named.items():
-                found[topic] = max(found[topic], strength)
-        return found
-
-    def _from_above(self, strengths: Array) -> Array:
-        return _best_among(self._above.T, strengths)
-
-    def _from_below(self, strengths: Array) -> Array:
-        return _best_among(self._above, strengths)
-
-
-def _best_among(related: Array, strengths: Array) -> Array:
-    found = np.flatnonzero(strengths)
-    best: Array = (related[found] * strengths[found, None]).max(axis=0, initial=0)
-    return best
+    @cached_property
+    def _standing(self) -> Array:
+        """How near the shortlist each topic is, whatever the table."""
+        standing = 0.1 * np.log1p(self._precedents.topic_tables)
+        standing[[STATISTICS, THING, UNTOLD]] = np.inf, np.inf, -np.inf
+        return np.asarray(standing)

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from ...data import knowledge, word_list
 from ...extract.rdf.names import JAPANESE
@@ -21,6 +21,7 @@ _UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\uf
 _ASIDE = re.compile(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
 _SYMBOLS = str.maketrans({"#": " no ", "〒": "郵便番号", "%": " percent ", "&": " and "})
 _RUNS = re.compile(f"([{JAPANESE}]+)|([^{JAPANESE}]+)")
+_ONE_WORD = re.compile("[a-z]+|[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff]+")
 _LEVELS = re.compile(r" / |\.(?=[A-Za-z_]{2})")
 _PREFIXED = re.compile(
     r"(?:(?P<dc>dc|dct|dcterms|dcterm)[:.]|(?P<schema>schema|sdo):|[a-z]{1,8}:)"
@@ -30,8 +31,7 @@ _PREFIXED = re.compile(
 _IRI_PREFIXES = {DC: "dc:", DCTERMS: "dc:", SCHEMA: "schema:", "http://schema.org/": "schema:"}
 
 
-@dataclass(frozen=True, slots=True)
-class HeadingForm:
+class HeadingForm(NamedTuple):
     """A heading without its case, spacing, numbering, units, prefix and neutral upper levels."""
 
     text: str
@@ -62,6 +62,8 @@ def form_of(label: str) -> HeadingForm:
     >>> {form_of(text).key for text in typed}
     {'releasedate'}
     """
+    if len(label) <= _LONGEST and _ONE_WORD.fullmatch(label):
+        return HeadingForm(label, (label,), _singular(label))
     text = " ".join(unicodedata.normalize("NFKC", _UNPRINTED.sub("", label)).split())[-_LONGEST:]
     text, terms = _without_prefix(text)
     *upper, last = _LEVELS.split(text)
@@ -71,9 +73,12 @@ def form_of(label: str) -> HeadingForm:
         text = last
     words = _words(_ASIDE.sub(_unless_unit, text)) or _words(text)
     key = _singular("".join(words)) or ("0" if text else "")
+    if key.isascii() and len(key) == 1 and key != "0":  # A1 and A2 are codes, not numbered columns.
+        key += "".join(filter(str.isdigit, text))
     return HeadingForm(text, words, key, terms, (kept[-1], last) if kept else None)
 
 
+@lru_cache(20_000)
 def key_of(text: str) -> str:
     """The key of some text that is no more than words."""
     return _singular("".join(_words(text)))

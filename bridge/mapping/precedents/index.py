@@ -10,6 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,6 +26,7 @@ Arrays: TypeAlias = Mapping[str, Array]
 
 _NEAREST = 24
 _LEAST = 0.3
+_LEAST_SPELLING = 0.4
 _TRANSLATED = 0.92
 """How well a word is matched by its translation, where the word itself is worth 1."""
 _UNSEEN_WEIGHT = 1.4
@@ -55,26 +57,23 @@ class HeadingIndex:
         self._words = numbered(arrays["words"])
         self._matches = lru_cache(20_000)(self._phrases_with)
 
-    def nearest(self, form: HeadingForm, *, by_meaning: bool = True) -> NearHeadings:
+    def nearest(self, form: HeadingForm) -> NearHeadings:
         spelling = self._by_spelling(form.key)
-        meaning = np.zeros(len(self.keys), np.float32)
-        phrases = _phrases(form, self._analyser, 3) if by_meaning else ()
+        phrases = _phrases(form, self._analyser, 3)
         compared = [self._by_meaning(phrase) for phrase in phrases]
         found = np.concatenate(compared, axis=1) if compared else np.zeros((5, 0))
         found = found[:, np.argsort(found[1], kind="stable")]
         owners = found[0].astype(np.intp)
-        meaning[owners] = found[1]
-        headings = np.flatnonzero((spelling > 0.4) | (meaning > _LEAST))
-        likeness = 1 - (1 - 0.9 * meaning[headings]) * (1 - 0.8 * spelling[headings] ** 2)
-        likeness = np.where(headings == self.keys.get(form.key, -1), 1, 0.97 * likeness)
-        best = np.argsort(-likeness, kind="stable")[:_NEAREST]
-        headings = headings[best]
-        details = np.zeros((3, len(headings)))
-        chosen, places = np.nonzero(owners[:, None] == headings)
-        details[:, places] = found[2:, chosen]
-        return NearHeadings(
-            headings, likeness[best], spelling[headings], meaning[headings], *details
-        )
+        spelt = (spelling > _LEAST_SPELLING).nonzero()[0]
+        # Of a heading's several matches the last is the best, and one that has none gets zeros.
+        matches = dict.fromkeys(spelt.tolist(), -1) | dict(zip(owners.tolist(), count()))
+        headings = np.array(list(matches), np.intp)
+        details = np.append(found[1:], np.zeros((4, 1)), axis=1)[:, list(matches.values())]
+        spelling = spelling[headings]
+        likeness = 0.97 - 0.97 * (1 - 0.9 * details[0]) * (1 - 0.8 * spelling**2)
+        likeness[headings == self.keys.get(form.key, -1)] = 1
+        best = (-likeness).argsort(kind="stable")[:_NEAREST]
+        return NearHeadings(headings[best], likeness[best], spelling[best], *details[:, best])
 
     def _by_spelling(self, key: str) -> Array:
         """The cosine of each heading's letter groups with the key's."""
@@ -84,12 +83,12 @@ class HeadingIndex:
             return np.zeros(len(self.keys), np.float32)
         starts, weights = arrays["gram_starts"], arrays["gram_weights"][known] ** 2
         postings = [arrays["gram_headings"][starts[each] : starts[each + 1]] for each in known]
-        shared = np.bincount(
-            np.concatenate(postings), weights.repeat([*map(len, postings)]), len(self.keys)
-        )
         length = math.sqrt(weights.sum() + (len(grams) - len(known)) * _UNSEEN_WEIGHT**2)
-        cosines: Array = shared * arrays["inverse_lengths"]
-        return cosines / length
+        headings = np.concatenate(postings)
+        shares = (weights / length).repeat([*map(len, postings)]) * arrays["inverse_lengths"][
+            headings
+        ]
+        return np.bincount(headings, shares, len(self.keys))
 
     def _by_meaning(self, phrase: Phrase) -> Array:
         """Rows of: heading, likeness, label covered, precedent covered, same head."""

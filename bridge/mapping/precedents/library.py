@@ -26,6 +26,8 @@ from .topics import UNTOLD, Topics
 
 COMPILED = FOLDER / "precedents.npz"
 
+_NO_ROWS = np.arange(0)
+_SAME_CAPTION = 0.3
 _OWN_FROM = 0.6
 """How near one of the user's own precedents must be to displace the others."""
 
@@ -82,6 +84,8 @@ class Precedents:
             HeadingIndex(build_index(forms, analyser), analyser, thesaurus) if forms else None
         )
         self.neighbours = lru_cache(5_000)(self._neighbours)
+        self.like_tables = lru_cache(200)(self._like_tables)
+        self._groups = lru_cache(20_000)(self._tables_with)
         self.exact = lru_cache(20_000)(self._exact)
 
     def heading(self, neighbours: Neighbours, place: int) -> str:
@@ -113,16 +117,23 @@ class Precedents:
         ]
         return found
 
-    def like_tables(self, keys: Sequence[str], captions: Iterable[str]) -> Array:
-        """For each table among the precedents, how much it is like one with these headings."""
-        groups = self._arrays["row_groups"]
-        shared = np.zeros(len(self._group_sizes))
-        for key in dict.fromkeys(keys):
-            shared[groups[self.exact(key)]] += 1
-        likeness: Array = (shared - 1).clip(min=0) / np.sqrt(len(keys) * self._group_sizes + 4)
+    def _like_tables(self, keys: frozenset[str], captions: tuple[str, ...]) -> Array:
+        """For each table among the precedents, how much it is like one with these headings.
+
+        A last 0 is for the user's precedents, whose group is -1.
+        """
+        groups = np.concatenate([self._groups(key) for key in keys])
+        shared = np.bincount(groups, minlength=len(self._group_sizes))
+        found = (shared > 1).nonzero()[0]
+        likeness = np.zeros(len(shared) + 1)
+        likeness[found] = (shared[found] - 1) / np.sqrt(len(keys) * self._group_sizes[found] + 4)
         for caption in captions:
-            likeness[self._captioned.get(caption, [])] += 0.3
-        return np.where(self._arrays["group_is_table"] & (self._group_sizes > 0), likeness, 0)
+            likeness[self._captioned.get(caption, [])] += _SAME_CAPTION
+        return likeness
+
+    def _tables_with(self, key: str) -> Array:
+        groups = set(self._arrays["row_groups"][self.exact(key)].tolist())
+        return np.array([each for each in groups if self._arrays["group_is_table"][each]], np.intp)
 
     @property
     def group_topics(self) -> Array:
@@ -148,6 +159,11 @@ class Precedents:
         counts = np.zeros((len(self.topics), len(self.kinds)))
         np.add.at(counts, (arrays["row_topics"][rows], arrays["row_kinds"][rows]), 1)
         return counts
+
+    @cached_property
+    def is_of_related(self) -> Array:
+        """Whether each meaning is about a related thing."""
+        return np.array(["/" in each and each[0] != "<" for each in self.meanings])
 
     @cached_property
     def kind_shares(self) -> Array:
@@ -181,17 +197,19 @@ class Precedents:
         return rows[np.argsort(meanings, kind="stable")], starts_of(counts)
 
     def _exact(self, key: str) -> Array:
-        heading = self._index.keys.get(key)
-        starts = self._arrays["row_starts"]
-        rows = np.arange(0) if heading is None else np.arange(starts[heading], starts[heading + 1])
+        if (heading := self._index.keys.get(key)) is None:
+            return _NO_ROWS
+        rows = np.arange(*self._arrays["row_starts"][heading : heading + 2].tolist())
         visible: Array = rows[self._visible[rows]]
         return visible
 
-    def _neighbours(self, form: HeadingForm, by_meaning: bool = True) -> Neighbours:
-        near = self._index.nearest(form, by_meaning=by_meaning)
+    def _neighbours(self, form: HeadingForm) -> Neighbours:
+        near = self._index.nearest(form)
         starts, arrays = self._arrays["row_starts"], self._arrays
         rows = spans(starts, near.headings)
-        places = np.arange(len(near.headings)).repeat(np.diff(starts)[near.headings])
+        places = np.arange(len(near.headings)).repeat(
+            starts[near.headings + 1] - starts[near.headings]
+        )
         visible = self._visible[rows]
         rows, places = rows[visible], places[visible]
         if self._own and (own := self._own_neighbours(form, near.likeness[places[:1]].sum())):

@@ -46,7 +46,7 @@ class Ambiguity:
 
     def _sole_readings(self, label: str, role: Role) -> frozenset[str]:
         """The terms that the label means whatever its surroundings."""
-        decisions = self._review.about(label, role)
+        decisions = [each for each in self._review.about(label, role) if not each.is_as_guessed]
         rejected = {each.iri for each in decisions if each.link == "none"}
         accepted: dict[str, set[str]] = {each.scope: set() for each in decisions}
         for each in decisions:

@@ -21,8 +21,9 @@ from .borrowing import Borrowing, TermPath
 from .name_matching import NameMatch, align, identical
 from .targets import Target, squeezed
 
-_BY_PRECEDENT = 9
-_BY_NAME = 7
+_BY_PRECEDENT = 8
+_BY_NAME = 8
+_BY_BUILT_IN_NAME = 4
 _BY_PART = 2
 _BY_KIND_FROM = 0.25
 _LINKS = 4
@@ -98,6 +99,7 @@ class CandidateFinder:
         self.name_terms = frozenset((*own, *built_in))
         """The terms for the rows' own names."""
         self.find = lru_cache(2_000)(self._find)
+        self.claims = lru_cache(20_000)(self._claims)
         self.poll = lru_cache(5_000)(self._poll)
         self.exact_shares = lru_cache(20_000)(self._exact_shares)
 
@@ -105,7 +107,7 @@ class CandidateFinder:
         form, target = self._telling(column.form), self._target
         label, poll = self._analyser.analyse(form.text), self.poll(form)
         spelt = [term.iri for term in target.spelt.get(squeezed(label.text), ())]
-        matches = align(label.phrases, target, _BY_NAME)
+        matches = align(label.phrases, target, _BY_BUILT_IN_NAME if target.prefix else _BY_NAME)
         for iri in spelt if label.phrases else ():
             matches[iri] = identical(label.phrases[0], target.names[iri][0])
         splits = list(form.splits())
@@ -144,7 +146,7 @@ class CandidateFinder:
             leads,
         )
 
-    def claims(self, form: HeadingForm, is_asked: bool) -> dict[TermPath, float]:
+    def _claims(self, form: HeadingForm, is_asked: bool) -> dict[TermPath, float]:
         """What a heading is likely to mean, by its precedents or else by its spelling."""
         form = self._telling(form)
         spelt = self._target.spelt.get(squeezed(form.key), ())
@@ -160,9 +162,11 @@ class CandidateFinder:
         return form if is_whole else last
 
     def _poll(self, form: HeadingForm) -> Poll:
-        neighbours = self._precedents.neighbours(form, True)
-        distinct, places = np.unique(neighbours.meanings, return_inverse=True)
-        meanings = distinct.tolist()
+        neighbours = self._precedents.neighbours(form)
+        numbers: dict[int, int] = {}
+        each = neighbours.meanings.tolist()
+        places = np.array([numbers.setdefault(one, len(numbers)) for one in each], np.intp)
+        meanings = list(numbers)
         votes = [self._borrowing.vote(meaning) for meaning in meanings]
         none = np.array([vote.none for vote in votes], float)[places]
         speaks = np.array([bool(vote.paths or vote.loose or vote.none) for vote in votes], bool)[
@@ -181,6 +185,8 @@ class CandidateFinder:
 
     def _exact_shares(self, key: str) -> dict[TermPath, float] | None:
         """Each term's share of the precedents with exactly this heading, if there are any."""
+        if not len(self._precedents.exact(key)):
+            return None
         votes = map(self._borrowing.vote, self._precedents.with_heading(key)[1].tolist())
         voters = [vote for vote in votes if vote.paths or vote.loose or vote.none]
         shares: dict[TermPath, float] = defaultdict(float)

@@ -141,6 +141,7 @@ class TableFeatures(NamedTuple):
     first_names: Feature
     position: Feature
     columns: Feature
+    one_label: Feature
     has_caption: Feature
 
 

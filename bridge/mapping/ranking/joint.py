@@ -30,6 +30,9 @@ from .table_evidence import EvidenceSources, TableEvidence
 from .targets import Target, is_root
 
 _ONCE = word_list("single-valued")
+_NAME_HEADINGS = word_list("name-words") - {"名"}
+_SECOND_NAME = 0.4
+"""How much of its chance to name the rows a column keeps beside one headed "Name"."""
 _NAMED_CLASSES = 2
 _BY_DOMAIN_FROM = 0.5
 
@@ -137,6 +140,8 @@ class Ranker:
             for measured, around, each in self.column_features(table, guesses)
         ]
         self._take_once(columns)
+        if not _NAME_HEADINGS.isdisjoint(form.key for form in table.siblings):
+            self._leave_name_to_sibling(columns)
         return columns
 
     def class_features(
@@ -192,6 +197,14 @@ class Ranker:
                 column.chances[:, place] *= 1 - share
                 column.chances[:] /= (1 - own * share).clip(min=0.2)[:, None]
 
+    def _leave_name_to_sibling(self, columns: Sequence[ColumnChoice]) -> None:
+        for column in columns:
+            found = column.measured.candidates
+            if found.form.key not in _NAME_HEADINGS:
+                column.chances[:, [p.iri in self.finder.name_terms for p in found.paths]] *= (
+                    _SECOND_NAME
+                )
+
     def _named(self, table: TableContext) -> dict[str, float]:
         found: dict[str, float] = {}
         for caption in table.captions:
@@ -201,7 +214,7 @@ class Ranker:
 
     def _headed(self, table: TableContext) -> dict[str, float]:
         """The classes that the heading of the first column of names is a word for."""
-        if table.first_names is None:
+        if table.first_names is None or table.forms[table.first_names].key in _NAME_HEADINGS:
             return {}
         caption = self._captions.caption(table.columns[table.first_names].form.text)
         return {iri: score for iri, (score, _) in self.classes.named(caption).items()}

@@ -50,7 +50,7 @@ def stacked(features: Sequence[Array | float], shape: tuple[int, ...]) -> Array:
     table = np.empty((len(features), *shape), np.float32)
     for place, feature in enumerate(features):
         table[place] = feature
-    return np.moveaxis(table, 0, -1)
+    return table.transpose(*range(1, table.ndim), 0)
 
 
 def chances(scores: Array, *, none: bool = False) -> Array:

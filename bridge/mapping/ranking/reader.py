@@ -31,7 +31,7 @@ from .senses import SenseChooser, SenseRanking, Subject
 from .tables import TableReader
 from .targets import Target, squeezed
 
-_SIBLING_SENSES = 12
+_SIBLING_SENSES = 5
 _NAMES = word_list("name-words")
 
 
@@ -60,7 +60,8 @@ class LabelReader:
         own = [
             (each.label, each.iri)
             for each in review.decisions
-            if each.manual and each.link == "subPropertyOf" and hierarchy.definition(each.iri)
+            if each.manual and not each.is_as_guessed
+            if each.link == "subPropertyOf" and hierarchy.definition(each.iri)
         ]
         self.precedents = Precedents(self.analyser, self._thesaurus, own, hidden=hidden)
         self.captions = CaptionReader(self.analyser, self.precedents.topics)
@@ -143,7 +144,7 @@ class LabelReader:
     def _columns(
         self, table: TableQuestion, context: TableContext, given: tuple[str, ...], top: int
     ) -> list[Mapping]:
-        rows = next(iter(self.tables.read(context, given).kinds), "")
+        rows = "|".join(self.tables.read(context, given).kinds)
         return [
             replace(
                 self._column(context, given, place, self._verdict(each, rows), top), question=each
@@ -161,17 +162,17 @@ class LabelReader:
     ) -> Mapping:
         read, column = self.tables.read(table, given), table.columns[place]
         analysis = self.analyser.analyse(column.form.text)
-        classes = [each for each in self._rows(table, given) if each.asserted]
+        classes = [each for each in read.classes if each]
         subject = Subject(
-            next((each.text for each in table.captions), classes[0].name if classes else ""),
-            table.caption_words | class_words(tuple(each.iri for each in classes)),
+            next((each.text for each in table.captions), term_name(classes[0]) if classes else ""),
+            table.caption_words | class_words(tuple(classes)),
         )
-        siblings = (self.analyser.analyse(form.text) for form in table.forms[:_SIBLING_SENSES])
+        words = [form.text for form in table.forms if len(form.words) == 1]
+        siblings = map(self.analyser.analyse, words[:_SIBLING_SENSES])
         senses = self.chooser.choose(analysis, subject, column.values, siblings)
         terms: list[Reading] = []
-        for ranker, choice in zip(self.rankers, read.choices, strict=True):
-            rows = next((c.name for c in classes if c.iri in ranker.target.vocabulary.terms), "")
-            found = self._writer.of_column(table, choice, place, ranker, rows, verdict.rejected)
+        for ranker, choice, iri in zip(self.rankers, read.choices, read.classes, strict=True):
+            found = self._writer.of_column(table, choice, place, ranker, iri, verdict.rejected)
             terms += islice(found, top)
         terms = reconciled(terms)
         terms = sorted(

@@ -19,8 +19,9 @@ from .vetoes import Proposal, veto_of
 
 _RELATE_TERM = 0.33
 """The score from which the best term is at least related."""
-_EXPLAINED_FROM = 0.01
-_TITLES = {DCTERMS + "title", *(SCHEMA + name for name in ("name", "headline", "title"))}
+_EXPLAINED_FROM = 0.03
+_TITLE = DCTERMS + "title"
+_TITLES = {_TITLE, *(SCHEMA + name for name in ("name", "headline", "title"))}
 
 
 class ReadingWriter:
@@ -37,7 +38,7 @@ class ReadingWriter:
         choice: TableChoice,
         place: int,
         ranker: Ranker,
-        rows: str,
+        rows: str | None,
         rejected: frozenset[str],
     ) -> Iterator[Reading]:
         """A column's candidates, best first. Only the first is ever linked."""
@@ -49,7 +50,7 @@ class ReadingWriter:
                 yield Reading(written.iri, shown_name(written), 1, "subPropertyOf", why)
             return
         # A rejected term keeps its share, so the runner-up does not inherit its confidence.
-        is_first = True
+        is_first, rows = True, shown_name(target.vocabulary.terms[rows]) if rows else ""
         for candidate, score in choice.ranked(place):
             path = column.measured.candidates.paths[candidate]
             if path.iri in rejected:
@@ -94,6 +95,14 @@ def reconciled(terms: Sequence[Reading]) -> list[Reading]:
     if other and other.iri not in _TITLES:
         return [
             only_related(t, f"it is read as {other.name}") if t.iri in _TITLES else t for t in terms
+        ]
+    doubted = not any(each.iri in _TITLES - {_TITLE} and each.link != "none" for each in terms)
+    if doubted and any(each.iri.startswith(SCHEMA) for each in terms):
+        return [
+            only_related(t, "it is not likely to name the rows")
+            if t.iri == _TITLE and t.score < 1
+            else t
+            for t in terms
         ]
     return list(terms)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from enum import IntEnum
+from functools import cache, lru_cache, partial
 
 from ...data import knowledge
 from ...extract.rdf.terms import expand
@@ -32,14 +32,14 @@ class RowClass:
     """The vocabulary's class for them, if it has one."""
 
 
-class DomainFit(NamedTuple):
+class DomainFit(IntEnum):
     """How a term's domain is related to the rows' class."""
 
-    fits: float = 0
-    narrowly: float = 0
-    below: float = 0
+    FITS = 0
+    BELOW = 1
     """The rows may be of the domain, but need not be."""
-    differs: float = 0
+    DIFFERS = 2
+    UNKNOWN = 3
 
 
 class RowClasses:
@@ -51,7 +51,8 @@ class RowClasses:
         self._analyser = analyser
         self.of_topic = lru_cache(None)(self._of_topic)
         self.named = lru_cache(2_000)(self._named)
-        self.fit = lru_cache(100_000)(self._fit)
+        self.fits = cache(lambda rows: cache(partial(self._fit, rows)))
+        """For the rows' class, a function from a term to its `DomainFit`, as a number."""
         self.of_class = lru_cache(None)(self._of_class)
         self._allowed = lru_cache(None)(self._with_parts)
 
@@ -85,13 +86,13 @@ class RowClasses:
         sure = (each for each in found if each.score > _NAMED_FROM and not is_root(each.iri))
         return {each.iri: (each.score, each.evidence) for each in sure}
 
-    def _fit(self, rows: str | None, iri: str) -> DomainFit:
+    def _fit(self, rows: str | None, iri: str) -> int:
         domains = self._target.vocabulary.terms[iri].domains
         if not domains or rows is None:
-            return DomainFit()
+            return DomainFit.UNKNOWN.value
         if any(map(is_root, domains)) or not self._allowed(rows).isdisjoint(domains):
-            return DomainFit(fits=1, narrowly=1 - self._target.breadth(iri))
-        return DomainFit(below=1) if rows in self._target.wider(iri) else DomainFit(differs=1)
+            return DomainFit.FITS.value
+        return (DomainFit.BELOW if rows in self._target.wider(iri) else DomainFit.DIFFERS).value
 
     def _with_parts(self, rows: str) -> frozenset[str]:
         above = self._target.above(rows)

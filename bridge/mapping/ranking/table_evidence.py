@@ -9,14 +9,13 @@ import numpy as np
 
 from ..context.captions import CaptionReader
 from ..context.table import TableContext
-from ..precedents.index import Array
 from ..precedents.library import Precedents
 from ..precedents.topics import STATISTICS, UNTOLD, Kinship
 from .borrowing import Borrowing, TermPath
 from .candidates import CandidateFinder
 from .features import TableFeatures
 from .heading_evidence import Measured
-from .row_classes import RowClass, RowClasses, class_words
+from .row_classes import DomainFit, RowClass, RowClasses, class_words
 from .targets import Target
 
 _RELEVANCE = {
@@ -30,6 +29,8 @@ _RELEVANCE = {
 }
 """How much a precedent counts, by how its rows are related to the table's."""
 _BY_KINSHIP = np.array([_RELEVANCE[each] for each in Kinship])
+_IS_INHERITED = np.array([each <= Kinship.GENERAL for each in Kinship], float)
+_FITS = np.eye(len(DomainFit))
 _CLAIM_FROM = 0.1
 
 
@@ -45,25 +46,27 @@ class TableEvidence:
         self._topics = np.array([guess.topic for guess in guesses])
         kinship = sources.precedents.topics.kinship[self._topics]
         self._relevance = _BY_KINSHIP[kinship]
-        self._inherited = np.isin(kinship, (Kinship.SAME, Kinship.ABOVE, Kinship.GENERAL)) * 1.0
-        forms = table.forms
-        like = sources.precedents.like_tables(
-            [f.key for f in forms], (c.key for c in table.captions)
-        )
-        self._like = np.append(like, 0)  # The user's precedents have the group -1.
+        self._inherited = _IS_INHERITED[kinship]
+        forms, captions = table.forms, tuple(caption.key for caption in table.captions)
+        self._like = sources.precedents.like_tables(table.keys, captions)
         self._words = table.caption_words
         self._class_words = [class_words((guess.iri or "",)) for guess in guesses]
         self._claims: dict[TermPath, list[tuple[int, str, float]]] = defaultdict(list)
-        self._domains: Counter[str] = Counter()
-        for place, form in enumerate(forms):
-            shares = sources.finder.claims(form, place < len(table.columns))
-            for path, share in shares.items():
-                if share > _CLAIM_FROM:
-                    self._claims[path].append((place, form.key, share))
-            for path in [path for path, share in shares.items() if share > 0.5][:1]:
-                self._domains.update(sources.target.vocabulary.terms[path.iri].domains)
-        self.names_class = np.array([self._names_class(place) for place in range(len(forms))])
+        domains: list[str] = []
+        self.names_class = np.zeros((len(forms), len(guesses)))
         """`names_class[column, guess]`: whether the heading is a word for such things."""
+        own_classes = {} if sources.target.prefix else sources.target.classes
+        for place, form in enumerate(forms):
+            for path, share in sources.finder.claims(form, place < len(table.columns)).items():
+                if share <= _CLAIM_FROM:
+                    break
+                self._claims[path].append((place, form.key, share))
+                domains += sources.target.vocabulary.terms[path.iri].domains if share > 0.5 else ()
+            if named := sources.captions.named_by(form):
+                self.names_class[place] = self._relevance[:, list(named)].max(axis=1)
+            if own := own_classes.get((form.key,)):
+                self.names_class[place, [guess.iri in own for guess in guesses]] = 1
+        self._domains = Counter(domains)
 
     def features(self, place: int, measured: Measured) -> TableFeatures:
         sources, table, found = self._sources, self._table, measured.candidates
@@ -77,14 +80,13 @@ class TableEvidence:
         like = self._like[poll.neighbours.groups]
         alike = poll.weights * like**2
         used = np.array([sources.borrowing.usage(path)[0] for path in paths], float).T
-        fits = np.array(
-            [[sources.classes.fit(g.iri, p.via or p.iri) for p in paths] for g in self._guesses]
-        )
+        terms = [path.via or path.iri for path in paths]
+        fits = _FITS[[[*map(sources.classes.fits(g.iri), terms)] for g in self._guesses]]
         unsaid = [found.matches[p.iri].unsaid if p.iri in found.matches else None for p in paths]
         domains = [sources.domain_words(path.iri) for path in paths]
         claims = [self._claimed(path, key, place) for path in paths]
         start = sources.precedents.topics.called.get(found.tail.rest, [])
-        others = np.delete(self.names_class, place, axis=0)
+        others = self.names_class[np.arange(len(self.names_class)) != place]
         return TableFeatures(
             vote_in_class=weights @ votes.T / total,
             nearest_in_class=nearest,
@@ -98,9 +100,9 @@ class TableEvidence:
             used_in_class=np.log1p(self._inherited @ used) / 3,
             used_in_own_class=np.log1p(used[self._topics]) / 3 * (self._topics != UNTOLD)[:, None],
             domain_fits=fits[..., 0],
-            narrow_domain_fits=fits[..., 1],
-            rows_may_be_of_domain=fits[..., 2],
-            domain_differs=fits[..., 3],
+            narrow_domain_fits=fits[..., 0] * [1 - sources.target.breadth(iri) for iri in terms],
+            rows_may_be_of_domain=fits[..., 1],
+            domain_differs=fits[..., 2],
             class_unknown=np.array([[guess.iri is None] for guess in self._guesses]),
             class_untold=(self._topics == UNTOLD)[:, None],
             statistics=(self._topics == STATISTICS)[:, None],
@@ -122,6 +124,7 @@ class TableEvidence:
             first_names=place == table.first_names and len(table.columns) > 1,
             position=1 / (1 + place) if len(table.columns) > 1 else 0,
             columns=math.log(len(self.names_class)) / 2,
+            one_label=len(table.columns) == 1,
             has_caption=any(caption.named for caption in table.captions),
         )
 
@@ -140,17 +143,6 @@ class TableEvidence:
             map(self._domains.__getitem__, target.vocabulary.terms[path.iri].domains), default=0
         )
         return min(shared / 4, 1) * (1 - target.breadth(path.iri))
-
-    def _names_class(self, place: int) -> Array:
-        form = self._table.forms[place]
-        named = list(self._sources.captions.named_by(form))
-        found: Array = self._relevance[:, named].max(axis=1, initial=0)
-        own = (
-            self._sources.target.classes.get((form.key,), ())
-            if not self._sources.target.prefix
-            else ()
-        )
-        return np.maximum(found, [guess.iri in own for guess in self._guesses])
 
     def _repeats_caption(self, place: int) -> bool:
         key = self._table.columns[place].form.key

@@ -11,7 +11,7 @@ from ..context.captions import CaptionReader
 from ..context.table import TableContext
 from ..context.topic_evidence import TopicEvidence, TopicFeatures
 from ..precedents.library import Precedents
-from ..precedents.topics import UNTOLD
+from ..precedents.topics import THING, UNTOLD
 from .joint import Ranker, TableChoice
 from .network import Network, chances, shipped_weights, stacked
 from .row_classes import RowClass
@@ -20,8 +20,10 @@ from .targets import is_root
 TYPED = 0.6
 """The chance from which the rows are said to be of a class."""
 
-_TOPICS = 6
-_LEAST_TOPIC = 0.02
+_KINDS: dict[str, str] = knowledge("classes")["kinds"]
+_TOPICS = 5
+_LEAST_TOPIC = 0.025
+_LEAST_REST = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class TableReading:
     """One table's choice in each vocabulary, and the coarse kinds that its rows are of."""
 
     choices: Sequence[TableChoice]
+    classes: Sequence[str | None]
+    """The class that each vocabulary asserts, if any."""
     kinds: tuple[str, ...]
 
 
@@ -46,6 +50,7 @@ class TableReader:
         self._rankers = rankers
         self._schema = schema
         self.evidence = TopicEvidence(precedents, captions)
+        self._kinds_of = lru_cache(None)(self._kinds_of_topic)
         self.read = lru_cache(200)(self._read)
 
     @cached_property
@@ -59,9 +64,11 @@ class TableReader:
         topics, features = self.evidence.shortlist(table)
         found = chances(self.network(stacked(features, topics.shape)))
         best = np.argsort(-found, kind="stable")[:_TOPICS]
-        return {
-            int(topics[each]): float(found[each]) for each in best if found[each] > _LEAST_TOPIC
-        }
+        likely = {int(topics[n]): float(found[n]) for n in best if found[n] > _LEAST_TOPIC}
+        # What is left over is for "something else", which has no class.
+        if (rest := 1 - sum(likely.values())) > _LEAST_REST:
+            likely[THING] = likely.get(THING, 0) + rest
+        return likely
 
     def _read(self, table: TableContext, rows: tuple[str, ...]) -> TableReading:
         """`rows` has the classes that the user gave."""
@@ -77,7 +84,7 @@ class TableReader:
             if iri in ranker.target.vocabulary.terms
         }
         topics = {guess.topic: 1.0 for guess in given.values() if guess.topic != UNTOLD}
-        topics = topics or self.topics(table) or {UNTOLD: 1.0}
+        topics = topics or self.topics(table)
         choices = {
             ranker: ranker.given(table, {given.get(ranker, RowClass()): 1})
             if ranker in given or (table.is_bare and not given)
@@ -87,16 +94,23 @@ class TableReader:
         settled = _by_topic(choices[rankers[0]])
         for ranker in set(self._rankers) - choices.keys():
             choices[ranker] = ranker.given(table, {RowClass(t): x for t, x in settled.items()})
-        return TableReading([choices[ranker] for ranker in self._rankers], self._kinds(settled))
+        best = (class_chances(choices[ranker], ranker)[:1] for ranker in self._rankers)
+        classes = [each[0][0] if each and each[0][1] >= TYPED else None for each in best]
+        return TableReading(
+            [choices[each] for each in self._rankers], classes, self._kinds(settled)
+        )
 
     def _kinds(self, topics: Mapping[int, float]) -> tuple[str, ...]:
-        known = self._precedents.topics
-        shares = dict.fromkeys(knowledge("classes")["kinds"], 0.0)
+        shares = dict.fromkeys(_KINDS, 0.0)
         for topic, chance in topics.items():
-            names = {known.all[each].schema for each in known.line(topic)}
-            for kind, name in knowledge("classes")["kinds"].items():
-                shares[kind] += chance * (name in names)
+            for kind in self._kinds_of(topic):
+                shares[kind] += chance
         return tuple(kind for kind, share in shares.items() if share > 0.5)
+
+    def _kinds_of_topic(self, topic: int) -> list[str]:
+        known = self._precedents.topics
+        names = {known.all[each].schema for each in known.line(topic)}
+        return [kind for kind, name in _KINDS.items() if name in names]
 
 
 def class_chances(choice: TableChoice, ranker: Ranker) -> list[tuple[str, float, RowClass]]:

@@ -35,13 +35,13 @@ class Proposal:
     def path(self) -> TermPath:
         return self.candidates.paths[self.place]
 
-    @property
+    @cached_property
     def heading(self) -> HeadingFeatures:
         return HeadingFeatures(
             *self._features[-_OF_TABLE - len(HeadingFeatures._fields) : -_OF_TABLE]
         )
 
-    @property
+    @cached_property
     def around(self) -> TableFeatures:
         return TableFeatures(*self._features[-_OF_TABLE:])
 

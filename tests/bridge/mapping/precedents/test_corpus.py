@@ -1,0 +1,46 @@
+import pytest
+
+from kakehashi import InputError
+from kakehashi.extract.rdf.terms import DCTERMS, SCHEMA
+from kakehashi.lexicon import Lexicon
+from kakehashi.mapping.precedents.corpus import corpus_digest, read_corpus
+from kakehashi.mapping.precedents.index import unpacked
+from kakehashi.mapping.precedents.library import shipped
+
+
+def test_the_compiled_precedents_are_those_of_the_text_files():
+    """If not, run `python benchmarks/fit_mapper.py --compile`."""
+    assert unpacked(shipped()["digest"]) == [corpus_digest()]
+
+
+def test_every_built_in_term_that_a_precedent_names_exists():
+    lexicon, corpus = Lexicon.open(), [c for c in read_corpus() if "public" not in c.source]
+    known = {*lexicon.vocabulary("schema").terms, *lexicon.vocabulary("dc").terms}
+    written = {c.classes[0] for c in corpus} | {
+        t for c in corpus for p in c.precedents for t in p.terms
+    }
+    names = {step for term in written for step in term.lstrip("~").split("/")} - {"-", "?", "*"}
+    iris = {SCHEMA + name for name in names if ":" not in name}
+    iris |= {DCTERMS + name[8:] for name in names if name.startswith("dcterms:")}
+    assert len(iris) > 500
+    assert iris - known - {DCTERMS + "-"} == set()
+
+
+def test_wordings_and_tables_are_read(tmp_path):
+    (tmp_path / "own").mkdir()
+    text = "# A remark.\n== Book\ncalled: 本\nname = a | b\n\n== Movie | films\n# => - :: 1 | 2\n"
+    (tmp_path / "own" / "few.txt").write_text(text, "utf-8")
+    book, films = read_corpus(tmp_path)
+    assert (book.called, [p.heading for p in book.precedents]) == (["本"], ["a", "b"])
+    assert (films.caption, films.is_table, films.precedents[0].values) == (
+        "films",
+        True,
+        ("1", "2"),
+    )
+
+
+def test_a_line_that_is_nothing_known_is_refused(tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "few.txt").write_text("== Book\nname: title\n")
+    with pytest.raises(InputError, match=r"few\.txt:2"):
+        read_corpus(tmp_path)
