@@ -102,5 +102,7 @@ def _amount(form: str, *, is_price: bool) -> Amount | None:
     converted = re.fullmatch(r"(.+?) ?\((.+)\)", form)
     if converted and (other := read_amount(converted[2])) and other.unit.isascii() and other.unit:
         form = converted[1]
-    found = read_amount(form)
+    if tall := re.fullmatch(r"(\d) ?(?:['′]|ft\.?) ?(\d\d?) ?(?:\"|′′|in\.?)", form):
+        return Amount(Decimal(12 * int(tall[1]) + int(tall[2])), "in")
+    found = read_amount(re.sub(r"(?<=[a-z])\.$", "", form))
     return found if found and (not found.unit or is_unit(found.unit)) else None

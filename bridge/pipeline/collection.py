@@ -90,10 +90,10 @@ class Enrichments(Sequence[Enrichment]):
 
 
 def enrich_all(sources: Sources, **arguments: Unpack[Arguments]) -> Enrichments:
-    """Enrich a list of sources, or the files of a folder, with the arguments of `enrich`.
+    r"""Enrich a list of sources, or the files of a folder, with the arguments of `enrich`.
 
-    >>> pages = [f"<table><tr><th>{by}<th>ISBN<tr><td>Ann Reed<td>1" for by in ("著者", "Author")]
-    >>> both = enrich_all(page.encode() for page in pages)
+    >>> tables = ["書名,著者\n門,Ann Reed", "Title,Author\nEmma,Ann Reed"]
+    >>> both = enrich_all([table.encode() for table in tables], input_format="csv")
     >>> len(both.query("SELECT ?book { ?book dc:creator 'Ann Reed' }"))
     2
     """

@@ -88,6 +88,8 @@ def test_a_value_has_one_form(column, term, text, clean):
         ("weight", "Weight (lb)", "3", {"weight": 3, "weight.unitText": "lb"}),
         ("height", "Height", "8,848 m (29,029 ft)", {"height": 8848, "height.unitText": "m"}),
         ("height", "Height / m", "3", {"height": 3, "height.unitText": "m"}),
+        ("height", "Height", "6'9\"", {"height": 81, "height.unitText": "in"}),
+        ("weight", "Weight", "457 lbs.", {"weight": 457, "weight.unitText": "lbs"}),
         ("height", "Feet", "3", {"height": 3, "height.unitText": "Feet"}),
         ("numberOfEmployees", "従業員(千人)", "1.5", {"numberOfEmployees": 1500}),
         ("price", "価格", "￥1,200", {"price": 1200, "priceCurrency": "JPY"}),
