@@ -6,11 +6,10 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, compress, count, islice
+from itertools import accumulate, chain, compress, islice
 
 from ..errors import InputError
 from .grid import Allowance
-from .roles.headers import LONGEST_PREAMBLE, find_header
 from .sheet import Sheet, SheetBuilder
 
 _DELIMITERS = "\t;,|"
@@ -42,14 +41,11 @@ def delimited_sheet(
     if is_exact:
         return sheet
     if _lacks_corner(sheet, widths, text):
-        firsts = ["", *sheet.texts(0)]
-        for column, first in zip(builder.columns, firsts, strict=False):
+        for column, first in zip(builder.columns, ["", *sheet.texts(0)], strict=False):
             column[0] = first
-        return sheet.part()
-    sheet = sheet.part()
-    if sheet.height:
-        sheet.doubts = _long_rows(sheet, widths)
-    return sheet
+    else:
+        sheet.widths = widths
+    return sheet.part()
 
 
 def _delimiter(text: str, usual: str) -> str:
@@ -119,21 +115,3 @@ def _lacks_corner(sheet: Sheet, widths: Sequence[int], text: str) -> bool:
             r"(?i)(?:\b(?:id|no|code|year|rank)|[#号ド年位])\W*$", sheet.columns[0][0]
         )
     return widths[0] > 1 and all(line.startswith('"') for line in text[:9999].splitlines()[:2])
-
-
-def _long_rows(sheet: Sheet, widths: Sequence[int]) -> list[str]:
-    """A warning of records with cells past the end of the header's line."""
-    if min(filter(None, widths)) >= sheet.places[-1] or not sheet.lines:
-        return []
-    header = find_header(sheet.rows(range(min(sheet.height, 2 * LONGEST_PREAMBLE)))).rows
-    if not header or max(widths[sheet.numbers[n] - 1] for n in header) >= sheet.places[-1]:
-        return []
-    end = next((index for index in sheet.rows_apart() if index > header.stop), sheet.height)
-    long = [n for n in compress(count(), sheet.columns[-1]) if n >= header.stop]
-    # Past an empty line, a row of full length begins a wider table.
-    if not long or (long[0] >= end and len(long) >= sheet.height - long[0] > 1):
-        return []
-    return [
-        f"line {sheet.lines[long[0]]} has more cells than the header ({len(long):,} such in all): "
-        "a cell with a delimiter in it needs quotes"
-    ]

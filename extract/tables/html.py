@@ -1,39 +1,30 @@
 """Laying out a `table` element as the HTML standard does."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import groupby, starmap
+from itertools import groupby
 from typing import Any
 
 from lxml import etree
 from lxml.etree import _Element
 
-from ..html.outline import HEADINGS, LAST_LINE, Outline, is_navigation
+from ..html.outline import LAST_LINE, Outline, is_navigation
 from ..html.text import TextItem, collapse
-from ..html.visibility import Visibility
-from .grid import EMPTY, Allowance, Cell, Grid, GridRow, Mark, Traits
+from .grid import EMPTY, Allowance, Cell, Grid, GridRow, Mark
+from .traits import (
+    MAX_COLSPAN,
+    MAX_ROWSPAN,
+    KnownTraits,
+    inherit,
+    is_all_bold,
+    link_headers,
+    mark_shaded,
+    read_span,
+)
 
-_MAX_COLSPAN = 1000
-_MAX_ROWSPAN = 65534
 _GROUPS = ("thead", "tbody", "tfoot")
 _PARTS = ("table", "caption", "colgroup", "col", "tr", "td", "th", *_GROUPS)
 
 _CONTROLS = ("input", "select", "textarea")
-_UNUSUAL = ("colspan", "rowspan", "id", "headers")
-
-_SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
-_BOLD_TAGS = frozenset({"b", "strong", *HEADINGS[2:]})
-_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-_INVISIBLE = re.compile(r"^(?!.*display\s*:\s*none).*visibility", re.IGNORECASE | re.DOTALL)
-_BACKGROUND = re.compile(r"background(?:-color)?\s*:([^;]*)", re.IGNORECASE)
-_HEADING_CLASS = re.compile(
-    r"(?:^|[\s_-]|table|tbl|col|row)(?:head|header|heading|hdr|th|label|key|midashi)\d*(?:$|[\s_-])",
-    re.IGNORECASE,
-)
-
-_Attributes = tuple[tuple[str, str], ...]
 
 _WrittenRow = tuple[_Element | None, _Element | None, list[_Element]]
 """A row's group, its `tr` unless that is implied, and its cells."""
@@ -41,19 +32,6 @@ _WrittenRow = tuple[_Element | None, _Element | None, list[_Element]]
 
 _Spans = dict[int, tuple[Cell, int]]
 """By column: a cell that spans down, and how many of its group's rows are left at its last."""
-
-
-class _KnownTraits(dict[_Attributes, Traits]):
-    """A table repeats the same few sets of attributes, so each is read once."""
-
-    def __init__(self, visibility: Visibility) -> None:
-        self._visibility = visibility
-
-    def __missing__(self, attributes: _Attributes) -> Traits:
-        others = tuple([pair for pair in attributes if pair[0] != "id"])
-        if len(others) == len(attributes):
-            return self.setdefault(attributes, _traits(attributes, self._visibility))
-        return replace(self[others], id=dict(attributes)["id"], is_unusual=True)
 
 
 class GridBuilder:
@@ -65,7 +43,7 @@ class GridBuilder:
         self._outline = outline
         self._nested = nested
         self._allowance = allowance
-        self._traits = _KnownTraits(outline.visibility)
+        self._traits = KnownTraits(outline.visibility)
         self._holders = {
             table
             for inner in (*outline.elements, *outline.templates)
@@ -81,11 +59,11 @@ class GridBuilder:
         written = self._written_rows(table, grid)
         for group, rows in self._shown_groups(written):
             self._lay_out(rows, group, grid.rows)
-        _link_headers(self._linked)
+        link_headers(self._linked)
         widths = [len(row.cells) for row in grid.rows]
         self._allowance.spend_on_spans(max(widths, default=0) * len(widths) - sum(widths))
         grid.trim()
-        _mark_shaded(grid)
+        mark_shaded(grid)
         return grid
 
     def _written_rows(self, table: _Element, grid: Grid) -> list[_WrittenRow]:
@@ -111,7 +89,7 @@ class GridBuilder:
             elif tag == "caption":
                 grid.caption = self._outline.reader.text(part).replace("\n", " ")
             elif (tag == "col" or part.find("col") is None) and len(grid.column_classes) < 10_000:
-                span = _span(part.get("span"), _MAX_COLSPAN) or 1
+                span = read_span(part.get("span"), MAX_COLSPAN) or 1
                 grid.column_classes += [part.get("class", "")] * span
         return rows
 
@@ -150,7 +128,7 @@ class GridBuilder:
                 self._outline.reader.struck.append(tr)
                 cells = [cell if cell.row <= len(rows) else EMPTY for cell in cells]
             if traits.mark or traits.shade:
-                _inherit(cells, traits)
+                inherit(cells, traits)
             rows.append(GridRow(cells, group, traits.id, traits.classes, len(rows) + 1))
 
     def _cells(self, elements: list[_Element], row: int, line: int) -> list[Cell]:
@@ -169,7 +147,7 @@ class GridBuilder:
             elif len(items := read(element, self._nested)) == 1:
                 text, resource = items[0]
                 items = items if resource else ()
-                if not mark and text and _is_all_bold(element):
+                if not mark and text and is_all_bold(element):
                     mark = Mark.STYLED
             else:
                 text = "\n".join([item.text for item in items if item.text]) if items else ""
@@ -196,7 +174,7 @@ class GridBuilder:
             while len(slots) in above:
                 slots.append(above[len(slots)][0])
             cell.column = len(slots) + 1
-            across, down = cell.traits.across, min(cell.traits.down or _MAX_ROWSPAN, rows_left)
+            across, down = cell.traits.across, min(cell.traits.down or MAX_ROWSPAN, rows_left)
             if across * down > 1:
                 self._allowance.spend_on_spans(across * down - 1)
             if down > 1:
@@ -236,54 +214,6 @@ def doubt_about(table: _Element, outline: Outline) -> str:
     return ""
 
 
-def _traits(attributes: _Attributes, visibility: Visibility) -> Traits:
-    found = dict(attributes)
-    role = found.get("role", "")
-    scope = found.get("scope", role if role.endswith("header") else "").strip().lower()[:3]
-    classes, style = found.get("class", ""), found.get("style", "")
-    is_styled = _HEADING_CLASS.search(classes) or _BOLD.search(style)
-    background = _BACKGROUND.search(style)
-    is_hidden = any(starmap(visibility.is_hiding, attributes))
-    is_struck = any(starmap(visibility.is_striking, attributes))
-    return Traits(
-        scope=scope,
-        classes=classes,
-        shade=(background[1] if background else found.get("bgcolor", "")).strip().lower(),
-        mark=Mark.HEADING if scope else Mark.STYLED if is_styled else Mark.NONE,
-        across=_span(found.get("colspan"), _MAX_COLSPAN) or 1,
-        down=_span(found.get("rowspan"), _MAX_ROWSPAN),
-        id=found.get("id"),
-        headers=found.get("headers", ""),
-        is_hidden=is_hidden,
-        is_struck=is_struck,
-        is_invisible=is_hidden and _INVISIBLE.search(style) is not None,
-        is_unusual=is_hidden or is_struck or not found.keys().isdisjoint(_UNUSUAL),
-    )
-
-
-def _inherit(cells: list[Cell], row: Traits) -> None:
-    for cell in cells:
-        if cell is not EMPTY:
-            cell.mark = cell.mark or row.mark
-            if row.shade and not cell.traits.shade:
-                cell.traits = _shaded(cell.traits, row.shade)
-
-
-@lru_cache(maxsize=256)
-def _shaded(traits: Traits, shade: str) -> Traits:
-    return replace(traits, shade=shade)
-
-
-def _link_headers(cells: list[Cell]) -> None:
-    if not any(cell.traits.headers for cell in cells):
-        return
-    by_id = {cell.traits.id: cell for cell in reversed(cells)}
-    for cell in cells:
-        cell.headers = [by_id[id] for id in cell.traits.headers.split() if id in by_id]
-        for heading in cell.headers:
-            heading.mark = Mark.HEADING
-
-
 def _outer_parts(table: _Element) -> Iterator[_Element]:
     """The table's own groups, rows and cells, without those of tables and templates inside it."""
     walk = etree.iterwalk(table, events=("start",), tag=(*_PARTS, "template"))
@@ -303,48 +233,7 @@ def _is_form(table: _Element, controls: list[_Element]) -> bool:
     return len(cells - {None}) > most
 
 
-def _mark_shaded(grid: Grid) -> None:
-    """Where nothing else marks headings, a colour that only the first row or column has does."""
-    if not any(row.cells[0].traits.shade for row in grid.rows[:3]):
-        return
-    rows = [row for row in grid.rows[:50] if len(row.filled) > 1]
-    if len(rows) < 2 or not rows[0].cells[0].traits.shade or rows[0].cells[0].mark:
-        return
-    shade = rows[0].cells[0].traits.shade
-    shaded = [[cell.traits.shade == shade for cell in row.distinct] for row in rows]
-    is_top = all(shaded[0]) and not any(map(all, shaded[1:]))
-    is_left = all(each == [n % 2 == 0 for n in range(len(each))] for each in shaded)
-    for row in rows[:1] if is_top else grid.rows if is_left else ():
-        for cell in row.cells:
-            if cell.traits.shade == shade:
-                cell.mark = cell.mark or Mark.STYLED
-
-
 def _is_loose(cell: _Element, row: _Element | None) -> bool:
     """Whether a cell stands after its row's end, where a browser implies a new row."""
     parent = cell.getparent()
     return row is not None and parent is not None and parent.tag in ("table", *_GROUPS)
-
-
-def _span(value: str | None, most: int) -> int:
-    match = _SPAN.match(value or "")
-    return min(int(match[1]), most) if match else 1
-
-
-def _is_all_bold(element: _Element) -> bool:
-    """Whether all of a cell's words are inside one bold element, however it is wrapped."""
-    while not (element.text or "").strip():
-        only = None
-        for child in element[:]:  # Far quicker than lxml's iterator.
-            if (child.tail or "").strip():
-                return False
-            if isinstance(child.tag, str) and child.tag not in ("br", "img", "sup"):
-                if only is not None:
-                    return False
-                only = child
-        if only is None:
-            return False
-        if only.tag in _BOLD_TAGS or ((style := only.get("style")) and _BOLD.search(style)):
-            return True
-        element = only
-    return False

@@ -88,5 +88,6 @@ def is_banner(row: GridRow) -> bool:
     filled = row.filled
     # A heading beside a value that is left empty is no banner.
     return len(filled) == 1 and (
-        row.cells[0] is row.cells[-1] or (len(row.cells) > 2 and row.cells.count(filled[0]) > 2)
+        row.cells[0] is row.cells[-1] is filled[0]
+        or (len(row.cells) > 2 and row.cells.count(filled[0]) > 2)
     )

@@ -71,7 +71,7 @@ def read_pairs(
                 continue
         opening = None
         pairs = _alternating(row) if by_position else pairs_in(row)
-        is_read = pairs and (pairs[0][1] or not by_position)
+        is_read = pairs and (not by_position or len(row.filled) > 1)
         if not is_read and (texts := [cell.text for cell in row.filled if cell.text]):
             asides.append(Aside("note", row.number, texts))
         for keys, values in pairs:

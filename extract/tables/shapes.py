@@ -11,7 +11,7 @@ from .marked_headers import count_header_rows, is_header_row, later_headers
 from .pairs import pairs_in, read_columns, read_pairs
 from .plain import plain_tables, read_glossary
 from .records import read_records
-from .roles import Region, read_keyed_region, tables_under
+from .roles import Region, keyed_region, tables_under
 from .roles.headers import last_level
 from .roles.signs import words
 from .sheet import Sheet
@@ -22,7 +22,7 @@ SHAPES = ("records", "columns", "pairs", "matrix")
 def interpret_region(region: Region, shape: str | None = None) -> Layout:
     """Read a table whose rows have their roles. Raises `NoDataError`."""
     if shape in ("pairs", "columns") and not region.is_keyed:
-        region = read_keyed_region(region.sheet)
+        region = keyed_region(region.sheet)
     sheet = region.sheet
     is_generic = (
         shape is None
@@ -40,7 +40,8 @@ def interpret_region(region: Region, shape: str | None = None) -> Layout:
     rows = [sheet.row(index) for index in region.records]
     if shape == "columns":
         return read_columns(rows, region.title, region.asides())
-    return read_pairs(rows, region.title, region.asides(), by_position=True)
+    layout = read_pairs(rows, region.title, region.asides(), by_position=True)
+    return replace(layout, doubts=region.doubts)
 
 
 def interpret(grid: Grid, shape: str | None = None, headers: Sequence[range] = ()) -> Layout:

@@ -42,6 +42,8 @@ class Sheet:
     places: Sequence[int]
     """Each column's number as written."""
     lines: Sequence[int] | None = None
+    widths: Sequence[int] = ()
+    """How many cells each row of a CSV file was written with, from row 1 on."""
     cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
     """A workbook's merged and linked cells, by the number and the place of each slot."""
     markup: Sequence[GridRow] = ()

@@ -9,7 +9,7 @@ from ..options import Options
 from ..recording import Recorder
 from .fields import SkippedTable, UnderstoodTable, record, record_skipped
 from .layout import NoDataError
-from .roles import Region, find_tables, read_keyed_region, tables_under
+from .roles import Region, find_tables, keyed_region, tables_under
 from .selection import TableSelection
 from .shapes import interpret_region
 from .sheet import Sheet
@@ -64,7 +64,7 @@ def _numbered(
         is_read = not choice.objection([str(number), sheet.name], "hidden" * sheet.is_hidden)
         regions = _stated(sheet, stated, f"table {number}", choice) if is_read else regions
     elif shape in ("pairs", "columns"):
-        regions = [read_keyed_region(sheet)]
+        regions = [keyed_region(sheet)]
     elif not is_exact:
         regions = find_tables(sheet, may_be_keyed=shape is None)
     for region in regions:

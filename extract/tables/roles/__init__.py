@@ -8,13 +8,14 @@ In doubt a row is a record, and a guess that could have cost one is among the re
 from collections.abc import Sequence
 
 from ..sheet import Sheet
-from .bodies import Region, read_keyed_region, read_region
-from .headers import Header, find_header, is_keyed, without_margin
+from .bodies import Region, read_region
+from .headers import Header, find_header, without_margin
+from .keys import find_keyed_region, keyed_region
 from .sides import side_by_side
 from .signs import is_note
 from .stacks import stacked
 
-__all__ = ["Region", "find_tables", "read_keyed_region", "tables_under"]
+__all__ = ["Region", "find_tables", "keyed_region", "tables_under"]
 
 _DEEPEST_CUT = 3
 
@@ -23,8 +24,8 @@ def find_tables(sheet: Sheet, depth: int = 0, *, may_be_keyed: bool = True) -> l
     """The tables of a sheet that has no empty rows or columns, from the top and from the left."""
     if sheet.width == 1 and all(map(is_note, sheet.columns[0])):  # A workbook's cover, say.
         return [Region(sheet, range(0), dict.fromkeys(range(sheet.height), "note"))]
-    if may_be_keyed and not sheet.declared and is_keyed(sheet):
-        return [read_keyed_region(sheet)]
+    if may_be_keyed and not sheet.declared and (keyed := find_keyed_region(sheet)):
+        return [keyed]
     regions = []
     for rows, doubts in stacked(sheet):
         part = sheet if len(rows) == sheet.height else sheet.part(rows)

@@ -43,7 +43,9 @@ class Region:
     @property
     def records(self) -> Sequence[int]:
         body = range(self.header.stop, self.sheet.height)
-        if all(index < body.start for index in self.roles):
+        while body and body[-1] in self.roles:
+            body = body[:-1]
+        if not any(index in body for index in self.roles):
             return body
         return array("L", filterfalse(self.roles.__contains__, body))
 
@@ -74,7 +76,7 @@ class Region:
 def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Region:
     """Give each row its role. Where markup has shown the header, slight evidence is not enough."""
     region = Region(sheet, header.rows, doubts=list(header.doubts))
-    _mark_preamble(region)
+    mark_preamble(region)
     body = range(header.rows.stop, sheet.height)
     if not body:
         return region
@@ -90,29 +92,32 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
     for table in sheet.declared_here():
         if table.has_total and table.rows[-1] in sheet.numbers:
             region.roles[sheet.index(table.rows[-1])] = "total"
+    _check_widths(region)
     totals = find_totals(sheet, body, region.roles)
     region.roles |= dict.fromkeys(totals, "total")
     region.doubt([index for index, is_sure in totals.items() if not is_sure], "a total")
     return region
 
 
-def read_keyed_region(sheet: Sheet) -> Region:
-    """For keys beside values: only a title at the top and notes at the foot are set aside."""
-    first = 0
-    while first < sheet.height - 1 and is_remark(sheet, first):
-        if sheet.filled(first)[0].endswith((":", "：")):
-            break
-        first += 1
-    region = Region(sheet, range(first, first), is_keyed=True)
-    _mark_preamble(region)
-    for index in range(sheet.height - 1, first, -1):
-        if not is_remark(sheet, index) or not is_note(sheet.filled(index)[0]):
-            break
-        region.roles[index] = "note"
-    return region
+def _check_widths(region: Region) -> None:
+    """Warn of records that have cells past the end of the header's line in a CSV file."""
+    sheet = region.sheet
+    if not (sheet.widths and sheet.lines and region.header):
+        return
+    width = max(sheet.widths[sheet.numbers[index] - 1] for index in region.header)
+    beyond = [
+        texts for place, texts in zip(sheet.places, sheet.columns, strict=True) if place > width
+    ]
+    long = sorted({n for texts in beyond for n in region.records if texts[n]})
+    if long:
+        region.doubts.append(
+            f"line {sheet.lines[long[0]]} has more cells than the header ({len(long):,} such in "
+            "all): a cell with a delimiter in it needs quotes"
+        )
 
 
-def _mark_preamble(region: Region) -> None:
+def mark_preamble(region: Region) -> None:
+    """Whatever stands above the header is a title or a note."""
     for index in range(region.header.start):
         is_title = is_remark(region.sheet, index) or region.sheet.width == 1
         text = region.sheet.filled(index)[0]
@@ -144,7 +149,11 @@ def _is_repeated(region: Region, index: int) -> bool:
 def _mark_banners(region: Region, lone: list[int]) -> None:
     """One cell across the table names a section, or is a note on the record above it."""
     rows = {index: region.sheet.row(index) for index in lone}
-    banners = [n for n, row in rows.items() if row.cells[0] is row.cells[1] and is_banner(row)]
+    banners = [
+        n
+        for n, row in rows.items()
+        if is_banner(row) and row.cells[0] is row.cells[1] is row.filled[0]
+    ]
     first = next(filterfalse(region.roles.__contains__, count(region.header.stop)))
     for index in banners:
         cell = rows[index].cells[0]
@@ -166,8 +175,10 @@ def _mark_footer(region: Region) -> None:
     for index in range(first, sheet.height):
         filled = sheet.filled(index)
         is_apart |= sheet.is_apart(index)
-        is_plain = any(map(is_note, filled)) or (is_apart and len(filled) > 1)
-        is_prose = is_apart and (is_sentence(filled[0]) or _is_out_of_place(region, index))
+        is_plain = any(map(is_note, filled))
+        is_prose = is_apart and (
+            len(filled) > 1 or is_sentence(filled[0]) or _is_out_of_place(region, index)
+        )
         if index in region.roles or is_plain or is_prose or is_begun:
             is_begun = True
             is_clear = is_plain or is_sentence(filled[0]) or _NUMBERED.match(filled[0])

@@ -14,8 +14,8 @@ from .signs import (
     is_heading_word,
     is_key,
     is_note,
+    is_provenance,
     is_remark,
-    kind,
     unit_in,
     word_share,
     words,
@@ -25,8 +25,6 @@ LONGEST_PREAMBLE = 200
 ADVICE = "--header-rows says which rows are the header"
 
 _KEY_SHARE = 0.5
-_PLAIN_KEY_SHARE = 0.7
-"""The share of known keys that it takes where the values give no sign."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,34 +73,6 @@ def last_level(sheet: Sheet, index: int) -> int:
     while is_upper_level(sheet, index):
         index += 1
     return index
-
-
-def is_keyed(sheet: Sheet) -> bool:
-    """Whether the first column holds keys, and the sheet describes one thing."""
-    indices = range(min(sheet.height, LONGEST_PREAMBLE))
-    rows = [
-        filled
-        for index in indices
-        if len(filled := sheet.filled(index)) > 1 or filled[0].endswith((":", "："))
-    ]
-    if sheet.width < 2 or not rows:
-        return False
-    if all(row[0].endswith((":", "：")) for row in rows):
-        return True
-    if len(rows) < 2 or is_heading_word(rows[0][-1]):
-        return False
-    if any(word_share(row) == 1 for row in rows if len(row) > 1):
-        return False
-    keys = [text for row in rows for text in row[::2]]
-    known = sum(map(is_key, keys))
-    if sheet.width not in (2, 4) or len(set(keys)) < len(keys) or known < 2:
-        return False
-    # Under a header a column has one kind of value, where keys each have their own.
-    kinds = {kind(row[-1]) for row in rows[1:]}
-    if len(rows) > 2 and len(kinds) == 1 and is_figure(rows[1][-1]) and not is_figure(rows[0][-1]):
-        return False
-    is_mixed = len(kinds) > 1 and any(is_figure(row[-1]) for row in rows)
-    return known >= (_KEY_SHARE if is_mixed else _PLAIN_KEY_SHARE) * len(keys)
 
 
 def is_unit_row(sheet: Sheet, index: int) -> bool:
@@ -169,6 +139,8 @@ def _anchor(sheet: Sheet) -> tuple[int, int | None]:
         is_wider = width > widest
         if is_wider or sheet.is_apart(index) or _is_comment(sheet, block[-1]):
             if _is_preamble(sheet, block, index, is_wider):
+                if unsure is None and not _is_provenance(sheet, block):
+                    unsure = block[0]
                 block, widest = [], width
             elif is_wider and _gives_way(sheet, block, index):
                 unsure = block[0] if unsure is None else unsure
@@ -214,11 +186,20 @@ def _is_comment(sheet: Sheet, index: int) -> bool:
 def _has_keys(sheet: Sheet, block: list[int]) -> bool:
     """Whether some rows are lines such as "Source, County survey"."""
     rows = [sheet.filled(index) for index in block]
-    if is_heading_word(rows[0][1]) and not rows[0][0].endswith((":", "：")):
+    if any(map(is_heading_word, rows[0][1:])) and not rows[0][0].endswith((":", "：")):
         return False
     return all(len(row) <= 4 and (is_key(row[0]) or is_note(row[0])) for row in rows[:2]) and sum(
         is_key(row[0]) or is_note(row[0]) for row in rows
     ) >= _KEY_SHARE * len(rows)
+
+
+def _is_provenance(sheet: Sheet, block: list[int]) -> bool:
+    """Whether each of some rows says where the file came from, as no table of its own would."""
+    firsts = ((index, sheet.filled(index)[0]) for index in block)
+    return all(
+        is_provenance(text) or is_note(text) or text.endswith((":", "：")) or _is_comment(sheet, n)
+        for n, text in firsts
+    )
 
 
 def _is_table(sheet: Sheet, block: list[int]) -> bool:
@@ -248,6 +229,9 @@ def _gives_way(sheet: Sheet, block: list[int], index: int) -> bool:
     first, signs = HeaderSigns.of(sheet, block[0]), HeaderSigns.of(sheet, index)
     if signs.alike or index + 1 == sheet.height or first.word_share >= 0.5 > signs.word_share:
         return False
+    has_gap = any(map(sheet.is_apart, range(block[-1] + 1, index + 1)))
+    if has_gap and first.is_header and not sheet.is_apart(block[0] + 1):
+        return False  # A small table, with another under it.
     if len(block) > 1:
         is_better = signs.unlike and signs.word_share > first.word_share
         return signs.is_header and bool(is_better or not first.is_header)

@@ -24,6 +24,8 @@ _COLUMNS_JUDGED = 60
 _DEEPEST_HEADER = 8
 _LONGEST_HEADING = 40
 _TYPED_SHARE = 0.6
+_YEARS_APART = 10
+_EARLIEST_YEAR = 1900
 
 _NOTE = re.compile(
     r"""[※†‡] | \*+\d*[\s)] | \*+\d*[^\x00-\x7f] | \#+\s | \#\#  | //\s | ``` | ©
@@ -169,9 +171,16 @@ class HeaderSigns:
                 alike.add(column)
             elif usual:
                 unlike.add(column)
-        # 2019, 2020 and 2021 are headings, even above a population of 1985.
-        if len(periods := [n for n in unlike if is_figure(texts[n])]) > len(alike):
-            alike -= {n for n in alike if kind(texts[n]) == kind(texts[periods[0]])}
+        periods = {n for n in unlike if is_figure(texts[n])} - scale
+        years = [int(text) for text in texts if text.isdecimal() and kind(text) == "year"]
+        if len(years) > 1 and max(years) - min(years) <= _YEARS_APART * len(years):
+            # 2019, 2020 and 2021 are headings, even above a population of 1985.
+            if len(periods) > len(alike):
+                alike -= {n for n in alike if kind(texts[n]) == "year"}
+        else:  # One number of four digits shows nothing, and one far from our time is a count.
+            numbers = {n for n in periods if texts[n].isdecimal()}
+            unlike -= numbers
+            alike |= {n for n in numbers if len(years) > 1 or int(texts[n]) < _EARLIEST_YEAR}
         share = word_share(sheet.filled(index))
         return cls(share, frozenset(unlike), frozenset(alike), frozenset(below), bool(scale))
 

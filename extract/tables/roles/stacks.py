@@ -1,6 +1,7 @@
 """Where one table ends and another begins under it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ..sheet import DeclaredTable, Sheet
 from .headers import ADVICE, LONGEST_PREAMBLE, find_header, without_margin
@@ -71,8 +72,10 @@ class _TableAbove:
         if (
             signs.alike
             or (signs.has_scale and not has_title)
-            or (is_remark(sheet, index + 1) and not signs.unlike)
+            or (is_remark(sheet, index + 1) and not signs.unlike and signs.word_share < 1)
         ):
+            return 0
+        if self._has_values(index):
             return 0
         # A glossary of headings has them for values.
         is_wordy = signs.word_share > 0.5 > word_share(sheet.filled(cut - 1))
@@ -82,7 +85,7 @@ class _TableAbove:
             return 0
         rows = (texts, sheet.texts(index + 1))
         columns = {n for each in rows for n, text in enumerate(each) if text}
-        return (
+        count = (
             is_wordy * (2 + (signs.word_share == 1 and is_apart))
             + 2 * is_familiar
             + min(len(signs.unlike), 2)
@@ -96,6 +99,26 @@ class _TableAbove:
             + (columns != self._columns)
             + (has_title and is_apart)
         )
+        is_plain = is_apart and (is_wordy or is_familiar) and len(set(filled)) * 2 > len(filled)
+        has_holes = columns - {0} != {n for n, text in enumerate(texts) if text} - {0}
+        return (
+            count
+            if is_plain and (signs.unlike or (has_title and not has_holes))
+            else min(count, _SURE - 1)
+        )
+
+    def _has_values(self, index: int) -> bool:
+        """Whether some of a row's texts are values in the same columns of the rows around it."""
+        below = range(index + 2, min(self._sheet.height, index + _ROWS_ABOVE))
+        above = range(max(self.first_record, index - _ROWS_ABOVE), index)
+        rows = (*above, *takewhile(lambda n: not self._sheet.is_apart(n), below))
+        known = {text for header in self._headers for text in header}
+        repeated = [
+            any(column[index] == column[n] for n in rows)
+            for column in self._sheet.columns
+            if column[index] and column[index] not in known
+        ]
+        return sum(repeated) * 2 >= len(self._sheet.filled(index))
 
     def _is_first_word(self, index: int, signs: HeaderSigns) -> bool:
         """Whether a row's words stand where the records just above it have none."""
@@ -116,6 +139,8 @@ def _may_be_header(sheet: Sheet, index: int) -> bool:
     """A quick look, since some files have an empty line after every record."""
     texts, under = sheet.texts(index), sheet.texts(min(index + 2, sheet.height - 1))
     if any(text.isdigit() and len(text) > 4 for text in texts) or is_remark(sheet, index):
+        return False
+    if next(filter(None, texts)).endswith((":", "：")):
         return False
     pairs = [*zip(texts, sheet.texts(index + 1), strict=True), *zip(texts, under, strict=True)]
     is_unlike = any(a and not has_digit(a) and has_digit(b) for a, b in pairs)

@@ -48,7 +48,8 @@ def find_totals(sheet: Sheet, body: range, others: Container[int]) -> dict[int, 
         elif name not in words("totals"):
             # "Total Recall" is a film, unless the numbers add up.
             if figures.is_sum(index, columns, spans, least=2):
-                totals[index] = len(columns) > 1 or _leaves_gaps(sheet, index, addends[0])
+                agree = sum(figures.is_sum(index, [each], spans, least=2) for each in columns)
+                totals[index] = agree > 1 or not name.isascii()
         elif not name.isascii() or figures.is_sum(index, columns, spans, least=1):
             totals[index] = True
         elif _leaves_gaps(sheet, index, addends[0]) or (

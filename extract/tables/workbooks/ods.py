@@ -14,6 +14,7 @@ _TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _LINK = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}a"
 _TARGET = "{http://www.w3.org/1999/xlink}href"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+_LINK_FORMULA = re.compile(r'\w*:?=HYPERLINK\("([^"]+)"[;)]')
 _CODE = re.compile(r"0\d+|\d+(?:-\d+)+")
 
 
@@ -69,8 +70,15 @@ def _note(cell: _Element, rows: range, columns: range, details: SheetDetails) ->
         format = "0%" if kind == "percentage" else re.sub(r"\d", "0", shown)
         for row in rows:
             details.formats.setdefault(row, {}).update(dict.fromkeys(columns, format))
-    link = next(cell.iter(_LINK), None)
-    if link is not None and not (target := link.get(_TARGET, "#")).startswith("#"):
+    details.errors += any(
+        name.endswith("value-type") and kind == "error" for name, kind in cell.items()
+    )
+    link, formula = (
+        next(cell.iter(_LINK), None),
+        _LINK_FORMULA.match(cell.get(f"{_TABLE}formula", "")),
+    )
+    target = formula[1] if formula else "#" if link is None else link.get(_TARGET, "#")
+    if not target.startswith("#"):
         details.links.append((area(rows[0], columns[0], len(rows), len(columns)), target))
 
 
