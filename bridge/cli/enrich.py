@@ -35,8 +35,8 @@ def command(
 ) -> None:
     """Extract RDF, link its labels to shared vocabularies, and add what follows.
 
-    An INPUT is an HTML, XHTML, CSV, TSV, xlsx or RDF file, a folder, a URL, or - for standard
-    input.
+    An INPUT is a page, a CSV or TSV file, a workbook, an RDF file, a folder, a URL, or - for
+    standard input.
     """
     from ..pipeline.enricher import Enricher
     from ..pipeline.merging import write_documents

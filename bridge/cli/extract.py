@@ -18,8 +18,8 @@ def command(
 ) -> None:
     """Write what pages, tables and RDF files say, and no more.
 
-    An INPUT is an HTML, XHTML, CSV, TSV, xlsx or RDF file, a folder, a URL, or - for standard
-    input.
+    An INPUT is a page, a CSV or TSV file, a workbook, an RDF file, a folder, a URL, or - for
+    standard input.
     """
     from ..pipeline.document_graph import DocumentGraph
     from ..pipeline.extracting import extracted

@@ -80,6 +80,13 @@ class NumberedTriples:
         s, p, o = self.subjects[wanted], self.predicates[wanted], self.objects[wanted]
         return NumberedTriples(self.texts, s, p, o)
 
+    def picked(self, places: Numbers) -> NumberedTriples:
+        """The triples at some rising places, with only the texts that they use."""
+        rows = np.array([self.subjects[places], self.predicates[places], self.objects[places]])
+        used, numbers = np.unique(rows, return_inverse=True)
+        s, p, o = numbers.reshape(rows.shape)
+        return NumberedTriples([self.texts[each] for each in used.tolist()], s, p, o)
+
     def blocks(self) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
         """The three arrays, a few thousand triples at a time."""
         starts = range(0, len(self), _BLOCK)

@@ -114,6 +114,12 @@ class DocumentGraph:
         for triples, graphs in self._closed_batches():
             yield from triples if graph is None else triples.where(graphs == graph)
 
+    def subjects(self) -> Iterator[str]:
+        """What the document itself describes, as in N-Triples."""
+        for triples, graphs in self._closed_batches():
+            places = np.unique(triples.subjects[graphs == STATED])
+            yield from map(triples.texts.__getitem__, places.tolist())
+
     def parts(self, *, named: bool) -> Iterator[tuple[str, NumberedTriples]]:
         """The triples for `dump_parts`, in one graph or in three."""
         names = [f"<{name}>" for name in GraphNames.of(self.base)]

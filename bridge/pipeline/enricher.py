@@ -20,7 +20,8 @@ from ..settings import Arguments, Settings, separate
 from .enrichment import Enrichment
 from .extracting import extracted
 from .labelling import read_labels
-from .merging import joint_consequences
+from .limits import check_held, check_size
+from .merging import by_document, joint_consequences
 
 _CLASHES_SHOWN = 5
 
@@ -47,9 +48,8 @@ class Enricher:
             extraction.warn(f"inconsistent by {clash}")
         if len(result.clashes) > _CLASHES_SHOWN:
             extraction.warn(f"{len(result.clashes) - _CLASHES_SHOWN} more inconsistencies")
-        # The default limit guards memory, which writing by columns does not use.
         if self.settings.limit != DEFAULT_LIMIT:
-            result.check_size(self.settings.limit)
+            check_size(sum(result.counts), extraction.name, self.settings.limit)
         return result
 
     def read(self, source: Input, options: Options, *, alone: bool = False) -> Enrichment:
@@ -71,11 +71,16 @@ class Enricher:
 
         That takes one more closure, so it is done only where a document has axioms of its own.
         """
-        graphs = [graph for result in results for graph in result.graphs()]
         documents = [result.document_graph for result in results]
-        if len(results) < 2 or not any(document.states_axioms for document in documents):
-            return graphs
-        joint = joint_consequences(lambda: documents, self.settings)
+        size = sum(sum(document.counts) for document in documents)
+        joint = {}
+        if len(results) > 1 and any(document.states_axioms for document in documents):
+            together = joint_consequences(lambda: documents, self.settings)
+            size += len(together)
+            joint = dict(by_document(together, documents))
+        name = results[0].extraction.name if len(results) == 1 else "the inputs"
+        check_held(size, name, self.settings)
+        graphs = (graph for result in results for graph in result.graphs())
         return [(name, [*triples, *joint.pop(name, ())]) for name, triples in graphs]
 
 

@@ -25,6 +25,7 @@ from .batches import INFERRED
 from .descriptions import Descriptions
 from .document_graph import DocumentGraph, TripleCounts
 from .labelling import RowType
+from .limits import check_held
 from .merging import write_documents
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class Enrichment:
 
     @cached_property
     def inferred(self) -> list[Triple]:
-        self.check_size(self._settings.limit)
+        self._check_held()
         with uncollected():
             return list(self.document_graph.triples(INFERRED))
 
@@ -101,13 +102,8 @@ class Enrichment:
         except LimitError as error:
             raise LimitError(f"{self.extraction.name}: {error}") from None
 
-    def check_size(self, limit: int) -> None:
-        """Raise `LimitError` if there are more triples than this."""
-        if sum(self.counts) > limit:
-            raise LimitError(
-                f"{self.extraction.name}: the closure has more than the limit of {limit:,} "
-                "triples; --limit raises it"
-            )
+    def _check_held(self) -> None:
+        check_held(sum(self.counts), self.extraction.name, self._settings)
 
     def write(self, output: Destination = None, format: str | None = None) -> None:
         """Write all the triples to a file or standard output, as `kakehashi enrich` does.
@@ -120,7 +116,7 @@ class Enrichment:
     def graphs(self) -> list[tuple[NamedNode, list[Triple]]]:
         """The stated, the mapping and the inferred triples, under their graphs' names."""
         names = GraphNames.of(self.extraction.base)
-        self.check_size(self._settings.limit)
+        self._check_held()
         return [
             (NamedNode(names.stated), self.extraction.triples),
             (NamedNode(names.mapping), self.axioms),

@@ -9,18 +9,19 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from typing import IO
 
+import numpy as np
 from pyoxigraph import NamedNode
 
 from ..extract.model import log
 from ..extract.rdf.graph_names import GraphNames
-from ..extract.rdf.terms import Node, Triple
+from ..extract.rdf.terms import Triple
 from ..output.files import Destination, replacing
 from ..output.graphs import QUAD_FORMATS, Parts, dump_parts, output_format
 from ..output.numbered import NumberedTriples
 from ..output.repeats import Repeats
 from ..reasoning import materialise
 from ..settings import Settings
-from .batches import STATED
+from .batches import INFERRED
 from .document_graph import DocumentGraph, TripleCounts
 
 _FEW_PARTS = 12
@@ -54,9 +55,12 @@ def write_documents(
                 pickle.dump(document, spool)
             del document
         if spool and settings and joined and done > 1:
-            for graph, found in joint_consequences(lambda: _spooled(spool, done), settings).items():
-                counts[-1] += len(found)
-                yield str(graph) if named else "", NumberedTriples.of(found)
+            joint = joint_consequences(lambda: _spooled(spool, done), settings)
+            counts[INFERRED] += len(joint)
+            if named:
+                yield from ((str(n), each) for n, each in by_document(joint, _spooled(spool, done)))
+            else:
+                yield "", joint
 
     with replacing(output) as stream, ExitStack() as files:
         spool = files.enter_context(tempfile.TemporaryFile()) if several and settings else None
@@ -69,28 +73,35 @@ def write_documents(
 
 def joint_consequences(
     documents: Callable[[], Iterable[DocumentGraph]], settings: Settings
-) -> dict[NamedNode, list[Triple]]:
-    """What follows from some documents together, and from none alone.
+) -> NumberedTriples:
+    """What follows from some documents together, and from none alone."""
+    is_reported = False
 
-    Each triple is under the inferred graph of the document that describes its subject.
-    """
-    known = chain.from_iterable(document.triples() for document in documents())
-    closure = materialise(known, engine=settings.engine, limit=settings.limit)
-    inferred = list(closure.inferred())
-    subjects = {subject for subject, _, _ in inferred}
-    homes: dict[Node, NamedNode] = {}
-    names: list[NamedNode] = []
-    reported = False
-    for document in documents():
-        names.append(NamedNode(GraphNames.of(document.base).inferred))
-        homes |= {s: names[-1] for s, _, _ in document.triples(STATED) if s in subjects}
-        reported |= document.is_inconsistent
-    if closure.clashes and not reported:
+    def known() -> Iterator[Triple]:
+        nonlocal is_reported
+        for document in documents():
+            is_reported |= document.is_inconsistent
+            yield from document.triples()
+
+    closure = materialise(known(), engine=settings.engine, limit=settings.limit)
+    if closure.clashes and not is_reported:
         log.warning("the inputs together are inconsistent by %s", closure.clashes[0])
-    joint: dict[NamedNode, list[Triple]] = {}
-    for triple in inferred:
-        joint.setdefault(homes.get(triple[0], names[0]), []).append(triple)
-    return joint
+    return closure.numbered(inferred_only=True)
+
+
+def by_document(
+    triples: NumberedTriples, documents: Iterable[DocumentGraph]
+) -> Iterator[tuple[NamedNode, NumberedTriples]]:
+    """Triples under the inferred graph of the document that describes their subject."""
+    numbers = {triples.texts[each]: each for each in np.unique(triples.subjects).tolist()}
+    homes = np.zeros(len(triples.texts), np.int32)
+    names: list[NamedNode] = []
+    for place, document in enumerate(documents):
+        names.append(NamedNode(GraphNames.of(document.base).inferred))
+        homes[[numbers[each] for each in document.subjects() if each in numbers]] = place
+    homes = homes[triples.subjects]
+    groups = np.split(homes.argsort(kind="stable"), np.bincount(homes).cumsum()[:-1])
+    return zip(names, map(triples.picked, groups), strict=False)
 
 
 def _spooled(spool: IO[bytes], count: int) -> Iterator[DocumentGraph]:

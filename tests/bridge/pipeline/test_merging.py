@@ -6,7 +6,8 @@ import rdflib
 
 import kakehashi
 from kakehashi.extract.rdf.terms import DC, RDFS
-from kakehashi.pipeline import columns
+from kakehashi.pipeline import columns, limits
+from kakehashi.query import dataset
 
 PARSERS = {"ttl": "turtle", "nq": "nquads", "jsonld": "json-ld"}
 
@@ -86,3 +87,21 @@ def test_a_limit_that_the_user_sets_holds_for_a_table_too(cli, folder):
     result = cli("enrich", folder / "a.csv", "--limit", 10)
     assert (result.exit_code, result.stdout) == (2, "")
     assert "a.csv: the closure has more than the limit of 10 triples" in result.stderr
+
+
+def test_too_many_triples_to_hold_can_still_be_written(cli, folder, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_HELD", 10)
+    refused = cli("query", "ASK {}", folder)
+    assert refused.exit_code == 2
+    assert "more than the limit of 10 to hold in memory" in refused.stderr
+    with pytest.raises(kakehashi.LimitError, match=r"a\.csv"):
+        _ = kakehashi.enrich(folder / "a.csv").graph
+    assert cli("query", "ASK {}", folder, "--limit", 100_000).exit_code == 0
+    assert cli("enrich", folder).exit_code == 0
+
+
+def test_queries_share_one_loading_of_the_data(folder, monkeypatch):
+    result = kakehashi.enrich(folder / "b.csv")
+    assert len(result.query("SELECT * { ?book dc:creator ?who }")) == 1
+    monkeypatch.delattr(dataset, "_add")
+    assert len(result.query("SELECT * { ?book dc:title ?title }")) == 1
