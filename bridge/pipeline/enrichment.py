@@ -63,7 +63,7 @@ class Enrichment:
 
     @cached_property
     def inferred(self) -> list[Triple]:
-        self._check_held()
+        self.check_held()
         with uncollected():
             return list(self.document_graph.triples(INFERRED))
 
@@ -102,8 +102,9 @@ class Enrichment:
         except LimitError as error:
             raise LimitError(f"{self.extraction.name}: {error}") from None
 
-    def _check_held(self) -> None:
-        check_held(sum(self.counts), self.extraction.name, self._settings)
+    def check_held(self, most: int | None = None) -> None:
+        """Raise `LimitError` if the triples are too many to list. A user's limit replaces `most`."""
+        check_held(sum(self.counts), self.extraction.name, self._settings, most)
 
     def write(self, output: Destination = None, format: str | None = None) -> None:
         """Write all the triples to a file or standard output, as `kakehashi enrich` does.
@@ -116,7 +117,7 @@ class Enrichment:
     def graphs(self) -> list[tuple[NamedNode, list[Triple]]]:
         """The stated, the mapping and the inferred triples, under their graphs' names."""
         names = GraphNames.of(self.extraction.base)
-        self._check_held()
+        self.check_held()
         return [
             (NamedNode(names.stated), self.extraction.triples),
             (NamedNode(names.mapping), self.axioms),

@@ -15,12 +15,12 @@ def check_size(triples: int, name: str, limit: int) -> None:
         )
 
 
-def check_held(triples: int, name: str, settings: Settings) -> None:
+def check_held(triples: int, name: str, settings: Settings, most: int | None = None) -> None:
     """Refuse to list more triples than memory is likely to hold, unless the user has a limit."""
     if settings.limit != DEFAULT_LIMIT:
         check_size(triples, name, settings.limit)
-    elif triples > MOST_HELD:
+    elif triples > (most := most or MOST_HELD):
         raise LimitError(
-            f"{name}: {triples:,} triples are more than the limit of {MOST_HELD:,} to hold in "
+            f"{name}: {triples:,} triples are more than the limit of {most:,} to hold in "
             "memory; --limit raises it, and `enrich` and `records` do not need to hold them"
         )
