@@ -22,7 +22,7 @@ from .structure import Structure
 from .subsumption import Subsumptions
 from .terminology import read_terminology
 
-THRESHOLD = 0.4
+THRESHOLD = 0.5
 _POSSIBLE = 0.02
 
 
@@ -68,9 +68,8 @@ def align(
     links, withdrawn = coherence.repaired(links)
     gone = {link.axiom for link in withdrawn}
     standing = {pair: link.score for pair, link in equivalences.items() if link.axiom not in gone}
-    settled = {*decisions.alone, *(a for a, _ in decisions.accepted)}
     subsumptions = Subsumptions(matcher, analyser.lexicon, standing)
-    if looser := list(subsumptions.chosen(max(threshold, 0.5), decisions.rejected, settled)):
+    if looser := list(subsumptions.chosen(threshold, decisions.rejected, decisions.settled)):
         links, also_withdrawn = coherence.repaired([*links, *looser])
         withdrawn += also_withdrawn
     links.sort(
@@ -101,7 +100,7 @@ def _equivalences(
     matcher: Matcher, decisions: LinkDecisions, threshold: float
 ) -> tuple[dict[TermPair, Correspondence], list[Correspondence]]:
     """The likeliest pairs, with no term in two of them, and the other possible ones."""
-    rounds = deque(matcher.rounds(Weights.fitted(), decisions.equivalences, decisions.alone), 1)
+    rounds = deque(matcher.rounds(Weights.fitted(), decisions.equivalences, decisions.settled), 1)
     chances = rounds[0].by_pair() if rounds else {}
     around = Structure(matcher.source, matcher.target, chances)
     chosen = {pair: link for pair, link in decisions.accepted.items() if link.relation == "="}

@@ -33,6 +33,11 @@ class LinkDecisions:
     """The source terms that are said to have no match."""
 
     @property
+    def settled(self) -> set[int]:
+        """The source terms that get no link but those of the files."""
+        return {*self.alone, *(a for a, _ in self.accepted)}
+
+    @property
     def equivalences(self) -> dict[TermPair, bool]:
         """For each decided pair, whether it is an equivalence."""
         wrong = {pair: False for pair, relation in self.rejected if relation == "="}
