@@ -92,15 +92,15 @@ class Card:
         is_left_unmapped = any(each.manual and each.is_abstention for each in self.label.earlier)
         return "accepted" if is_left_unmapped else ""
 
-    @cached_property
+    @property
     def doubt(self) -> float:
         """The chance that its least sure assertion is wrong."""
-        return max((1 - each.score for each in self._asserted), default=0)
+        return max(map(_doubt, self.uses))
 
-    @property
+    @cached_property
     def risk(self) -> float:
         """How many wrong facts to expect of it, if it is a doubtful assertion."""
-        return self.doubt * self.count if self.doubt > 1 - _SURE else 0
+        return sum(_doubt(use) * use.count for use in self.uses) if self.doubt > 1 - _SURE else 0
 
     @cached_property
     def standings(self) -> list[str]:
@@ -150,6 +150,10 @@ def _scoped_labels(uses: Sequence[LabelUse], review: Review) -> dict[LabelUse, S
             scope = "|".join({local_name(each): each for each in group.values()}.values())
             labels |= dict.fromkeys(group, ScopedLabel(list(group), scope, list(earlier)))
     return labels
+
+
+def _doubt(use: LabelUse) -> float:
+    return max((1 - each.score for each in use.mapping.terms if each.asserted), default=0)
 
 
 def _is_manual(reading: Reading) -> bool:

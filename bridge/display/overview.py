@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..extract.rdf.terms import abbreviate
 from ..output.columns import aligned, printable
-from ..store.description import ClassUse, Description
+from ..store.description import Description
+from ..store.usage import ClassUse
 from .wording import clipped, counted
 
 _MOST_SOURCES = 5
@@ -27,7 +27,7 @@ def _lines(kind: ClassUse, with_unmapped: bool) -> Iterator[str]:
     unmapped = kind.commonest(mapped=False)
     rows = [
         (
-            abbreviate(each.iri),
+            each.name,
             f"{each.count:,}",
             clipped(", ".join(each.headings), 30),
             clipped(" | ".join(each.samples), 60),
@@ -38,5 +38,5 @@ def _lines(kind: ClassUse, with_unmapped: bool) -> Iterator[str]:
         table = aligned(("Term", "Count", "Headings", "Values such as"), rows)
         yield from (f"  {line}" for line in table.split("\n"))
     if unmapped and not with_unmapped:
-        names = ", ".join(abbreviate(each.iri) for each in unmapped)
+        names = ", ".join(each.name for each in unmapped)
         yield f"  Unmapped: {printable(clipped(names, 300))}"

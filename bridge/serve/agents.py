@@ -84,10 +84,10 @@ def make_server(tools: Tools, limits: Limits) -> MCPServer[None]:
     async def records(
         of: Annotated[str, Field(description="Only this class and its subclasses.")] = "",
         where: Annotated[
-            dict[str, str] | None,
+            dict[str, str | list[str]] | None,
             Field(
                 description='Text that columns must contain, as {"name": "図書館", '
-                '"startDate": "2024-05", "@source": "events"}.'
+                '"@source": "events"}. A list means any of them: {"startDate": ["2024-05", "5月"]}.'
             ),
         ] = None,
         sort: Annotated[

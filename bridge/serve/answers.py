@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 from pyoxigraph import NamedNode
 
-from ..extract.rdf.terms import SCHEMA, Term, abbreviate
+from ..extract.rdf.terms import Term, abbreviate
 from ..store import Hit
-from ..store.description import ClassUse
+from ..store.usage import ClassUse
 
 Answer: TypeAlias = dict[str, Any]
 
@@ -81,13 +81,13 @@ def _in_full(kind: ClassUse) -> dict[str, Any]:
 
 
 def _in_outline(kind: ClassUse) -> dict[str, Any]:
-    names = kind.properties.get(SCHEMA + "name")
+    names = kind.properties.get("schema:name")
     return {
         "class": kind.name,
         "count": kind.count,
         **_sources(kind),
         "names": names.samples[:2] if names else [],
-        "terms": " ".join(abbreviate(each.iri) for each in kind.commonest(mapped=True)[:12]),
+        "terms": " ".join(each.name for each in kind.commonest(mapped=True)[:12]),
     }
 
 

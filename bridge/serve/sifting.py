@@ -1,5 +1,6 @@
 """Filtering and sorting records for an agent, which cannot take them all."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Record: TypeAlias = dict[str, Any]
 
 _SAMPLES = 3
+_ISO_DATE = re.compile(r"\d{4}(-\d\d|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,33 +23,57 @@ class Sieve:
     """Which records an agent wants, in what order, and which of their columns."""
 
     of: str
-    where: Mapping[str, str]
-    """The text that each of these columns must contain."""
+    where: Mapping[str, str | Sequence[str]]
+    """The text that each of these columns must contain, or several of which it must have one."""
     sort: str
     """A column, after "-" if the greatest is to come first."""
     columns: Sequence[str]
 
     def sift(self, records: "Records") -> tuple[list[Record], str]:
-        """The records that pass, and if there are none, a hint of why."""
-        known = records.columns
-        kept: Iterable[Record] = records
-        for name, text in self.where.items():
-            column, wanted, before = _column(name, known), fold(text), list(kept)
-            kept = [
-                each
-                for each in before
-                if any(wanted in fold(str(v)) for v in _values(each, column))
-            ]
-            if not kept:
-                return [], _why_none(before, column, text)
+        """The records that pass, and a hint if there are none or if some may be missing."""
+        known, kept, hints = records.columns, list(records), []
+        if not kept:
+            return [], " ".join(records.warnings[-1:]) or "There are no records."
+        for name, given in self.where.items():
+            column, texts = _column(name, known), [given] if isinstance(given, str) else given
+            passed, failed = _parted(kept, column, list(map(fold, texts)))
+            if not passed:
+                return [], _why_none(kept, column, " or ".join(texts))
+            kept = passed
+            if any(_ISO_DATE.match(str(v)) for each in passed for v in _values(each, column)):
+                hints.append(_unread_dates(failed, column))
         if self.sort:
             column = _column(self.sort.removeprefix("-"), known)
             kept = _sorted(kept, column, descending=self.sort.startswith("-"))
         if self.columns:
             shown = ["@id", *(_column(each, known) for each in self.columns)]
-            kept = ({name: each[name] for name in shown if name in each} for each in kept)
-        found = list(kept)
-        return found, "" if found else " ".join(records.warnings[-1:]) or "There are no records."
+            kept = [{name: each[name] for name in shown if name in each} for each in kept]
+        return kept, " ".join(filter(None, hints))
+
+
+def _parted(
+    records: Iterable[Record], column: str, texts: Sequence[str]
+) -> tuple[list[Record], list[Record]]:
+    """The records that have one of the texts in a column, and the others."""
+    passed: list[Record] = []
+    failed: list[Record] = []
+    for record in records:
+        values = [fold(str(value)) for value in _values(record, column)]
+        has_one = any(text in value for text in texts for value in values)
+        (passed if has_one else failed).append(record)
+    return passed, failed
+
+
+def _unread_dates(records: Sequence[Record], column: str) -> str:
+    """A date with no year, or a range of dates, stays as it was typed."""
+    values = (str(value) for each in records for value in _values(each, column))
+    typed = [value for value in values if not _ISO_DATE.match(value)]
+    if not typed:
+        return ""
+    return (
+        f"{len(typed)} other value(s) of {column} are not ISO dates, such as "
+        f"{', '.join(typed[:_SAMPLES])}. If those may be wanted, give a list of texts to match."
+    )
 
 
 def _column(name: str, known: Sequence[str]) -> str:

@@ -12,8 +12,8 @@ from ..extract.errors import UsageError
 from ..extract.rdf.terms import LABEL, SENSE, TYPE, Node, Term, Triple, abbreviate, expand
 from ..pipeline.explaining import Asked
 from ..reasoning import Proof
-from ..store.description import DocumentTerms
 from ..store.explaining import explain_stored
+from ..store.usage import DocumentTerms
 from .links import Links, ShownValue, web_address
 from .narrowing import Narrowing
 from .rendering import PAGE_SIZE, Listing, Visit, page
@@ -51,7 +51,7 @@ def document(site: Site, visit: Visit) -> Reply:
             links.value(NamedNode(each.iri)) if each.iri else None,
             each.count,
             [
-                (links.value(NamedNode(use.iri)), use)
+                (links.value(NamedNode(use.iri))._replace(text=use.name), use)
                 for use in each.commonest(mapped=True) + each.commonest(mapped=False)
             ],
         )
@@ -94,6 +94,9 @@ def record(node: Node, links: Links, visit: Visit) -> Reply:
 
     def fact(headings: list[str], value: Term, properties: Iterable[NamedNode]) -> ShownFact:
         terms = [proved(each, (node, each, value)) for each in sorted(properties, key=str)]
+        if isinstance(value, NamedNode) and value.value.partition("#")[0] in bases:
+            is_described = links.has(value, None, None)
+            return ShownFact(headings, (links.thing if is_described else links.value)(value), terms)
         return ShownFact(headings, links.value(value), terms)
 
     facts, implied = [], []

@@ -31,3 +31,10 @@ def report(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def with_total():
+    """A table whose last row is no record."""
+    rows = "<tr><td>こころ<td>300<tr><td>舞姫<td>200<tr><td>合計<td>500"
+    return f"<table><caption>Books</caption><tr><th>書名<th>価格{rows}</table>"

@@ -62,3 +62,9 @@ def test_a_long_list_is_cut_and_says_so():
 
 def test_no_mappings_say_so():
     assert shown(Mappings()).text_content().strip() == "No labels."
+
+
+def test_a_result_says_what_its_rows_are_and_which_are_no_records(with_total):
+    text = " ".join(shown(kakehashi.enrich(with_total.encode())).text_content().split())
+    assert "Table 1 each row is schema:Book" in text
+    assert "Row 4, total: 合計 │ 500" in text

@@ -122,3 +122,9 @@ def test_the_doubtful_assertions_that_make_most_facts_come_first(report, tmp_pat
     rows = "<tr><td>a<td>b<td>c" + "<tr><td><td>b<td>c" * 5
     page = parsed(report(f"<table><tr><th>xqa<th>xqb<th>xqc{rows}</table>", mappings=file))
     assert [x for x in texts(page, "//*[@id='first']//a") if x in guesses] == ["xqb", "xqa"]
+
+
+def test_a_row_that_is_no_record_is_shown_as_what_it_is(report, with_total):
+    page = parsed(report(with_total))
+    assert texts(page, "//*[@class='asides']/summary") == ["1 row not made into records"]
+    assert texts(page, "//*[@class='asides']//tr/*") == ["Row 4 total", "合計 │ 500"]

@@ -464,3 +464,26 @@ def test_the_page_speaks_japanese_to_a_japanese_browser(browser, report, books):
         assert page.locator("html").get_attribute("lang") == "ja"
         assert page.get_by_role("status").inner_text().endswith("件中 1 件を判断済み")
         assert page.locator("h3").inner_text().startswith("表 1: Books")
+
+
+def test_the_rows_class_comes_first_and_can_be_changed(visit, download, books):
+    page = visit(books)
+    assert page.locator("h4").first.inner_text() == "Each row"
+    assert "schema:Book" in card(page, "Each row").locator(".reading").inner_text()
+    type_term(opened(page, "Each row"), "schema:Event")
+    type_term(opened(page, "Xqzzy"), "schema:keywords")
+    file = download(page)
+    [rows] = kakehashi.enrich(books.encode(), mappings=file).row_types
+    assert [each.name for each in rows.mapping.terms if each.asserted] == ["schema:Event"]
+    # The column was decided while the rows were works, and they no longer are.
+    assert links(books, file, 3) == {"schema:keywords": "subPropertyOf"}
+
+
+def test_one_decision_settles_a_heading_under_many_captions(visit, download):
+    table = "<table><caption>xq{}</caption><tr><th>Xqzzy<th>Zzyqx<tr><td>1<td>2</table>"
+    source = "".join(map(table.format, "abc"))
+    page = visit(source)
+    assert page.get_by_role("heading", name="Xqzzy").count() == 1
+    type_term(opened(page, "Xqzzy"), "dcterms:subject")
+    file = download(page)
+    assert [list(links(source, file, place)) for place in (0, 2, 4)] == [["dcterms:subject"]] * 3

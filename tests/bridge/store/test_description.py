@@ -51,6 +51,21 @@ def test_of_keeps_to_a_class_or_to_a_source(store, of, counts):
     assert [each.count for each in describe(store, of).classes] == counts
 
 
+def test_a_column_about_a_related_thing_is_a_path(tmp_path):
+    (tmp_path / "books.csv").write_text("書名,生年\nこころ,1867\n", encoding="utf-8")
+    (tmp_path / "ours.tsv").write_text(
+        "subject_label\tpredicate_id\tobject_id\tvia\n"
+        "生年\trdfs:subPropertyOf\tschema:birthDate\tschema:author\n",
+        encoding="utf-8",
+    )
+    with Store(tmp_path / "store") as store:
+        store.index([tmp_path / "books.csv"], mappings=tmp_path / "ours.tsv")
+        [books] = describe(store).classes
+        path = books.properties["schema:author/schema:birthDate"]
+        assert (path.headings, books.commonest(mapped=False)) == (["生年"], [])
+        assert [str(row.v) for row in store.query(f"SELECT ?v {{ [] {path.name} ?v }}")] == ["1867"]
+
+
 def test_an_unknown_class_is_refused_with_the_nearest(store):
     with pytest.raises(UsageError, match="did you mean Book"):
         describe(store, "Boook")

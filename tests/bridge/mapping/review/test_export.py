@@ -140,3 +140,26 @@ def test_sssom_py_expands_a_japanese_subject_to_the_datas_iri(month, tmp_path, e
     term = rdflib.SDO.editor if earlier else rdflib.SDO.author
     [label] = axioms.subjects(rdflib.RDFS.subPropertyOf, term)
     assert list(map(str, data.objects(None, label))) == ["夏目漱石"]
+
+
+def test_editing_a_row_types_row_changes_the_class(month, tmp_path):
+    file = month(MAY)
+    assert row_for(file, "schema:Book")["subject_label"] == "books"
+    file.write_text(file.read_text("utf-8").replace("schema:Book\t", "schema:Thesis\t"), "utf-8")
+    graph = enrich(tmp_path / "books.csv", mappings=file).graph
+    assert (None, rdflib.RDF.type, rdflib.SDO.Thesis) in graph
+    assert (None, rdflib.RDF.type, rdflib.SDO.Book) not in graph
+
+
+def test_a_reading_about_a_related_thing_survives_the_round_trip(month, tmp_path):
+    file = month("書名,著者,著者の生年\nこころ,夏目漱石,1867\n")
+    assert row_for(file, "schema:birthDate")["via"] == "schema:author"
+    before, after = (enrich(tmp_path / "books.csv", mappings=each) for each in ([], [file]))
+    assert set(after.graph) == set(before.graph)
+
+
+def test_applying_the_export_of_many_real_tables_gives_the_same_graph(cli, shared, tmp_path):
+    tables, file = shared / "tables" / "ja-schema", tmp_path / "m.tsv"
+    before = cli("enrich", tables, "-q", "-f", "nt", "--sssom", file).stdout
+    after = cli("enrich", tables, "-q", "-f", "nt", "--mappings", file).stdout
+    assert set(after.splitlines()) ^ set(before.splitlines()) == set()

@@ -183,6 +183,11 @@ def test_rejecting_a_heading_warns_that_its_columns_class_still_holds(reviewed, 
     assert "the column also has the class “publisher”" in caplog.text
 
 
+def test_a_class_row_scoped_to_a_kind_as_the_first_release_wrote_it_applies(reviewed, example):
+    result = enrich(example, mappings=reviewed("Concert rdfs:subClassOf schema:MusicEvent  event"))
+    assert (None, RDF.type, SDO.MusicEvent) in result.graph
+
+
 def test_a_scope_may_name_a_heading_beside_the_label(tmp_path):
     (file := tmp_path / "m.tsv").write_text(
         HEADER + "Title\tskos:exactMatch\tschema:roleName\t\tbeside Name\n"
