@@ -102,4 +102,5 @@ def _nearest(iri: str, graphs: pyoxigraph.Store, mapper: Mapper) -> list[str]:
     meant = [each for each in (*readings, *broader) if each in by_name.values()]
     spelt = [by_name[each] for each in get_close_matches(name, by_name, 2, 0.7)]
     within = [each for key, each in by_name.items() if name.casefold() in key.casefold()]
-    return list(dict.fromkeys(meant[:1] + spelt + within))[:3]
+    namesakes = [by_name[name]] if name in by_name else []
+    return list(dict.fromkeys(namesakes + meant[:1] + spelt + within))[:3]

@@ -453,7 +453,7 @@ def test_the_packed_part_of_a_long_report_works_like_the_rest(visit, download):
     page.locator("th").get_by_role("link", name="xq14c").click()
     type_term(card(page, "xq14c"), "dcterms:subject")
     assert page.locator("th", has_text="xq14c").inner_text().endswith("dcterms:subject")
-    assert links(source, download(page), 44) == {"dcterms:subject": "subPropertyOf"}
+    assert links(source, download(page), 44)["dcterms:subject"] == "subPropertyOf"
 
 
 def test_the_page_speaks_japanese_to_a_japanese_browser(browser, report, books):

@@ -12,7 +12,7 @@ MESSAGE = re.compile(r'say\("([^"]+)"|data-say>([^<{]+)<|aria-label="([^"{]+)"')
 def templates(package):
     folder = files(package) / "templates"
     found = [*folder.rglob("*.html"), *folder.rglob("*.js")]
-    return [each.read_text("utf-8") for each in found if not each.name.startswith("align")]
+    return [each.read_text("utf-8") for each in found if "alignment" not in each.parts]
 
 
 @pytest.mark.parametrize(("page", "room"), [("report", "display"), ("site", "serve")])

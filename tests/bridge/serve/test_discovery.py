@@ -70,7 +70,7 @@ def test_each_question_takes_at_most_four_calls(shared, tmp_path):
     ]
     expected = {
         phone_number: library["telephoneNumber"],
-        largest_shelter: largest["施設名"],
+        largest_shelter: largest["名称"],
         events_of_september: sum(bool(re.search("[9９]月|-09-", day)) for day in days),
     }
     arguments = ["-m", "kakehashi", "mcp", "--store", str(tmp_path / "store"), "--timeout", "120"]

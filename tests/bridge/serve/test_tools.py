@@ -201,7 +201,11 @@ def test_axioms_and_repeated_values_are_left_out_unless_asked_for(tools):
     assert tools.query("SELECT ?p { jp:著者 rdfs:subPropertyOf ?p }", ["more.html"], 50)["rows"][2:]
 
 
-def test_a_value_under_a_heading_with_no_term_is_not_left_out(tools):
+def test_a_value_under_a_heading_with_no_term_is_not_left_out(tmp_path):
+    (file := tmp_path / "ours.tsv").write_text(
+        "subject_label\tpredicate_id\tobject_id\nXqzzy\trdfs:subPropertyOf\tsssom:NoTermFound\n"
+    )
+    tools = Tools(Folders.of([]), None, Settings(mappings=file))
     triples = tools.enrich("", "書名,Xqzzy\nこころ,こころ\n", 500, 0)["triples"]
     assert {"wn:xqzzy", "dcterms:title"} <= {p for _, p, o in triples if o == '"こころ"'}
 
