@@ -114,10 +114,13 @@ def is_own_table(collection: Collection) -> bool:
 def topic_choices(example: Example) -> Iterator[Choices]:
     context = example.context()
     if not context.is_bare:
+        # A page's title may say as much as a caption, or be about something else.
+        if context.captions and CHANCE.random() < 0.3:
+            context = replace(context, captions=(), title=context.captions[0])
+        elif CHANCE.random() < 0.07:
+            other = CHANCE.choice([each for each in folds.corpus() if each.caption])
+            context = replace(context, title=example.reader.captions.caption(other.caption))
         topics, features = example.reader.tables.evidence.shortlist(context)
-        if context.captions and CHANCE.random() < 0.2:  # A page's title says as much, less surely.
-            titled = replace(context, captions=(), title=context.captions[0])
-            topics, features = example.reader.tables.evidence.shortlist(titled)
         line = [*example.reader.precedents.topics.line(example.topic), THING]
         yield Choices(
             stacked(features, topics.shape), topics == next(t for t in line if t in topics)
@@ -234,13 +237,15 @@ def made_to_measure(reader: LabelReader, ranker: Ranker) -> Iterator[Choices]:
     terms = [
         t for t in ranker.target.vocabulary.terms.values() if t.role == "property" and t.labels
     ]
-    for term in CHANCE.choices(terms, k=80):
+    for term in CHANCE.choices(terms, k=160):
         alike = [each for each in terms if each.domains == term.domains and each is not term]
         chosen = [term, *CHANCE.sample(alike, min(len(alike), CHANCE.randrange(4)))]
         asked = [Question(each.labels[0], values=sample_values(each)) for each in chosen]
         context = reader.context(TableQuestion(asked))
         guess = ranker.classes.of_topic(drawn_topic(reader, context))
-        guess = CHANCE.choice([RowClass(guess.topic), *map(ranker.classes.of_class, term.domains)])
+        guess = CHANCE.choice(
+            [RowClass(guess.topic), guess, *map(ranker.classes.of_class, term.domains)]
+        )
         yield from column_choices(
             ranker, context, guess, [[({TermPath(t.iri)}, 1)] for t in chosen], 1
         )

@@ -1,6 +1,6 @@
 """Which of a document's fields describe the same things, and so are read as one table."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 
 from ..extract.model import ColumnValues, Field
 

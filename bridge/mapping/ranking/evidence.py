@@ -60,10 +60,9 @@ def _precedent(proposal: Proposal, precedents: Precedents) -> str:
     neighbours = proposal.candidates.poll.neighbours
     likeness = neighbours.near.likeness * proposal.column.measured.votes[proposal.place]
     nearest = int(likeness.argmax())
-    where = "in your mappings" if neighbours.rows[nearest] < 0 else "in other tables"
     if likeness[nearest] == 1:
-        return f"the heading has meant this {where}"
-    return f"it is like “{precedents.heading(neighbours, nearest)}”, which has meant this {where}"
+        return "the heading has meant this in other tables"
+    return f"it is like “{precedents.heading(neighbours, nearest)}”, which has meant this in other tables"
 
 
 def class_evidence(

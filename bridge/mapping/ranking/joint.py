@@ -55,13 +55,16 @@ class TableChoice:
     guesses: Sequence[RowClass]
     chances: Array
     columns: Sequence[ColumnChoice]
+    in_family: Sequence[bool]
+    """Which guesses are of the likeliest broad class. They alone say whose a birth date is."""
 
     def ranked(self, place: int) -> list[tuple[int, float]]:
         """Each of a column's terms, best first: the place of its likeliest path, and its chance."""
         column = self.columns[place]
         overall, paths = (self.chances @ column.chances).tolist(), column.measured.candidates.paths
         terms: dict[str, tuple[int, float]] = {}
-        for each in sorted(range(len(paths)), key=lambda each: -overall[each]):
+        settled = ((self.chances * self.in_family) @ column.chances).tolist()
+        for each in sorted(range(len(paths)), key=lambda each: -settled[each]):
             best, chance = terms.get(paths[each].iri, (each, 0))
             terms[paths[each].iri] = best, chance + overall[each]
         return sorted(terms.values(), key=lambda pair: -pair[1])
@@ -102,12 +105,12 @@ class Ranker:
         guesses = self.guesses(table, topics)
         columns = self.read_columns(table, guesses)
         features = stacked(self.class_features(table, topics, guesses, columns), (len(guesses),))
-        return TableChoice(guesses, chances(self.class_network(features)), columns)
+        return self._choice(guesses, chances(self.class_network(features)), columns)
 
     def given(self, table: TableContext, guesses: Mapping[RowClass, float]) -> TableChoice:
         """The columns' terms, where the chances of the rows' classes are settled."""
         columns = self.read_columns(table, list(guesses))
-        return TableChoice(list(guesses), np.array(list(guesses.values())), columns)
+        return self._choice(list(guesses), np.array(list(guesses.values())), columns)
 
     def guesses(self, table: TableContext, topics: Mapping[int, float]) -> list[RowClass]:
         """The topics' classes, and those that the vocabulary's own words and domains suggest."""
@@ -181,6 +184,16 @@ class Ranker:
             best_topic_chance=chance.max(),
             own_vocabulary=not self.target.prefix,
         )
+
+    def _choice(
+        self, guesses: Sequence[RowClass], likely: Array, columns: Sequence[ColumnChoice]
+    ) -> TableChoice:
+        families = [self.classes.family(guess.iri) for guess in guesses]
+        totals = dict.fromkeys(families, 0.0)
+        for family, chance in zip(families, likely.tolist(), strict=True):
+            totals[family] += chance
+        best = max(totals, key=totals.__getitem__)
+        return TableChoice(guesses, likely, columns, [family == best for family in families])
 
     def _take_once(self, columns: Sequence[ColumnChoice]) -> None:
         """A term such as `name` is left to the likeliest column, and to others with its heading."""

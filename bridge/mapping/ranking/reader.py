@@ -28,6 +28,7 @@ from .joint import Ranker
 from .readings import ReadingWriter, only_related, reconciled
 from .row_classes import class_words
 from .senses import SenseChooser, SenseRanking, Subject
+from .similar import SimilarDecisions, Suggestion, with_suggestion
 from .tables import TableReader
 from .targets import Target, squeezed
 
@@ -57,13 +58,7 @@ class LabelReader:
         self.anchors = Anchors(self.analyser)
         self._thesaurus, self._kinds = Thesaurus(self.analyser), Kinds(lexicon)
         self.chooser = SenseChooser(self.analyser, self.anchors, self._kinds)
-        own = [
-            (each.label, each.iri)
-            for each in review.decisions
-            if each.manual and not each.is_as_guessed
-            if each.link == "subPropertyOf" and hierarchy.definition(each.iri)
-        ]
-        self.precedents = Precedents(self.analyser, self._thesaurus, own, hidden=hidden)
+        self.precedents = Precedents(self.analyser, self._thesaurus, hidden=hidden)
         self.captions = CaptionReader(self.analyser, self.precedents.topics)
         self._values = ValueReader(self.analyser)
         self.rankers = list(map(self._ranker, vocabularies))
@@ -71,6 +66,7 @@ class LabelReader:
             self.precedents, self.captions, self.rankers, lambda: self._schema
         )
         self.ambiguity = Ambiguity(self.analyser, self.rankers, review, self._unreviewed)
+        self._similar = SimilarDecisions(review, self.analyser, self._thesaurus)
         self._writer = ReadingWriter(self.precedents, self.captions, self.analyser)
         # A site's pages repeat their tables, with values that differ but look alike.
         self._column = lru_cache(2_000)(self._read_column)
@@ -139,7 +135,7 @@ class LabelReader:
         if question.role == "class":
             return self._read_class(question, Verdict(), 5)
         context = self.context(TableQuestion([question]))
-        return self._column(context, (), 0, Verdict(), 5)
+        return self._column(context, (), 0, Verdict(), Suggestion(), 5)
 
     def _columns(
         self, table: TableQuestion, context: TableContext, given: tuple[str, ...], top: int
@@ -147,7 +143,15 @@ class LabelReader:
         rows = "|".join(self.tables.read(context, given).kinds)
         return [
             replace(
-                self._column(context, given, place, self._verdict(each, rows), top), question=each
+                self._column(
+                    context,
+                    given,
+                    place,
+                    self._verdict(each, rows),
+                    self._similar.suggest(each, rows),
+                    top,
+                ),
+                question=each,
             )
             for place, each in enumerate(table.columns)
         ]
@@ -158,7 +162,13 @@ class LabelReader:
         return sorted(found, key=lambda reading: -reading.score)
 
     def _read_column(
-        self, table: TableContext, given: tuple[str, ...], place: int, verdict: Verdict, top: int
+        self,
+        table: TableContext,
+        given: tuple[str, ...],
+        place: int,
+        verdict: Verdict,
+        suggestion: Suggestion,
+        top: int,
     ) -> Mapping:
         read, column = self.tables.read(table, given), table.columns[place]
         analysis = self.analyser.analyse(column.form.text)
@@ -174,7 +184,7 @@ class LabelReader:
         for ranker, choice, iri in zip(self.rankers, read.choices, read.classes, strict=True):
             found = self._writer.of_column(table, choice, place, ranker, iri, verdict.rejected)
             terms += islice(found, top)
-        terms = reconciled(terms)
+        terms = with_suggestion(suggestion, reconciled(terms))
         terms = sorted(
             (self._without(verdict.rejected, each) for each in terms), key=lambda r: -r.score
         )

@@ -56,6 +56,13 @@ class RowClasses:
         self.of_class = lru_cache(None)(self._of_class)
         self._allowed = lru_cache(None)(self._with_parts)
 
+    def family(self, iri: str | None) -> str | None:
+        """The broadest class above one, short of the class of everything."""
+        above = (
+            (each for each in reversed(self._target.above(iri)) if not is_root(each)) if iri else ()
+        )
+        return next(iter(above), None)
+
     def _of_topic(self, topic: int) -> RowClass:
         line = self._topics.line(topic) if topic > THING else ()
         found = (iri for each in line for iri in self._classes_for(each))

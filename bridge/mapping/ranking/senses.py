@@ -93,7 +93,8 @@ class SenseChooser:
             {key: _IN_TOPIC for key in keys if topic and topic & self._signature(key)},
             f"it belongs with “{subject.text}”",
         )
-        kind = values.sort
+        # The values of "Born" say where or when it happened, and not what the word means.
+        kind = "" if choice.senses[0].source == "derivation" else values.sort
         choice = choice.raised(
             {key: _SUITS_VALUES for key in keys if kind and self._kinds.of_synset(key) == kind},
             f"the values look like {values}",
@@ -156,8 +157,9 @@ class SenseChooser:
                 factors[sense.synset] = factors.get(sense.synset, 1) * _SUITS_TERM_KIND
         # EDICT's 生年 is "age", but a column of birth dates is not.
         keys = [key for anchor in anchors for key in anchor.synsets]
-        is_event = any(self._kinds.of_synset(each.synset) == "event" for each in choice.senses[:1])
-        if keys and not (factors or is_event or label.text.isascii() or "name" in kinds):
+        is_doubtful = all(s.source == "gloss" and s.chance < 0.5 for s in choice.senses[:1])
+        agrees = any(factor > _SUITS_TERM_KIND for factor in factors.values())
+        if keys and is_doubtful and not (agrees or label.text.isascii() or "name" in kinds):
             lemma = self._lexicon.synset(keys[0]).lemmas[0]
             choice = _with_sense(
                 replace(choice, head=""), SenseGuess(keys[0], _ADDED, "term", (lemma,))

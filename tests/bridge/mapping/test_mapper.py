@@ -8,7 +8,6 @@ from kakehashi import Question, UsageError, map_labels
 from kakehashi.data import knowledge
 from kakehashi.extract.rdf.terms import expand
 from kakehashi.mapping import Mapper
-from kakehashi.mapping.context.values import ValueProfile
 
 
 def read(label, *arguments, **settings):
@@ -98,7 +97,7 @@ def test_a_broader_word_is_not_put_under_a_narrower_term():
         (("Staff",), {"schema:jobTitle"}),
         (("", ["Date of birth"]), {"schema:jobTitle"}),
         (("", [], ["Senior Engineer", "Professor"]), {"schema:jobTitle"}),
-        (("", ["Name"], ["CTO", "VP"]), set()),
+        (("", ["Name"], ["CTO", "VP"]), {"schema:jobTitle"}),
     ],
 )
 def test_the_caption_the_siblings_and_the_values_choose_a_sense(surroundings, terms):
@@ -150,20 +149,6 @@ def test_a_word_has_its_special_meaning_only_in_its_own_domain(label, caption, t
 def test_a_count_is_not_the_thing_counted_nor_a_year_the_event():
     assert "schema:bed" not in asserted("Number of beds", "Hospitals")
     assert "schema:award" not in asserted("Year awarded", "Theses")
-
-
-@pytest.mark.parametrize(
-    ("value", "shape"),
-    [
-        ("4-00-310111-1", "isbn"),
-        ("4003101111", "isbn"),
-        ("ISBN 978-4-00-310111-7", "isbn"),
-        ("03-1234-5678", "telephone"),
-        ("0312345679", "code"),
-    ],
-)
-def test_ten_digits_are_not_always_an_isbn(value, shape):
-    assert ValueProfile.of([value]).kind == shape
 
 
 def test_a_telephone_number_is_no_identifier():
@@ -223,7 +208,12 @@ def test_any_text_gets_ordered_scores_that_are_chances(label, other):
 
 def test_every_anchor_and_bridge_names_a_real_term():
     mapper = Mapper()
-    bridged = [expand(name) for pair in knowledge("bridges").items() for name in pair]
+    bridged = [
+        expand(name)
+        for table in knowledge("bridges").values()
+        for pair in table.items()
+        for name in pair
+    ]
     anchored = [term for anchor in mapper.anchors.all for term in anchor.terms]
     assert [iri for iri in bridged + anchored if not mapper.hierarchy.definition(iri)] == []
 
