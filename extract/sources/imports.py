@@ -9,12 +9,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
 
-from ..errors import InputError, KakehashiError
+from ..errors import InputError, KakehashiError, LimitError
 from ..model import Extraction
 from ..options import DEFAULTS, Options
 from ..rdf.terms import OWL, TYPE, Triple
@@ -25,6 +26,9 @@ from .rdf_files import Warn, read_rdf, stream_rdf, warner
 
 MAX_IMPORTS = 200
 
+_CELLS_PER_TRIPLE = 5
+"""A stated triple takes as much memory, once it is enriched, as this many cells of a table."""
+_FEWEST_ALLOWED = 1_000_000
 _IMPORTS, _ONTOLOGY, _VERSION = OWL("imports"), OWL("Ontology"), OWL("versionIRI")
 _PROTEGE_CATALOG = "catalog-v001.xml"
 _ENDINGS = {".owl", ".rdf", ".rdfs", ".ttl", ".n3", ".nt", ".jsonld", ".owx", ".ofn", ".xml"}
@@ -55,9 +59,19 @@ def read_graph(source: Source, format: str, options: Options) -> Extraction:
     triples = read_rdf(
         source, options.base, format=format, options=options, warn=found.warn, graphs=graphs
     )
-    found.statements += imports.watched(triples, source, found.warn)
+    most = max(options.max_cells // _CELLS_PER_TRIPLE, _FEWEST_ALLOWED)
+
+    def keep(more: Iterable[Triple]) -> None:
+        found.statements += islice(more, most + 1)
+        if len(found.statements) > most:
+            raise LimitError(
+                f"{source.name}: more than the limit of {most:,} triples, a fifth of --max-cells, "
+                "which raises it; `reason` takes larger graphs"
+            )
+
+    keep(imports.watched(triples, source, found.warn))
     for name, imported in imports.followed():
-        found.statements += imported
+        keep(imported)
         graphs.setdefault(name, []).extend(imported)
     if graphs.keys() - {NamedNode(found.base)}:
         found.named_graphs = graphs

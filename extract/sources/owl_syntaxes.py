@@ -1,21 +1,25 @@
 """OWL/XML and OWL's functional syntax, which py-horned-owl turns into RDF/XML."""
 
 import re
+from itertools import combinations
+from types import ModuleType
+from typing import Any
 from urllib.parse import urljoin
 
 from ..errors import InputError, import_extra
 from ..rdf.iris import resolve
 from ..rdf.nesting import MAX_NESTING, check_parentheses, too_deep
-from ..rdf.terms import OWL
+from ..rdf.terms import OWL, PREFIXES
 
 OWL_FORMATS = ("owx", "ofn")
 
+_PREDEFINED = ("rdf", "rdfs", "xsd", "owl")
 _FUNCTIONAL = re.compile(r"(?:\s|#.*\n)*+(?:Prefix\s*\(\s*\S*:\s*=|Ontology\s*\(\s*[<A-Z)])")
 _XML = re.compile(
     r"(?:\s|<\?.*?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?Ontology\s([^>]*)",
     re.DOTALL,
 )
-_PLACE = re.compile(r"line_col: (?:Pos|Span)\(\((\d+), (\d+)\)")
+_PLACE = re.compile(r"line_col: (?:Pos|Span)\(\((\d+),")
 
 
 def owl_format(text: str) -> str | None:
@@ -33,17 +37,29 @@ def as_rdfxml(text: str, format: str, name: str, base: str) -> str:
         text = _with_whole_iris(text, name, base)
     else:
         check_parentheses(text.encode())
+        missing = (p for p in _PREDEFINED if not re.search(rf"Prefix\s*\(\s*{p}:", text))
+        text = "".join(f"Prefix({prefix}:=<{PREFIXES[prefix]}>)" for prefix in missing) + text
     try:
-        return str(horned.open_ontology_from_string(text, format).save_to_string("rdf"))
+        ontology = horned.open_ontology_from_string(text, format)
+        _pair_off_disjoints(ontology, horned.model)
+        return str(ontology.save_to_string("rdf"))
     except BaseException as error:
         # The library's panics derive from BaseException alone, and cannot be imported.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
         syntax = "OWL/XML" if format == "owx" else "OWL functional syntax"
         if place := _PLACE.search(str(error)):
-            raise InputError(name, f"not valid {syntax}", int(place[1]), int(place[2])) from None
+            raise InputError(name, f"not valid {syntax}", int(place[1])) from None
         cause = " ".join(str(error).removeprefix("Failed to open ontology: ").split())[:200]
         raise InputError(name, f"not valid {syntax}: {cause}") from None
+
+
+def _pair_off_disjoints(ontology: Any, model: ModuleType) -> None:
+    """Of three or more disjoint classes, the library sets only the first apart from the others."""
+    for axiom in ontology.get_axioms():
+        if isinstance(axiom.component, model.DisjointClasses):
+            for pair in combinations(axiom.component.first[1:], 2):
+                ontology.add_axiom(model.DisjointClasses(list(pair)))
 
 
 def _with_whole_iris(text: str, name: str, base: str) -> str:

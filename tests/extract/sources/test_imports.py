@@ -85,3 +85,11 @@ def test_a_remote_import_is_fetched_only_when_asked(write, loopback):
     pets = write("pets.ttl", importing(server.url + "/animals"))
     assert cats(pets, base=server.url + "/pets") == 0
     assert cats(pets, base=server.url + "/pets", fetch=True) == 1
+
+
+def test_a_graph_and_its_imports_are_refused_past_the_limit(write, cli, monkeypatch):
+    monkeypatch.setattr("kakehashi.extract.sources.imports._FEWEST_ALLOWED", 0)
+    write("b.ttl", ANIMALS)
+    pets = write("pets.ttl", importing("b.ttl"))
+    assert "more than the limit of 3 triples" in cli("extract", pets, "--max-cells", 15).stderr
+    assert cli("extract", pets, "--max-cells", 20).exit_code == 0

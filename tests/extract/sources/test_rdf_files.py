@@ -119,3 +119,10 @@ def test_nesting_up_to_the_limit_and_large_flat_contexts_are_read(read):
     context = {"ex": EX} | {f"t{n}": f"ex:t{n}" for n in range(1000)}
     [triple] = read("b.jsonld", json.dumps({"@context": context, "t7": 1, "unmapped": 2}))
     assert str(NamedNode(EX + "t7")) in triple
+
+
+def test_every_two_of_several_disjoint_classes_are_disjoint(read):
+    text = f'Prefix(:=<{EX}>) Ontology(DisjointClasses(Annotation(rdfs:label "x") :A :B :C))'
+    assert (
+        len({triple for triple in read("a.ofn", text) if triple.split()[1].endswith("With>")}) == 3
+    )
