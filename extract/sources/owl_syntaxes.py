@@ -1,6 +1,7 @@
 """OWL/XML and OWL's functional syntax, which py-horned-owl turns into RDF/XML."""
 
 import re
+from importlib import import_module
 from itertools import combinations
 from types import ModuleType
 from typing import Any
@@ -41,7 +42,7 @@ def as_rdfxml(text: str, format: str, name: str, base: str) -> str:
         text = "".join(f"Prefix({prefix}:=<{PREFIXES[prefix]}>)" for prefix in missing) + text
     try:
         ontology = horned.open_ontology_from_string(text, format)
-        _pair_off_disjoints(ontology, horned.model)
+        _pair_off_disjoints(ontology, import_module("pyhornedowl.model"))
         return str(ontology.save_to_string("rdf"))
     except BaseException as error:
         # The library's panics derive from BaseException alone, and cannot be imported.
