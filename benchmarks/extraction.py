@@ -3,6 +3,7 @@
 Needs `pip install pandas extruct`. All times are CPU time, each page's best of several rounds.
 """
 
+import csv
 import io
 import logging
 import os
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,6 +35,13 @@ extract(b"<table><tr><th>a<th>b<tr><td>1<td>2</table>")
 before, start = peak(), time.process_time()
 extract(sys.argv[1]).triples
 print(time.process_time() - start, peak() - before)
+"""
+
+READ_HTML = """
+import contextlib, sys, pandas
+for page in sys.argv[1:]:
+    with contextlib.suppress(ValueError):
+        pandas.read_html(page, flavor="lxml", encoding="utf-8")
 """
 
 
@@ -74,6 +83,41 @@ def against_peers() -> None:
         print(f"  {ours}: {best[theirs] / best[ours]:.2f} times {theirs} (target {target})")
 
 
+def as_processes() -> None:
+    """The command, which also writes N-Triples, against a script that only reads the tables."""
+    pages = [str(path) for path in sorted(SHARED.glob("pages/*/*.html")) if is_utf_8(path)]
+    commands = {
+        "--only tables": ["-m", "kakehashi", "extract", "--only", "tables", "-f", "nt", *pages],
+        "pandas.read_html": ["-c", READ_HTML, *pages],
+    }
+    best = dict.fromkeys(commands, float("inf"))
+    for _, name in product(range(ROUNDS), commands):
+        before = sum(os.times()[2:4])
+        subprocess.run([sys.executable, *commands[name]], check=True, capture_output=True)
+        best[name] = min(best[name], sum(os.times()[2:4]) - before)
+    ours, theirs = best.values()
+    print(f"{len(pages)} UTF-8 pages, as whole processes: {ours:.2f} s against {theirs:.2f} s")
+    print(f"  --only tables: {theirs / ours:.2f} times pandas.read_html (target 1.5)")
+
+
+def is_utf_8(path: Path) -> bool:
+    return decode(path.read_bytes()).encoding == "utf-8"
+
+
+def against_csv_reader() -> None:
+    data = table(10 * ROWS, "csv").encode()
+    contenders: dict[str, Callable[[], object]] = {
+        "extract": lambda: extract(data, input_format="csv"),
+        "csv.reader": lambda: list(csv.reader(io.StringIO(data.decode(), newline=""))),
+    }
+    # timeit pauses the cycle collector, which would otherwise take most of csv.reader's time.
+    ours, theirs = (
+        min(timeit.repeat(run, timer=time.process_time, repeat=ROUNDS, number=1))
+        for run in contenders.values()
+    )
+    print(f"{10 * ROWS:,} rows of CSV: {ours / theirs:.1f} times as long as csv.reader")
+
+
 def table(rows: int, suffix: str) -> str:
     lines = [("Title", "著者", "Publisher", "Year", "ISBN")]
     lines += [
@@ -109,5 +153,7 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     if sys.argv[1:] != ["scaling"]:
         against_peers()
+        as_processes()
+        against_csv_reader()
     if sys.argv[1:] != ["peers"]:
         scaling()

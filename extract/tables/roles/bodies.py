@@ -84,7 +84,8 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
     if header.rows and is_unit_row(sheet, body.start):
         region.roles[body.start] = "unit"
     lone = [index for index in sheet.lone_rows() if index in body and index not in region.roles]
-    if len(lone) < len(body) or is_heading(sheet.row(body.start).cells[0]):
+    may_span = sheet.cells or sheet.markup
+    if may_span and (len(lone) < len(body) or is_heading(sheet.row(body.start).cells[0])):
         _mark_banners(region, lone)
     if not is_marked:
         _mark_footer(region)

@@ -142,8 +142,13 @@ def _may_be_header(sheet: Sheet, index: int) -> bool:
         return False
     if next(filter(None, texts)).endswith((":", "：")):
         return False
+    if index and sheet.is_apart(index - 1) and is_remark(sheet, index - 1):  # Under a title.
+        return True
     pairs = [*zip(texts, sheet.texts(index + 1), strict=True), *zip(texts, under, strict=True)]
-    is_unlike = any(a and not has_digit(a) and has_digit(b) for a, b in pairs)
+    is_unlike = any(
+        a and not a[0].isdigit() and (b[:1].isdigit() or has_digit(b) > has_digit(a))
+        for a, b in pairs
+    )
     return is_unlike or word_share(sheet.filled(index)) >= 0.5 or _has_years(texts)
 
 

@@ -50,7 +50,7 @@ def find_totals(sheet: Sheet, body: range, others: Container[int]) -> dict[int, 
             if figures.is_sum(index, columns, spans, least=2):
                 agree = sum(figures.is_sum(index, [each], spans, least=2) for each in columns)
                 totals[index] = agree > 1 or not name.isascii()
-        elif not name.isascii() or figures.is_sum(index, columns, spans, least=1):
+        elif name not in words("doubtful-totals") or figures.is_sum(index, columns, spans, least=1):
             totals[index] = True
         elif _leaves_gaps(sheet, index, addends[0]) or (
             is_outer and figures.is_most(index, columns)

@@ -56,6 +56,10 @@ PLAIN = {
         " /  / 分館 / 館名,所在地 / 北館,青葉市 / 南館,若葉市",
         [("書名|著者", "門 雪国", ""), ("館名|所在地", "北館 南館", "title@5")],
     ),
+    "stacked, under the same headings": (
+        "Loans,, / Hall,Q1,Q2 / N,10,20 / S,5,6 /  / Visits,, / Hall,Q1,Q2 / N,1,7 / S,5,9",
+        [("Hall|Q1|Q2", "N S", "title@1"), ("Hall|Q1|Q2", "N S", "title@6")],
+    ),
     "side by side": (
         "Books,,,Staff, / Title,Year,,Name,Age / Emma,1815,,Ann,30 / Kim,1901,,Bo,40",
         [("Title|Year", "Emma Kim", "title@1"), ("Name|Age", "Ann Bo", "title@1")],
