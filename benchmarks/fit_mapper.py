@@ -77,7 +77,7 @@ class Example:
     def one_label(self, *, is_bare: bool = False) -> "Example":
         """One of its columns as `map` is asked about it: alone, or with a caption or siblings."""
         column = CHANCE.choice(self.columns)
-        column = replace(column, values=column.values * (CHANCE.random() < 0.3))
+        column = replace(column, values=column.values * (CHANCE.random() < 0.5))
         if is_bare:
             return replace(self, caption="", columns=(column,))
         topics = self.reader.precedents.topics
@@ -127,6 +127,14 @@ def topic_choices(example: Example) -> Iterator[Choices]:
         )
 
 
+def spelt_terms(heading: str, ranker: Ranker) -> set[TermPath]:
+    """DBpedia prefers one of its near-identical terms, but a user expects the one so spelt."""
+    is_users = ranker.target.vocabulary.name == "disguised"
+    return {
+        TermPath(term.iri) for term in ranker.target.spelt.get(squeezed(heading), ()) if is_users
+    }
+
+
 def answer(column: Precedent, ranker: Ranker, has_dbpedia: bool) -> Answer:
     prefix, terms = ranker.target.prefix or "dbo", ranker.target.vocabulary.terms
     disguised = ranker.target.vocabulary.name == "disguised"
@@ -138,6 +146,7 @@ def answer(column: Precedent, ranker: Ranker, has_dbpedia: bool) -> Answer:
         return [(set(), 0.7)] if has_dbpedia and "schema:-" in column.terms and not is_spelt else []
     steps = [[namespace + name for name in term.partition(":")[2].split("/")] for term in own]
     right = {TermPath(iri, *via[:1]) for *via, iri in steps if iri in terms}
+    right |= spelt_terms(column.heading, ranker)
     return [(right, 0.3), (set(), 0.5)] if own[0][0] == "~" else [(right, 1)]
 
 
@@ -186,7 +195,9 @@ def case_choices(
     right = {
         TermPath(iri.replace(DBPEDIA, folds.DISGUISE) if disguised else iri) for iri in case.right
     }
-    return column_choices(ranker, context, guess, [[(right, 1)]], weight)
+    return column_choices(
+        ranker, context, guess, [[(right | spelt_terms(case.question.label, ranker), 1)]], weight
+    )
 
 
 def with_wrong_values(example: Example) -> Iterator[Choices]:
@@ -232,23 +243,19 @@ def homonyms(reader: LabelReader) -> Iterator[Choices]:
                     )
 
 
-def made_to_measure(reader: LabelReader, ranker: Ranker) -> Iterator[Choices]:
+def made_to_measure(example: Example) -> Iterator[Choices]:
     """A user's own vocabulary is often made for their tables, whose headings are its labels."""
-    terms = [
-        t for t in ranker.target.vocabulary.terms.values() if t.role == "property" and t.labels
-    ]
-    for term in CHANCE.choices(terms, k=160):
-        alike = [each for each in terms if each.domains == term.domains and each is not term]
-        chosen = [term, *CHANCE.sample(alike, min(len(alike), CHANCE.randrange(4)))]
-        asked = [Question(each.labels[0], values=sample_values(each)) for each in chosen]
-        context = reader.context(TableQuestion(asked))
-        guess = ranker.classes.of_topic(drawn_topic(reader, context))
-        guess = CHANCE.choice(
-            [RowClass(guess.topic), guess, *map(ranker.classes.of_class, term.domains)]
-        )
-        yield from column_choices(
-            ranker, context, guess, [[({TermPath(t.iri)}, 1)] for t in chosen], 1
-        )
+    ranker = example.reader.rankers[2]
+    guess = ranker.classes.of_topic(example.topic)
+    above = {*ranker.target.above(guess.iri)} if guess.iri else set()
+    terms = [ranker.target.vocabulary.terms[iri] for iri in ranker.target.names]
+    terms = [t for t in terms if t.labels and (not t.domains or not above or above & {*t.domains})]
+    chosen = CHANCE.sample(terms, min(len(terms), 2))
+    kept = example.columns[: CHANCE.randrange(4)]
+    added = (Precedent(each.labels[0], (), sample_values(each)) for each in chosen)
+    context = replace(example, columns=(*kept, *added)).context()
+    answers: list[Answer] = [[] for _ in kept] + [[({TermPath(t.iri)}, 0.6)] for t in chosen]
+    return column_choices(ranker, context, guess, answers, 1)
 
 
 def sample_values(term: Definition) -> tuple[str, ...]:
@@ -311,9 +318,9 @@ def main() -> None:
         for is_bare in (True, False, False):
             found += own_choices(each.one_label(is_bare=is_bare))
         found += with_wrong_values(each)
-    for plain, reader in readers:
+        found += made_to_measure(each) if each.reader.vocabularies[2].name == "disguised" else ()
+    for plain, _ in readers:
         found += homonyms(plain)
-        found += made_to_measure(reader, reader.rankers[2])
     # Numbered columns (award1, award2) count once.
     public = {(c.target, c.key, c.question.context): c for c in gold.public_cases()}.values()
     for case in (*(c for c in public if not gold.is_held_out(c.key)), *gold.everyday_cases()):

@@ -12,6 +12,8 @@ from .joint import Ranker
 
 _PLAIN = 0.8
 """The score that a label must have with no table around it."""
+_ANOTHER_MEANING = 0.05
+"""The share of a heading's precedents from which a term is one of its meanings."""
 _AGREED = 0.85
 """The share of a heading's precedents that must have one term."""
 
@@ -36,7 +38,7 @@ class Ambiguity:
         """Whether it means different terms on different tables, or has senses far apart."""
         for ranker in self._rankers:
             shares = ranker.finder.exact_shares(form_of(label).key) or {}
-            if sum(share > 1 - _AGREED for share in shares.values()) > 1:
+            if sum(share > _ANOTHER_MEANING for share in shares.values()) > 1:
                 return True
         whole = self._analyser.analyse(label).whole
         likely = (sense.synset for sense in (whole.senses if whole else ()) if sense.chance >= 0.15)

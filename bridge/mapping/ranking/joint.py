@@ -17,6 +17,7 @@ from ..context.table import TableContext
 from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
 from ..labels.kinds import Kinds
+from ..model import ASSERT
 from ..precedents.index import Array
 from ..precedents.library import Precedents
 from ..precedents.topics import STATISTICS
@@ -33,6 +34,7 @@ _ONCE = word_list("single-valued")
 _NAME_HEADINGS = word_list("name-words") - {"名"}
 _SECOND_NAME = 0.4
 """How much of its chance to name the rows a column keeps beside one headed "Name"."""
+_BROADER_FROM = 0.25
 _NAMED_CLASSES = 2
 _BY_DOMAIN_FROM = 0.5
 
@@ -58,7 +60,7 @@ class TableChoice:
     in_family: Sequence[bool]
     """Which guesses are of the likeliest broad class. They alone say whose a birth date is."""
 
-    def ranked(self, place: int) -> list[tuple[int, float]]:
+    def ranked(self, place: int, target: Target) -> list[tuple[int, float]]:
         """Each of a column's terms, best first: the place of its likeliest path, and its chance."""
         column = self.columns[place]
         overall, paths = (self.chances @ column.chances).tolist(), column.measured.candidates.paths
@@ -67,6 +69,14 @@ class TableChoice:
         for each in sorted(range(len(paths)), key=lambda each: -settled[each]):
             best, chance = terms.get(paths[each].iri, (each, 0))
             terms[paths[each].iri] = best, chance + overall[each]
+        # Where "date" may be `issued` or `created`, it is surely `dcterms:date`.
+        if max((chance for _, chance in terms.values()), default=1) < ASSERT:
+            for iri in [iri for iri, (_, chance) in terms.items() if chance > _BROADER_FROM]:
+                below = [each for each in terms if each != iri and iri in target.above(each)]
+                if (total := sum(terms[t][1] for t in (iri, *below))) >= ASSERT:
+                    terms |= {each: (terms[each][0], 0) for each in below}
+                    terms[iri] = terms[iri][0], total
+                    break
         return sorted(terms.values(), key=lambda pair: -pair[1])
 
 

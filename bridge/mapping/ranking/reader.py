@@ -194,11 +194,19 @@ class LabelReader:
             for ranker in (each for each in self.rankers if reading.iri in each.target.names):
                 senses = self.chooser.agreeing(senses, analysis, reading.iri, ranker.target)
                 is_name |= reading.iri in ranker.finder.name_terms
-        is_name |= not any(each.asserted for each in terms) and column.form.key in _NAMES
+        is_name |= not any(each.asserted for each in terms) and self._is_termless_name(table, place)
         mapping = self._mapping(analysis, senses, terms, verdict, top)
         return replace(
             mapping, is_name=is_name, rows=next(iter(read.kinds), ""), row_kinds=read.kinds
         )
+
+    def _is_termless_name(self, table: TableContext, place: int) -> bool:
+        """Whether a column names the rows, in vocabularies that may have no term for that."""
+        form = table.columns[place].form
+        is_first = place == table.first_names and not any(
+            r.target.prefix == "schema" for r in self.rankers
+        )
+        return form.key in _NAMES or (is_first and bool(self.captions.named_by(form)))
 
     def _read_class(self, question: Question, verdict: Verdict, top: int) -> Mapping:
         analysis, caption = (

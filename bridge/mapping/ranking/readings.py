@@ -51,7 +51,7 @@ class ReadingWriter:
             return
         # A rejected term keeps its share, so the runner-up does not inherit its confidence.
         is_first, rows = True, shown_name(target.vocabulary.terms[rows]) if rows else ""
-        for candidate, score in choice.ranked(place):
+        for candidate, score in choice.ranked(place, target):
             path = column.measured.candidates.paths[candidate]
             if path.iri in rejected:
                 continue

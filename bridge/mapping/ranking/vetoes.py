@@ -15,6 +15,9 @@ from .features import COLUMN_FEATURES, HeadingFeatures, TableFeatures
 from .joint import ColumnChoice
 
 _NEAR_PRECEDENT = 0.7
+_SOME_WORDING = 0.3
+_TELLING_KINDS = ("isbn", "issn", "doi", "email", "telephone", "image", "address", "postal code")
+"""The kinds of value that say what a column is, whatever its heading."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,15 @@ def _repeated_names(proposal: Proposal) -> object:
     return proposal.is_name and repeats and proposal.heading.exact_share < 0.5
 
 
+def _by_values_alone(proposal: Proposal) -> object:
+    heading, found = proposal.heading, proposal.candidates
+    worded = max(heading.nearest, heading.tail_share, heading.front_share, heading.anchored_sense)
+    is_plain = found.column.values.kind in _TELLING_KINDS or proposal.is_name
+    return worded < _SOME_WORDING and proposal.path.iri not in found.matches and not is_plain
+
+
 VETOES = (
+    Veto(_by_values_alone, "nothing in the heading says so", is_related=False),
     Veto(_wrong_kind_of_value, "its values look like {values}"),
     Veto(_only_a_part, "it is only part of a date"),
     Veto(_for_other_things, "the term is for another kind of thing", is_related=False),
