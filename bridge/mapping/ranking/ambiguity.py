@@ -38,7 +38,11 @@ class Ambiguity:
         """Whether it means different terms on different tables, or has senses far apart."""
         for ranker in self._rankers:
             shares = ranker.finder.exact_shares(form_of(label).key) or {}
-            if sum(share > _ANOTHER_MEANING for share in shares.values()) > 1:
+            # "Author" names the rows of a list of authors, which is no other meaning.
+            others = [*shares.items()][1:]
+            if any(
+                x > _ANOTHER_MEANING and p.iri not in ranker.finder.name_terms for p, x in others
+            ):
                 return True
         whole = self._analyser.analyse(label).whole
         likely = (sense.synset for sense in (whole.senses if whole else ()) if sense.chance >= 0.15)
