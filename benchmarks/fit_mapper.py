@@ -17,6 +17,7 @@ import numpy as np
 from networks import Choices, fit_network
 
 from kakehashi.lexicon import Definition, Lexicon
+from kakehashi.lexicon.vocabulary import split_iri
 from kakehashi.mapping.context.table import TableContext
 from kakehashi.mapping.context.topic_evidence import TopicFeatures
 from kakehashi.mapping.context.values import ValueReader
@@ -72,7 +73,13 @@ class Example:
             )
         if CHANCE.random() < 0.1:
             columns = tuple(replace(each, values=()) for each in columns)
-        return replace(self, caption=self.caption * (CHANCE.random() < 0.6), columns=columns)
+        caption = CHANCE.choices((self.caption, "", self.class_word()), (5, 4, 1))[0]
+        return replace(self, caption=caption, columns=columns)
+
+    def class_word(self) -> str:
+        """A caption that is no more than a word for the rows."""
+        called = self.reader.precedents.topics.called
+        return CHANCE.choice([word for word, each in called.items() if self.topic in each] or [""])
 
     def one_label(self, *, is_bare: bool = False) -> "Example":
         """One of its columns as `map` is asked about it: alone, or with a caption or siblings."""
@@ -80,8 +87,7 @@ class Example:
         column = replace(column, values=column.values * (CHANCE.random() < 0.5))
         if is_bare:
             return replace(self, caption="", columns=(column,))
-        topics = self.reader.precedents.topics
-        caption = CHANCE.choice((self.caption, "", topics.all[self.topic].name.strip("-")))
+        caption = CHANCE.choice((self.caption, "", self.class_word(), self.class_word()))
         share = CHANCE.choice((0, 0.3, 1)) if caption else CHANCE.choice((0.3, 1))
         siblings = tuple(each.heading for each in self.columns if CHANCE.random() < share)
         return replace(self, caption=caption, columns=(column,), siblings=siblings)
@@ -220,6 +226,17 @@ def with_wrong_values(example: Example) -> Iterator[Choices]:
         )
 
 
+def told_by_values(example: Example) -> Iterator[Choices]:
+    """The columns whose headings have several meanings, each alone with its values."""
+    for column in example.columns:
+        shares = example.reader.rankers[0].finder.exact_shares(form_of(column.heading).key) or {}
+        own = sum(
+            x for path, x in shares.items() if column.terms[0].endswith(split_iri(path.iri)[1])
+        )
+        if column.values and len(shares) > 1 and CHANCE.random() > own + 0.1 and own:
+            yield from own_choices(replace(example, caption="", columns=(column,)))
+
+
 def homonyms(reader: LabelReader) -> Iterator[Choices]:
     """A heading that means other things elsewhere has, in a class, the meaning written for it."""
     writer, ranker = MeaningWriter(folds.corpus(), folds.vocabulary("schema")), reader.rankers[0]
@@ -303,7 +320,7 @@ def main() -> None:
         each for fold, pair in enumerate(readers) for r in pair for each in examples_of(fold, r)
     ]
 
-    varied = [*tables, *(each.varied() for each in tables * 2), *map(Example.one_label, tables)]
+    varied = [*tables, *(each.varied() for each in tables * 2), *map(Example.one_label, tables * 2)]
     found = [choices for each in varied for choices in topic_choices(each)]
     print(f"topics: {len(found):,} examples", flush=True)
     weights["topics"] = fit_network(
@@ -317,7 +334,7 @@ def main() -> None:
         found += own_choices(each if CHANCE.random() < 0.6 else each.varied())
         for is_bare in (True, False, False):
             found += own_choices(each.one_label(is_bare=is_bare))
-        found += with_wrong_values(each)
+        found += [*with_wrong_values(each), *told_by_values(each)]
         found += made_to_measure(each) if each.reader.vocabularies[2].name == "disguised" else ()
     for plain, _ in readers:
         found += homonyms(plain)
@@ -335,7 +352,10 @@ def main() -> None:
     for ranker in (ranker for pair in readers for reader in pair for ranker in reader.rankers):
         ranker.column_network = Network.of(weights["columns"], COLUMN_FEATURES)
 
-    varied = [each if CHANCE.random() < 0.5 else each.varied() for each in tables]
+    varied = [
+        CHANCE.choice((each, each, each.varied(), each.varied(), each.one_label()))
+        for each in tables
+    ]
     found = [choices for each in varied for choices in class_choices(each)]
     print(f"classes: {len(found):,} examples", flush=True)
     weights["classes"] = fit_network(
