@@ -9,7 +9,6 @@ from .english import ALIKE
 from .phrases import DIRECTIONS, Slot
 
 _LEAST_CHANCE = 0.06
-_LEAST = 0.25
 
 
 class Affinity(NamedTuple):
@@ -18,6 +17,9 @@ class Affinity(NamedTuple):
     strength: float
     how: str
     """One of "is", "is a form of", "is derived like", "can mean", "means" and "is a kind of"."""
+
+
+_TOO_WEAK = Affinity(0.25, "")
 
 
 class Thesaurus:
@@ -34,7 +36,7 @@ class Thesaurus:
         found: dict[str, Affinity] = {}
 
         def offer(word: str, strength: float, how: str) -> None:
-            if strength > (found[word].strength if word in found else _LEAST):
+            if strength > found.get(word, _TOO_WEAK)[0]:
                 found[word] = Affinity(strength, how)
 
         for word, weight in slot.words.items():
@@ -44,13 +46,20 @@ class Thesaurus:
             if sense.chance < _LEAST_CHANCE:
                 break
             start = sense.source == "gloss head"
-            for synset, distance in self._lexicon.ancestors(sense.synset).items():
-                if distance > 2:
-                    break
+            for synset, distance in self._just_above(sense.synset).items():
                 ceiling = (0.85, 0.62, 0.5, 0.4)[distance + start]
                 for lemma, share in self._lemmas(synset):
                     strength = ceiling * (0.35 + 0.65 * math.sqrt(sense.chance * share))
                     offer(lemma, strength, "is a kind of" if distance + start else "means")
+        return found
+
+    def _just_above(self, synset: str) -> dict[str, int]:
+        """A synset, its hypernyms and theirs, each with its distance. No others are read."""
+        parents = self._lexicon.synset(synset).hypernyms
+        found = {synset: 0} | dict.fromkeys(parents, 1)
+        for parent in parents:
+            for above in self._lexicon.synset(parent).hypernyms:
+                found.setdefault(above, 2)
         return found
 
     def _related_forms(self, word: str) -> dict[str, Affinity]:

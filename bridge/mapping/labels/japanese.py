@@ -54,6 +54,7 @@ class Japanese:
         self._english = english
         self._wnja = wnja
         self.slot = lru_cache(50_000)(self._slot)
+        self.headword = lru_cache(50_000)(self._headword)
         self._affix = lru_cache(None)(self._affix_slot)
 
     def analyse(self, text: str) -> Analysis:
@@ -93,7 +94,7 @@ class Japanese:
             phrases = [*self._translations(whole)] if len(phrases[0].slots) == 1 else phrases
         return Analysis(joined, tuple(phrases), whole, parts, measured, doer)
 
-    def headword(self, text: str) -> str | None:
+    def _headword(self, text: str) -> str | None:
         """The spelling under which the lexicon has this word."""
         return next((form for form in self._spellings(text) if self.entry(form)), None)
 

@@ -85,9 +85,8 @@ class HeadingIndex:
         postings = [arrays["gram_headings"][starts[each] : starts[each + 1]] for each in known]
         length = math.sqrt(weights.sum() + (len(grams) - len(known)) * _UNSEEN_WEIGHT**2)
         headings = np.concatenate(postings)
-        shares = (weights / length).repeat([*map(len, postings)]) * arrays["inverse_lengths"][
-            headings
-        ]
+        shares = (weights / length).repeat([*map(len, postings)])
+        shares *= arrays["inverse_lengths"].take(headings)
         return np.bincount(headings, shares, len(self.keys))
 
     def _by_meaning(self, phrase: Phrase) -> Array:
@@ -98,9 +97,10 @@ class HeadingIndex:
         if len(slots) == 1:
             entries, of_label, of_precedent, heads = matches[0]
         else:
-            entries, places = np.unique(
-                np.concatenate([m[0] for m in matches]), return_inverse=True
-            )
+            joined = np.concatenate([m[0] for m in matches])
+            entries = np.sort(joined)
+            entries = entries[_are_first(entries)]
+            places = entries.searchsorted(joined)
             shares = [m[1] * (w / sum(weights)) for m, w in zip(matches, weights, strict=True)]
             of_label = np.bincount(places, np.concatenate(shares))
             of_precedent = np.bincount(places, np.concatenate([m[2] for m in matches])).clip(max=1)
@@ -120,17 +120,18 @@ class HeadingIndex:
 
     def _phrases_with(self, slot: Slot) -> tuple[Array, Array, Array, Array]:
         """The phrases with a word like this: how like, its share of each, and if it is the head."""
-        near = {word: 0.9 * tie.strength for word, tie in self._thesaurus.around(slot).items()}
-        offered = {word: x for word, x in near.items() if x > 0.45} | _stands_for(slot)
+        near = self._thesaurus.around(slot).items()
+        offered = {word: 0.9 * x for word, (x, _) in near if 0.9 * x > 0.45} | _stands_for(slot)
         known = [(self._words[word], x) for word, x in offered.items() if word in self._words]
         starts, arrays = self._arrays["word_starts"], self._arrays
         words = np.array([word for word, _ in known], np.intp)
         postings = spans(starts, words)
         strength = np.repeat([x for _, x in known], starts[words + 1] - starts[words])
         strength = strength * arrays["posting_strengths"][postings]
-        order = np.argsort(-strength, kind="stable")
-        entries, firsts = np.unique(arrays["posting_phrases"][postings[order]], return_index=True)
-        postings, strength = postings[order[firsts]], strength[order[firsts]]
+        entries = arrays["posting_phrases"][postings]
+        order = np.lexsort((-strength, entries))
+        best = order[_are_first(entries[order])]
+        entries, postings, strength = entries[best], postings[best], strength[best]
         shares = arrays["posting_shares"][postings]
         return entries, strength, strength * np.abs(shares), strength * (shares < 0)
 
@@ -195,6 +196,13 @@ def _phrases(form: HeadingForm, analyser: Analyser, most: int) -> list[Phrase]:
     phrases = [each for each in analyser.analyse(" ".join(form.words)).phrases if each.slots]
     own = [each for each in phrases if not each.source][:1]
     return list({id(each): each for each in (*phrases[:1], *own, *phrases)}.values())[:most]
+
+
+def _are_first(numbers: Array) -> Array:
+    """Which of some sorted numbers differ from the one before."""
+    firsts = np.ones(len(numbers), bool)
+    firsts[1:] = numbers[1:] != numbers[:-1]
+    return firsts
 
 
 def _stands_for(slot: Slot) -> dict[str, float]:

@@ -199,9 +199,8 @@ class Precedents:
     def _exact(self, key: str) -> Array:
         if (heading := self._index.keys.get(key)) is None:
             return _NO_ROWS
-        rows = np.arange(*self._arrays["row_starts"][heading : heading + 2].tolist())
-        visible: Array = rows[self._visible[rows]]
-        return visible
+        start, end = self._arrays["row_starts"][heading : heading + 2].tolist()
+        return self._visible[start:end].nonzero()[0] + int(start)
 
     def _neighbours(self, form: HeadingForm) -> Neighbours:
         near = self._index.nearest(form)

@@ -45,16 +45,23 @@ class Borrowing:
         self._terms = target.vocabulary.terms
         self.is_named = any(iri.startswith(tuple(NAMESPACES.values())) for iri in self._terms)
         """Whether precedents name the vocabulary's terms themselves."""
+        self._direct = lru_cache(None)(self._named_by)
         self.vote = lru_cache(None)(self._vote)
         self.usage = lru_cache(None)(self._usage)
         self.suggested = lru_cache(None)(self._suggested)
 
     def _vote(self, meaning: int) -> Vote:
         tokens = self._precedents.meanings[meaning].split()
-        direct = [(token, path) for token in tokens if (path := self._direct(token))]
-        if direct:
-            paths = {path: DIRECT for token, path in direct if token[0] != "~"}
-            return Vote(paths, tuple(path for token, path in direct if token[0] == "~"))
+        paths: dict[TermPath, float] = {}
+        loose: list[TermPath] = []
+        for token in tokens:
+            if path := self._direct(token):
+                if token[0] == "~":
+                    loose.append(path)
+                else:
+                    paths[path] = DIRECT
+        if paths or loose:
+            return Vote(paths, tuple(loose))
         if prefix := self._target.prefix:
             return Vote({}, none=f"{prefix}:-" in tokens)
         found: dict[TermPath, float] = {}
@@ -64,12 +71,12 @@ class Borrowing:
         best = max(found.values(), default=0)
         return Vote({path: x for path, x in found.items() if x == best}, none=0 if found else 0.5)
 
-    def _direct(self, token: str) -> TermPath | None:
+    def _named_by(self, token: str) -> TermPath | None:
         if token[0] == "<":
             return TermPath(token[1:-1]) if token[1:-1] in self._terms else None
         prefix, _, names = token.lstrip("~").partition(":")
         namespace = NAMESPACES.get(prefix, prefix)
-        *via, iri = (namespace + name.rpartition(":")[2] for name in names.split("/"))
+        *via, iri = [namespace + name.rpartition(":")[2] for name in names.split("/")]
         return TermPath(iri, *via[:1]) if iri in self._terms else None
 
     def _borrowed(self, token: str) -> Iterator[tuple[TermPath, float]]:

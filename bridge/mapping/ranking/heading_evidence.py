@@ -63,6 +63,7 @@ class HeadingEvidence:
         self._kinds = kinds
         self.measure = lru_cache(2_000)(self._measure)
         self._term = lru_cache(None)(self._of_term)
+        self._hints = lru_cache(None)(self._words_around)
         self._usual = lru_cache(None)(self._kinds_under)
 
     def _measure(self, column: ColumnContext) -> Measured:
@@ -93,9 +94,11 @@ class HeadingEvidence:
         values, key, near = found.column.values, found.form.key, poll.neighbours.near
         votes, total = directness > 0, poll.weights.sum() + 1e-9
         exact = (near.likeness == 1) & poll.speaks
-        nearest = (votes * near.likeness).max(axis=1, initial=0)
+        closeness = votes * near.likeness
+        nearest = closeness.max(axis=1, initial=0)
+        exact_count, best_fit = np.count_nonzero(exact), fits.max(initial=0)
         # The nearest voter for each candidate. One that has no voter gets a last place of zeros.
-        voter = np.column_stack([votes * near.likeness, np.full(len(paths), 1e-6)]).argmax(axis=1)
+        voter = np.concatenate([closeness, np.full((len(paths), 1), 1e-6)], axis=1).argmax(axis=1)
         details = np.zeros((5, len(near.likeness) + 1))
         details[:, :-1] = near[2:]
         spelling, meaning, label_covered, precedent_covered, same_head = details[:, voter]
@@ -105,13 +108,16 @@ class HeadingEvidence:
         ranges = [target.value_kinds(path.iri) for path in paths]
         word_kinds = self._kinds.of_label(label)
         suits = {each: _suits(word_kinds, each) for each in set(ranges)}
-        usual = [self._usual(TermPath(path.iri)) for path in paths]
+        defies = {each: values.rules_out(each) for each in suits}
+        leaves = [TermPath(path.iri) if path.via else path for path in paths]
+        usual = list(map(self._usual, leaves))
+        has_via = np.array([bool(path.via) for path in paths])
         return HeadingFeatures(
             nearest=nearest,
             behind_nearest=(near.likeness * poll.speaks).max(initial=0) - nearest,
             vote=votes @ poll.weights / total,
-            exact_share=votes @ (exact * 1.0) / max(1, exact.sum()),
-            exact_count=math.log1p(exact.sum()) / 2,
+            exact_share=votes @ (exact * 1.0) / max(1, exact_count),
+            exact_count=math.log1p(exact_count) / 2,
             spelling=spelling,
             meaning=meaning,
             precedent_covers_label=label_covered,
@@ -122,8 +128,8 @@ class HeadingEvidence:
             none_vote=poll.none @ poll.weights / total,
             nearest_none=(poll.none * near.likeness).max(initial=0),
             users_own=bool((poll.neighbours.rows < 0).any()),
-            leaf_vote=np.array([poll.shares.get(TermPath(p.iri), 0) * bool(p.via) for p in paths]),
-            tail_share=np.array([found.tail.shares.get(TermPath(p.iri), 0) for p in paths]),
+            leaf_vote=np.array([poll.shares.get(leaf, 0) for leaf in leaves]) * has_via,
+            tail_share=np.array([found.tail.shares.get(leaf, 0) for leaf in leaves]),
             tail_none=1 - min(1, sum(found.tail.shares.values())) if found.tail.key else 0,
             last_level_alone=found.form is not found.column.form,
             tail_length=len(found.tail.key) / max(1, len(key)),
@@ -132,18 +138,18 @@ class HeadingEvidence:
             heading_names_link=np.array([p.via in found.leads for p in paths]),
             heading_starts_with_link=bool(found.leads),
             anchored_sense=np.array([found.inherited.get(p.iri, ("", 0))[1] for p in paths]),
-            behind_best_fit=fits.max(initial=0) - fits,
-            best_fit=fits.max(initial=0),
+            behind_best_fit=best_fit - fits,
+            best_fit=best_fit,
             another_is_spelt_so=np.array([bool(found.spelt - {p.iri}) for p in paths]),
             word_suits_range=np.array([suits[each] for each in ranges]),
             unit_suits_range=np.array([label.measured and "number" in each for each in ranges]),
             has_values=kind is not None,
             values_usual=0 if kind is None else np.array([odds[kind] for odds, _ in usual]),
             values_known=np.array([known for _, known in usual]),
-            values_suggest=np.array([suggested.get(TermPath(p.iri), 0) for p in paths]),
+            values_suggest=np.array([suggested.get(leaf, 0) for leaf in leaves]),
             vote_with_like_values=votes @ alike / (alike.sum() + 0.1 * total),
             values_suit_range=np.array([values.sort in each for each in ranges]),
-            values_defy_range=np.array([values.rules_out(each) for each in ranges]),
+            values_defy_range=np.array([defies[each] for each in ranges]),
             values_numeric=values.sort == "number",
             values_flags=values.kind == "flag",
             values_names=bool(values.kind) and values.may_be_names,
@@ -180,12 +186,17 @@ class HeadingEvidence:
             no_domain=not term.domains,
         )
 
+    def _words_around(self, iri: str) -> tuple[frozenset[str], frozenset[str]]:
+        """The words of a term's comment, and those with the words of its domains and ranges."""
+        term = self._target.vocabulary.terms[iri]
+        keywords = frozenset((*term.keywords, *(w.removesuffix("s") for w in term.keywords)))
+        return keywords, keywords | class_words((*term.domains, *term.ranges))
+
     def _of_name(self, match: NameMatch, found: CandidateSet) -> NameFeatures:
         phrase, term = match.phrase, match.name.term
-        keywords = _with_singulars(tuple(term.keywords))
-        hints = (keywords, class_words((*term.domains, *term.ranges)))
+        keywords, hints = self._hints(term.iri)
         missed = [slot for slot, met in zip(phrase.slots, match.slots, strict=True) if not met]
-        explained = sum(any(not words.isdisjoint(s.words) for words in hints) for s in missed)
+        explained = sum(not hints.isdisjoint(slot.words) for slot in missed)
         commented = sum(not keywords.isdisjoint(slot.words) for slot in phrase.content)
         return NameFeatures(
             spelt_the_same=term.iri in found.spelt,
@@ -210,8 +221,3 @@ def _suits(word_kinds: dict[str, float], takes: frozenset[str]) -> float:
         share * max(1 if each == kind else _ALSO_SUITS.get(kind, {}).get(each, 0) for each in takes)
         for kind, share in (word_kinds.items() if takes else ())
     )
-
-
-@lru_cache(20_000)
-def _with_singulars(words: tuple[str, ...]) -> frozenset[str]:
-    return frozenset((*words, *(word.removesuffix("s") for word in words)))

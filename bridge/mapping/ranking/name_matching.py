@@ -97,9 +97,9 @@ def match_name(phrase: Phrase, name: Name, target: Target) -> NameMatch:
     """Pair the words off, strongest ties first."""
     ties = [
         (tie, at, place)
-        for at, slot in enumerate(phrase.slots)
+        for at, affinities in enumerate(map(target.affinities, phrase.slots))
         for place, word in enumerate(name.words)
-        if (tie := target.affinities(slot).get(word, _NO_TIE)).strength
+        if (tie := affinities.get(word, _NO_TIE)).strength
     ]
     ties.sort(key=lambda row: -row[0].strength)
     slots, words = [0.0] * len(phrase.slots), [0.0] * len(name.words)

@@ -35,8 +35,9 @@ class Network:
         return cls(next(layers), next(layers), next(layers), weights["offset"])
 
     def __call__(self, features: Array) -> Array:
-        scores: Array = np.maximum(features @ self.hidden + self.bias, 0) @ self.output
-        return scores + self.offset
+        rows = features.reshape(-1, features.shape[-1])
+        scores: Array = np.maximum(rows @ self.hidden + self.bias, 0) @ self.output
+        return scores.reshape(features.shape[:-1]) + self.offset
 
 
 @cache

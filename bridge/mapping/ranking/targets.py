@@ -1,8 +1,9 @@
 """A vocabulary, indexed by the words of its terms' names."""
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from urllib.parse import unquote
@@ -29,6 +30,7 @@ _CLASS_KINDS = {
     for kind, row in knowledge("headings")["kinds"].items()
     for word in row["ranges"].split()
 }
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _PARTICIPLES = ("lt", "ght", "en", "rn", "wn", "on", "ld", "id")
 
 
@@ -165,25 +167,25 @@ class Target:
         return known.bases if known else ()
 
     def _add_own_names(self, term: Definition) -> None:
-        local = unquote(term.name)
+        local, names = unquote(term.name), self.names[term.iri]
         # An opaque name (P50) leaves it to the labels.
         opaque = is_opaque(term)
-        for text in dict.fromkeys([*self._texts(term)][:: 1 if opaque else -1]):
+        for text in dict.fromkeys(self._texts(term)[:: 1 if opaque else -1]):
             words = self._words(text)
-            agrees = opaque or not text.isascii() or set(words) >= set(self._words(local))
-            if all(name.words != words for name in self.names[term.iri]):
-                name = Name(term, words, tuple(map(importance, words)), not agrees)
-                self.names[term.iri].append(name)
+            agrees = opaque or text == local or not text.isascii()
+            agrees = agrees or set(words) >= set(self._words(local))
+            if not names or all(name.words != words for name in names):
+                names.append(name := Name(term, words, tuple(map(importance, words)), not agrees))
                 for place, word in enumerate(words):
                     self.postings[word].append((name, place))
             if agrees or not set(words) <= set(self._words(local)):
                 alike = self.spelt[squeezed(text)]
                 alike += [term] if not alike or alike[-1] is not term else []
 
-    def _texts(self, term: Definition) -> Iterator[str]:
-        yield from (label.partition(" (")[0] for label in term.labels)
-        if not (term.labels and is_opaque(term) and term.name.isascii()):
-            yield unquote(term.name)
+    def _texts(self, term: Definition) -> list[str]:
+        labels = [label.partition(" (")[0] for label in term.labels]
+        is_code = labels and term.name.isascii() and is_opaque(term)
+        return labels if is_code else [*labels, unquote(term.name)]
 
     def _own_names(self, term: Definition) -> list[Words]:
         return list(dict.fromkeys(map(self._words, dict.fromkeys(self._texts(term)))))
@@ -204,8 +206,9 @@ class Target:
         if not slot.words or not (slot.senses or self._analyser.lexicon.word(slot.word)):
             found |= self._speller.guess(slot.word or slot.text)
         found |= {word: tie for word, tie in around.items() if word in self.postings}
-        for verb, (strength, how) in around.items():
-            for word in self._inflected.get(verb, ()):
+        for verb in filter(self._inflected.__contains__, around):
+            strength, how = around[verb]
+            for word in self._inflected[verb]:
                 if word not in found or found[word].strength < 0.92 * strength:
                     found[word] = Affinity(0.92 * strength, "is a form of" if how == "is" else how)
         return found
@@ -237,7 +240,7 @@ class Target:
 
 def squeezed(text: str) -> str:
     """A name without case, spaces, punctuation or a plural's s."""
-    return "".join(filter(str.isalnum, text.casefold())).removesuffix("s")
+    return _NOT_ALPHANUMERIC.sub("", text.casefold()).removesuffix("s")
 
 
 def is_root(iri: str) -> bool:
@@ -247,4 +250,5 @@ def is_root(iri: str) -> bool:
 
 def is_opaque(term: Definition) -> bool:
     """Whether a term's local name is no English, as P50 and RO_0002233 are not."""
-    return not unquote(term.name).isascii() or any(map(str.isdigit, term.name))
+    name = term.name
+    return not unquote(name).isascii() or (not name.isalpha() and any(map(str.isdigit, name)))
