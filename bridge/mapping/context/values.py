@@ -79,6 +79,7 @@ class ValueReader:
     def __init__(self, analyser: Analyser) -> None:
         self._analyser = analyser
         self._cities = set(analyser.lexicon.ids("city.n.01 town.n.01 national_capital.n.01"))
+        self._occupations = set(analyser.lexicon.ids(" ".join(word_list("occupations"))))
         self._word_kind = lru_cache(20_000)(self._kind_of_words)
 
     def profile(self, values: Sequence[str]) -> ValueProfile:
@@ -95,7 +96,11 @@ class ValueReader:
             [(best, count)] = Counter(filter(None, map(self._word_kind, read))).most_common(1) or [
                 ("", 0)
             ]
-            kind = best if count > len(read) * (0.3 if kind == "words" else 0.6) else kind
+            kind = (
+                best
+                if count > len(read) * (0.3 if (kind, best) == ("words", "city") else 0.55)
+                else kind
+            )
         digits = 2 * sum(bool(_DIGIT.search(value[:200])) for value in sample) >= len(sample)
         return ValueProfile(kind, digits, len(sample) > 2 and 3 * len(distinct) <= len(sample))
 
@@ -115,8 +120,8 @@ class ValueReader:
         else:
             word = self._analyser.japanese.slot(text) if lexicon.entry(text) else None
             senses, is_plain = [s.synset for s in word.senses[:1]] if word else [], True
-        synsets = map(lexicon.synset, senses)
-        is_role = any(each.category == "person" and not each.instance for each in synsets)
+        kinds = (each for each in senses if not lexicon.synset(each).instance)
+        is_role = any(not self._occupations.isdisjoint(lexicon.ancestors(each)) for each in kinds)
         return "occupation" if is_role and is_plain else ""
 
     def _is_name(self, word: str) -> bool:
