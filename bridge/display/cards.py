@@ -143,7 +143,7 @@ def _scoped_labels(uses: Sequence[LabelUse], review: Review) -> dict[LabelUse, S
         first, scope = next(iter(group.items()))
         is_captioned = scope and scope not in KINDS and not first.heading
         alike[(first.name, first.outcome) if is_captioned else key].append(group)
-    labels = {}
+    labels: dict[LabelUse, ScopedLabel] = {}
     for groups in alike.values():
         for group in [dict(ChainMap(*groups[::-1]))] if len(groups) >= _MANY else groups:
             earlier = dict.fromkeys(row for use in group for row in review.bearing_on(use))

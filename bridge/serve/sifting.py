@@ -38,7 +38,8 @@ class Sieve:
             column, texts = _column(name, known), [given] if isinstance(given, str) else given
             passed, failed = _parted(kept, column, list(map(fold, texts)))
             if not passed:
-                return [], _why_none(kept, column, " or ".join(texts))
+                wider = " Leave out `of` to look in every class." if self.of else ""
+                return [], _why_none(kept, column, " or ".join(texts)) + wider
             kept = passed
             if any(_ISO_DATE.match(str(v)) for each in passed for v in _values(each, column)):
                 hints.append(_unread_dates(failed, column))

@@ -16,13 +16,8 @@ SHELTERS = re.compile("hinan|evacuation")
 
 async def phone_number(call):
     classes = (await call("describe"))["classes"]
-    [library] = [each for each in classes if each["class"] == "schema:Library"]
-    details = await call("describe", of=library["class"])
-    terms = [each["term"] for each in details["classes"][0]["terms"]]
-    phone = next(term for term in terms if "phone" in term)
-    found = await call(
-        "records", of=library["class"], where={"name": "高松市中央図書館"}, columns=[phone]
-    )
+    phone = re.search(r"\w+:\w*phone", str(classes))[0]
+    found = await call("records", where={"name": "高松市中央図書館"}, columns=[phone])
     return found["records"][0]["telephone"]
 
 
