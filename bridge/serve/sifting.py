@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeAlias
+from urllib.request import url2pathname
 
 from ..extract.errors import UsageError
 from ..store.search import fold
@@ -29,9 +30,14 @@ class Sieve:
     """A column, after "-" if the greatest is to come first."""
     columns: Sequence[str]
 
-    def sift(self, records: "Records") -> tuple[list[Record], str]:
-        """The records that pass, and a hint if there are none or if some may be missing."""
-        known, kept, hints = records.columns, list(records), []
+    def sift(self, records: "Records", documents: Mapping[str, str]) -> tuple[list[Record], str]:
+        """The records that pass, and a hint if there are none or if some may be missing.
+
+        A source that is among a store's `documents` gets the name that `describe` gives it.
+        """
+        names = {url2pathname(base.removeprefix("file://")): documents[base] for base in documents}
+        known, hints = records.columns, []
+        kept = [r | {"@source": names.get(r["@source"], r["@source"])} for r in records]
         if not kept:
             return [], " ".join(records.warnings[-1:]) or "There are no records."
         for name, given in self.where.items():

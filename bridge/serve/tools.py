@@ -73,12 +73,13 @@ class Tools:
 
         options: dict[str, Any] = {f.name: getattr(self.settings, f.name) for f in fields(Settings)}
         options |= {"of": sieve.of or None, "unmapped": True}
+        documents: dict[str, str] = {}
         if paths:
             found = records(list(dict.fromkeys(self.folders.files(paths))), **options)
         else:
             with self._opened() as store:
-                found = records(store, **options)
-        kept, advice = sieve.sift(found)
+                found, documents = records(store, **options), store.documents()
+        kept, advice = sieve.sift(found, documents)
         reply = Bounded()
         reply.page("records", kept, limit, offset)
         return reply.answer | ({"hint": advice} if advice else {})
