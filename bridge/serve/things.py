@@ -114,8 +114,8 @@ def record(node: Node, links: Links, visit: Visit) -> Reply:
     )
     title = links.thing(node).text
 
-    def order(each: ShownFact) -> tuple[bool, list[str], str]:
-        return each.value.text != title, each.headings, each.value.text
+    def order(each: ShownFact) -> tuple[bool, bool, list[str], str]:
+        return each.value.text != title, not each.headings, each.headings, each.value.text
 
     return page(
         "record.html",
