@@ -10,6 +10,9 @@ from pyoxigraph import Literal, NamedNode
 from .errors import UsageError
 from .rdf.terms import JP, PREFIXES, WN
 
+SMALL_LIMIT = 1_000_000
+"""Pages get only a share of `max_bytes` and `max_cells`, but never less than this for that."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:

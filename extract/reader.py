@@ -3,10 +3,10 @@
 import re
 
 from .dialects.registry import read_dialects
-from .errors import InputError, UsageError
+from .errors import InputError, LimitError, UsageError
 from .html.documents import parse_text, title_of
 from .model import Extraction, uncollected
-from .options import Options
+from .options import SMALL_LIMIT, Options
 from .sources.decoding import Decoded, decode
 from .sources.formats import (
     FORMATS,
@@ -25,6 +25,9 @@ from .sources.owl_syntaxes import owl_format
 from .tables.delimited import delimited_sheet
 from .tables.grid import Allowance
 from .tables.spreadsheets import record_sheets
+
+_PAGE_SHARE = 4
+"""Parsed, a page can take 70 times its size, so it gets only a share of the limit."""
 
 _HTML = re.compile(r"\s*<(?:!doctype html|html|table)[\s>]", re.IGNORECASE)
 _TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
@@ -70,6 +73,12 @@ def read(source: Source, options: Options) -> Extraction:
 
 
 def _read_page(decoded: Decoded, source: Source, options: Options) -> Extraction:
+    limit = min(options.max_bytes, max(options.max_bytes // _PAGE_SHARE, SMALL_LIMIT))
+    if len(source.data) > limit:
+        raise LimitError(
+            f"{source.name}: larger than the limit of {limit:,} bytes for a page, "
+            "a quarter of --max-bytes, which raises it"
+        )
     document = parse_text(decoded.text, source, options)
     found = Extraction(source.name, document.address, title=title_of(document))
     if decoded.warning:

@@ -7,7 +7,7 @@ from lxml.etree import _Element
 from ..html.outline import Outline, language_of
 from ..html.text import TextItem
 from ..model import Document, Extraction
-from ..options import Options
+from ..options import SMALL_LIMIT, Options
 from ..recording import Recorder
 from ..tables.fields import SkippedTable, UnderstoodTable, record, record_skipped
 from ..tables.grid import Allowance, Grid
@@ -17,6 +17,9 @@ from ..tables.selection import TableSelection
 from ..tables.shapes import interpret
 from ..tables.subjects import RecordNamer
 
+_PAGE_SHARE = 8
+"""A cell of a page, with its link, takes many times the memory of a cell of a sheet."""
+
 
 def read(document: Document, options: Options, found: Extraction) -> None:
     outline = Outline(document, "table")
@@ -24,7 +27,8 @@ def read(document: Document, options: Options, found: Extraction) -> None:
     choice = TableSelection(options, document.name)
     namer = RecordNamer(options, found)
     nested: dict[_Element, list[TextItem]] = {}
-    builder = GridBuilder(outline, nested, Allowance(document.name, options.max_cells))
+    limit = min(options.max_cells, max(options.max_cells // _PAGE_SHARE, SMALL_LIMIT))
+    builder = GridBuilder(outline, nested, Allowance(document.name, limit, options.max_cells))
     outcomes: dict[int, UnderstoodTable | SkippedTable] = {}
     # Backwards, because a cell's values depend on what the tables inside it turn out to be.
     for number, table in reversed(tables):

@@ -2,7 +2,6 @@
 
 import re
 
-import turbohtml
 from lxml import etree
 from lxml.etree import _Element
 
@@ -25,6 +24,8 @@ def parse_html(text: str, name: str) -> _Element:
         return _parse(text, name)
     except LimitError:
         # libxml2 nests each cell in the last one's unclosed <font>, where a browser closes it.
+        import turbohtml
+
         closed = turbohtml.parse(text).serialize()
         root = _parse("\n" * (text.count("\n") - closed.count("\n")) + closed, name)
         if root.xpath(f"boolean({'/*' * _BROWSER_DEPTH})"):

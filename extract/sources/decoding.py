@@ -6,18 +6,14 @@ So Shift_JIS is CP932, and EUC-JP and ISO-2022-JP have the same vendor character
 import codecs
 from contextlib import suppress
 from dataclasses import dataclass
-
-from turbohtml.detect import Detection, detect
+from importlib import import_module
+from types import ModuleType
 
 from ..errors import UsageError
 
-_PAGES = Detection(language="Japanese")
-_PLAIN_TEXT = Detection(
-    language="Japanese",
-    allowed=frozenset(
-        {"utf-8", "utf-8-sig", "utf-16le", "utf-16be"}
-        | {"shift_jis", "euc-jp", "iso-2022-jp", "windows-1252"}
-    ),
+_PLAIN_TEXT = frozenset(
+    {"utf-8", "utf-8-sig", "utf-16le", "utf-16be"}
+    | {"shift_jis", "euc-jp", "iso-2022-jp", "windows-1252"}
 )
 _PYTHON_NAMES = {"cp932": "shift_jis", "eucjp": "euc-jp"}
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -45,7 +41,9 @@ def decode(
         with suppress(UnicodeDecodeError):
             if b"\x1b" not in data or not data.isascii():  # ISO-2022-JP is all ASCII.
                 return Decoded(data.decode("utf-8-sig"), "utf-8")
-    found = detect(data, _PAGES if markup else _PLAIN_TEXT)
+    detection = _detection()
+    hints = detection.Detection(language="Japanese", allowed=None if markup else _PLAIN_TEXT)
+    found = detection.detect(data, hints)
     codec = named if named and (not found.bom or "32" in named) else found.codec or "utf-8"
     encoding = codec.removeprefix("whatwg-").removesuffix("-sig")
     text = data.decode(codec, "replace").removeprefix("\ufeff")
@@ -59,11 +57,18 @@ def is_wide(data: bytes) -> bool:
     return data.startswith(_UTF_16_MARKS)
 
 
+def _detection() -> ModuleType:
+    """Imported late, since most inputs are UTF-8. It also registers the WHATWG codecs."""
+    return import_module("turbohtml.detect")
+
+
 def _codec(label: str | None) -> str | None:
-    label = (label or "").strip().lower()
+    if not (label := (label or "").strip().lower()):
+        return None
+    _detection()
     name = label if label.startswith("utf-32") else f"whatwg-{_PYTHON_NAMES.get(label, label)}"
     try:
-        return name if label and codecs.lookup(name) else None
+        return name if codecs.lookup(name) else None
     except (LookupError, ValueError):
         return None
 

@@ -15,7 +15,7 @@ from .sheet import Sheet, SheetBuilder
 _DELIMITERS = "\t;,|"
 _ANNOUNCED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
-_BATCH_ROWS = 4096
+_BATCH_ROWS = 1024
 _BATCH_TEXT = 1 << 18
 _END = "\ud800"
 """Put after the last line. No decoded text has it, so in a cell it shows a quote left open."""
@@ -34,10 +34,11 @@ def delimited_sheet(
     lines, widths = array("L"), array("L")
     for rows, starts in _batches(text, announced.end() if announced else 0, delimiter, name):
         builder.add(rows)
-        lines.extend(starts)
+        if lines or (starts and starts[-1] != builder.height):  # Else a row's line is its number.
+            lines.extend(chain(range(len(lines) + 1, builder.height - len(rows) + 1), starts))
         widths.extend(map(len, rows))
     sheet = builder.sheet()
-    sheet.lines = sheet.numbers if not lines or lines[-1] == len(lines) else lines
+    sheet.lines = lines or sheet.numbers
     if is_exact:
         return sheet
     if _lacks_corner(sheet, widths, text):
@@ -76,7 +77,7 @@ def _regularity(text: str, delimiter: str) -> tuple[float, int]:
 def _batches(
     text: str, start: int, delimiter: str, name: str
 ) -> Iterator[tuple[list[list[str]], Sequence[int]]]:
-    """Some thousands of records at a time, with the first line of each."""
+    """Some hundreds of records at a time, with the first line of each."""
     # Without `strict`, padding after a quote is allowed, and a quote left open takes all the rest.
     lines = chain(chain.from_iterable(_pieces(text, start)), [_END])
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)

@@ -145,7 +145,9 @@ def _has_content(cells: list[Cell]) -> bool:
 class Allowance:
     """Counts a document's cells against the limit, before the memory for them is taken."""
 
-    def __init__(self, name: str, limit: int) -> None:
+    def __init__(self, name: str, limit: int, option: int | None = None) -> None:
+        """`option` is the user's limit, where this one is only a share of it."""
+        self._span_limit = (option or limit) // 10
         self._name = name
         self._limit = limit
         self._cells = 0
@@ -163,10 +165,9 @@ class Allowance:
     def spend_on_spans(self, slots: int) -> None:
         """A few bytes can span millions of slots, so spans get a tenth of the limit."""
         self._spanned += slots
-        if self._spanned > self._limit // 10:
+        if self._spanned > self._span_limit:
             self._refuse(
-                f"spans and short rows cover more than the limit of {self._limit // 10:,} cells, "
-                "a tenth of all"
+                f"spans and short rows cover more than the limit of {self._span_limit:,} cells"
             )
 
     def _refuse(self, cause: str) -> None:

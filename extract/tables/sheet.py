@@ -139,7 +139,8 @@ class Sheet:
         if self.width < 2:
             return []
         first, second = self.columns[:2]
-        suspects = set(compress(count(), map(eq, first, second)))
+        may_span = self.cells or self.markup
+        suspects = set(compress(count(), map(eq, first, second)) if may_span else ())
         for column in (first, second):
             if not all(column):
                 suspects.update(compress(count(), map(not_, column)))

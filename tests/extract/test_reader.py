@@ -64,6 +64,8 @@ def test_entity_expansion_is_bounded(body):
 def test_size_and_nesting_have_limits():
     with pytest.raises(LimitError, match="--max-bytes"):
         extract(b"<p>text", max_bytes=5)
+    with pytest.raises(LimitError, match="for a page"):
+        extract(b"<p>" + b"x" * 1_100_000, max_bytes=4_000_000)
     with pytest.raises(LimitError, match="nested"):
         extract(b"<div>" * 3000)
     assert "x" in texts(b"<table><tr><th>A<td>" + b"<font>" * 1500 + b"x")
