@@ -64,7 +64,7 @@ def command(
     """
     from ..store import Store
 
-    if not sources and (prune or force or not Path(store).is_dir()):
+    if not sources and (prune or force or not any(Path(store).glob("*.sqlite"))):
         raise click.UsageError("Missing argument 'SOURCE...'.")
     with Store(store) as opened:
         report = opened.index(

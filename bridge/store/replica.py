@@ -1,8 +1,8 @@
 """The Oxigraph database that answers queries: a copy of the catalogue's graphs.
 
-Its default graph is their merge. A page's graphs leave it in one transaction and enter it in one
-ingestion of finished files, so it holds whole pages whenever the process stops. Bulk loading also
-keeps memory flat, where transactions would fill a buffer for each of Oxigraph's indexes.
+Its default graph is their merge. Unless they are large, a page's graphs leave it in one transaction
+and enter it in one ingestion of finished files, so it holds whole pages whenever the process stops.
+Bulk loading also keeps memory flat, where transactions would fill a buffer for each index.
 """
 
 import logging
@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 import pyoxigraph
@@ -28,6 +29,7 @@ log = logging.getLogger("kakehashi")
 _BYTES_A_LOAD = 16_000_000
 _PAGES_A_LOAD = 500
 _PAGES_A_DROP = 25
+_QUADS_A_TRANSACTION = 10_000
 # So few pages are copied into memory in about a second, which is not worth a warning.
 _FEW_PAGES = 200
 _AILING = "the query index is damaged or does not match the catalogue"
@@ -172,6 +174,9 @@ def _drop(graphs: pyoxigraph.Store, bases: Sequence[str]) -> None:
     for start in range(0, len(bases), _PAGES_A_DROP):
         names = chain.from_iterable(map(graph_names, bases[start : start + _PAGES_A_DROP]))
         if held := [name for name in names if graphs.contains_named_graph(NamedNode(name[1:-1]))]:
+            for name in filter(partial(_is_large, graphs), held):
+                for quad in graphs.quads_for_pattern(None, None, None, NamedNode(name[1:-1])):
+                    _withdraw(graphs, quad)
             theirs = " UNION ".join(f"{{ GRAPH {name} {{ ?s ?p ?o }} }}" for name in held)
             graphs.update(
                 f"""DELETE {{ ?s ?p ?o }} WHERE {{
@@ -184,6 +189,12 @@ def _drop(graphs: pyoxigraph.Store, bases: Sequence[str]) -> None:
             is_changed = True
     if is_changed:
         graphs.flush()
+
+
+def _is_large(graphs: pyoxigraph.Store, name: str) -> bool:
+    """Whether a graph should leave a quad at a time, since a transaction holds 2 KB for each."""
+    rest = f"SELECT * {{ GRAPH {name} {{ ?s ?p ?o }} }} OFFSET {_QUADS_A_TRANSACTION}"
+    return bool(graphs.query(f"ASK {{ {rest} }}"))
 
 
 def _withdraw(graphs: pyoxigraph.Store, quad: Quad) -> None:
@@ -209,9 +220,14 @@ def _parsed(quads: bytes) -> Iterator[Quad]:
 
 
 def _batches(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Runs of whole pieces. Only a piece that is itself too large for a load is cut, at a line."""
     batch = bytearray()
     for piece in pieces:
-        batch += piece
+        start = 0
+        while (end := piece.find(b"\n", start + _BYTES_A_LOAD) + 1) > 0:
+            yield piece[start:end]
+            start = end
+        batch += piece[start:]
         if len(batch) >= _BYTES_A_LOAD:
             yield bytes(batch)
             batch.clear()

@@ -9,8 +9,12 @@ from .lines import MERGED, Line, Scope, pack, pack_notes
 from .meanings import columns
 from .records import Shard
 
+# A shard takes 1.2 KB a triple to make, and about as much for the merge to read.
+_MOST_TRIPLES = 3_000_000
+
 
 def make_shard(enrichment: Enrichment, mapper: Mapper) -> Shard:
+    enrichment.check_held(most=_MOST_TRIPLES)
     extraction = enrichment.extraction
     scope = Scope(extraction.base)
     graphs = {str(name): sorted(map(scope.line, each)) for name, each in enrichment.graphs()}

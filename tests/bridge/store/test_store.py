@@ -14,7 +14,7 @@ from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.extract.options import Options
 from kakehashi.extract.rdf.terms import DCTERMS, JP
 from kakehashi.reasoning import materialise
-from kakehashi.store import Store, file_states, intake
+from kakehashi.store import Store, file_states, intake, replica
 
 
 @pytest.fixture
@@ -224,3 +224,13 @@ def test_an_untouched_file_is_not_read_again_and_a_disguised_change_is_seen(
     assert str(store.index(write.folder, prune=True)) == "1 indexed, 1 unchanged"
     assert read == [str(changed)]
     assert store.index(write.folder, to="dc").indexed == 2
+
+
+def test_a_large_page_comes_and_goes_in_parts(store, book, write, exported, monkeypatch):
+    monkeypatch.setattr(replica, "_BYTES_A_LOAD", 9000)
+    monkeypatch.setattr(replica, "_QUADS_A_TRANSACTION", 5)
+    book("a", "山崎"), book("b", "橋口")
+    store.index(write.folder)
+    store.index(book("a", "土屋"))
+    quads = exported(store)
+    assert "土屋" in quads and "山崎" not in quads
