@@ -57,6 +57,8 @@ class Catalogue:
             self._db.close()
             raise
         self.ledger = Ledger(self._db)
+        self.removed_bytes = 0
+        """The size of the shards that have gone since the replica was last brought up to date."""
 
     def _make_room(self) -> None:
         if self.read_only:
@@ -187,6 +189,9 @@ class Catalogue:
         """Whether there was such a page."""
         base = self._value("SELECT base FROM pages WHERE address = ?", address)
         if base is not None:
+            self.removed_bytes += self._value(
+                "SELECT length(nquads) FROM shards WHERE base = ?", base
+            )
             self._changed(base)
             self._db.execute("DELETE FROM pages WHERE address = ?", [address])
         return base is not None
@@ -202,6 +207,9 @@ class Catalogue:
         """A page's packed N-Quads."""
         packed: bytes | None = self._value("SELECT nquads FROM shards WHERE base = ?", base)
         return packed
+
+    def shard_bytes(self) -> int:
+        return int(self._value("SELECT total(length(nquads)) FROM shards"))
 
     def shards(self) -> Iterator[bytes]:
         """Every page's packed N-Quads, in an order that does not depend on when it came."""

@@ -30,6 +30,10 @@ _BYTES_A_LOAD = 16_000_000
 _PAGES_A_LOAD = 500
 _PAGES_A_DROP = 25
 _QUADS_A_TRANSACTION = 10_000
+_LOADS_A_DROP = 6
+"""So many quads can be loaded in the time that it takes to drop one."""
+_FEW_BYTES = 100_000
+"""Shards of this size are dropped in about a second."""
 # So few pages are copied into memory in about a second, which is not worth a warning.
 _FEW_PAGES = 200
 _AILING = "the query index is damaged or does not match the catalogue"
@@ -46,6 +50,8 @@ class Replica:
         self._folder = catalogue.folder / FOLDER
         self._graphs: pyoxigraph.Store | None = None
         self._opening = threading.Lock()
+        self.is_lent = False
+        """Whether a caller may be holding the database, which then must stay the same one."""
 
     @property
     def graphs(self) -> pyoxigraph.Store:
@@ -100,13 +106,26 @@ class Replica:
         if (graphs := self._opened()) is None:
             if self._catalogue.seal:
                 log.warning("%s: %s, so it is made again", self._catalogue.folder, _AILING)
-            self._catalogue.mark_nothing_copied()
-            self._catalogue.commit()
-            with suppress(FileNotFoundError):
-                shutil.rmtree(self._folder)
-            graphs = pyoxigraph.Store(str(self._folder))
+            graphs = self._emptied()
         self._commit()
         return graphs
+
+    def _emptied(self) -> pyoxigraph.Store:
+        self._catalogue.mark_nothing_copied()
+        self._catalogue.commit()
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self._folder)
+        return pyoxigraph.Store(str(self._folder))
+
+    def _start_again_if_quicker(self) -> None:
+        removed, self._catalogue.removed_bytes = self._catalogue.removed_bytes, 0
+        if self.is_lent or removed < _FEW_BYTES:
+            return
+        if removed * _LOADS_A_DROP > self._catalogue.shard_bytes():
+            self._graphs = None
+            with replica_faults(self._catalogue.folder):
+                self._graphs = self._emptied()
+                self._commit()
 
     def _commit(self) -> None:
         self._catalogue.seal = Seal.of(self._folder, self._catalogue.seal)
@@ -114,6 +133,7 @@ class Replica:
 
     def copy_pages(self, *, threads: int = 1) -> None:
         """Bring the pages' graphs up to date, with `threads` loads under way at once."""
+        self._start_again_if_quicker()
         graphs = self.graphs
         with replica_faults(self._catalogue.folder), ThreadPoolExecutor(threads) as pool:
             stale = _stale_pages(self._catalogue)

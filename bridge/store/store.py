@@ -69,6 +69,7 @@ class Store:
     @property
     def oxigraph(self) -> pyoxigraph.Store:
         """The named graphs, to query. Do not write to it, or keep it after the store is closed."""
+        self._replica.is_lent = True
         with self.reading() as graphs:
             return graphs
 

@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat
 from kakehashi import enrich
 from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.extract.options import Options
-from kakehashi.extract.rdf.terms import DCTERMS, JP
+from kakehashi.extract.rdf.terms import DCTERMS, JP, RDFS
 from kakehashi.reasoning import materialise
 from kakehashi.store import Store, file_states, intake, replica
 
@@ -234,3 +234,20 @@ def test_a_large_page_comes_and_goes_in_parts(store, book, write, exported, monk
     store.index(book("a", "土屋"))
     quads = exported(store)
     assert "土屋" in quads and "山崎" not in quads
+
+
+def test_a_store_that_has_mostly_changed_is_loaded_afresh(
+    store, book, write, exported, monkeypatch
+):
+    monkeypatch.setattr(replica, "_FEW_BYTES", 0)
+    book("a", "山崎"), book("b", "橋口")
+    write("c.nt", f"<{DCTERMS}creator> <{RDFS}subPropertyOf> <urn:by> .")
+    store.index(write.folder)
+    identity = store.path / "oxigraph" / "IDENTITY"
+    before = identity.read_text()
+    store.index(book("a", "土屋"))
+    assert identity.read_text() != before
+    assert "山崎" not in exported(store)
+    held = store.oxigraph
+    store.index(book("a", "藤本"))
+    assert held.query("ASK { ?book <urn:by> '藤本' . ?other <urn:by> '橋口' }")
