@@ -185,8 +185,8 @@ def memory(given: argparse.Namespace) -> None:
     for count in (200, 2000):
         (folder := Path(f"{count}-files")).mkdir()
         for n in range(count):
-            (folder / f"books-{n}.csv").write_text("".join([header, *lines[25 * n : 25 * n + 25]]))
-        commands[f"{count:,} files of 25 rows"] = enrich(folder, "-o", os.devnull)
+            (folder / f"books-{n}.csv").write_text("".join([header, *lines[10 * n : 10 * n + 10]]))
+        commands[f"{count:,} files of 10 rows"] = enrich(folder, "-o", os.devnull)
     few, many = race(commands, 1)
     verdict("2,000 files' memory over 200's", many.megabytes / few.megabytes, most=1.5)
 

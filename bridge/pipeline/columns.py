@@ -48,7 +48,9 @@ class _Column:
         """The values of some filled cells, as in N-Triples."""
         if self.literal is None and not _NEEDS_ESCAPE.search("".join(texts)):
             return [f'"{text}"' for text in texts]
-        return list(map(str, map(self.literal or Literal, texts)))
+        literal = self.literal or Literal
+        terms = {text: str(literal(text)) for text in set(texts)}
+        return list(map(terms.__getitem__, texts))
 
 
 class ColumnTriples:
