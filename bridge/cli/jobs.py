@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from sys import maxsize
 from typing import TypeVar
@@ -52,6 +51,8 @@ def in_processes(
 def _attempt_apart(
     work: Callable[[str], T], level: int, name: str
 ) -> tuple[T | KakehashiError, _Logged]:
+    from logging.handlers import BufferingHandler
+
     messages = BufferingHandler(maxsize)
     log.handlers = [messages]
     log.setLevel(level or logging.WARNING)
