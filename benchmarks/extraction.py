@@ -91,10 +91,13 @@ def as_processes() -> None:
         "pandas.read_html": ["-c", READ_HTML, *pages],
     }
     best = dict.fromkeys(commands, float("inf"))
-    for _, name in product(range(ROUNDS), commands):
-        before = sum(os.times()[2:4])
-        subprocess.run([sys.executable, *commands[name]], check=True, capture_output=True)
-        best[name] = min(best[name], sum(os.times()[2:4]) - before)
+    with tempfile.TemporaryDirectory() as bytecode:
+        # Without cached bytecode, compiling pandas would flatter us.
+        cached = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+        for _, name in product(range(ROUNDS), commands):
+            command, before = [sys.executable, *commands[name]], sum(os.times()[2:4])
+            subprocess.run(command, check=True, capture_output=True, env=cached)
+            best[name] = min(best[name], sum(os.times()[2:4]) - before)
     ours, theirs = best.values()
     print(f"{len(pages)} UTF-8 pages, as whole processes: {ours:.2f} s against {theirs:.2f} s")
     print(f"  --only tables: {theirs / ours:.2f} times pandas.read_html (target 1.5)")
