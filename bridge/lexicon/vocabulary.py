@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -111,6 +112,7 @@ class Vocabulary:
         return distances(iri, lambda each: self.terms[each].parents if each in self.terms else ())
 
 
+@lru_cache(20_000)
 def split_iri(iri: str) -> tuple[str, str]:
     """An IRI's namespace and local name."""
     stem = iri.rstrip("/#")

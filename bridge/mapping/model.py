@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from ..extract.rdf.names import local_name
@@ -13,7 +14,7 @@ from ..output.views import view
 
 LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
 
-ASSERT = 0.5
+ASSERT = 0.55
 """The score from which the best reading is asserted, unless it is vetoed."""
 RELATE = 0.25
 """The score from which it is at least related."""
@@ -146,5 +147,6 @@ class TableMapping:
     rows: Mapping
 
 
+@lru_cache(20_000)
 def term_name(iri: str) -> str:
     return abbreviate(iri).removeprefix("<").removesuffix(">")

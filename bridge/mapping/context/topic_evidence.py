@@ -124,7 +124,13 @@ class TopicEvidence:
         signs = self._signs(table, forms)
         np.maximum.at(signs[0], precedents.group_topics[found], tables[found])
         telling = total / (possible[0] + 0.2)
-        rough = 2 * telling + own / (1 + own.max()) + look + _SIGN_WEIGHTS @ signs + self._standing
+        rough = (
+            2 * telling
+            + own / (1 + own.max())
+            + look.clip(min=0)
+            + _SIGN_WEIGHTS @ signs
+            + self._standing
+        )
         topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:_SHORTLIST])
         marked = signs.any(axis=0).nonzero()[0]
         above, below = (

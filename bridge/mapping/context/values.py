@@ -119,7 +119,7 @@ class ValueReader:
             is_plain = all(map(lexicon.word, words)) and not any(map(self._is_name, words[:-1]))
         else:
             word = self._analyser.japanese.slot(text) if lexicon.entry(text) else None
-            senses, is_plain = [s.synset for s in word.senses[:1]] if word else [], True
+            senses, is_plain = [s.synset for s in word.senses[:3]] if word else [], True
         kinds = (each for each in senses if not lexicon.synset(each).instance)
         is_role = any(not self._occupations.isdisjoint(lexicon.ancestors(each)) for each in kinds)
         return "occupation" if is_role and is_plain else ""

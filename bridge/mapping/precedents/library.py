@@ -1,8 +1,8 @@
-"""The compiled precedents, with those of the user's own reviews, and the nearest to a heading."""
+"""The compiled precedents, and the nearest to a heading."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
@@ -11,12 +11,11 @@ import numpy as np
 from ...data import FOLDER
 from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
-from ..labels.forms import HeadingForm, form_of
+from ..labels.forms import HeadingForm
 from .index import (
     Array,
     HeadingIndex,
     NearHeadings,
-    build_index,
     numbered,
     spans,
     starts_of,
@@ -28,15 +27,12 @@ COMPILED = FOLDER / "precedents.npz"
 
 _NO_ROWS = np.arange(0)
 _SAME_CAPTION = 0.3
-_OWN_FROM = 0.6
-"""How near one of the user's own precedents must be to displace the others."""
 
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
     """The precedents that are nearest to a heading, with one entry of each array for each."""
 
-    rows: Array
     near: NearHeadings
     topics: Array
     meanings: Array
@@ -59,11 +55,10 @@ class Precedents:
         self,
         analyser: Analyser,
         thesaurus: Thesaurus,
-        own: Iterable[tuple[str, str]] = (),
         *,
         hidden: Array | None = None,
     ) -> None:
-        """`own` has the user's headings and IRIs. Fitting does without the `hidden` rows."""
+        """Fitting does without the `hidden` rows."""
         self._arrays = arrays = shipped()
         self._index = HeadingIndex(arrays, analyser, thesaurus)
         self.topics = Topics(arrays)
@@ -71,18 +66,6 @@ class Precedents:
         self.meanings = unpacked(arrays["meanings"])
         """The terms of each meaning, as in "schema:director dcterms:creator"."""
         self._visible = np.ones(len(arrays["row_topics"]), bool) if hidden is None else ~hidden
-        self._own_forms: dict[str, HeadingForm] = {}
-        own_terms: dict[str, list[str]] = {}
-        for heading, iri in own:
-            form = self._own_forms.setdefault(form_of(heading).key, form_of(heading))
-            own_terms.setdefault(form.key, []).append(f"<{iri}>")
-        self.first_own = len(self.meanings)
-        """The number of the first meaning that is the user's."""
-        self.meanings += map(" ".join, own_terms.values())
-        forms = list(self._own_forms.values())
-        self._own = (
-            HeadingIndex(build_index(forms, analyser), analyser, thesaurus) if forms else None
-        )
         self.neighbours = lru_cache(5_000)(self._neighbours)
         self.like_tables = lru_cache(200)(self._like_tables)
         self._groups = lru_cache(20_000)(self._tables_with)
@@ -90,10 +73,7 @@ class Precedents:
 
     def heading(self, neighbours: Neighbours, place: int) -> str:
         """One neighbour's heading as it was written."""
-        number = int(neighbours.near.headings[place])
-        if neighbours.rows[place] < 0:
-            return list(self._own_forms.values())[number].text
-        return self._texts[number]
+        return self._texts[int(neighbours.near.headings[place])]
 
     def with_heading(self, key: str) -> tuple[Array, Array]:
         """The topic and the meaning of each precedent with exactly this key."""
@@ -118,14 +98,11 @@ class Precedents:
         return found
 
     def _like_tables(self, keys: frozenset[str], captions: tuple[str, ...]) -> Array:
-        """For each table among the precedents, how much it is like one with these headings.
-
-        A last 0 is for the user's precedents, whose group is -1.
-        """
+        """For each table among the precedents, how much it is like one with these headings."""
         groups = np.concatenate([self._groups(key) for key in keys])
         shared = np.bincount(groups, minlength=len(self._group_sizes))
         found = (shared > 1).nonzero()[0]
-        likeness = np.zeros(len(shared) + 1)
+        likeness = np.zeros(len(shared))
         likeness[found] = (shared[found] - 1) / np.sqrt(len(keys) * self._group_sizes[found] + 4)
         for caption in captions:
             likeness[self._captioned.get(caption, [])] += _SAME_CAPTION
@@ -163,7 +140,7 @@ class Precedents:
     @cached_property
     def is_of_related(self) -> Array:
         """Whether each meaning is about a related thing."""
-        return np.array(["/" in each and each[0] != "<" for each in self.meanings])
+        return np.array(["/" in each for each in self.meanings])
 
     @cached_property
     def kind_shares(self) -> Array:
@@ -211,10 +188,7 @@ class Precedents:
         )
         visible = self._visible[rows]
         rows, places = rows[visible], places[visible]
-        if self._own and (own := self._own_neighbours(form, near.likeness[places[:1]].sum())):
-            return own
         return Neighbours(
-            rows,
             NearHeadings(*(each[places] for each in near)),
             arrays["row_topics"][rows],
             arrays["row_meanings"][rows],
@@ -222,12 +196,3 @@ class Precedents:
             arrays["row_groups"][rows],
             1 / np.sqrt(np.bincount(places)[places]),
         )
-
-    def _own_neighbours(self, form: HeadingForm, to_beat: float) -> Neighbours | None:
-        """The user's nearest precedent, if none of ours is much nearer."""
-        assert self._own
-        near = NearHeadings(*(each[:1] for each in self._own.nearest(form)))
-        if near.likeness.sum() < max(_OWN_FROM, to_beat - 0.15):
-            return None
-        nothing, meanings = np.array([-1]), near.headings + self.first_own
-        return Neighbours(nothing, near, np.array([UNTOLD]), meanings, nothing, nothing, np.ones(1))

@@ -72,15 +72,13 @@ class Borrowing:
         return Vote({path: x for path, x in found.items() if x == best}, none=0 if found else 0.5)
 
     def _named_by(self, token: str) -> TermPath | None:
-        if token[0] == "<":
-            return TermPath(token[1:-1]) if token[1:-1] in self._terms else None
         prefix, _, names = token.lstrip("~").partition(":")
         namespace = NAMESPACES.get(prefix, prefix)
         *via, iri = [namespace + name.rpartition(":")[2] for name in names.split("/")]
         return TermPath(iri, *via[:1]) if iri in self._terms else None
 
     def _borrowed(self, token: str) -> Iterator[tuple[TermPath, float]]:
-        if token[0] in "~<" or token.endswith(":-"):
+        if token[0] == "~" or token.endswith(":-"):
             return
         *via, name = token.partition(":")[2].split("/")
         links = [

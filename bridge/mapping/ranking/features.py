@@ -65,7 +65,6 @@ class HeadingFeatures(NamedTuple):
     loose_vote: Feature
     none_vote: Feature
     nearest_none: Feature
-    users_own: Feature
     leaf_vote: Feature
     """For a related thing's term, the vote for the term alone."""
     tail_share: Feature
@@ -167,7 +166,13 @@ class ClassFeatures(NamedTuple):
     heading_names_class: Feature
     columns_read: Feature
     """How many more columns get a term than under the other guesses."""
+    share_read: Feature
+    """The share of the columns that get a term."""
+    has_name_column: Feature
     name_column: Feature
+    names_class: Feature
+    """Whether the name column's heading is a word for such things."""
+    one_label: Feature
     domains_agree: Feature
     domains_differ: Feature
     best_topic_chance: Feature

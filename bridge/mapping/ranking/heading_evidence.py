@@ -127,7 +127,6 @@ class HeadingEvidence:
             loose_vote=loose @ poll.weights / total,
             none_vote=poll.none @ poll.weights / total,
             nearest_none=(poll.none * near.likeness).max(initial=0),
-            users_own=bool((poll.neighbours.rows < 0).any()),
             leaf_vote=np.array([poll.shares.get(leaf, 0) for leaf in leaves]) * has_via,
             tail_share=np.array([found.tail.shares.get(leaf, 0) for leaf in leaves]),
             tail_none=1 - min(1, sum(found.tail.shares.values())) if found.tail.key else 0,

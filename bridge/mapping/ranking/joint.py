@@ -164,7 +164,7 @@ class Ranker:
         guesses: Sequence[RowClass],
         columns: Sequence[ColumnChoice],
     ) -> ClassFeatures:
-        read, name, agree, differ = np.zeros((4, len(guesses)))
+        read, name, apt, agree, differ = np.zeros((5, len(guesses)))
         for column in columns:
             if column.table is not None:
                 # What the heading may mean under any class is what speaks for or against each.
@@ -175,6 +175,8 @@ class Ranker:
                 for place, path in enumerate(column.measured.candidates.paths):
                     if path.iri in self.finder.name_terms:
                         name = np.maximum(name, column.chances[:, place])
+                        said = column.chances[:, place] * np.ravel(column.table.heading_names_class)
+                        apt = np.maximum(apt, said)
         named, headed = self._named(table), self._headed(table)
         chance = np.array([topics.get(guess.topic, 0) for guess in guesses])
         by_caption = np.array([named.get(guess.iri or "", 0) for guess in guesses])
@@ -188,6 +190,10 @@ class Ranker:
             caption_names_another=by_caption.max() - by_caption,
             heading_names_class=np.array([headed.get(guess.iri or "", 0) for guess in guesses]),
             columns_read=np.tanh((read - read.max()) / 2),
+            share_read=read / len(columns),
+            has_name_column=name,
+            names_class=apt,
+            one_label=len(columns) == 1,
             name_column=name - name.max(),
             domains_agree=np.log1p(agree),
             domains_differ=np.log1p(differ - differ.min()),
