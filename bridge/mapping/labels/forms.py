@@ -94,7 +94,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _singular(key: str) -> str:
-    if len(key) < 4 or not key.endswith("s") or key.endswith(("ss", "us")):
+    if len(key) < 4 or not key.endswith("s") or key.endswith(("ss", "us", "rights")):
         return key
     return key[:-3] + "y" if key.endswith("ies") and not key.endswith(_IE_NOUNS) else key[:-1]
 

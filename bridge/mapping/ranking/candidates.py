@@ -154,9 +154,13 @@ class CandidateFinder:
         return shares or {TermPath(term.iri): 1 for term in spelt}
 
     def _telling(self, form: HeadingForm) -> HeadingForm:
-        """A heading, or only its last level where the one above just groups columns."""
-        if not form.levels or len(self._precedents.exact(form.key)):
+        """A heading, in its usual spelling, and without a level that only groups columns."""
+        if len(self._precedents.exact(form.key)):
             return form
+        if not form.levels:
+            is_japanese = len(form.words) == 1 and not form.key.isascii()
+            usual = self._analyser.japanese.headword(form.key) if is_japanese else None
+            return form_of(usual) if usual and len(self._precedents.exact(usual)) else form
         upper, last = map(form_of, form.levels)
         is_whole = last.key in _DEPENDENT or last.key in ("", "0") or self._leads(upper.key)
         return form if is_whole else last

@@ -62,7 +62,8 @@ def _precedent(proposal: Proposal, precedents: Precedents) -> str:
     nearest = int(likeness.argmax())
     if likeness[nearest] == 1:
         return "the heading has meant this in other tables"
-    return f"it is like “{precedents.heading(neighbours, nearest)}”, which has meant this in other tables"
+    heading = precedents.heading(neighbours, nearest)
+    return f"it is like “{heading}”, which has meant this in other tables"
 
 
 def class_evidence(

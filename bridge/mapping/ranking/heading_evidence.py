@@ -130,7 +130,7 @@ class HeadingEvidence:
             leaf_vote=np.array([poll.shares.get(leaf, 0) for leaf in leaves]) * has_via,
             tail_share=np.array([found.tail.shares.get(leaf, 0) for leaf in leaves]),
             tail_none=1 - min(1, sum(found.tail.shares.values())) if found.tail.key else 0,
-            last_level_alone=found.form is not found.column.form,
+            last_level_alone=bool(found.column.form.levels and not found.form.levels),
             tail_length=len(found.tail.key) / max(1, len(key)),
             front_share=np.array([found.front.shares.get(p, 0) for p in paths]),
             front_length=len(found.front.key) / max(1, len(key)),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ...data import word_list
 from ..context.table import TableContext
 from ..labels.analyser import Analyser
 from ..labels.phrases import DIRECTIONS, GENERIC
@@ -71,6 +72,9 @@ class Veto(NamedTuple):
 
 
 def _wrong_kind_of_value(proposal: Proposal) -> object:
+    found = proposal.candidates
+    if proposal.is_name and found.form.key not in word_list("name-words"):
+        return found.column.values.sort in ("number", "date")
     return proposal.heading.values_defy_range > 0.5 and proposal.heading.values_usual < -0.2
 
 
