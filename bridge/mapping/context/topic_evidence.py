@@ -132,7 +132,7 @@ class TopicEvidence:
             + self._standing
         )
         topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:_SHORTLIST])
-        marked = signs.any(axis=0).nonzero()[0]
+        marked = np.flatnonzero(signs.any(axis=0))
         above, below = (
             _Signs(*(signs[:, marked, None] * related[marked][:, topics]).max(axis=1, initial=0))
             for related in (self._below, self._above)

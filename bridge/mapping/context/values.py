@@ -12,7 +12,7 @@ from ..labels.analyser import Analyser
 SAMPLE = 24
 """How many of a column's values are enough to judge it by."""
 
-_SORTS = {
+_SORTS: dict[str, str] = {
     kind: sort for sort, row in knowledge("headings")["kinds"].items() for kind in row["values"]
 }
 _NAMES = (

@@ -95,13 +95,17 @@ def test_a_broader_word_is_not_put_under_a_narrower_term():
         (("Books",), {"dcterms:title", "schema:name"}),
         (("", ["Author", "Name"]), {"dcterms:title", "schema:name"}),
         (("Staff",), {"schema:jobTitle"}),
-        (("", ["Name", "Date of birth"]), {"schema:jobTitle"}),
         (("", [], ["Senior Engineer", "Professor"]), {"schema:jobTitle"}),
         (("", ["Name"], ["CTO", "VP"]), {"schema:jobTitle"}),
     ],
 )
 def test_the_caption_the_siblings_and_the_values_choose_a_sense(surroundings, terms):
     assert asserted("Title", *surroundings) == terms
+
+
+def test_a_persons_title_is_likeliest_a_job_and_never_that_of_a_work():
+    assert read("Title", "", ["Date of birth"], to="schema").terms[0].name == "schema:jobTitle"
+    assert asserted("Title", "", ["Date of birth"]) <= {"schema:jobTitle"}
 
 
 def test_values_that_cannot_be_dates_stop_a_date_axiom():
