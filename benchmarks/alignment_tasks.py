@@ -101,14 +101,16 @@ def _from_wikidata(rows: list[dict], languages: tuple[str, str], chance: random.
     chosen = chance.sample(rows[start : start + 2 * size + 400], size)
     kind = chance.choice(["property", "property", "concept"])
     has_aliases, has_definitions = chance.random() < 0.35, chance.random() < 0.35
-    has_definitions &= languages[0] != languages[1]
+    # Two vocabularies seldom define a thing in the same words, unless one translates the other.
+    parallel = chance.choice([0.3, 0.6, 1] if languages[0] != languages[1] else [0.3, 0.6])
 
     def entity(row: dict, language: str, reworded: float) -> Entity:
         names = [row[language], *row.get(f"{language}_aliases", ())[:3]]
         if len(names) > 1 and chance.random() < reworded:
             names = names[1:]
         aliases = [name for name in names[1:] if has_aliases and chance.random() < 0.6]
-        definition = row.get(f"{language}_description") if has_definitions else None
+        defined = row if chance.random() < parallel else chance.choice(chosen)
+        definition = defined.get(f"{language}_description") if has_definitions else None
         return Entity(
             row["id"],
             kind,
@@ -153,7 +155,21 @@ class _Copier:
         chosen |= dict.fromkeys(chance.sample(properties, min(len(properties), size // 2)))
         ours, theirs = map(self._copy, _halves(list(chosen), chance))
         theirs += self._decoys(ours, theirs)
+        if chance.random() < 0.4:
+            ours, theirs = map(self._as_thesaurus, (ours, theirs))
         return _task(f"copies of {self._name}", ours, theirs, list(terms.values()))
+
+    def _as_thesaurus(self, entities: Sequence[Entity]) -> list[Entity]:
+        """A thesaurus lists true synonyms, and also the narrower terms that it leaves out."""
+        concepts = {e.iri: replace(e, kind="concept") for e in entities if not e.is_property}
+        for term in self._terms.values():
+            homes = [term.iri] if term.iri in concepts else term.parents[:1]
+            for home in filter(concepts.__contains__, homes):
+                names = concepts[home].names
+                if len(names) < 4 and self._chance.random() < (0.8 if home == term.iri else 0.25):
+                    synonym = TermName(term.label, "en", SYNONYM)
+                    concepts[home] = replace(concepts[home], names=[*names, synonym])
+        return list(concepts.values())
 
     def _decoys(self, ours: Sequence[Entity], theirs: Sequence[Entity]) -> list[Entity]:
         """Other things with names like those of our own terms, as a map has beside mapping."""
@@ -169,7 +185,7 @@ class _Copier:
             )
             for entity in ours
             if homes and entity.iri not in taken and self._chance.random() < _DECOYS
-            if (name := self._reworded_name(entity, self._chance.uniform(0, 0.72)))
+            if (name := self._reworded_name(entity, self._chance.uniform(0, 0.72), is_decoy=True))
             if tokens(name) != tokens(entity.label)
         ]
 
@@ -208,7 +224,7 @@ class _Copier:
         is_reworded = self._chance.random() < self._reworded / 2
         return self._reworded_name(entity, self._chance.random() if is_reworded else None)
 
-    def _reworded_name(self, entity: Entity, how: float | None) -> str:
+    def _reworded_name(self, entity: Entity, how: float | None, *, is_decoy: bool = False) -> str:
         chance, lexicon = self._chance, self._analyser.lexicon
         words = tokens(entity.label) or [entity.label]
         around = [self._terms[i] for i in (*entity.parents, *entity.domains) if i in self._terms]
@@ -223,6 +239,9 @@ class _Copier:
                 [w for w in synonyms if w != words[place]] or [words[place]]
             )
         elif how < 0.4:
+            # A thing keeps its head. A poster is not a posting.
+            if not is_decoy and not entity.is_property and place == len(words) - 1:
+                return " ".join(words)
             known = lexicon.word(words[place])
             words[place] = chance.choice(known.relatives if known and known.relatives else words)
         elif how < 0.65:

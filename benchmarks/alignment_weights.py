@@ -32,10 +32,9 @@ EITHER_WAY = re.compile("constant|are_properties|both_defined")
 START = {
     "constant": -7,
     "likeness": 4,
-    "high_likeness": 2,
     "likeness_in_place": 2,
+    # The tasks have few of these or none, so they stay near the values that they are given here.
     "marks_differ": -3,
-    # No task has these, so they keep the values that they are given here.
     "stated_same": 8,
     "other_languages_agree": 4,
     "other_languages_differ": -1,

@@ -22,7 +22,8 @@ from .structure import Structure
 from .subsumption import Subsumptions
 from .terminology import read_terminology
 
-THRESHOLD = 0.5
+THRESHOLD = 0.4
+"""With calibrated scores, F1 is highest where the threshold is about half of it."""
 _POSSIBLE = 0.02
 
 
@@ -69,7 +70,9 @@ def align(
     gone = {link.axiom for link in withdrawn}
     standing = {pair: link.score for pair, link in equivalences.items() if link.axiom not in gone}
     subsumptions = Subsumptions(matcher, analyser.lexicon, standing)
-    if looser := list(subsumptions.chosen(threshold, decisions.rejected, decisions.settled)):
+    if looser := list(
+        subsumptions.chosen(max(threshold, 0.5), decisions.rejected, decisions.settled)
+    ):
         links, also_withdrawn = coherence.repaired([*links, *looser])
         withdrawn += also_withdrawn
     links.sort(
@@ -145,10 +148,10 @@ def _why_empty(
         languages = Counter(entity.names[0].language for entity in side.entities)
         if languages and (usual := languages.most_common(1)[0][0]) not in READ:
             return f"the labels of {side.name} are in “{usual}”, not in English or Japanese"
-        if (
-            sum(not any(map(str.isalpha, e.label[1:])) for e in side.entities)
-            > len(side.entities) / 2
-        ):
+        codes = sum(
+            not any(map(str.isalpha, e.label[1:])) for e in side.entities if e.label.isascii()
+        )
+        if codes > len(side.entities) / 2:
             return f"the terms of {side.name} have codes for names, and no labels"
     if runners_up:
         return f"no pair is likely enough; the best is {runners_up[0]}, and --threshold admits it"

@@ -42,10 +42,7 @@ class TermFeatures(NamedTuple):
 
 
 _ALONE = (*TermFeatures._fields, *NameFeatures._fields, *DefinitionFeatures._fields)
-_OVERLAP = (
-    *("smaller_side_matched", "larger_side_matched", "names_are_reworded", "size"),
-    "matched_for_other_words",
-)
+_OVERLAP = ("smaller_side_matched", "larger_side_matched", "size", "definitions_differ")
 
 
 def _by_language(names: Sequence[str]) -> list[str]:
@@ -186,22 +183,24 @@ class Matcher:
         return not {ours.iri, *ours.same_as}.isdisjoint([theirs.iri, *theirs.same_as])
 
     def _overlap(self, own: Floats, last: Round) -> Floats:
-        """Weak evidence is enough where most terms have a match, or few matches keep their name."""
+        """Weak evidence is enough where the vocabularies are small and most terms have a match.
+
+        Unlike definitions count against a pair only as far as those of the matches are alike.
+        """
         found = np.zeros((len(own), len(_OVERLAP)))
         for is_property in (False, True):
             sizes = sorted(
                 sum(entity.is_property == is_property for entity in side.entities)
                 for side in (self.source, self.target)
             )
-            chance = last.chances * (_column(last.features, "are_properties") == is_property)
-            matched = chance.sum()
+            matched = last.chances @ (_column(last.features, "are_properties") == is_property)
             shares = [(matched + 2) / (size + 6) for size in sizes]
-            reworded = (chance @ (1 - _column(last.features, "same_words")) + 1) / (matched + 3)
             rows = _column(own, "are_properties") == is_property
             found[rows, :2] = -np.log(1 - np.minimum(shares, 0.95))
-            found[rows, 2] = (1 - _column(own[rows], "same_words")) * np.log(reworded)
-            found[rows, 3] = (1 - _column(own[rows], "likeness")) * np.log(sizes[1] + 1)
-            found[rows, 4] = (1 - _column(own[rows], "same_words")) * np.log(shares[0])
+            found[rows, 2] = (1 - _column(own[rows], "likeness")) * np.log(sizes[1] + 1)
+        defined = last.chances @ _column(last.features, "both_defined")
+        usual = last.chances @ _column(last.features, "definitions_alike") / (defined + 2)
+        found[:, 3] = _column(own, "both_defined") * usual
         return _split(found, own[:, FIRST_FEATURES.index("translated_constant")])
 
 

@@ -1,5 +1,6 @@
 """How alike two terms' names are."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from .ties import Ties
 from .wordings import Wording, folded
 
 _NEGATIONS = frozenset(knowledge("alignment")["negations"].split())
+_MARK = re.compile(r"\d+|[a-z]")
 _TAKEN_FOR_GRANTED = 0.85
 """How far a word counts as matched if only the other term's parent, domain or range has it."""
 MATCHED = 0.5
@@ -32,28 +34,24 @@ class NameFeatures(NamedTuple):
     """What the names say of a pair. Each is from 0 to 1."""
 
     likeness: float = 0
-    high_likeness: float = 0
     worse_cover: float = 0
     """The share that is matched of the name that is matched less."""
     likeness_in_place: float = 0
     """The likeness, with the words forgiven that the other term's surroundings supply."""
     weakest_word: float = 0
-    same_words: float = 0
-    same_labels: float = 0
-    labels_differ: float = 0
-    """The share of the two names that are synonyms, and not the terms' labels."""
-    same_common_word: float = 0
-    """Two concepts are the same single word, by how many senses it has."""
-    same_head: float = 0
     synonyms: float = 0
     """They are the same, or are words or phrases of WordNet's with a sense in common."""
-    sole_extension: float = 0
-    """One is the other with a modifier, by how few terms of its vocabulary have that head."""
+    same_common_word: float = 0
+    """Two concepts are the same single word, by how many senses it has."""
+    labels_differ: float = 0
+    """Concepts match by their other names, among which a thesaurus also lists narrower terms."""
     heads_differ: float = 0
+    forms_differ: float = 0
+    """The heads of two classes or concepts only share a root, as "poster" and "posting" do."""
     words_differ: float = 0
     """Each has a word that the other lacks."""
     marks_differ: float = 0
-    """Their numbers, letters or negations differ."""
+    """Each has a number or a letter that the other lacks, or only one is negated."""
     directions_differ: float = 0
     other_languages_agree: float = 0
     other_languages_differ: float = 0
@@ -102,27 +100,21 @@ class Names:
         )
         same = min(covers) > 0.999 and ours.is_japanese == theirs.is_japanese
         same &= ours.is_literal and theirs.is_literal
-        is_property = source.entities[a].is_property
+        kinds = {source.entities[a].kind, target.entities[b].kind}
+        is_thing, is_concept = "property" not in kinds, "concept" in kinds
         senses = len(ours.words[0].senses) if len(ours.words) == 1 else 0
         return NameFeatures(
             likeness=score,
-            high_likeness=max(0, score - 0.6) / 0.4,
             worse_cover=min(covers),
             likeness_in_place=max(0, in_place - 0.4) / 0.6 * ours.weight * theirs.weight,
             weakest_word=min(*our_matches, *their_matches),
-            same_words=same,
-            same_labels=same and ours.name.weight == theirs.name.weight == 1,
-            labels_differ=score * ((ours.name.weight < 1) + (theirs.name.weight < 1)) / 2,
-            same_common_word=same * senses / (senses + 3) * (source.entities[a].kind == "concept"),
-            same_head=max(same, ties.forward[ours.words[-1]].get(theirs.words[-1], 0)),
-            synonyms=same or self._are_synonyms(pair),
-            sole_extension=max(
-                _extension(ours, our_matches, their_matches, source, is_property),
-                _extension(theirs, their_matches, our_matches, target, is_property),
-            ),
-            heads_differ=score * (1 - min(our_matches[-1], their_matches[-1])) * (not is_property),
+            synonyms=same or not source.senses[a].isdisjoint(target.senses[b]),
+            same_common_word=is_concept * same * senses / (senses + 3),
+            labels_differ=is_concept * score * sum(x.name.weight < 1 for x in (ours, theirs)) / 2,
+            heads_differ=is_thing * score * (1 - min(our_matches[-1], their_matches[-1])),
+            forms_differ=is_thing and self._share_only_a_root(ours.words[-1], theirs.words[-1]),
             words_differ=min(our_matches) < MATCHED and min(their_matches) < MATCHED,
-            marks_differ=any(_stray_marks(found)),
+            marks_differ=_marks_differ(found),
             directions_differ=score * (ours.backwards != theirs.backwards),
             other_languages_agree=agree,
             other_languages_differ=differ,
@@ -177,8 +169,11 @@ class Names:
             score * ours.weight * theirs.weight, ours, theirs, our_matches, their_matches
         )
 
-    def _are_synonyms(self, pair: TermPair) -> bool:
-        return not self._source.senses[pair[0]].isdisjoint(self._target.senses[pair[1]])
+    def _share_only_a_root(self, ours: Slot, theirs: Slot) -> bool:
+        how = self._ties.how.get((ours, theirs)) or self._ties.how.get((theirs, ours))
+        return how in ("is a form of", "is derived like", "is spelt like") and bool(
+            ours.senses and theirs.senses
+        )
 
     def _shared_names(self, pair: TermPair) -> list[str]:
         """Our names in other languages that the other term has too."""
@@ -211,35 +206,31 @@ def _join(wording: Wording, other: Wording, matches: list[float], others: list[f
                 matches[i] = matches[i + 1] = others[j] = 1
 
 
-def _extension(
-    wording: Wording, matches: list[float], others: list[float], side: Side, is_property: bool
-) -> float:
-    if sum(match < MATCHED for match in matches) != 1:
-        return 0
-    rivals = side.heads[is_property, wording.words[-1].text]
-    return min(matches[-1], *others) / max(1, rivals)
-
-
 def _forgiven(
     wording: Wording,
     matches: list[float],
     ties: Mapping[Slot, Mapping[Slot, float]],
     surroundings: set[Slot],
 ) -> list[float]:
-    if not any(matches):
-        return matches
-    return [
-        max(match, _TAKEN_FOR_GRANTED * max(map(ties[word].get, shared), default=0))  # type: ignore[type-var,operator]
-        for word, match in zip(wording.words, matches, strict=True)
-        for shared in [ties[word].keys() & surroundings if match < 1 else ()]
+    forgiven = matches.copy()
+    for place, word in enumerate(wording.words if any(matches) else ()):
+        for other in ties[word].keys() & surroundings if matches[place] < 1 else ():
+            forgiven[place] = max(forgiven[place], _TAKEN_FOR_GRANTED * ties[word][other])
+    return forgiven
+
+
+def _marks_differ(found: Likeness) -> bool:
+    strays = [
+        {word.text for word, match in zip(wording.words, matches, strict=True) if not match}
+        for wording, matches in (
+            (found.ours, found.our_matches),
+            (found.theirs, found.their_matches),
+        )
     ]
-
-
-def _stray_marks(found: Likeness) -> Iterator[bool]:
-    words = (*found.ours.words, *found.theirs.words)
-    for word, match in zip(words, found.our_matches + found.their_matches, strict=True):
-        is_letter = len(word.text) == 1 and word.text.isascii()
-        yield not match and (word.text.isdecimal() or is_letter or word.text in _NEGATIONS)
+    is_negated = [not _NEGATIONS.isdisjoint(each) for each in strays]
+    if found.ours.is_japanese == found.theirs.is_japanese and is_negated[0] != is_negated[1]:
+        return True
+    return all(any(map(_MARK.fullmatch, each)) for each in strays)
 
 
 def _cover(wording: Wording, matches: list[float], side: Side) -> float:

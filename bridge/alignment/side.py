@@ -33,12 +33,6 @@ class Side:
             for word in words
         }
         """How much a word says: the fewer terms have it, the more."""
-        self.heads = Counter(
-            (entity.is_property, each[0].words[-1].text)
-            for entity, each in zip(entities, self.wordings, strict=True)
-            if each
-        )
-        """How many properties, and how many other terms, have each word as their head."""
         self.foreign = [
             {
                 (name.language, folded(name.text))

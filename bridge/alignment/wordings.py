@@ -133,7 +133,13 @@ class WordReader:
             words = words[cut + 1 :] + words[:cut]
         content = [w for w in words if w not in _GRAMMAR or (w == "a" and w == words[-1])] or words
         slots = tuple(slot for word in content for slot in self._word(word))
-        return slots, len(words) > 1 and words[-1] in _BACKWARDS
+        return slots, len(words) > 1 and self._reads_backwards(*words[-2:])
+
+    def _reads_backwards(self, word: str, last: str) -> bool:
+        """As "author of" and "held in" do."""
+        verbs = self._analyser.lexicon.lemmas(word, "v")
+        is_passive = bool(verbs) and word not in verbs and not word.endswith(("s", "ing"))
+        return last in _BACKWARDS or (is_passive and last in _GRAMMAR)
 
     def _english_word(self, word: str) -> tuple[Slot, ...]:
         if word.isdecimal() or word in _NUMBERS:

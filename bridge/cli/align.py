@@ -25,7 +25,7 @@ from .settings import lexicon_option
     "--threshold",
     type=click.FloatRange(0, 1, min_open=True),
     metavar="SCORE",
-    help="Keep the links with at least this score. Default: 0.5.",
+    help="Keep the links with at least this score. Default: 0.4.",
 )
 @import_options
 @lexicon_option
