@@ -24,7 +24,7 @@ from kakehashi.mapping.labels.english import tokens
 
 HERE = Path(__file__).parent
 SHARED = Path(os.environ.get("KAKEHASHI_SHARED", HERE.parents[1] / "shared"))
-_DECOYS = 0.3
+_DECOYS = 0.14
 SOURCE, TARGET = "source:", "target:"
 
 
