@@ -105,9 +105,10 @@ class Subsumptions:
                 said = [likely.get((above, "<"), {}) for above in source.ancestors[a]]
                 picked = [b for b in nearest if not any(b in each for each in said)]
             else:
-                taken = likely.get((a, "<"), {})
+                # What lies below the term must lie below the term's broader matches too.
+                broader = likely.get((a, "<"), {}).keys()
                 highest = [b for b in ranked if found.keys().isdisjoint(target.ancestors[b])]
-                picked = [b for b in highest if b not in taken][:_MOST_NARROWER]
+                picked = [b for b in highest if broader <= {*target.ancestors[b]}][:_MOST_NARROWER]
             for b in () if a in settled else picked:
                 chance, proposal = found[b]
                 terms = source.entities[a], relation, target.entities[b]
