@@ -23,8 +23,8 @@ LESSONS = {
     ],
     "3-correct-and-explain.ipynb": [
         r'dcterms:creator "井原西鶴" +\[prp-spo1\]',
-        r"場所[^\n]*: [^\n]*schema:location\b",
-        r"accepted in rare-books\.sssom\.tsv, line 3.*\nNone\n",
+        r"備考': [^\n]*subPropertyOf schema:description",
+        r"accepted in rare-books\.sssom\.tsv, line 2.*\nNone\n",
     ],
     "4-merge-and-plot.ipynb": [
         r"スマイルス.*中村正直.*1871",
