@@ -103,8 +103,15 @@ def test_a_rejection_is_manual_covers_both_vocabularies_and_promotes_nothing(
     assert links(books, file, 1) == {}
 
 
-def test_another_term_and_sense_can_be_picked_and_a_term_made_only_related(visit, download):
-    page = visit(NOVELS)
+def test_another_term_and_sense_can_be_picked_and_a_term_made_only_related(
+    visit, download, tmp_path
+):
+    # A rejected term is always on offer, whichever runners-up the mapper has.
+    (earlier := tmp_path / "earlier.tsv").write_text(
+        "subject_label\tpredicate_id\tpredicate_modifier\tobject_id\n"
+        "Title\trdfs:subPropertyOf\tNot\tschema:alternativeHeadline\n"
+    )
+    page = visit(NOVELS, mappings=earlier)
     form = opened(page, "Title")
     picked = {}
     for name in ("schema.org", "WordNet sense"):

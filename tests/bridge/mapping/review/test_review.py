@@ -13,7 +13,7 @@ from kakehashi.mapping.review.decisions import read_decisions
 
 HEADER = "subject_label\tpredicate_id\tobject_id\tpredicate_modifier\tsubject_category\n"
 PAGE = """<table><caption>Books</caption>
-<tr><th>Title<th>著者<th>棚<tr><td>Mon<td>Soseki<td>A1</table>
+<tr><th>Title<th>著者<th>棚<tr><td>Kokoro<td>Soseki<td>A1</table>
 <table><caption>Staff</caption><tr><th>Name<th>Title<tr><td>Ann<td>Engineer</table>""".encode()
 
 
@@ -54,7 +54,7 @@ def test_rejecting_one_row_of_an_export_is_enough(tmp_path, caplog):
 def test_a_scoped_row_holds_only_for_its_kind_of_table(reviewed, caplog):
     result = enrich(PAGE, mappings=reviewed("Title rdfs:subPropertyOf schema:roleName  person"))
     assert values(result, SDO.roleName) == {"Engineer"}
-    assert values(result, DCTERMS.title) == {"Mon"}
+    assert values(result, DCTERMS.title) == {"Kokoro"}
     assert caplog.text == ""
 
 
