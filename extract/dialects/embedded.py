@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from xml.sax.saxutils import quoteattr
+from html import escape
 
 from lxml import etree
 from pyoxigraph import RdfFormat
@@ -81,7 +81,7 @@ def _blocks_in(text: str, line: int, *, whole: bool = False) -> Iterator[tuple[i
 def _read_text(text: str, prefixes: dict[str, str], document: Document) -> list[Triple]:
     """A block that may lean on the page's prefixes, and on HTML's way with ampersands."""
     used = [(p, iri) for p, iri in prefixes.items() if f"{p}:" in text]
-    declarations = " ".join(f"xmlns:{prefix}={quoteattr(iri)}" for prefix, iri in used)
+    declarations = " ".join(f'xmlns:{prefix}="{escape(iri)}"' for prefix, iri in used)
     text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
     page = parse_xml(standalone(f"<page {declarations}>{text}</page>"), document.name)
     return [triple for block in rdf_blocks(page) for triple in read_rdfxml(block, document.base)]

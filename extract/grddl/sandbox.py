@@ -19,8 +19,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from ..errors import KakehashiError, UsageError
 
 _SECONDS = "KAKEHASHI_XSLT_SECONDS"
@@ -76,6 +74,8 @@ class _Worker:
         kind, pid = self.messages.get(timeout=_START)
         if kind != "ready":
             raise StylesheetError(f"the process that runs XSLT did not start from {sys.executable}")
+        import psutil  # Slow to load, and most pages run no stylesheet.
+
         # In a virtual environment on Windows, `process` is only a launcher.
         self.watched = psutil.Process(pid)
 
@@ -95,6 +95,8 @@ class _Worker:
                 rest = rest[self.process.stdin.write(rest) :]
 
     def receive(self, deadline: float, limits: StylesheetLimits) -> tuple[str, Any]:
+        import psutil
+
         while time.monotonic() < deadline:
             with suppress(queue.Empty):
                 return self.messages.get(timeout=_GLANCE)
