@@ -32,6 +32,11 @@ LESSONS = {
         r"<Figure",
         r'"translator": \{',
     ],
+    "5-align-two-vocabularies.ipynb": [
+        r"<svg.*図書 = Book",
+        r"図書館 = Library.*cax-dw",
+        r"手袋を買いに by 新美南吉",
+    ],
 }
 
 
