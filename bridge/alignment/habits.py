@@ -46,10 +46,10 @@ def substitutions(
     for pair, swap in swaps.items():
         if swap[0] not in shared or swap[1] not in shared:
             witnesses[swap].append(pair)
-    for (ours, theirs), each in witnesses.items():
-        count = min(len({pair[side] for pair in each}) for side in (0, 1))
+    for (ours, theirs), seen in witnesses.items():
+        count = min(len({pair[side] for pair in seen}) for side in (0, 1))
         if count > 1 and count >= _LEAST_SHARE * max(uses[0][ours], uses[1][theirs]):
-            mass = sum((rivals[0][a] * rivals[1][b]) ** -0.5 for a, b in each)
+            mass = sum((rivals[0][a] * rivals[1][b]) ** -0.5 for a, b in seen)
             strength = _STRONGEST * mass / (mass + 0.7)
             yield ours, theirs, Affinity(strength, "stands in other names for")
 
