@@ -102,7 +102,9 @@ class ValueReader:
                 else kind
             )
         digits = 2 * sum(bool(_DIGIT.search(value[:200])) for value in sample) >= len(sample)
-        return ValueProfile(kind, digits, len(sample) > 2 and 3 * len(distinct) <= len(sample))
+        return ValueProfile(
+            kind, digits, len(sample) > 1 and len(distinct) <= max(1, len(sample) // 3)
+        )
 
     def _kind_of_words(self, text: str) -> str:
         lexicon, words = self._analyser.lexicon, text.lower().split()

@@ -34,6 +34,8 @@ _ONCE = word_list("single-valued")
 _NAME_HEADINGS = word_list("name-words") - {"名"}
 _SECOND_NAME = 0.4
 """How much of its chance to name the rows a column keeps beside one headed "Name"."""
+_REPEATED_NAME = 0.3
+"""What a column of repeated values counts for against another that may name the rows."""
 _BROADER_FROM = 0.25
 _NAMED_CLASSES = 2
 _BY_DOMAIN_FROM = 0.5
@@ -218,10 +220,15 @@ class Ranker:
             for place, path in enumerate(column.measured.candidates.paths):
                 if path.iri in self.finder.name_terms or split_iri(path.iri)[1] in _ONCE:
                     claims.setdefault(path, []).append((column, place))
-        for rivals in (each for each in claims.values() if len(each) > 1):
+        for path, rivals in (each for each in claims.items() if len(each[1]) > 1):
             table = np.array([column.chances[:, place] for column, place in rivals])
             keys = np.array([column.measured.candidates.column.form.key for column, _ in rivals])
-            taken = (keys[:, None] != keys[table.argmax(axis=0)]) * table.max(axis=0)
+            repeats = [[each.measured.candidates.column.values.repeats] for each, _ in rivals]
+            is_name = path.iri in self.finder.name_terms
+            winners = (table * np.where(repeats, _REPEATED_NAME if is_name else 1, 1)).argmax(
+                axis=0
+            )
+            taken = (keys[:, None] != keys[winners]) * table[winners, np.arange(len(winners))]
             for (column, place), own, share in zip(rivals, table, taken, strict=True):
                 column.chances[:, place] *= 1 - share
                 column.chances[:] /= (1 - own * share).clip(min=0.2)[:, None]

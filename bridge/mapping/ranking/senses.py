@@ -153,18 +153,20 @@ class SenseChooser:
                 factors[sense.synset] = _SUITS_TERM
             elif words.intersection(self._lexicon.synset(sense.synset).lemmas):
                 factors[sense.synset] = _HAS_TERMS_WORD
+            elif anchors and (other := self._anchors.above(sense.synset)) and not other.distance:
+                continue  # A phone number is a code, but it has a term of its own.
             if self._kinds.of_synset(sense.synset) in kinds:
                 factors[sense.synset] = factors.get(sense.synset, 1) * _SUITS_TERM_KIND
-        # EDICT's 生年 is "age", but a column of birth dates is not.
+        # None of the senses may be right: EDICT's 生年 is "age", and WordNet's HP is horsepower.
+        agrees = "name" in kinds or any(factor > _SUITS_TERM_KIND for factor in factors.values())
+        is_short = label.text.isascii() and len(label.text) < 3
+        is_weak = all(each.source == "gloss" and each.chance < 0.5 for each in choice.senses[:1])
         keys = [key for anchor in anchors for key in anchor.synsets]
-        is_doubtful = all(s.source == "gloss" and s.chance < 0.5 for s in choice.senses[:1])
-        agrees = any(factor > _SUITS_TERM_KIND for factor in factors.values())
-        if keys and is_doubtful and not (agrees or label.text.isascii() or "name" in kinds):
-            lemma = self._lexicon.synset(keys[0]).lemmas[0]
-            choice = _with_sense(
-                replace(choice, head=""), SenseGuess(keys[0], _ADDED, "term", (lemma,))
-            )
-            factors = {keys[0]: _SUITS_TERM}
+        if keys and not agrees and (is_short or (is_weak and not label.text.isascii())):
+            added = SenseGuess(keys[0], _ADDED, "term", (self._lexicon.synset(keys[0]).lemmas[0],))
+            choice, factors = _with_sense(replace(choice, head=""), added), {keys[0]: _SUITS_TERM}
+        elif is_short and not agrees and not factors:
+            choice = replace(choice, senses=())
         return choice.raised(factors, f"it agrees with {term_name(iri)}")
 
     def _is_anchored(self, synset: str, anchors: Sequence[Anchor]) -> bool:
