@@ -103,7 +103,7 @@ class Enrichment:
             raise LimitError(f"{self.extraction.name}: {error}") from None
 
     def check_held(self, most: int | None = None) -> None:
-        """Raise `LimitError` if the triples are too many to list. A user's limit replaces `most`."""
+        """Raise `LimitError` if the triples are too many to list. A user's limit beats `most`."""
         check_held(sum(self.counts), self.extraction.name, self._settings, most)
 
     def write(self, output: Destination = None, format: str | None = None) -> None:

@@ -4,7 +4,6 @@ So Shift_JIS is CP932, and EUC-JP and ISO-2022-JP have the same vendor character
 """
 
 import codecs
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
@@ -36,11 +35,6 @@ def decode(
     if forced and not _codec(forced):
         raise UsageError(f"there is no encoding {forced!r}: try utf-8, shift_jis or euc-jp")
     named = _codec(forced) or _codec(charset)
-    if named in (None, "whatwg-utf-8") and b"\0" not in data[:512]:
-        # No other text is valid UTF-8 by chance, whatever a stale declaration says.
-        with suppress(UnicodeDecodeError):
-            if b"\x1b" not in data or not data.isascii():  # ISO-2022-JP is all ASCII.
-                return Decoded(data.decode("utf-8-sig"), "utf-8")
     detection = _detection()
     hints = detection.Detection(language="Japanese", allowed=None if markup else _PLAIN_TEXT)
     found = detection.detect(data, hints)
@@ -58,7 +52,7 @@ def is_wide(data: bytes) -> bool:
 
 
 def _detection() -> ModuleType:
-    """Imported late, since most inputs are UTF-8. It also registers the WHATWG codecs."""
+    """Imported late, since `map` decodes nothing. It also registers the WHATWG codecs."""
     return import_module("turbohtml.detect")
 
 

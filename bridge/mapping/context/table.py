@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...data import word_list
 from ..labels.forms import HeadingForm, form_of
-from ..model import TableQuestion
+from ..model import Question, TableQuestion
 from .captions import Caption, CaptionReader
 from .values import ValueProfile, ValueReader
 
 _MOST_SIBLINGS = 40
 _NAMES_READ = 8
+_FEW = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +70,7 @@ class TableContext:
 
 
 def table_context(table: TableQuestion, reader: CaptionReader, values: ValueReader) -> TableContext:
-    columns = tuple(
-        ColumnContext(form_of(q.label), values.profile(q.values)) for q in table.columns
-    )
+    columns = tuple(_column(question, values) for question in table.columns)
     own = {question.label for question in table.columns}
     others = (text for question in table.columns[:1] for text in question.siblings[:_MOST_SIBLINGS])
     siblings = dict.fromkeys(form_of(text) for text in others if text not in own)
@@ -87,6 +87,15 @@ def table_context(table: TableQuestion, reader: CaptionReader, values: ValueRead
         tuple(sorted(reader.endings(names).items())),
         tuple(sorted(reader.instances(names).items())),
     )
+
+
+def _column(question: Question, reader: ValueReader) -> ColumnContext:
+    form, values = form_of(question.label), reader.profile(question.values)
+    # A title can be anything, so a few that look like years or weekdays (1984, Mon) say nothing.
+    is_few = len(question.values) <= _FEW and not values.may_be_names
+    if is_few and values.sort != "url" and form.key in word_list("title-words"):
+        values = ValueProfile("words")
+    return ColumnContext(form, values)
 
 
 def _first_names(columns: Sequence[ColumnContext]) -> int | None:

@@ -7,10 +7,9 @@ from ..decided import Decisions
 from ..labels.analyser import Analyser
 from ..labels.forms import form_of
 from ..model import Mapping, Question, Role
-from .borrowing import TermPath
 from .joint import Ranker
 
-_PLAIN = 0.8
+_PLAIN = 0.65
 """The score that a label must have with no table around it."""
 _ANOTHER_MEANING = 0.05
 """The share of a heading's precedents from which a term is one of its meanings."""
@@ -78,10 +77,12 @@ class Ambiguity:
         if iri not in ranker.target.vocabulary.terms:
             return True
         # On another page the address may be a venue's, and the name that of something else.
-        if iri in ranker.borrowing.links or iri in ranker.finder.name_terms:
+        may_be_anothers = iri in ranker.borrowing.links and not ranker.target.leads_to_things(iri)
+        if may_be_anothers or iri in ranker.finder.name_terms:
             return False
         shares = ranker.finder.exact_shares(form_of(label).key)
         if shares is None:
             whole = self._analyser.analyse(label).whole
             return not whole or len(whole.senses) == 1
-        return shares.get(TermPath(iri), 0) >= _AGREED
+        implying = (x for p, x in shares.items() if not p.via and iri in ranker.target.above(p.iri))
+        return sum(implying) >= _AGREED

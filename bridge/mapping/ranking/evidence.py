@@ -26,6 +26,8 @@ def term_evidence(proposal: Proposal, precedents: Precedents, rows: str) -> Iter
         match.fit > 0.6 or heading.nearest < _CITED_FROM
     ):
         yield from _wording(match)
+    elif not found.form.key.isascii() and found.label.phrases and all(found.label.phrases[0].words):
+        yield f"“{found.label.text}” translates as “{' '.join(found.label.phrases[0].words)}”"
     if heading.nearest >= _CITED_FROM:
         yield _precedent(proposal, precedents)
     elif heading.tail_share > 0.3:

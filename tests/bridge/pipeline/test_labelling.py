@@ -9,7 +9,9 @@ BASE = "https://example.org/t"
 ROW = URIRef(f"{BASE}#table-1-row-1")
 EX = Namespace("https://example.org/zoo#")
 FILMS = "Film,Director,Cast,Box office\nThe Weir,Ann Reed,Bo Lund,12.5\nThaw,Ida Moss,Ann Reed,4.1"
-WORKS = "題名,著者,著者の生年月日,出版社\n門,夏目漱石,1867-02-09,春陽堂\n鼻,芥川龍之介,1892-03-01,新潮社"
+WORKS = """題名,著者,著者の生年月日,出版社
+門,夏目漱石,1867-02-09,春陽堂
+鼻,芥川龍之介,1892-03-01,新潮社"""
 ZOO = """
 @prefix : <https://example.org/zoo#> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -207,3 +209,8 @@ def test_the_class_and_the_term_choose_the_sense(read):
 
 def test_an_unlikely_term_is_not_even_related():
     assert [each for each in map_labels("方向")[0].terms if each.link != "none"] == []
+
+
+@pytest.mark.parametrize("title", ["1984", "Mon"])
+def test_a_title_may_look_like_anything(read, title):
+    assert read(f"Title,Author\n{title},Ann Reed").graph.value(ROW, DCTERMS.title) == Literal(title)

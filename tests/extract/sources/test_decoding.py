@@ -17,9 +17,7 @@ def test_undeclared_western_text_is_not_taken_for_japanese(text):
     assert decode(text.encode("cp1252"), markup=False).text == text
 
 
-@pytest.mark.parametrize(
-    "start", ["", "\ufeff", "<meta charset=shift_jis>", "<meta charset=latin1>"]
-)
+@pytest.mark.parametrize("start", ["", "\ufeff"])
 @pytest.mark.parametrize("markup", [True, False])
 def test_valid_utf_8_is_read_as_such_without_a_warning(start, markup):
     decoded = decode(f"{start}Renée,図書館".encode(), markup=markup)
@@ -51,6 +49,8 @@ def test_a_bad_byte_costs_one_character_and_a_warning(encoding):
     ("data", "encoding"),
     [
         ('<meta charset="utf-8">図書館のお知らせ'.encode("cp932"), "cp932"),
+        ('<meta charset="shift_jis">図書館のお知らせ'.encode(), "utf-8"),
+        ('<meta charset="iso-8859-1">図書館のお知らせ'.encode(), "utf-8"),
         ("図書館のお知らせ".encode() + b"\xe3!", "utf-8"),
         ("図書館のお知らせ".encode("utf-32"), "utf-32"),
         ("図書館のお知らせ".encode("utf-16le"), "utf-16le"),
