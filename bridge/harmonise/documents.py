@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol, cast
+from collections.abc import Callable, Iterator
+from typing import cast
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -13,23 +13,11 @@ from pyoxigraph import Literal, NamedNode
 from ..extract.model import ColumnValues, Extraction, Field, RowSubjects, Table
 from ..extract.rdf.graph_names import MAPPING, GraphNames
 from ..extract.rdf.terms import LABEL, RDFS, Triple
-from ..mapping import Mapping
-from ..pipeline.labelling import RowType
+from ..mapping.review.uses import Labelled
 from .cards import joined
 from .model import Column, SourceColumn, SourceTable
 from .statements import Descriptions, GraphReader, id_of, table_of
 from .target import Target
-
-
-class Labelled(Protocol):
-    """How a document's labels were read: a `Labelling` or an `Enrichment`."""
-
-    @property
-    def fields(self) -> Sequence[Field]: ...
-    @property
-    def mappings(self) -> Sequence[Mapping]: ...
-    @property
-    def row_types(self) -> Sequence[RowType]: ...
 
 
 def tables_of(extraction: Extraction, labels: Labelled, target: Target) -> list[SourceTable]:

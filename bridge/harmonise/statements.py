@@ -12,6 +12,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from ..extract.rdf.terms import LABEL, OWL, RDFS, SCHEMA, SENSE, TYPE, Node, Term, Triple
 from ..lexicon.vocabulary import split_iri
 from ..lexicon.walking import distances
+from ..mapping.hierarchy import EXACT_BRIDGES
 from .model import BETWEEN_VALUES, Column, SourceColumn, SourceTable
 from .target import Target, listed
 
@@ -197,7 +198,8 @@ class GraphReader:
     def _term_of(self, iri: str) -> tuple[str | None, bool]:
         """The target's term for a predicate or class, and whether the graph itself leads to it."""
         direct = [iri, *self._parents.get(iri, ())]
-        if own := self._target.own(direct):
+        bridged = set(map(EXACT_BRIDGES.get, direct))
+        if own := self._target.own(each for each in direct if each not in bridged):
             return own, True
         above = distances(iri, lambda below: self._parents.get(below, ()))
         return self._target.nearest(list(above)), False
