@@ -17,12 +17,13 @@ from ..extract.rdf.terms import abbreviate
 from ..extract.reader import read
 from ..extract.sources.loading import Input, load
 from ..mapping.mapper import Mapper, mapper_for
+from ..mapping.review.uses import Labelled
 from ..pipeline.labelling import read_labels
 from ..pipeline.sources import Sources, each_source
 from ..settings import Arguments, separate
 from .cleaning import cleaned
 from .coverage import Tally
-from .documents import Labelled, stored_tables, tables_of
+from .documents import stored_tables, tables_of
 from .model import OWN_COLUMNS, Block, Column, SourceTable
 from .result import Records
 from .spool import Spool
