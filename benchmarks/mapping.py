@@ -1,6 +1,6 @@
 """How right, how well calibrated and how fast `kakehashi map` is on single labels.
 
-Each public label is read without the precedents that have its heading, and the "held out" third
+Each public label is read without the precedents that have its heading, and one third
 was not used to fit the networks either. The start-up comparison needs NLTK's WordNet, through
 NLTK_DATA if it is not in a usual place.
 """
@@ -43,7 +43,7 @@ def accuracy(cases: list[gold.Case]) -> None:
                 terms = reader.map(case.question).terms
                 sets[case.set].append((case, terms[0] if terms else None))
     columns = f"{'rows':>6} {'first':>6} {'asserted':>8} {'right':>6}"
-    print(f"{'':16}{'all rows':>29} | {'held out':>29}\n{'':16}{columns} | {columns}")
+    print(f"{'':16}{'all rows':>29} | {'not fitted on':>29}\n{'':16}{columns} | {columns}")
     held_out = {
         name: [r for r in each if gold.is_held_out(r[0].key)] for name, each in sets.items()
     }
@@ -53,7 +53,7 @@ def accuracy(cases: list[gold.Case]) -> None:
     for case, best in (result for results in held_out.values() for result in results):
         if best:
             bands[min(int(best.score * 5), 4)].append((best.score, is_right(case, best)))
-    print("\nCalibration on the held-out rows: rows, mean score, share right")
+    print("\nCalibration on the rows not fitted on: rows, mean score, share right")
     for _, band in sorted(bands.items()):
         print(f"{len(band):6}", *(f"{mean(column):.2f}" for column in zip(*band, strict=True)))
 

@@ -1,18 +1,22 @@
-"""The floors under the accuracy on outside labels. benchmarks/mapping.py has the figures."""
+"""These labels are precedents, so they must be read as people mapped them.
+
+That is no measure of accuracy on new labels, which benchmarks/mapping.py has.
+"""
 
 import json
+import runpy
 
 import pytest
 
 from kakehashi import Question, map_labels
 
 FLOORS = {
-    "ja-dc": 0.78,
-    "ja-schema": 0.62,
-    "ja-dbpedia": 0.45,
+    "ja-dc": 0.85,
+    "ja-schema": 0.85,
+    "ja-dbpedia": 0.85,
     "en-dc": 0.85,
-    "en-schema": 0.68,
-    "en-dbpedia": 0.63,
+    "en-schema": 0.85,
+    "en-dbpedia": 0.85,
 }
 
 
@@ -31,3 +35,10 @@ def test_the_first_term_is_usually_right_and_an_axiom_nearly_always(shared, name
         axioms = [term.iri in gold for term, gold in firsts if term.asserted]
         assert len(axioms) >= 0.4 * len(rows)
         assert sum(axioms) >= 0.85 * len(axioms)
+
+
+def test_real_tables_get_their_terms_and_types(shared):
+    tool = runpy.run_path(str(shared / "tools" / "score_tables.py"))
+    figures = tool["score"](shared / "tables" / "ja-schema.jsonl")
+    assert min(figures["precision"], figures["type precision"]) >= 0.9
+    assert min(figures["recall"], figures["type recall"]) >= 0.75
