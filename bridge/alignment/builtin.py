@@ -34,7 +34,7 @@ def builtin_terminology(name: str, analyser: Analyser, other: Terminology | None
             for term in analyser.lexicon.vocabulary(name).terms.values()
             if term.status != "superseded"
         ]
-    return Terminology(name, entities, list(_hierarchy(entities)), is_builtin=True)
+    return Terminology(name, entities, list(_hierarchy(entities)))
 
 
 def _synsets(other: Terminology | None, analyser: Analyser) -> Iterator[str]:

@@ -80,7 +80,6 @@ class Terminology:
     entities: Sequence[Entity]
     axioms: Sequence[Triple] = ()
     """What the reasoner needs to know of it."""
-    is_builtin: bool = False
     places: dict[str, int] = field(init=False)
 
     @property

@@ -7,7 +7,7 @@ import click
 
 from ..extract.options import Options
 from ..settings import Settings
-from .inputs import reading_options
+from .inputs import jobs_option, reading_options
 from .settings import settings_options
 
 
@@ -30,15 +30,7 @@ from .settings import settings_options
     show_default=True,
     help="The least time between two requests to a site.",
 )
-@click.option(
-    "-j",
-    "--jobs",
-    metavar="N",
-    type=click.IntRange(min=1),
-    default=1,
-    show_default=True,
-    help="Work in this many processes.",
-)
+@jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
 @click.option("--force", is_flag=True, help="Index the unchanged pages too.")
 @click.option("--prune", is_flag=True, help="Remove every page that these sources do not give.")

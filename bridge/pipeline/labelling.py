@@ -93,6 +93,7 @@ def _read_tables(
     tables = {table.part: table for table in extraction.tables if table.kind != "skipped"}
     read: dict[int, Mapping] = {}
     row_types: list[RowType] = []
+    taken: set[str] = set()
     for group in column_groups(fields):
         own, twins = without_twins(group, fields)
         part = fields[own[0]].part
@@ -106,7 +107,6 @@ def _read_tables(
             extraction.title if has_rows else "",
             given.of(table.names if table else ()) if has_rows else (),
         )
-        taken = {each.field.label.text for each in row_types}
         if has_rows and asked.labels[0] in taken:
             asked = replace(asked, label=f"{asked.labels[0]} {part}")
         answer = mapper.map_table(asked)
@@ -116,6 +116,7 @@ def _read_tables(
             read |= zip(twins, mapper.map_table(again).columns, strict=True)
         if has_rows:
             text = answer.rows.label
+            taken.add(text)
             label = Label(text, label_iri(text, "class", options), "class")
             values = _one_for_each_row([fields[place] for place in own], label)
             row_types.append(RowType(Field(label, values, part), answer.rows, group))

@@ -256,7 +256,7 @@ class Japanese:
             words.setdefault(last, _LAST_KANJI)
             words.pop("", None)
         ranked = sorted(words.items(), key=lambda pair: -pair[1])[:16]
-        return Slot(headword, dict(ranked), senses, any(s.parts != "n" for s in entry.senses))
+        return Slot(headword, dict(ranked), senses)
 
     def _translations(self, whole: Slot) -> Iterator[Phrase]:
         """The word's one-word glosses together, and each of its longer ones."""

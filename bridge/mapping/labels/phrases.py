@@ -40,8 +40,6 @@ class Slot:
     words: Mapping[str, float]
     """The English words that it can stand for, the likeliest first, each from 0 to 1."""
     senses: tuple[SenseGuess, ...] = ()
-    can_describe: bool = True
-    """False for a word that the dictionary knows only as a noun."""
     word: str = field(init=False)
     weight: float = field(init=False)
 
