@@ -1,6 +1,6 @@
 """`align` on the outside reference alignments: F1, calibration, and CPU time beside LogMap's.
 
-    python benchmarks/alignment.py [--logmap JAR]
+    python -m benchmarks.alignment [--logmap JAR]
 
 LogMap runs on the anatomy pair, with its translators turned off.
 """
@@ -17,10 +17,10 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from alignment_tasks import SHARED
-from alignment_weights import calibration
 
 import kakehashi
+from fitting.alignment_weights import calibration
+from fitting.derive import SHARED
 from kakehashi.extract.rdf.terms import LABEL, TYPE
 from kakehashi.extract.sources.rdf_files import stream_rdf
 

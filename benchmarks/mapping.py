@@ -12,9 +12,7 @@ import time
 from collections import defaultdict
 from statistics import mean, median
 
-import folds
-import gold
-
+from fitting import folds, gold
 from kakehashi.mapping import Mapper, Reading
 from kakehashi.settings import Settings
 

@@ -3,7 +3,6 @@
 Then the whole `jp:` ontology: its size, time and memory. Needs a Unix.
 """
 
-import hashlib
 import re
 import resource
 import subprocess
@@ -13,13 +12,10 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fitting.link_weights import is_held_out
 from kakehashi.mapping import Mapper, Question
 from kakehashi.mapping.axioms.ontology import links_of
 from kakehashi.settings import Settings
-
-
-def is_held_out(word: str) -> bool:
-    return hashlib.sha256(word.encode()).digest()[0] % 2 == 1
 
 
 def accuracy() -> None:

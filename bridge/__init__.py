@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from . import display as display  # It attaches the notebook views.
-from . import harmonise as harmonise  # It attaches `Enrichment.records`.
 from .extract.errors import InputError, KakehashiError, LimitError, UsageError
 from .lazy import lazy_names
 
 if TYPE_CHECKING:
-    from .alignment import Alignment, Correspondence, align
-    from .harmonise import Records, records
+    from .alignment.model import Correspondence
+    from .harmonise.result import Records
     from .mapping import Mapping, Question, Reading, map_labels, ontology
+    from .pipeline.aligning import Alignment, align
     from .pipeline.collection import Enrichments, enrich_all
     from .pipeline.enricher import enrich
     from .pipeline.enrichment import Enrichment
+    from .pipeline.harmonising import records
     from .reasoning import InconsistencyError, Proof, reason
     from .store import Store
 
@@ -44,24 +44,24 @@ __all__ = [
 
 # Every command imports this package, so its names load their modules on first use.
 _MODULES = {
-    "Alignment": "alignment",
-    "Correspondence": "alignment",
-    "Enrichment": "pipeline",
+    "Alignment": "pipeline.aligning",
+    "Correspondence": "alignment.model",
+    "Enrichment": "pipeline.enrichment",
     "Enrichments": "pipeline.collection",
     "InconsistencyError": "reasoning",
     "Mapping": "mapping",
     "Proof": "reasoning",
     "Question": "mapping",
     "Reading": "mapping",
-    "Records": "harmonise",
+    "Records": "harmonise.result",
     "Store": "store",
-    "align": "alignment",
-    "enrich": "pipeline",
+    "align": "pipeline.aligning",
+    "enrich": "pipeline.enricher",
     "enrich_all": "pipeline.collection",
     "map_labels": "mapping",
     "ontology": "mapping",
     "reason": "reasoning",
-    "records": "harmonise",
+    "records": "pipeline.harmonising",
 }
 
 if not TYPE_CHECKING:

@@ -15,7 +15,7 @@ from rdflib.query import Processor
 from .extract.errors import UsageError
 from .extract.rdf.rdflib_terms import from_graph, from_rdflib, to_rdflib
 from .extract.rdf.terms import PREFIXES, XSD, Term, Triple
-from .extract.sources.loading import NO_ADDRESS, Source
+from .extract.sources.source import NO_ADDRESS, Source
 from .query import ask, parse_query
 
 _GRAPH = NamedNode(NO_ADDRESS)

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import gc
 import logging
-from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import compress, islice, repeat
+from functools import cached_property
+from itertools import islice, repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, overload
+from typing import TYPE_CHECKING, Literal
 
-import pyoxigraph
 from pyoxigraph import NamedNode
 
-from .rdf.terms import TYPE, Node, Term, Triple
+from .rdf.terms import Node, Triple
+from .records import Field, RecordSet
 
 if TYPE_CHECKING:
     import rdflib
@@ -61,157 +60,6 @@ class Document:
     def elements(self, *tags: str) -> Iterator[_Element]:
         """The HTML elements with these names, in order. Other XML has none."""
         return self.root.iter(*tags) if self.root.tag == "html" else iter(())
-
-
-@dataclass(frozen=True, slots=True)
-class Label:
-    """A word that someone put on their data, with its surroundings."""
-
-    text: str
-    """As typed. Header levels are joined by " / "."""
-    iri: NamedNode
-    role: Literal["property", "class"] = "property"
-    context: str = ""
-    """The kind of thing described (the rows' class), else the caption or the nearest heading."""
-    siblings: tuple[str, ...] = ()
-
-
-class Value(NamedTuple):
-    """One use of a label. Rows, columns and lines count from 1; 0 means that there is none."""
-
-    subject: Node
-    object: Term
-    """For a class label, the class."""
-    text: str
-    """What a reader sees: a literal's text, or the text of the link."""
-    row: int = 0
-    column: int = 0
-    line: int = 0
-
-
-class RowSubjects(Sequence[NamedNode]):
-    """The subjects of a table's records. Each IRI is the prefix and then one of the names."""
-
-    def __init__(self, prefix: str, names: Sequence[str] | range) -> None:
-        self.prefix = prefix
-        self.names = names
-
-    def iris(self) -> Iterator[str]:
-        """The subjects as text, at no cost in memory."""
-        return map(self.prefix.__add__, map(str, self.names))
-
-    @cached_property
-    def _nodes(self) -> list[NamedNode]:
-        return list(map(NamedNode, self.iris()))
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-    def __iter__(self) -> Iterator[NamedNode]:
-        return iter(self._nodes)
-
-    @overload
-    def __getitem__(self, index: int) -> NamedNode: ...
-    @overload
-    def __getitem__(self, index: slice) -> RowSubjects: ...
-    def __getitem__(self, index: int | slice) -> NamedNode | RowSubjects:
-        if isinstance(index, slice):
-            return RowSubjects(self.prefix, self.names[index])
-        return NamedNode(f"{self.prefix}{self.names[index]}")
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, RowSubjects) and list(self.iris()) == list(other.iris())
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return RowSubjects, (self.prefix, self.names)
-
-
-@dataclass(frozen=True, eq=False)
-class ColumnValues(Sequence[Value]):
-    """A column with at most one literal in each cell. A `Value` is made only when it is asked for.
-
-    The texts, subjects, rows and lines are in step: one for each record of the table.
-    """
-
-    texts: Sequence[str]
-    """An empty cell has "" here, and is not among the values."""
-    subjects: RowSubjects
-    """The same object for every column of the table."""
-    rows: Sequence[int]
-    column: int
-    lines: Sequence[int] | None = None
-    literal: Callable[[str], pyoxigraph.Literal] = pyoxigraph.Literal
-    """Gives a text's literal, with the datatype or language that the options ask for."""
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether every value is its text alone, with no datatype or language."""
-        return self.literal is pyoxigraph.Literal
-
-    @cached_property
-    def _filled(self) -> Sequence[int]:
-        places = range(len(self.texts))
-        return places if all(self.texts) else array("L", compress(places, self.texts))
-
-    def __len__(self) -> int:
-        return len(self._filled)
-
-    def __iter__(self) -> Iterator[Value]:
-        texts, lines = self.texts, self.lines or repeat(0)
-        cells = zip(
-            self.subjects,
-            self._literals(),
-            texts,
-            self.rows,
-            repeat(self.column),
-            lines,
-            strict=False,
-        )
-        # Value(...) without its call through Python.
-        return map(partial(tuple.__new__, Value), compress(cells, texts))
-
-    @overload
-    def __getitem__(self, index: int) -> Value: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Value]: ...
-    def __getitem__(self, index: int | slice) -> Value | list[Value]:
-        if isinstance(index, slice):
-            return list(map(self._value_at, self._filled[index]))
-        return self._value_at(self._filled[index])
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
-    def triples(self, predicate: NamedNode) -> Iterator[Triple]:
-        return compress(zip(self.subjects, repeat(predicate), self._literals()), self.texts)
-
-    def _literals(self) -> Iterator[pyoxigraph.Literal]:
-        distinct = set(self.texts)  # Columns repeat themselves.
-        return map(
-            dict(zip(distinct, map(self.literal, distinct), strict=True)).__getitem__, self.texts
-        )
-
-    def _value_at(self, place: int) -> Value:
-        text, line = self.texts[place], self.lines[place] if self.lines else 0
-        subject = self.subjects[place]
-        return Value(subject, self.literal(text), text, self.rows[place], self.column, line)
-
-
-@dataclass(frozen=True, slots=True)
-class Field:
-    """A label and its values in one part of a document: a column of a table, say."""
-
-    label: Label
-    values: Sequence[Value]
-    """A list or, for a plain column, `ColumnValues`."""
-    part: str = ""
-    """Such as "table 2", "list 1" or "head"."""
-    unit: str = ""
-    """The unit of its numbers, where a row under the header gives one."""
-
-    @property
-    def predicate(self) -> NamedNode:
-        return TYPE if self.label.role == "class" else self.label.iri
 
 
 @dataclass(frozen=True, slots=True)
@@ -261,11 +109,10 @@ class Table:
     reason: str = ""
     """Why it was skipped."""
     names: Sequence[str] = ()
-    """Each WHICH that selects it in `--table`: its number, then its id or its sheet's name."""
+    """As in `RecordSet`."""
     sheet: str = ""
-    """The name of its sheet, in a workbook."""
-    subjects: Sequence[NamedNode] = ()
-    """In step with the rows. Those of a sheet or a long table are `RowSubjects`."""
+    subjects: Sequence[Node] = ()
+    """In step with the rows."""
     asides: Sequence[Aside] = ()
 
 
@@ -276,16 +123,21 @@ class Extraction:
     name: str
     base: str
     """The document's IRI, without a fragment. It names its subjects and its graphs."""
-    fields: list[Field] = field(default_factory=list)
-    """The statements that are made with raw labels, which mapping will bridge."""
+    record_sets: list[RecordSet] = field(default_factory=list)
+    """What is said with raw labels, which mapping will bridge."""
     statements: list[Triple] = field(default_factory=list)
-    """All the others: `rdfs:label`s, and whatever is already in a shared vocabulary."""
+    """All the rest: `rdfs:label`s, and whatever is already in a shared vocabulary."""
     warnings: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     title: str = ""
     """A page's `title`."""
     named_graphs: dict[NamedNode, list[Triple]] = field(default_factory=dict)
     """The statements again by graph, if an RDF file has several. Its default graph is `base`."""
+
+    @property
+    def fields(self) -> list[Field]:
+        """The columns of all the record sets."""
+        return [each for records in self.record_sets for each in records.fields]
 
     def warn(self, message: str) -> None:
         """Keep a warning, and log it under the document's name."""
@@ -304,10 +156,10 @@ class Extraction:
                 values, predicate = each.values, each.predicate
                 # Hashing terms is slow, and a column with a property of its own repeats nothing.
                 is_own = uses[predicate, each.part] == 1 and predicate not in stated
-                if isinstance(values, ColumnValues) and is_own:
+                if is_own and values.ids.prefix and values.is_one_text_each:
                     found += values.triples(predicate)
                 else:
-                    found += _unseen([(v.subject, predicate, v.object) for v in values], seen)
+                    found += _unseen(list(values.triples(predicate)), seen)
             return found + _unseen(self.statements, seen)
 
     @cached_property

@@ -1,6 +1,7 @@
 """Putting labels and their values into an `Extraction`, the same way for every dialect."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -9,10 +10,11 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from .model import ColumnValues, Extraction, Field, Label, Value
+from .model import Extraction
 from .options import Options
 from .rdf.names import label_iri, language, local_name
 from .rdf.terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, TYPE, Node
+from .records import Cells, Field, Label, RecordIds, RecordKind, RecordSet, Value, marked_up
 
 _SHARED = (DC, DCTERMS, SCHEMA, FOAF, SKOS, RDFS)
 _SIBLINGS = 15
@@ -41,6 +43,21 @@ class Recorder:
     part: str
     language: str | None = None
     """The one that the page declares for the part."""
+    records: RecordSet | None = None
+    """The records that it adds columns to. Without them, what it records is markup."""
+
+    def of_records(
+        self,
+        kind: RecordKind,
+        ids: RecordIds,
+        headings: Sequence[str] = (),
+        names: Sequence[str] = (),
+        sheet: str = "",
+    ) -> "Recorder":
+        """Begin a record set, and give the recorder of its columns."""
+        records = RecordSet(self.part, kind, ids, [], headings, names, sheet)
+        self.found.record_sets.append(records)
+        return replace(self, records=records)
 
     def add_property(
         self,
@@ -53,11 +70,11 @@ class Recorder:
         """Record a label's values, split, typed and tagged as the options ask."""
         if not values:
             return
-        values = self._split(text, values)
+        cells = self._cells(self._split(text, values))
         if self.options.typed or self.options.lang:
-            values = self._converted(values, self._typed(text, values))
-        self._add(text, "property", values, context, siblings, unit)
-        self._label_links(values)
+            cells = self._converted(cells, self._typed(text, cells))
+        self._add(text, "property", cells, context, siblings, unit)
+        self._label_links(cells)
 
     def add_class(
         self, text: str, members: Sequence[Value], context: str = "", siblings: Sequence[str] = ()
@@ -66,31 +83,38 @@ class Recorder:
         if members:
             iri = self._iri(text, "class")
             values = [member._replace(object=iri, text=text) for member in members]
-            self._add(text, "class", values, context, siblings)
+            self._add(text, "class", self._cells(values), context, siblings)
 
     def add_statements(self, predicate: NamedNode, values: Sequence[Value]) -> None:
         """Record values of a property that is in a shared vocabulary already."""
-        if self.options.lang:
-            values = self._converted(values, {})
-        self.found.statements += [(v.subject, predicate, v.object) for v in values]
-        self._label_links(values)
+        cells = self._converted(self._cells(values), {})
+        self.found.statements += cells.triples(predicate)
+        self._label_links(cells)
+
+    def _cells(self, values: Sequence[Value]) -> Cells:
+        if isinstance(values, Cells):
+            return values
+        if self.records:
+            return Cells.of(values, self.records.ids)
+        return Cells.of(values, RecordIds.of(dict.fromkeys(value.subject for value in values)))
 
     def _add(
         self,
         text: str,
         role: OneOf["property", "class"],
-        values: Sequence[Value],
+        cells: Cells,
         context: str,
         siblings: Sequence[str],
         unit: str = "",
     ) -> None:
         iri = self._iri(text, role)
         if iri.value.startswith(_SHARED):
-            predicate = TYPE if role == "class" else iri
-            self.found.statements += [(v.subject, predicate, v.object) for v in values]
+            self.found.statements += cells.triples(TYPE if role == "class" else iri)
             return
+        records = self.records or self.of_records("markup", cells.ids).records
+        assert records
         label = Label(text, iri, role, context, tuple(siblings))
-        self.found.fields.append(Field(label, values, self.part, unit))
+        records.fields.append(Field(label, cells, self.part, unit))
         self.found.statements.append((iri, LABEL, Literal(text, language=language(text))))
 
     def _iri(self, text: str, role: OneOf["property", "class"]) -> NamedNode:
@@ -100,13 +124,11 @@ class Recorder:
             return NamedNode(iri.value[: 1 - len(text)] + text[1:])
         return iri
 
-    def _label_links(self, values: Sequence[Value]) -> None:
-        if isinstance(values, ColumnValues):
-            return
+    def _label_links(self, cells: Cells) -> None:
         self.found.statements += [
-            (value.object, LABEL, _literal({}, self.options.lang, self.language, value.text))
-            for value in values
-            if type(value.object) is NamedNode and value.text
+            (link, LABEL, _literal({}, self.options.lang, self.language, text))
+            for link, text in zip(cells.objects or (), cells.texts, strict=False)
+            if type(link) is NamedNode and text
         ]
 
     def _split(self, text: str, values: Sequence[Value]) -> Sequence[Value]:
@@ -120,34 +142,42 @@ class Recorder:
             values = [piece for value in values for piece in _pieces(value, pattern)]
         return values
 
-    def _typed(self, text: str, values: Sequence[Value]) -> dict[str, Literal]:
+    def _typed(self, text: str, cells: Cells) -> dict[str, Literal]:
         """The typed literal for each text, if the options ask for types and the column has one."""
-        if not self.options.typed:
+        if not self.options.typed or NamedNode in map(type, cells.objects or ()):
             return {}
-        if isinstance(values, ColumnValues):
-            texts = list(filter(None, values.texts))
-        elif any(isinstance(value.object, NamedNode) for value in values):
-            return {}
-        else:
-            texts = [value.text for value in values]
         from .values.typed_columns import AmbiguousError, typed_column
 
         try:
-            return typed_column(text, texts)
+            return typed_column(text, list(filter(None, cells.texts)))
         except AmbiguousError as doubt:
             self.found.warn(f"{self.part}, {text}: left as text, because {doubt}")
             return {}
 
-    def _converted(self, values: Sequence[Value], typed: dict[str, Literal]) -> Sequence[Value]:
+    def _converted(self, cells: Cells, typed: dict[str, Literal]) -> Cells:
         """The values with their types, or else with the language that the options ask for."""
         if not typed and not self.options.lang:
-            return values
+            return cells
         literal = partial(_literal, typed, self.options.lang, self.language)
-        if isinstance(values, ColumnValues):
-            return replace(values, literal=literal)
-        return [
-            v._replace(object=literal(v.text)) if v.object == Literal(v.text) else v for v in values
+        objects = cells.objects and [
+            literal(text) if each == Literal(text) else each
+            for each, text in zip(cells.objects, cells.texts, strict=True)
         ]
+        return replace(cells, objects=objects, term=literal)
+
+
+def gather_markup(found: Extraction) -> None:
+    """Once a page is read, put the labels of each part's markup that share subjects together."""
+    gathered: list[RecordSet] = []
+    parts: dict[str, list[tuple[Label, Sequence[Value]]]] = defaultdict(list)
+    for each in found.record_sets:
+        if each.kind == "markup":
+            parts[each.part] += [(field.label, field.values) for field in each.fields]
+    for each in found.record_sets:
+        gathered += (
+            marked_up(each.part, parts.pop(each.part, ())) if each.kind == "markup" else [each]
+        )
+    found.record_sets = gathered
 
 
 def _literal(

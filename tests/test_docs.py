@@ -21,7 +21,14 @@ import kakehashi
 from kakehashi.cli import COMMANDS, main
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted(
+    [
+        *ROOT.glob("README*.md"),
+        *ROOT.glob("docs/**/*.md"),
+        ROOT / "CHANGELOG.md",
+        ROOT / "CONTRIBUTING.md",
+    ]
+)
 BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="(.+?)")?\n(.*?)^```$')
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -87,7 +94,7 @@ def test_the_reference_has_every_command_option_and_public_name():
     options = {
         max(p.opts, key=len) for each in commands for p in each.params if p.opts[0][0] == "-"
     }
-    text = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    text = (ROOT / "docs" / "reference" / "commands.md").read_text("utf-8")
     assert [
         word for word in sorted({*COMMANDS, *options}) if not re.search(rf"{word}\b", text)
     ] == []

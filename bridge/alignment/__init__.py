@@ -4,9 +4,3 @@
 `names`, `definitions` and `structure`, and `joint` chooses among them together. `subsumption` adds
 the broader matches, and `coherence` withdraws what the reasoner refutes.
 """
-
-from .aligner import align
-from .model import Correspondence, Entity
-from .result import Alignment
-
-__all__ = ["Alignment", "Correspondence", "Entity", "align"]

@@ -5,18 +5,17 @@ from collections import Counter, deque
 from collections.abc import Sequence
 
 from ..extract.errors import InputError, UsageError
-from ..extract.model import uncollected
 from ..extract.options import Options
 from ..extract.sources.imports import read_ontologies
 from ..extract.sources.loading import Input, load
 from ..lexicon import Lexicon
 from ..mapping.labels.analyser import Analyser
-from ..settings import File, Settings
+from ..settings import Settings
 from .builtin import BUILTIN, builtin_terminology
 from .coherence import Coherence
 from .matcher import Matcher, Weights
 from .model import READ, Correspondence, Terminology, TermPair
-from .result import Alignment
+from .result import Correspondences
 from .review import LinkDecisions, read_decisions
 from .structure import Structure
 from .subsumption import Subsumptions
@@ -27,34 +26,13 @@ THRESHOLD = 0.4
 _POSSIBLE = 0.02
 
 
-@uncollected()
-def align(
-    source: Input,
-    target: Input,
-    *,
-    mappings: File | Sequence[File] = (),
-    threshold: float = THRESHOLD,
-    lexicon: File | None = None,
-    without: Sequence[str] = (),
-    catalog: File | None = None,
-    fetch: bool = False,
-) -> Alignment:
-    """Find which classes, properties and SKOS concepts of two vocabularies correspond.
-
-    Each is a path, a URL, bytes, an open file or an `rdflib.Graph`, in English or Japanese, or
-    else "dc", "schema" or "wordnet". A link is kept if its score reaches `threshold`. The rows of
-    the SSSOM files in `mappings` overrule the scores. `catalog` and `fetch` supply imports.
-
-    >>> ours = '<urn:x:a> a <http://www.w3.org/2002/07/owl#Class> ; '
-    >>> ours += '<http://www.w3.org/2000/01/rdf-schema#label> "図書館" .'
-    >>> [(link.relation, link.target.iri) for link in align(ours.encode(), "schema")]
-    [('=', 'https://schema.org/Library')]
-    """
+def correspondences(
+    source: Input, target: Input, threshold: float, settings: Settings, options: Options
+) -> Correspondences:
+    """The links between two vocabularies whose scores reach the threshold."""
     if not 0 < threshold <= 1:
         raise UsageError(f"the threshold is a chance above 0 and at most 1, not {threshold}")
-    settings = Settings(mappings=mappings, lexicon=lexicon, without=without)
-    analyser = Analyser(Lexicon.open(lexicon), wnja="wnja" not in settings.without)
-    options = Options(catalog=catalog, fetch=fetch)
+    analyser = Analyser(Lexicon.open(settings.lexicon), wnja="wnja" not in settings.without)
     if source == "wordnet":
         raise UsageError("wordnet can only be the target")
     ours = _terminology(source, options, analyser, None)
@@ -79,7 +57,7 @@ def align(
         key=lambda link: (link.relation != "=", -link.score, link.source.iri, link.target.iri)
     )
     why = "" if links else _why_empty(ours, theirs, runners_up, withdrawn, decisions)
-    return Alignment(ours, theirs, links, withdrawn, runners_up, decisions, why)
+    return Correspondences(ours, theirs, links, withdrawn, runners_up, decisions, why)
 
 
 def _terminology(

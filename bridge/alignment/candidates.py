@@ -8,8 +8,8 @@ import numpy as np
 
 from ..mapping.labels.phrases import Slot
 from .model import TermPair
+from .near_words import NearWords
 from .side import Side
-from .ties import Ties
 from .wordings import Wording, folded
 
 Key = TypeVar("Key", bound=Hashable)
@@ -47,7 +47,7 @@ class Index:
         return list(items[best[sums[best] >= least]].tolist())
 
 
-def by_names(source: Side, target: Side, ties: Ties) -> Iterator[TermPair]:
+def by_names(source: Side, target: Side, ties: NearWords) -> Iterator[TermPair]:
     """For each name on either side, the terms of the other side whose words are nearest."""
     yield from _nearest(source, target, ties.forward)
     yield from ((a, b) for b, a in _nearest(target, source, ties.backward))

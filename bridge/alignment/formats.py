@@ -7,12 +7,9 @@ import hashlib
 import io
 from collections.abc import Iterator
 from statistics import mode
-from typing import TYPE_CHECKING
 from xml.sax.saxutils import escape, quoteattr
 
-from pyoxigraph import BlankNode
-
-from ..extract.rdf.terms import DC, DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, TYPE, Triple
+from ..extract.rdf.terms import RDF, SKOS
 from ..lexicon.vocabulary import split_iri
 from ..mapping.decided import NO_TERM
 from ..mapping.review.metadata import header
@@ -20,9 +17,7 @@ from ..mapping.review.sssom import GUESSED, MANUAL, Prefixes, guarded
 from ..output.columns import aligned, printable
 from ..output.graphs import dump
 from .model import Correspondence, Entity, Terminology
-
-if TYPE_CHECKING:
-    from .result import Alignment
+from .result import Correspondences
 
 SSSOM_COLUMNS = (
     *("subject_id", "subject_label", "subject_type", "predicate_id", "predicate_modifier"),
@@ -32,7 +27,6 @@ SSSOM_COLUMNS = (
 PREDICATES = {"=": SKOS + "exactMatch", "<": SKOS + "broadMatch", ">": SKOS + "narrowMatch"}
 
 _TYPES = {"class": "owl class", "property": "rdf property", "concept": "skos concept"}
-_SUBJECT_PROPERTIES = (DC("subject"), DCTERMS("subject"), SCHEMA("about"))
 _ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 _CELL = """  <map><Cell>
     <entity1 rdf:resource={}/>
@@ -43,7 +37,7 @@ _CELL = """  <map><Cell>
 """
 
 
-def as_table(alignment: Alignment) -> str:
+def as_table(alignment: Correspondences) -> str:
     rows = (
         (
             link.source.label,
@@ -63,7 +57,7 @@ def as_table(alignment: Alignment) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def as_sssom(alignment: Alignment) -> str:
+def as_sssom(alignment: Correspondences) -> str:
     """The links, and the mapping files' other decisions, so that it can take their place."""
     prefixes, body = Prefixes(), io.StringIO()
     writer = csv.DictWriter(body, SSSOM_COLUMNS, dialect="excel-tab", lineterminator="\n")
@@ -94,7 +88,7 @@ def link_cells(link: Correspondence, prefixes: Prefixes) -> dict[str, str]:
     }
 
 
-def no_match_cells(alignment: Alignment, prefixes: Prefixes) -> dict[str, str]:
+def no_match_cells(alignment: Correspondences, prefixes: Prefixes) -> dict[str, str]:
     """What a row says of a subject that has no match. SSSOM wants to know where none was found."""
     return {
         "predicate_id": prefixes.curie(PREDICATES["="]),
@@ -104,14 +98,14 @@ def no_match_cells(alignment: Alignment, prefixes: Prefixes) -> dict[str, str]:
     }
 
 
-def refusal_cells(alignment: Alignment, prefixes: Prefixes) -> Iterator[dict[str, str]]:
+def refusal_cells(alignment: Correspondences, prefixes: Prefixes) -> Iterator[dict[str, str]]:
     for link in alignment.decisions.rejected.values():
         yield link_cells(link, prefixes) | {"predicate_modifier": "Not"}
     for entity in alignment.decisions.alone.values():
         yield term_cells(entity, "subject", prefixes) | no_match_cells(alignment, prefixes)
 
 
-def as_oaei(alignment: Alignment) -> str:
+def as_oaei(alignment: Correspondences) -> str:
     ontologies = "".join(
         f"  <onto{n}><Ontology rdf:about={quoteattr(_namespace(side))}/></onto{n}>\n"
         for n, side in enumerate((alignment.source, alignment.target), 1)
@@ -133,23 +127,9 @@ def as_oaei(alignment: Alignment) -> str:
     )
 
 
-def as_turtle(alignment: Alignment) -> str:
+def as_turtle(alignment: Correspondences) -> str:
     dump([(None, alignment.axioms)], stream := io.BytesIO(), "ttl")
     return stream.getvalue().decode()
-
-
-def skos_axioms() -> Iterator[Triple]:
-    """What makes a link between concepts do its work: SKOS's own axioms, and that whatever has a
-    concept as its subject has that concept's exact matches too."""
-    yield SKOS("exactMatch"), TYPE, OWL("SymmetricProperty")
-    yield SKOS("exactMatch"), TYPE, OWL("TransitiveProperty")
-    yield SKOS("narrowMatch"), OWL("inverseOf"), SKOS("broadMatch")
-    yield SKOS("broadMatch"), RDFS("subPropertyOf"), SKOS("broader")
-    for number, subject in enumerate(_SUBJECT_PROPERTIES):
-        first, second = BlankNode(f"about{number}"), BlankNode(f"match{number}")
-        yield subject, OWL("propertyChainAxiom"), first
-        yield from ((first, RDF("first"), subject), (first, RDF("rest"), second))
-        yield from ((second, RDF("first"), SKOS("exactMatch")), (second, RDF("rest"), RDF("nil")))
 
 
 def _namespace(side: Terminology) -> str:

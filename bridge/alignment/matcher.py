@@ -16,20 +16,20 @@ from ..mapping.labels.analyser import Analyser
 from . import structure
 from .candidates import by_names, by_words
 from .definitions import DefinitionFeatures, Definitions
-from .habits import substitutions
 from .joint import Floats, chances
 from .model import Terminology, TermPair
-from .names import NameFeatures, Names
+from .names import NamePairFeatures, Names
+from .near_words import NearWords
 from .side import Side
 from .structure import Structure
-from .ties import Ties
+from .substitutions import substitutions
 from .wordings import WordReader, other_languages
 
 ROUNDS = 6
 _DECIDED = 50.0
 
 
-class TermFeatures(NamedTuple):
+class TermPairFeatures(NamedTuple):
     """What two terms are, apart from their words."""
 
     constant: float
@@ -41,7 +41,7 @@ class TermFeatures(NamedTuple):
     datatypes_differ: float
 
 
-_ALONE = (*TermFeatures._fields, *NameFeatures._fields, *DefinitionFeatures._fields)
+_ALONE = (*TermPairFeatures._fields, *NamePairFeatures._fields, *DefinitionFeatures._fields)
 _OVERLAP = ("smaller_side_matched", "larger_side_matched", "size", "definitions_differ")
 
 
@@ -87,7 +87,7 @@ class Matcher:
     def __init__(self, source: Terminology, target: Terminology, analyser: Analyser) -> None:
         reader = WordReader(analyser, other_languages([*source.entities, *target.entities]))
         self.source, self.target = Side(source, reader), Side(target, reader)
-        self.ties = Ties(analyser, self.source.weights, self.target.weights)
+        self.ties = NearWords(analyser, self.source.weights, self.target.weights)
         self.names = Names(self.source, self.target, self.ties)
         self.definitions = Definitions(self.source, self.target, reader)
         self._alone: dict[TermPair, tuple[float, ...]] = {}
@@ -167,10 +167,10 @@ class Matcher:
         rows = np.array([self._alone[pair] for pair in pairs], np.float64)
         return _split(rows[:, :-1], rows[:, -1])
 
-    def _term_features(self, pair: TermPair) -> TermFeatures:
+    def _term_features(self, pair: TermPair) -> TermPairFeatures:
         ours, theirs = self.source.entities[pair[0]], self.target.entities[pair[1]]
         datatypes = [{r for r in each.ranges if r.startswith(XSD)} for each in (ours, theirs)]
-        return TermFeatures(
+        return TermPairFeatures(
             constant=1,
             are_properties=ours.is_property,
             stated_same=self._are_stated_same(pair),

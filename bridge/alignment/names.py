@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..data import knowledge
 from ..mapping.labels.phrases import Slot
 from .model import TermPair
+from .near_words import NearWords
 from .side import Side
-from .ties import Ties
 from .wordings import Wording, folded
 
 _NEGATIONS = frozenset(knowledge("alignment")["negations"].split())
@@ -30,7 +30,7 @@ class Likeness(NamedTuple):
     their_matches: list[float]
 
 
-class NameFeatures(NamedTuple):
+class NamePairFeatures(NamedTuple):
     """What the names say of a pair. Each is from 0 to 1."""
 
     likeness: float = 0
@@ -60,7 +60,7 @@ class NameFeatures(NamedTuple):
 class Names:
     """Compares the names of a source term and a target term."""
 
-    def __init__(self, source: Side, target: Side, ties: Ties) -> None:
+    def __init__(self, source: Side, target: Side, ties: NearWords) -> None:
         self._source, self._target, self._ties = source, target, ties
         self._likenesses: dict[TermPair, Likeness | None] = {}
 
@@ -80,11 +80,11 @@ class Names:
         stale = {place for place, each in enumerate(self._source.words) if words.intersection(each)}
         self._likenesses = {k: v for k, v in self._likenesses.items() if k[0] not in stale}
 
-    def features(self, pair: TermPair) -> NameFeatures:
+    def features(self, pair: TermPair) -> NamePairFeatures:
         a, b = pair
         agree, differ = self._other_languages(pair)
         if (found := self.likeness(pair)) is None:
-            return NameFeatures(other_languages_agree=agree, other_languages_differ=differ)
+            return NamePairFeatures(other_languages_agree=agree, other_languages_differ=differ)
         score, ours, theirs, our_matches, their_matches = found
         source, target, ties = self._source, self._target, self._ties
         covers = _cover(ours, our_matches, source), _cover(theirs, their_matches, target)
@@ -103,7 +103,7 @@ class Names:
         kinds = {source.entities[a].kind, target.entities[b].kind}
         is_thing, is_concept = "property" not in kinds, "concept" in kinds
         senses = len(ours.words[0].senses) if len(ours.words) == 1 else 0
-        return NameFeatures(
+        return NamePairFeatures(
             likeness=score,
             worse_cover=min(covers),
             likeness_in_place=max(0, in_place - 0.4) / 0.6 * ours.weight * theirs.weight,

@@ -1,36 +1,25 @@
-"""What `align` returns."""
+"""All that an alignment found."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
-from ..extract.errors import UsageError, import_extra
-from ..extract.rdf.terms import Triple
-from ..output.files import replacing
-from ..output.views import view
-from . import formats
+from pyoxigraph import BlankNode
+
+from ..extract.rdf.terms import DC, DCTERMS, OWL, RDF, RDFS, SCHEMA, SKOS, TYPE, Triple
 from .model import Correspondence, Entity, Terminology
 from .review import LinkDecisions
 
 if TYPE_CHECKING:
-    import pandas
     import rdflib
 
-_WRITERS = {
-    "table": formats.as_table,
-    "sssom": formats.as_sssom,
-    "oaei": formats.as_oaei,
-    "ttl": formats.as_turtle,
-}
-_EXTENSIONS = {".tsv": "sssom", ".rdf": "oaei", ".xml": "oaei", ".ttl": "ttl"}
+_SUBJECT_PROPERTIES = (DC("subject"), DCTERMS("subject"), SCHEMA("about"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Alignment(Sequence[Correspondence]):
+class Correspondences(Sequence[Correspondence]):
     """The correspondences between two vocabularies: equivalences first, and the surest first."""
 
     source: Terminology
@@ -83,7 +72,7 @@ class Alignment(Sequence[Correspondence]):
     def axioms(self) -> list[Triple]:
         """The links as OWL, RDFS and SKOS, for `enrich` and `reason` to apply."""
         has_concepts = any(link.kind == "concept" for link in self)
-        return [*(link.axiom for link in self), *(formats.skos_axioms() if has_concepts else ())]
+        return [*(link.axiom for link in self), *(_skos_axioms() if has_concepts else ())]
 
     @property
     def graph(self) -> rdflib.Graph:
@@ -92,25 +81,16 @@ class Alignment(Sequence[Correspondence]):
 
         return to_graph(self.axioms)
 
-    def serialize(self, format: str = "table") -> str:
-        """As "table", "sssom", "oaei" or "ttl"."""
-        if format not in _WRITERS:
-            raise UsageError(f"there is no format {format!r}: choose from {', '.join(_WRITERS)}")
-        return _WRITERS[format](self)
 
-    def write(self, path: str | PathLike[str] | None = None, format: str | None = None) -> None:
-        """Write to a file or standard output. The format defaults to the extension's."""
-        text = self.serialize(format or _EXTENSIONS.get(Path(path or "").suffix.lower(), "table"))
-        with replacing(path) as stream:
-            stream.write(text.encode(errors="replace"))
-
-    def to_pandas(self) -> pandas.DataFrame:
-        """A row for each correspondence."""
-        return import_extra("pandas", "pandas").DataFrame([link.as_json() for link in self])
-
-    def write_report(self, path: str | PathLike[str]) -> None:
-        """Write one self-contained HTML page, in which to see and correct the links."""
-        view("write_alignment_report")(self, path)
-
-    def _repr_html_(self) -> str:
-        return str(view("alignment_html")(self))
+def _skos_axioms() -> Iterator[Triple]:
+    """What makes a link between concepts do its work: SKOS's own axioms, and that whatever has a
+    concept as its subject has that concept's exact matches too."""
+    yield SKOS("exactMatch"), TYPE, OWL("SymmetricProperty")
+    yield SKOS("exactMatch"), TYPE, OWL("TransitiveProperty")
+    yield SKOS("narrowMatch"), OWL("inverseOf"), SKOS("broadMatch")
+    yield SKOS("broadMatch"), RDFS("subPropertyOf"), SKOS("broader")
+    for number, subject in enumerate(_SUBJECT_PROPERTIES):
+        first, second = BlankNode(f"about{number}"), BlankNode(f"match{number}")
+        yield subject, OWL("propertyChainAxiom"), first
+        yield from ((first, RDF("first"), subject), (first, RDF("rest"), second))
+        yield from ((second, RDF("first"), SKOS("exactMatch")), (second, RDF("rest"), RDF("nil")))

@@ -17,7 +17,7 @@ _MOST_PROPOSED = 900
 """The most pairs that one match proposes among its terms' neighbours of one sort."""
 
 
-class Neighbours(NamedTuple):
+class Neighbourhood(NamedTuple):
     """One way in which terms neighbour others."""
 
     name: str
@@ -30,14 +30,14 @@ class Neighbours(NamedTuple):
 
 
 NEIGHBOURS = (
-    Neighbours("parents", "children", "their parents match", is_inherited=True),
-    Neighbours("children", "parents", "their children match"),
-    Neighbours("domains", "properties", "their domains match", is_inherited=True),
-    Neighbours("ranges", "uses", "their ranges match", is_inherited=True),
-    Neighbours("properties", "domains", "their properties match"),
-    Neighbours("uses", "ranges", "they are the ranges of properties that match"),
-    Neighbours("related", "relating", "what they are related to matches"),
-    Neighbours("relating", "related", "what is related to them matches"),
+    Neighbourhood("parents", "children", "their parents match", is_inherited=True),
+    Neighbourhood("children", "parents", "their children match"),
+    Neighbourhood("domains", "properties", "their domains match", is_inherited=True),
+    Neighbourhood("ranges", "uses", "their ranges match", is_inherited=True),
+    Neighbourhood("properties", "domains", "their properties match"),
+    Neighbourhood("uses", "ranges", "they are the ranges of properties that match"),
+    Neighbourhood("related", "relating", "what they are related to matches"),
+    Neighbourhood("relating", "related", "what is related to them matches"),
 )
 FEATURES = (
     *(f"{each.name}_{what}" for each in NEIGHBOURS for what in ("agree", "differ")),
@@ -97,7 +97,7 @@ class Structure:
                     yield f"{each.wording} ({' and '.join(dict.fromkeys(labels))})"
                     break
 
-    def _agreement(self, each: Neighbours, pairs: Sequence[TermPair]) -> Floats:
+    def _agreement(self, each: Neighbourhood, pairs: Sequence[TermPair]) -> Floats:
         """For each pair: whether both have such neighbours, how far those match, how far they
         match or lie above one another, and how few other terms have the same ones."""
         source, target = self._source, self._target

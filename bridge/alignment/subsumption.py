@@ -12,8 +12,8 @@ from ..mapping.labels.phrases import SenseGuess
 from .matcher import Matcher
 from .model import Correspondence, Relation, TermPair
 from .names import MATCHED
+from .near_words import KIND_OF
 from .side import Side
-from .ties import KIND_OF
 
 _MOST_NARROWER = 3
 _LIKELY_SENSE = 0.15
@@ -40,7 +40,7 @@ class SubsumptionFeatures(NamedTuple):
     """The narrower term's ancestors have equivalents, and the broader one lies under none."""
 
 
-class Proposal(NamedTuple):
+class SubsumptionPair(NamedTuple):
     """A pair of which one term may lie below the other."""
 
     pair: TermPair
@@ -63,7 +63,7 @@ class Subsumptions:
             ">": _Direction(target, source, turned, lexicon),
         }
 
-    def proposals(self) -> Iterator[Proposal]:
+    def proposals(self) -> Iterator[SubsumptionPair]:
         up, down = self._directions.values()
         pairs = {"<": set(up.candidates()), ">": {(a, b) for b, a in down.candidates()}}
         for relation, direction in self._directions.items():
@@ -75,7 +75,7 @@ class Subsumptions:
             for a, b in sorted(pairs[relation] | extending.keys()):
                 if a not in up.matches and (relation == "<" or b not in down.matches):
                     below, above = (a, b) if relation == "<" else (b, a)
-                    yield Proposal(
+                    yield SubsumptionPair(
                         (a, b), relation, *direction.read(below, above, extending.get((a, b), 0))
                     )
 
@@ -89,7 +89,9 @@ class Subsumptions:
         weights = [
             knowledge("alignment-weights")["subsumption"][n] for n in SubsumptionFeatures._fields
         ]
-        likely: dict[tuple[int, Relation], dict[int, tuple[float, Proposal]]] = defaultdict(dict)
+        likely: dict[tuple[int, Relation], dict[int, tuple[float, SubsumptionPair]]] = defaultdict(
+            dict
+        )
         for each in self.proposals():
             chance = float(1 / (1 + np.exp(-np.dot(each.features, weights))))
             if chance >= threshold and (each.pair, each.relation) not in refused:

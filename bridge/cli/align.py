@@ -48,7 +48,8 @@ def command(
     SOURCE and TARGET are OWL, RDFS or SKOS files or URLs, in English or Japanese. TARGET may also
     be dc, schema or wordnet.
     """
-    from ..alignment.aligner import THRESHOLD, align
+    from ..alignment.aligner import THRESHOLD
+    from ..pipeline.aligning import align
 
     guard_outputs([output, report], [source, target, *mappings, catalog, lexicon])
     alignment = align(

@@ -21,10 +21,10 @@ from .outputs import guard_outputs
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
 def command(store: str, of: str, format: str, output: str | None) -> None:
     """List a store's classes, with their counts, sources, terms and sample values."""
-    from ..display.overview import overview
     from ..output.files import replacing
     from ..store import Store
     from ..store.description import describe
+    from ..store.overview import overview
 
     guard_outputs([output], [], store=store)
     with Store(store, read_only=True) as opened:

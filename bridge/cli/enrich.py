@@ -58,7 +58,7 @@ def command(
 
         write_sssom(tally.uses, enricher.mapper.review, sssom)
     if report:
-        from ..display import write_report
+        from ..display.report import write_report
 
         write_report(tally.results, report)
     if not quiet:

@@ -13,6 +13,7 @@ from ..data import EXAMPLE
 from ..extract.errors import InputError, KakehashiError, LimitError
 from ..extract.options import DEFAULTS, Options
 from ..extract.sources.formats import FORMATS, RDF_FORMATS
+from ..extract.sources.source import for_sources
 from ..output.progress import progress
 
 T = TypeVar("T")
@@ -159,7 +160,12 @@ def bundled(
 
 def reading_options(command: Command) -> Command:
     """Add an option for each field of `Options`. The command gets them as one `options`."""
-    return bundled(command, _READING, "options", Options)
+
+    @functools.wraps(command)
+    def with_sources(options: Options, **arguments: Any) -> Any:
+        return command(options=for_sources(options, arguments.get("inputs", ())), **arguments)
+
+    return bundled(with_sources, _READING, "options", Options)
 
 
 def output_options(command: Command) -> Command:

@@ -16,7 +16,7 @@ from .inputs import output_options
 from .outputs import guard_outputs
 
 if TYPE_CHECKING:
-    from ..extract.sources.loading import Source
+    from ..extract.sources.source import Source
     from ..reasoning import Closure
 
 _CLASHES_LISTED = 20

@@ -19,7 +19,7 @@ from .settings import document_options
 @click.option(
     "-f",
     "--format",
-    type=click.Choice(("table", "csv", "jsonl", "jsonld")),
+    type=click.Choice(("table", "csv", "jsonl", "jsonld", "ttl")),
     help="Default: by the extension of -o, else table.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
@@ -52,6 +52,7 @@ def command(
     from ..harmonise.formats import format_for
     from ..harmonise.harmoniser import Harmoniser, Selection
     from ..mapping.mapper import mapper_for
+    from ..pipeline.harmonising import mapped
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
@@ -59,13 +60,15 @@ def command(
     guard_outputs([output], inputs, settings=settings, options=options, store=store)
     format = format_for(output, format)
     selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed)
-    harmoniser = Harmoniser(mapper_for(settings), selection)
+    mapper = mapper_for(settings)
+    harmoniser = Harmoniser(mapper, selection)
     if store:
         from ..store import Store
 
         with Store(store, read_only=True) as opened:
-            harmoniser.add_store(opened)
-    batch = Batch(inputs, lambda name: harmoniser.read(name, settings, options))
+            for document in opened.mapped_documents():
+                harmoniser.add(document)
+    batch = Batch(inputs, lambda name: harmoniser.add(mapped(name, mapper, settings, options)))
     for _ in batch:
         pass
     records = harmoniser.finish()

@@ -46,7 +46,7 @@ def finish(
         lexicon, tables = enricher.mapper.lexicon, result.extraction.tables
         tally.summary = Summary.of(result.mappings, lexicon, result.row_types, tables)
     if wanted.uses:
-        tally.uses = label_uses(result)
+        tally.uses = label_uses(result.document)
     if wanted.result:
         tally.results = [result]
     return result.document_graph, tally

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean
 
-from ..alignment import Alignment, Correspondence, Entity
-from ..alignment.model import Terminology
+from ..alignment.model import Correspondence, Entity, Terminology
+from ..alignment.result import Correspondences
 
 MOST_LINKS = 60
 _WHOLE = 30
@@ -36,7 +36,7 @@ class Bridge:
     left_out: int
 
     @staticmethod
-    def of(alignment: Alignment) -> "Bridge":
+    def of(alignment: Correspondences) -> "Bridge":
         links, withdrawn = alignment[:MOST_LINKS], alignment.withdrawn[: MOST_LINKS // 10]
         drawn = [*links, *withdrawn]
         source = _Tree(alignment.source, {link.source: [0] for link in drawn}).branches()

@@ -10,7 +10,6 @@ from typing import Any, Literal
 
 from markupsafe import Markup
 
-from ..alignment import Alignment, Correspondence, Entity
 from ..alignment.formats import (
     PREDICATES,
     SSSOM_COLUMNS,
@@ -19,12 +18,14 @@ from ..alignment.formats import (
     refusal_cells,
     term_cells,
 )
+from ..alignment.model import Correspondence, Entity
+from ..alignment.result import Correspondences
+from ..drawing.rendering import render
 from ..lexicon import Lexicon
 from ..mapping.review.metadata import header
 from ..mapping.review.sssom import MANUAL, Prefixes
 from ..output.files import replacing
 from .alignment_picture import Bridge
-from .rendering import render
 
 _SURE = 0.8
 _RUNNERS_UP = 3
@@ -48,16 +49,19 @@ class TermCard:
         return "sure" if min(link.score for link in self.links) >= _SURE else "doubtful"
 
 
-def alignment_html(alignment: Alignment) -> str:
+def alignment_html(alignment: Correspondences) -> str:
     """The picture and its counts. There is no script and no style sheet."""
-    return render("alignment/view.html", alignment=alignment, bridge=Bridge.of(alignment))
+    return render(
+        __package__, "alignment/view.html", alignment=alignment, bridge=Bridge.of(alignment)
+    )
 
 
-def write_alignment_report(alignment: Alignment, path: str | PathLike[str]) -> None:
+def write_alignment_report(alignment: Correspondences, path: str | PathLike[str]) -> None:
     """Write one self-contained page, whose download is a file for `--mappings`."""
     style = _template("report.css") + _template("alignment/report.css")
     script = _template("alignment/report.js")
     page = render(
+        __package__,
         "alignment/report.html",
         alignment=alignment,
         bridge=Bridge.of(alignment),
@@ -74,7 +78,7 @@ def write_alignment_report(alignment: Alignment, path: str | PathLike[str]) -> N
         stream.write(page.encode(errors="replace"))
 
 
-def _cards(alignment: Alignment) -> list[TermCard]:
+def _cards(alignment: Correspondences) -> list[TermCard]:
     """The terms with links come first, as the links do."""
     groups: list[dict[Entity, list[Correspondence]]] = [defaultdict(list) for _ in range(3)]
     for group, links in zip(
@@ -89,7 +93,7 @@ def _cards(alignment: Alignment) -> list[TermCard]:
     ]
 
 
-def _form(alignment: Alignment) -> dict[str, Any]:
+def _form(alignment: Correspondences) -> dict[str, Any]:
     """All that the page's script needs to write a mapping file: it only joins these cells."""
     prefixes = Prefixes()
     accepted = (link_cells(link, prefixes) for link in alignment.decisions.accepted.values())

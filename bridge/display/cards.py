@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ..drawing.wording import linked
 from ..extract.rdf.names import local_name
 from ..mapping import Mapping, Reading
 from ..mapping.decided import DecidedReading, Decision
 from ..mapping.review.scopes import KINDS, alternatives, closeness, scopes
 from ..mapping.review.uses import LabelUse
 from ..mapping.review.verdicts import Review
-from .wording import linked
 
 _SURE = 0.8
 _MANY = 3

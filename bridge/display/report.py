@@ -9,25 +9,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from os import PathLike
+from typing import Protocol
 
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from ..extract.model import Table
-from ..mapping.mapper import mapper_for
+from ..drawing.rendering import render
+from ..drawing.translation import japanese
+from ..extract.model import Extraction, Table
+from ..mapping.documents import MappedDocument
+from ..mapping.mapper import Mapper, mapper_for
 from ..mapping.review.uses import LabelUse, label_uses
 from ..output.files import replacing
-from ..pipeline.enrichment import Enrichment
 from ..settings import Settings
 from .cards import Card, cards_for
-from .rendering import render
 from .review_form import ReviewForm
-from .translation import japanese
 
 _SCRIPTS = ("wording", "decisions", "terms", "download", "cards", "filters", "start")
 """The files of the page's one script, in order."""
 _PLAIN = {"panel": 40, "grid": 12}
 """How many of each are left unpacked, for a reader with no script."""
+
+
+class Reported(Protocol):
+    """An `Enrichment`, which lies above this package."""
+
+    @property
+    def extraction(self) -> Extraction: ...
+    @property
+    def document(self) -> MappedDocument: ...
+    @property
+    def mapper(self) -> Mapper: ...
 
 
 @dataclass
@@ -65,7 +77,7 @@ class Part:
 class Chapter:
     """One document."""
 
-    result: Enrichment
+    result: Reported
     parts: list[Part]
     skipped: list[Table]
 
@@ -94,7 +106,7 @@ class _Packer:
         return Markup('<script type="application/gzip" id="packed">{}</script>').format(packed)
 
 
-def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> None:
+def write_report(results: Sequence[Reported], path: str | PathLike[str]) -> None:
     """Write the report on some documents, which were enriched with the same settings."""
     page = _page(results)
     with replacing(path) as stream:
@@ -102,9 +114,9 @@ def write_report(results: Sequence[Enrichment], path: str | PathLike[str]) -> No
         stream.write(page.encode(errors="replace"))
 
 
-def _page(results: Sequence[Enrichment]) -> str:
+def _page(results: Sequence[Reported]) -> str:
     mapper = results[0].mapper if results else mapper_for(Settings())
-    uses = list(map(label_uses, results))
+    uses = [label_uses(each.document) for each in results]
     card_of = cards_for([use for each in uses for use in each], mapper.review)
     cards = list(dict.fromkeys(card_of.values()))
     chapters = [
@@ -117,6 +129,7 @@ def _page(results: Sequence[Enrichment]) -> str:
     script = Markup("\n").join(_asset(f"script/{name}.js") for name in _SCRIPTS)
     readings = [(card.label.key, sorted(map(str, card.label.use.outcome))) for card in cards]
     return render(
+        __package__,
         "report.html",
         chapters=chapters,
         cards=cards,
@@ -134,7 +147,7 @@ def _page(results: Sequence[Enrichment]) -> str:
     )
 
 
-def _chapter(result: Enrichment, labels: dict[LabelUse, Card]) -> Chapter:
+def _chapter(result: Reported, labels: dict[LabelUse, Card]) -> Chapter:
     """A document's tables come first."""
     read: dict[str, list[Table]] = defaultdict(list)
     skipped: list[Table] = []

@@ -8,18 +8,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..drawing.wording import linked, short_name
 from ..extract.rdf.names import local_name
-from ..extract.rdf.terms import DC, FOAF, PWN30, SKOS
+from ..extract.rdf.terms import DC, FOAF, PWN30, SKOS, term_name
 from ..lexicon import Vocabulary
 from ..mapping import Mapper, Reading
 from ..mapping.decided import NO_TERM, Decision
-from ..mapping.model import Role, term_name
+from ..mapping.model import Role
 from ..mapping.review.export import Draft, seal_of
 from ..mapping.review.scopes import alternatives
 from ..mapping.review.sssom import BELOW, MANUAL, PREDICATES, guarded
 from ..settings import TARGETS
 from .cards import Card, ScopedLabel
-from .wording import linked, short_name
 
 SENSES = "WordNet sense"
 OTHER = "Other vocabularies"

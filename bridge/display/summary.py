@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ..extract.rdf.terms import term_name
 from ..lexicon import Lexicon
 from ..lexicon.definitions import definition
 from ..mapping import Mapping, Reading
-from ..mapping.model import term_name
 from ..output.columns import aligned, printable
 
 if TYPE_CHECKING:
     from ..extract.model import Table
-    from ..pipeline.labelling import RowType
+    from ..mapping.documents import RowType
 
 _MOST_ROWS = 60
 _LEAST_SCORE = 0.01

@@ -16,7 +16,7 @@ from ..extract.values.numbers import (
     scaled,
 )
 from ..extract.values.spelling import entries, narrowed
-from .column_reader import ColumnContext, Placed, Reader
+from .column_reader import ColumnToRead, Placed, Reader
 
 _MOST_DIGITS = 40
 _PLAIN = re.compile(r"-?[1-9][0-9]{0,15}(\.0*[1-9][0-9]*)?")
@@ -25,14 +25,14 @@ _SPACE_IN_NUMBER = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _COMMAS_AS_POINTS = str.maketrans({",": ".", ".": None})
 
 
-def _heading_unit(given: ColumnContext) -> Amount:
+def _heading_unit(given: ColumnToRead) -> Amount:
     source = given.source
     in_row = source.unit and narrowed(source.unit).strip("()[]")
     unit = read_unit(f"({in_row})" if in_row else narrowed(source.heading))
     return unit or Amount(Decimal(1), in_row)
 
 
-def duration(given: ColumnContext) -> Reader:
+def duration(given: ColumnToRead) -> Reader:
     unit, bare = _heading_unit(given).unit, amount(given).read
 
     def read(text: str) -> Placed | None:
@@ -43,7 +43,7 @@ def duration(given: ColumnContext) -> Reader:
     return Reader(read, doubt="{} is not one clear length of time")
 
 
-def amount(given: ColumnContext) -> Reader:
+def amount(given: ColumnToRead) -> Reader:
     """A number, with its unit or its currency in a column beside it."""
     column, headed = given.column, _heading_unit(given)
     if column.term == "offers":

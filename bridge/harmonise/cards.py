@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..extract.values import kind_of
 from ..lexicon.vocabulary import split_iri
-from .model import Column, SourceColumn, SourceTable
+from .model import Column, SourceColumn, SourceTable, pieces
 from .target import Target, listed
 
 _MOST_REPEATED = 1 / 2
@@ -45,7 +45,7 @@ def joined(
 
 
 def _values(table: SourceTable, column: Column) -> set[str]:
-    return {each.texts[0] for each in table.columns if each.column == column}
+    return {text for c in table.columns if c.column == column for text in pieces(c.texts[0])}
 
 
 def _named(card: SourceTable, name: Column, title: str) -> SourceTable:

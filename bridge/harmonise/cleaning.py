@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import filterfalse, repeat
+from itertools import chain, filterfalse, repeat
+from typing import cast
 
 from ..data import knowledge
 from ..extract.rdf.names import language
@@ -14,15 +15,15 @@ from ..extract.values.spelling import entries, is_missing, narrowed
 from ..extract.values.typed_columns import heads_identifiers
 from ..lexicon.vocabulary import split_iri
 from .addresses import ADDRESS, STREET, whole_addresses
-from .column_reader import ColumnContext, Placed, Reader
-from .model import BETWEEN_VALUES, Cell, Column, SourceColumn, SourceTable, atoms, cell_of
+from .column_reader import ColumnToRead, Placed, Reader
+from .model import Cell, Column, SourceColumn, SourceTable, Typed, atoms, cell_of, pieces
 from .readers import READERS
 from .target import Target, listed
 
-Cells = dict[Column, Sequence[Cell]]
+Columns = dict[Column, Sequence[Cell]]
 
 _MONEY = ("priceCurrency", "currency")
-_SEVERAL = re.compile(rf"{BETWEEN_VALUES}|\s*\|\|\s*")
+_SEVERAL = re.compile(r"\s*\|\|\s*")
 _MAY_BE_MISSING = re.compile(r"(?i)[\W_ー]*|[#\[\\]?[nstuｎ][\W\w]{0,13}|.{0,3}[不未な無].?")
 _BY_RANGE = {
     "moment": "Date DateTime Time date dateTime time gYear gYearMonth",
@@ -45,7 +46,7 @@ _BY_KIND = {
 class CleanTable:
     """A table's cells under their terms."""
 
-    cells: Cells = field(default_factory=dict)
+    cells: Columns = field(default_factory=dict)
     headings: dict[Column, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     """The headings that gave each column."""
     doubts: list[str] = field(default_factory=list)
@@ -89,21 +90,28 @@ def _most_exact(cell: Cell) -> Cell:
     )
 
 
-def _as_typed(source: SourceColumn) -> Cells:
-    texts = source.texts
-    cells = [cell_of(t.split(BETWEEN_VALUES)) if BETWEEN_VALUES in t else t for t in texts]
-    return {source.column: cells}
+def _as_typed(source: SourceColumn) -> Columns:
+    return {source.column: [cell_of(t) if type(t) is tuple else t for t in source.texts]}
 
 
-def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[str]) -> Cells:
-    texts = dict.fromkeys(source.texts)
-    texts.pop("", None)
+def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[str]) -> Columns:
+    distinct = dict.fromkeys(source.texts)
+    distinct.pop("", None)
+    lists = (
+        [each for each in distinct if type(each) is tuple] if tuple in map(type, distinct) else []
+    )
+    texts = cast(
+        dict[str, None], dict.fromkeys(chain(*map(pieces, distinct))) if lists else distinct
+    )
     form = _form(source, target)
     missing = _missing(texts, is_name=form == "name")
-    reader = READERS.get(form, READERS["text"])(ColumnContext(source, texts, target, in_japan))
-    unclean = dict.fromkeys(filterfalse(re.compile(reader.clean).fullmatch, texts))
-    unclean |= {text: None for text in texts if "||" in text or BETWEEN_VALUES in text}
-    changes: dict[Column, dict[str, Cell]] = defaultdict(dict)
+    reader = READERS.get(form, READERS["text"])(
+        ColumnToRead(source, texts, target, in_japan, bool(lists))
+    )
+    to_read = filterfalse(re.compile(reader.clean).fullmatch, texts)
+    unclean: dict[Typed, None] = dict.fromkeys(to_read)
+    unclean |= {text: None for text in texts if "||" in text} | dict.fromkeys(lists)
+    changes: dict[Column, dict[Typed, Cell]] = defaultdict(dict)
     changes[source.column] = dict.fromkeys((*missing, *unclean), "")
     doubtful: list[str] = []
     for text in filterfalse(missing.__contains__, unclean):
@@ -121,16 +129,16 @@ def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[st
     signs = (s for c, each in changes.items() if c.term in _MONEY for s in each.values())
     if sign := next((each for each in signs if not str(each).isupper()), None):
         doubts.append(f"{source.heading}: {sign!r} stays as typed, because many countries use it")
-    cells: Cells = {source.column: list(map(own.get, source.texts, source.texts))}
+    cells: Columns = {source.column: list(map(own.get, source.texts, source.texts))}
     return cells | {c: list(map(each.get, source.texts, repeat(""))) for c, each in changes.items()}
 
 
-def _read(text: str, reader: Reader, column: Column, doubtful: list[str]) -> Placed:
-    pieces = [text]
-    if "||" in text or BETWEEN_VALUES in text:
-        pieces = [piece for piece in _SEVERAL.split(text) if not is_missing(narrowed(piece))]
+def _read(cell: Typed, reader: Reader, column: Column, doubtful: list[str]) -> Placed:
+    texts = [piece for text in pieces(cell) for piece in _SEVERAL.split(text)]
     placed: Placed = []
-    for piece in pieces:
+    for piece in texts:
+        if len(texts) > 1 and is_missing(narrowed(piece)):
+            continue
         found = reader.read(piece)
         if found is None:
             found = _read_as_list(piece, reader)
@@ -144,8 +152,8 @@ def _read_as_list(text: str, reader: Reader) -> Placed | None:
     """Several dates or numbers, or the word for none of them."""
     if text.lower() in entries("values", "none"):
         return []
-    pieces = [piece.strip() for piece in re.split(r"[、;；|\n]", text) if piece.strip()]
-    found = list(map(reader.read, pieces)) if len(pieces) > 1 else [None]
+    items = [each.strip() for each in re.split(r"[、;；|\n]", text) if each.strip()]
+    found = list(map(reader.read, items)) if len(items) > 1 else [None]
     return None if None in found else [value for each in found for value in each or ()]
 
 
@@ -179,11 +187,14 @@ def _form(source: SourceColumn, target: Target) -> str:
     by_range = next((f for f, names in _BY_RANGE.items() if ranges & set(names.split())), None)
     if by_range and ("Text" not in ranges or by_range in ("names", "links")):
         return by_range
-    kind = column_kind(source.texts)
+    texts = cast(Sequence[str], source.texts)
+    if tuple in map(type, texts):
+        texts = list(chain(*map(pieces, texts)))
+    kind = column_kind(texts)
     by_kind = next((form for form, kinds in _BY_KIND.items() if kind in kinds.split()), "text")
     if "Text" in ranges:
         return by_kind if by_kind == by_range or kind in ("date", "time") else "text"
-    if kind == "year" and all(text.isdigit() for text in source.texts if text):
+    if kind == "year" and all(text.isdigit() for text in texts if text):
         by_kind = "amount"
     if by_kind == "amount" and heads_identifiers(source.heading):
         return "code"

@@ -15,7 +15,7 @@ Placed: TypeAlias = list[tuple[Column, Atom]]
 
 
 @dataclass(frozen=True, slots=True)
-class ColumnContext:
+class ColumnToRead:
     """What a reader is made from."""
 
     source: SourceColumn
@@ -24,6 +24,8 @@ class ColumnContext:
     target: Target
     in_japan: bool
     """Whether the table is in Japanese, so that bare digits are a Japanese number or code."""
+    has_lists: bool = False
+    """Whether the source itself parts some cell into several values."""
 
     @property
     def column(self) -> Column:

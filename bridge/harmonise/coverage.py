@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..extract.errors import import_extra
 from ..output.columns import aligned, printable
-from .html import coverage_html
+from .html import html_cell, html_table
 from .model import Column
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _MOST_UNMAPPED = 8
 
 
 @dataclass(slots=True)
-class Tally:
+class SourceCounts:
     """What one source gave."""
 
     records: int = 0
@@ -34,7 +34,7 @@ class Tally:
 class Coverage(Mapping[str, dict[str, float]]):
     """For each source and each column, the share of the source's records that have a value."""
 
-    def __init__(self, tallies: Mapping[str, Tally], columns: Mapping[str, Column]) -> None:
+    def __init__(self, tallies: Mapping[str, SourceCounts], columns: Mapping[str, Column]) -> None:
         self._tallies = tallies
         self._columns = columns
 
@@ -77,7 +77,17 @@ class Coverage(Mapping[str, dict[str, float]]):
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return coverage_html(self)
+        rows = (
+            [
+                html_cell(source),
+                html_cell(f"{self.count(source):,}"),
+                *(html_cell(self.cell(source, term), share) for term, share in shares.items()),
+                html_cell(", ".join(self.unmapped(source))),
+            ]
+            for source, shares in self.items()
+        )
+        caption = "Each cell has the heading that gave the term."
+        return html_table(["source", "records", *self.terms, "no term"], rows, caption)
 
     def cell(self, source: str, term: str) -> str:
         """The headings that gave a term, with the share of records if some lack it, or a dash."""

@@ -1,166 +1,89 @@
-"""From a labelled document, or from a store's graphs, to the tables that its records stand in."""
+"""A document's mapped record sets, as tables under the target's terms."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import cast
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from collections.abc import Iterator
+from functools import partial
 
-import pyoxigraph
 from pyoxigraph import Literal, NamedNode
 
-from ..extract.model import ColumnValues, Extraction, Field, RowSubjects, Table
-from ..extract.rdf.graph_names import MAPPING, GraphNames
 from ..extract.rdf.terms import LABEL, RDFS, Triple
-from ..mapping.review.uses import Labelled
+from ..extract.records import Field, id_of
+from ..mapping.documents import MappedDocument, MappedRecordSet
+from ..mapping.foreign import GRAPH
 from .cards import joined
 from .model import Column, SourceColumn, SourceTable
-from .statements import Descriptions, GraphReader, id_of, table_of
+from .statements import GraphReader, MarkedUpThings
 from .target import Target
 
 
-def tables_of(extraction: Extraction, labels: Labelled, target: Target) -> list[SourceTable]:
-    """A document's records. The plain columns of a sheet are handed on whole, and never copied."""
-    described = Descriptions(target)
-    whole: dict[int, list[tuple[Field, Column | None]]] = {}
-    foreign = {predicate for _, predicate, _ in extraction.statements}
-    parts: dict[str, str] = {}
-    restated: list[Triple] = []
-    for number, (field, column) in enumerate(_columns(extraction, labels, target)):
-        if isinstance(field.values, ColumnValues):
-            whole.setdefault(id(field.values.subjects), []).append((field, column))
-        elif field.label.iri in foreign and column and len(column.path) == 1:
-            restated += _restated(field, NamedNode(f"urn:field:{number}"), column.path[0])
-        elif field.label.role == "property":
-            heading = field.label.text
-            for value in field.values:
-                parts[subject := id_of(value.subject)] = field.part
-                described.add(
-                    subject, heading, column or Column((), heading), value.object, value.text
-                )
-        elif column:
-            for value in field.values:
-                described.types[id_of(value.subject)] += column.path
-    reader = GraphReader(extraction.statements, restated, described, target)
-    reader.read(skip=(field.label.iri.value for field in labels.fields))
-    tables = [
-        _table(table, whole.get(id(table.subjects), []), described, target)
-        for table in extraction.tables
-        if table.subjects
-    ]
-    sizes = Counter(parts.values())
-    page = _page(extraction.base, described)
-    tables += described.take_rest(
-        extraction.base,
-        lambda subject: parts.get(subject, "").startswith("list") and sizes[parts[subject]] == 1,
-    )
-    return joined(tables, page, target)
+def tables_of(document: MappedDocument, target: Target) -> list[SourceTable]:
+    """A document's records. A column of plain cells is handed on whole, and never copied."""
+    things = _marked_up(document, target)
+    own = [each for each in document.record_sets if each.records.kind != "markup"]
+    tables = [_table(each, things, target) for each in own]
+    page = things.take([document.base]) if document.base in things.values else None
+    return joined([*filter(None, tables), *things.take_rest(document.base)], page, target)
 
 
-def _columns(
-    extraction: Extraction, labels: Labelled, target: Target
-) -> Iterator[tuple[Field, Column | None]]:
+def _columns(mapped: MappedRecordSet, target: Target) -> Iterator[tuple[Field, Column | None]]:
     """Each field with its column. That of a class label has the class as its path."""
-    for row_type in labels.row_types:
-        yield row_type.field, target.column_of(row_type.mapping)
-    for field, mapping in zip(labels.fields, labels.mappings, strict=True):
-        yield field, target.column_of(mapping)
-    mapped = {field.label.iri for field in labels.fields}
-    for field in extraction.fields:
-        if field.label.iri not in mapped:
+    if mapped.row_type:
+        yield mapped.row_type.field, target.column_of(mapped.row_type.mapping)
+    for field, mapping in zip(mapped.records.fields, mapped.mappings, strict=True):
+        if mapping:
+            yield field, target.column_of(mapping)
+        else:
             term = target.nearest([field.label.iri.value])
             yield field, Column((term,)) if term else None
+
+
+def _marked_up(document: MappedDocument, target: Target) -> MarkedUpThings:
+    """What a page's markup, or a graph, says of each thing. Several parts may speak of one."""
+    things = MarkedUpThings(target)
+    restated: list[Triple] = []
+    markup = (each for each in document.record_sets if each.records.kind == "markup")
+    for number, (field, column) in enumerate(c for each in markup for c in _columns(each, target)):
+        if field.label.role == "class":
+            for value in field.values:
+                things.types[id_of(value.subject)] += column.path if column else ()
+        elif field.part == GRAPH and column and len(column.path) == 1:
+            restated += _restated(field, NamedNode(f"urn:field:{number}"), column.path[0])
+        else:
+            heading = field.label.text
+            for value in field.values:
+                subject = id_of(value.subject)
+                things.add(subject, heading, column or Column((), heading), *value[1:3])
+    reader = GraphReader(document.statements, restated, things, target)
+    reader.read(skip=(field.label.iri.value for field, _ in document.labels))
+    return things
 
 
 def _restated(field: Field, sense: NamedNode, term: str) -> Iterator[Triple]:
     """A property of another tool's graph under its term, since it may lead on to other nodes."""
     yield sense, RDFS("subPropertyOf"), NamedNode(term)
     yield sense, LABEL, Literal(field.label.text)
-    yield from ((value.subject, sense, value.object) for value in field.values)
+    yield from field.values.triples(sense)
 
 
-def _table(
-    table: Table,
-    whole: list[tuple[Field, Column | None]],
-    described: Descriptions,
-    target: Target,
-) -> SourceTable:
-    subjects = table.subjects
-    if not isinstance(subjects, RowSubjects):
-        found = described.take(list(map(id_of, subjects)), is_card=table.kind == "pairs")
-    elif _mentions(described, subjects.prefix):
-        found = described.take(list(subjects.iris()), is_card=table.kind == "pairs")
-    else:
-        found = SourceTable(subjects.iris(), [()] * len(subjects), [], table.kind == "pairs")
-    plain = []
-    for field, column in whole:
-        heading, texts = field.label.text, cast(ColumnValues, field.values).texts
+def _table(mapped: MappedRecordSet, things: MarkedUpThings, target: Target) -> SourceTable | None:
+    """A record set's columns, and whatever the markup adds about the same records."""
+    records, is_card = mapped.records, mapped.records.kind == "pairs"
+    types: list[tuple[str, ...]] = [()] * len(records.ids)
+    columns = []
+    for field, column in _columns(mapped, target):
+        heading = field.label.text
         if field.label.role == "property":
-            plain.append(SourceColumn(heading, column or Column((), heading), texts, field.unit))
+            column = column or Column((), heading)
+            cells = field.values.by_record(partial(target.text_of, column))
+            columns.append(SourceColumn(heading, column, cells, field.unit))
         elif column:
-            both = {each: target.narrowest((*each, *column.path)) for each in set(found.types)}
-            found.types = [both[e] if t else e for e, t in zip(found.types, texts, strict=True)]
-    places = {heading: place for place, heading in reversed(list(enumerate(table.headings)))}
-    found.columns = sorted(plain + found.columns, key=lambda c: places.get(c.heading, len(places)))
-    return found
-
-
-def _mentions(described: Descriptions, prefix: str) -> bool:
-    known = (described.values, described.types, described.labels)
-    return any(subject.startswith(prefix) for subjects in known for subject in subjects)
-
-
-def _page(base: str, described: Descriptions) -> SourceTable | None:
-    """What the document says of itself, in its head."""
-    return described.take([base]) if base in described.values else None
-
-
-def stored_tables(
-    store: pyoxigraph.Store, target: Target
-) -> Iterator[tuple[str, list[SourceTable]]]:
-    """The name and the records of each page of a store, as they were read when it was indexed."""
-    names = (each.value for each in store.named_graphs())
-    for base in sorted(name for name in names if "#" not in name and _is_page(store, name)):
-        graphs = GraphNames.of(base)
-        described = Descriptions(target)
-        stated, mapping = _triples(store, graphs.stated), _triples(store, graphs.mapping)
-        GraphReader(stated, mapping, described, target).read()
-        page = _page(base, described)
-        tables = list(described.take_rest(base, _may_be_card(base, described)))
-        address = urlsplit(base)
-        name = url2pathname(address.path) if address.scheme == "file" else base
-        yield name, joined(tables, page, target)
-
-
-def _is_page(store: pyoxigraph.Store, name: str) -> bool:
-    has_mapping = store.contains_named_graph(NamedNode(name + MAPPING))
-    return has_mapping or name.startswith(("file:", "http:", "https:"))
-
-
-def _may_be_card(base: str, described: Descriptions) -> Callable[[str], bool]:
-    """A store has no tables, but only a card's headings are used by no other subject."""
-    headings = {s: {heading for heading, _, _ in said} for s, said in described.values.items()}
-    uses = Counter(heading for each in headings.values() for heading in each)
-
-    def is_card(subject: str) -> bool:
-        if re.search(r"#(?:table|list)-\d+$", subject):
-            return True
-        is_own = subject.startswith(f"{base}#") and not table_of(subject)
-        return is_own and all(uses[heading] == 1 for heading in headings.get(subject, ()))
-
-    return is_card
-
-
-def _triples(store: pyoxigraph.Store, graph: str) -> list[Triple]:
-    """A graph's triples, with row 2 before row 10, and tables before lists."""
-    quads = store.quads_for_pattern(None, None, None, NamedNode(graph))
-    by_subject: dict[str, list[Triple]] = {}
-    for quad in quads:
-        triple = cast(Triple, (quad.subject, quad.predicate, quad.object))
-        by_subject.setdefault(triple[0].value, []).append(triple)
-
-    def place(subject: str) -> tuple[bool, str]:
-        return "#table-" not in subject, re.sub(r"\d+", lambda n: n[0].zfill(12), subject)
-
-    return [t for s in sorted(by_subject, key=place) for t in sorted(by_subject[s], key=str)]
+            both = {each: target.narrowest((*each, *column.path)) for each in set(types)}
+            members = field.values.by_record(lambda *_: "member")
+            types = [both[each] if m else each for each, m in zip(types, members, strict=True)]
+    table = SourceTable(records.ids.texts(), types, columns, is_card)
+    if things.mentions(records.ids):
+        table = things.take(list(table.ids), table)
+    places = {heading: place for place, heading in reversed(list(enumerate(records.headings)))}
+    table.columns.sort(key=lambda each: places.get(each.heading, len(places)))
+    # A definition list is as often a glossary, of which nothing is understood.
+    is_read = records.headings or any(table.types) or any(c.column.path for c in table.columns)
+    return table if is_read else None

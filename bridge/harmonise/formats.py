@@ -14,7 +14,7 @@ from ..output.columns import aligned
 from ..output.spreadsheets import FORMULA
 from .model import OWN_COLUMNS, Cell
 
-FORMATS = ("table", "csv", "jsonl", "jsonld")
+FORMATS = ("table", "csv", "jsonl", "jsonld", "ttl")
 BETWEEN_VALUES_IN_TEXT = " | "
 
 _EXTENSIONS = {
@@ -25,6 +25,7 @@ _EXTENSIONS = {
     ".ndjson": "jsonl",
     ".jsonld": "jsonld",
     ".json": "jsonld",
+    ".ttl": "ttl",
 }
 _SPECIAL = frozenset(',"\r\n')
 _EMPTY = '""'

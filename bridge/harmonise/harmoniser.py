@@ -6,43 +6,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress, islice
-from typing import TYPE_CHECKING, Protocol, Unpack, runtime_checkable
-
-import pyoxigraph
 
 from ..extract.errors import UsageError
-from ..extract.model import Extraction, log, uncollected
-from ..extract.options import Options
+from ..extract.model import log, uncollected
 from ..extract.rdf.terms import abbreviate
-from ..extract.reader import read
-from ..extract.sources.loading import Input, load
-from ..mapping.mapper import Mapper, mapper_for
-from ..mapping.review.uses import Labelled
-from ..pipeline.labelling import read_labels
-from ..pipeline.sources import Sources, each_source
-from ..settings import Arguments, separate
+from ..mapping.documents import MappedDocument
+from ..mapping.mapper import Mapper
 from .cleaning import cleaned
-from .coverage import Tally
-from .documents import stored_tables, tables_of
-from .model import OWN_COLUMNS, Block, Column, SourceTable
+from .coverage import SourceCounts
+from .documents import tables_of
+from .model import OWN_COLUMNS, Column, RecordBatch, SourceTable
 from .result import Records
 from .spool import Spool
 from .target import Target, listed, suggestion
 
-if TYPE_CHECKING:
-    from ..pipeline.enrichment import Enrichment
-    from ..settings import Settings
-
 _BLOCK = 10_000
 """How many records are written at a time."""
-
-
-@runtime_checkable
-class Indexed(Protocol):
-    """A `Store`, which lies above this package."""
-
-    @property
-    def oxigraph(self) -> pyoxigraph.Store: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,25 +46,14 @@ class Harmoniser:
         joined = given if isinstance(given, str) else ",".join(given)
         self._wanted = list(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
         self._spool = Spool()
-        self._tallies: dict[str, Tally] = {}
+        self._tallies: dict[str, SourceCounts] = {}
         self._other_types: set[str] = set()
         self._warnings: list[str] = []
 
-    def read(self, source: Input, settings: Settings, options: Options) -> None:
-        """Extract a document and map its labels. Records need no reasoning."""
-        with uncollected():
-            found = read(load(source, options), options)
-            self.add(found, read_labels(found, self._mapper, settings, options))
-
-    def add(self, extraction: Extraction, labels: Labelled) -> None:
-        self._warnings += [f"{extraction.name}: {each}" for each in extraction.warnings]
-        self._add_source(extraction.name, tables_of(extraction, labels, self._target))
-
-    def add_store(self, store: Indexed) -> None:
-        for name, tables in stored_tables(store.oxigraph, self._target):
-            self._add_source(name, tables)
-
-    def _add_source(self, name: str, tables: list[SourceTable]) -> None:
+    @uncollected()
+    def add(self, document: MappedDocument) -> None:
+        name, tables = document.name, tables_of(document, self._target)
+        self._warnings += [f"{name}: {each}" for each in document.warnings]
         source, count = name, 1
         while source in self._tallies:  # Two data frames have no names of their own.
             source = f"{name} {(count := count + 1)}"
@@ -93,9 +61,9 @@ class Harmoniser:
             self._warn(f"{source}: no records; --verbose says what was skipped")
         chosen = list(filter(None, map(self._of_the_class, tables)))
         if chosen or not self._class:
-            self._tallies[source] = Tally()
+            self._tallies[source] = SourceCounts()
         for table in chosen:
-            self._add_table(source, table)
+            self._add_table(source, document.base, table)
 
     def _of_the_class(self, table: SourceTable) -> SourceTable | None:
         if not self._class:
@@ -108,7 +76,7 @@ class Harmoniser:
         columns = [replace(c, texts=list(compress(c.texts, kept))) for c in table.columns]
         return SourceTable(compress(table.ids, kept), list(compress(table.types, kept)), columns)
 
-    def _add_table(self, source: str, table: SourceTable) -> None:
+    def _add_table(self, source: str, base: str, table: SourceTable) -> None:
         tally, selection = self._tallies[source], self._selection
         tally.records += len(table)
         tally.unmapped |= {each.heading: None for each in table.columns if not each.column.path}
@@ -130,7 +98,9 @@ class Harmoniser:
         for start in range(0, len(table), _BLOCK):
             rows = slice(start, start + _BLOCK)
             part = {column: each[rows] for column, each in cells.items()}
-            self._spool.append(Block(source, list(islice(ids, _BLOCK)), table.types[rows], part))
+            self._spool.append(
+                RecordBatch(source, base, list(islice(ids, _BLOCK)), table.types[rows], part)
+            )
 
     def _warn(self, message: str) -> None:
         self._warnings.append(message)
@@ -185,40 +155,9 @@ class Harmoniser:
         return column
 
 
-def records(
-    sources: Sources | Indexed,
-    *,
-    of: str | None = None,
-    columns: Sequence[str] = (),
-    unmapped: bool = False,
-    as_typed: bool = False,
-    **arguments: Unpack[Arguments],
-) -> Records:
-    r"""One record for each row of some sources, under the target's terms and with clean values.
-
-    `sources` is whatever `enrich` reads, a folder, a list of those, or an open `Store`. `of` keeps
-    the records of one class, and `columns` some columns. `unmapped` keeps the columns that have no
-    term, and `as_typed` leaves values as they are. The other arguments are those of `enrich`.
-
-    >>> table = "書名,著者,出版年\n西洋事情,福沢諭吉 訳,明治6年"
-    >>> [book] = records(table.encode(), input_format="csv")
-    >>> book["name"], book["translator"], book["datePublished"]
-    ('西洋事情', '福沢諭吉', '1873')
-    """
-    options, settings = separate(arguments)
-    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed)
-    harmoniser = Harmoniser(mapper_for(settings), selection)
-    if isinstance(sources, Indexed):
-        harmoniser.add_store(sources)
-    else:
-        for source in each_source(sources):
-            harmoniser.read(source, settings, options)
-    return harmoniser.finish()
-
-
-def enriched_records(results: Sequence[Enrichment]) -> Records:
-    """The records of documents that one mapper has read already."""
-    harmoniser = Harmoniser(results[0].mapper, Selection())
-    for result in results:
-        harmoniser.add(result.extraction, result)
+def records_of(documents: Iterable[MappedDocument], mapper: Mapper) -> Records:
+    """All the records of documents that one mapper has read."""
+    harmoniser = Harmoniser(mapper, Selection())
+    for document in documents:
+        harmoniser.add(document)
     return harmoniser.finish()

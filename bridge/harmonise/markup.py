@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from ..extract.rdf.terms import SCHEMA
-from ..extract.sources.loading import NO_ADDRESS
+from ..extract.sources.source import NO_ADDRESS
 from ..extract.values import kind_of
 from ..extract.values.times import read_hours
 from ..lexicon.vocabulary import split_iri
 from .addresses import street_line
 from .formats import text_of
 from .literals import DATE, TIME, as_datatype, as_json, as_quantity, as_url
-from .model import Atom, Block, Cell, Column, atoms
+from .model import Atom, Cell, Column, RecordBatch, atoms
 from .shapes import Shapes
 from .target import Target, listed
 
@@ -39,7 +39,7 @@ class Markup:
         named = (*iris, *self._target.label_column.path)
         return {self._target.name(iri): iri for iri in named if iri not in _UNIT_IRIS}
 
-    def nodes(self, block: Block) -> Iterator[Node]:
+    def nodes(self, block: RecordBatch) -> Iterator[Node]:
         """A node for each record. One from a local file has no IRI that could be published."""
         cells = {
             (*filter(None, [column.heading and f" {column.heading}"]), *self._names(column)): each

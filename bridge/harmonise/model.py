@@ -13,8 +13,8 @@ Cell: TypeAlias = Atom | tuple[Atom, ...]
 
 OWN_COLUMNS = ("@id", "@type", "@source")
 
-BETWEEN_VALUES = "\0"
-"""What parts the values of one cell of a `SourceColumn`."""
+Typed: TypeAlias = str | tuple[str, ...]
+"""A cell as it was typed, in the same way."""
 
 
 class Column(NamedTuple):
@@ -45,7 +45,7 @@ class SourceColumn:
 
     heading: str
     column: Column
-    texts: Sequence[str]
+    texts: Sequence[Typed]
     unit: str = ""
     """What a row of units under the header gives for it."""
 
@@ -66,13 +66,20 @@ class SourceTable:
 
 
 @dataclass(slots=True)
-class Block:
+class RecordBatch:
     """Some clean records of one source, column by column."""
 
     source: str
+    base: str
+    """The IRI of the source."""
     ids: list[str]
     types: Sequence[tuple[str, ...]]
     cells: dict[Column, Sequence[Cell]] = field(default_factory=dict)
+
+
+def pieces(cell: Typed) -> tuple[str, ...]:
+    """The texts of a cell."""
+    return cell if isinstance(cell, tuple) else (cell,) if cell else ()
 
 
 def atoms(cell: Cell) -> tuple[Atom, ...]:

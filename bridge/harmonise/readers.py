@@ -18,7 +18,7 @@ from ..extract.values.dates import (
 from ..extract.values.numbers import Amount
 from ..extract.values.spelling import entries, narrowed
 from .amounts import amount, duration
-from .column_reader import ColumnContext, Placed, Reader
+from .column_reader import ColumnToRead, Placed, Reader
 from .credits import credited, split_words
 from .model import Atom, Column
 from .target import listed
@@ -26,9 +26,7 @@ from .target import listed
 _LONGEST_START = 60
 
 
-def _one(
-    given: ColumnContext, read: Callable[[str], Atom | None]
-) -> Callable[[str], Placed | None]:
+def _one(given: ColumnToRead, read: Callable[[str], Atom | None]) -> Callable[[str], Placed | None]:
     def place(text: str) -> Placed | None:
         value = read(narrowed(text))
         return None if value is None else [(given.column, value)]
@@ -36,19 +34,19 @@ def _one(
     return place
 
 
-def _each(given: ColumnContext, split: Callable[[str], list[str]]) -> Callable[[str], Placed]:
+def _each(given: ColumnToRead, split: Callable[[str], list[str]]) -> Callable[[str], Placed]:
     return lambda text: [(given.column, piece) for piece in split(text)]
 
 
-def text(given: ColumnContext) -> Reader:
+def text(given: ColumnToRead) -> Reader:
     return Reader(lambda text: [(given.column, text)], "(?s).*")
 
 
-def code(given: ColumnContext) -> Reader:
+def code(given: ColumnToRead) -> Reader:
     return Reader(_one(given, str), "[!-~]*")
 
 
-def isbn(given: ColumnContext) -> Reader:
+def isbn(given: ColumnToRead) -> Reader:
     def read(text: str) -> list[str]:
         form = narrowed(text)
         numbers = re.findall(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?![\d-])", form)
@@ -57,17 +55,17 @@ def isbn(given: ColumnContext) -> Reader:
     return Reader(_each(given, read), "[0-9]*")
 
 
-def links(given: ColumnContext) -> Reader:
+def links(given: ColumnToRead) -> Reader:
     return Reader(_each(given, re.compile(r"[\s|;,、]+(?=https?://)").split), r"[^\s|;,、]*")
 
 
-def words(given: ColumnContext) -> Reader:
+def words(given: ColumnToRead) -> Reader:
     # Where a column has another separator, its commas belong to its terms: "Moscow, Idaho; parks".
-    at_commas = not any(map(re.compile("[;；|｜、\n\0]").search, given.texts))
+    at_commas = not (given.has_lists or any(map(re.compile("[;；|｜、\n]").search, given.texts)))
     return Reader(_each(given, lambda text: split_words(text, at_commas=at_commas)), r"[\w -]*")
 
 
-def names(given: ColumnContext) -> Reader:
+def names(given: ColumnToRead) -> Reader:
     column, target = given.column, given.target
     with_roles = column.term in listed("makers")
 
@@ -92,7 +90,7 @@ def names(given: ColumnContext) -> Reader:
     return Reader(read, clean, "the target has no term for the role in {}")
 
 
-def telephone(given: ColumnContext) -> Reader:
+def telephone(given: ColumnToRead) -> Reader:
     def read(text: str) -> Placed | None:
         pieces = re.split(r"[,、;/|\n]", text)
         numbers = [contacts.read_telephone(narrowed(p), in_japan=given.in_japan) for p in pieces]
@@ -103,19 +101,19 @@ def telephone(given: ColumnContext) -> Reader:
     return Reader(read, r"[02-9][0-9]*-[0-9]+-[0-9]+", "{} is more than a telephone number")
 
 
-def postal_code(given: ColumnContext) -> Reader:
+def postal_code(given: ColumnToRead) -> Reader:
     return Reader(_one(given, lambda form: contacts.postal_code(form, in_japan=given.in_japan)))
 
 
-def latitude(given: ColumnContext) -> Reader:
+def latitude(given: ColumnToRead) -> Reader:
     return Reader(_one(given, lambda f: contacts.read_angle(f, 90)), doubt="{} is no latitude")
 
 
-def longitude(given: ColumnContext) -> Reader:
+def longitude(given: ColumnToRead) -> Reader:
     return Reader(_one(given, contacts.read_angle), doubt="{} is no longitude")
 
 
-def coordinates(given: ColumnContext) -> Reader:
+def coordinates(given: ColumnToRead) -> Reader:
     axes = [given.column.beside(SCHEMA + name) for name in ("latitude", "longitude")]
 
     def read(text: str) -> Placed | None:
@@ -125,7 +123,7 @@ def coordinates(given: ColumnContext) -> Reader:
     return Reader(read, doubt="{} is no latitude and longitude")
 
 
-def flag(given: ColumnContext) -> Reader:
+def flag(given: ColumnToRead) -> Reader:
     yes, no = entries("values", "yes") | {"1"}, entries("values", "no") | {"0"}
     if given.column.term == "isAccessibleForFree":
         yes, no = yes | entries("values", "free"), no | {"有料", "paid"}
@@ -133,18 +131,18 @@ def flag(given: ColumnContext) -> Reader:
     return Reader(_one(given, lambda f: answers.get(f.lower())), doubt="{} is neither yes nor no")
 
 
-def currency(given: ColumnContext) -> Reader:
+def currency(given: ColumnToRead) -> Reader:
     return Reader(_one(given, lambda form: Amount(Decimal(1), form).currency or form))
 
 
-def days(given: ColumnContext) -> Reader:
+def days(given: ColumnToRead) -> Reader:
     def read(text: str) -> Placed | None:
         return [(given.column, day) for day in times.read_days(narrowed(text)) or ()] or None
 
     return Reader(read, doubt="{} is more than days of the week")
 
 
-def hours(given: ColumnContext) -> Reader:
+def hours(given: ColumnToRead) -> Reader:
     """Under the heading Monday, the day is part of each value."""
     headed = times.days_in(given.source.heading)
 
@@ -157,7 +155,7 @@ def hours(given: ColumnContext) -> Reader:
     return Reader(read, doubt="{} is more than opening hours")
 
 
-def moment(given: ColumnContext) -> Reader:
+def moment(given: ColumnToRead) -> Reader:
     """Dates and times of day. A range gives its end to `endDate`, `closes` and the like."""
     ordered: dict[str, Date] = {}
     doubt = "{} is not one whole date or time"
@@ -194,7 +192,7 @@ def moment(given: ColumnContext) -> Reader:
     return Reader(read, "[12][0-9]{3}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1[0-9]|2[0-8]))?)?", doubt)
 
 
-def year(given: ColumnContext) -> Reader:
+def year(given: ColumnToRead) -> Reader:
     def read(form: str) -> int | None:
         date = read_known_date(form.lstrip("©c "))
         return date.year if date else None
@@ -202,7 +200,7 @@ def year(given: ColumnContext) -> Reader:
     return Reader(_one(given, read), doubt="{} is no year")
 
 
-READERS: dict[str, Callable[[ColumnContext], Reader]] = {
+READERS: dict[str, Callable[[ColumnToRead], Reader]] = {
     each.__name__: each
     for each in (
         *(text, code, isbn, links, words, names, telephone, postal_code, latitude, longitude),

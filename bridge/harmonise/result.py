@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from ..extract.errors import import_extra
 from ..extract.model import log
 from ..output.files import replacing
 from . import formats
-from .coverage import Coverage, Tally
+from .coverage import Coverage, SourceCounts
 from .html import records_html
 from .markup import Markup, markup_for
-from .model import OWN_COLUMNS, Cell, Column, cell_of
+from .model import OWN_COLUMNS, Cell, Column, RecordBatch, cell_of
 from .spool import Spool
 from .target import Target
 
@@ -34,7 +36,7 @@ class Records:
         spool: Spool,
         names: list[str],
         columns: Mapping[str, Column],
-        tallies: Mapping[str, Tally],
+        tallies: Mapping[str, SourceCounts],
         target: Target,
         warnings: list[str],
     ) -> None:
@@ -64,7 +66,7 @@ class Records:
         for block in self._spool:
             empty = [""] * len(block.ids)
             own: dict[str, Sequence[Cell]] = {
-                "@id": block.ids,
+                "@id": _relative_ids(block) if "@id" in names else empty,
                 "@type": list(map(type_cell, block.types)),
                 "@source": [block.source] * len(empty),
             }
@@ -104,11 +106,16 @@ class Records:
                 self.warnings.append(warning)
 
     def write(self, path: str | os.PathLike[str] | None = None, format: str | None = None) -> None:
-        """Write a file, or standard output, as "table", "csv", "jsonl" or "jsonld".
+        """Write a file, or standard output, as "table", "csv", "jsonl", "jsonld" or "ttl".
 
         The default is the format that the file's extension names, and else a table.
         """
         format = formats.format_for(path, format)
+        if format == "ttl":
+            from .triples import write_turtle
+
+            write_turtle(self._spool, self._columns.values(), self._target, path)
+            return
         if format == "csv":
             pieces = formats.as_csv(self.columns, self._blocks(self.columns))
         elif format == "jsonl":
@@ -131,6 +138,23 @@ class Records:
         rows = islice(self._rows(self._shown), _MOST_HTML_ROWS)
         texts = [list(map(formats.text_of, row)) for row in rows]
         return records_html(self._shown, texts, len(self))
+
+
+def _relative_ids(block: RecordBatch) -> list[str]:
+    """Ids in local files begin as `@source` does, so that a published table names no folder."""
+    if not block.base.startswith("file:"):
+        return block.ids
+    folder = posixpath.dirname(block.source)
+
+    def beside(id: str) -> str:
+        if not id.startswith("file:"):
+            return id
+        path, mark, fragment = id.partition("#")
+        relative = unquote(posixpath.relpath(path, posixpath.dirname(block.base)))
+        return posixpath.normpath(posixpath.join(folder, relative)) + mark + fragment
+
+    own, length = f"{block.base}#", len(block.base)
+    return [block.source + id[length:] if id.startswith(own) else beside(id) for id in block.ids]
 
 
 def _plain(cell: Cell) -> Any:

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
-from .model import Block
+from .model import RecordBatch
 
 _MOST_IN_MEMORY = 8_000_000
 
@@ -18,11 +18,11 @@ class Spool:
         self._starts: list[int] = []
         weakref.finalize(self, self._file.close)
 
-    def append(self, block: Block) -> None:
+    def append(self, block: RecordBatch) -> None:
         self._starts.append(self._file.seek(0, 2))
         pickle.dump(block, self._file)
 
-    def __iter__(self) -> Iterator[Block]:
+    def __iter__(self) -> Iterator[RecordBatch]:
         for start in self._starts:
             self._file.seek(start)
             yield pickle.load(self._file)

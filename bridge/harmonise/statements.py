@@ -1,32 +1,27 @@
-"""What is said of each subject of a document, gathered value by value and laid out as tables."""
+"""The one reader of records from triples: a page's own markup, or a graph from elsewhere."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
 from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..extract.rdf.terms import LABEL, OWL, RDFS, SCHEMA, SENSE, TYPE, Node, Term, Triple
+from ..extract.rdf.terms import LABEL, OWL, RDFS, SENSE, TYPE, Node, Term, Triple
+from ..extract.records import RecordIds, id_of
 from ..lexicon.vocabulary import split_iri
 from ..lexicon.walking import distances
+from ..mapping.axioms.restatements import RELATED
 from ..mapping.hierarchy import EXACT_BRIDGES
-from .model import BETWEEN_VALUES, Column, SourceColumn, SourceTable
+from .model import Column, SourceColumn, SourceTable, Typed, pieces
 from .target import Target, listed
 
 _SUBTERM = (RDFS("subPropertyOf"), RDFS("subClassOf"))
-_COMMENT = RDFS("comment")
 _DEEPEST = 3
 """How many properties may lead from a record to a value: location, address, postalCode."""
 
 
-def id_of(subject: Node) -> str:
-    return str(subject) if isinstance(subject, BlankNode) else subject.value
-
-
-class Descriptions:
+class MarkedUpThings:
     """The types and the values of some subjects."""
 
     def __init__(self, target: Target) -> None:
@@ -35,42 +30,42 @@ class Descriptions:
         self.values: dict[str, list[tuple[str, Column, str]]] = defaultdict(list)
         """For each subject, the heading, the column and the text of each value."""
         self.labels: dict[str, str] = {}
-        self.units: dict[tuple[str, str], str] = {}
-        """For a table's IRI and a heading, what a row of units under the header gives."""
 
     def add(self, subject: str, heading: str, column: Column, value: Term, text: str) -> None:
-        """A link gives its address under a term that takes URLs, and otherwise its text."""
-        if isinstance(value, NamedNode) and (not text or self._takes_urls(column)):
-            text = re.sub("^(?:mailto|tel):", "", value.value)
-        self.values[subject].append((heading, column, text))
+        self.values[subject].append((heading, column, self._target.text_of(column, value, text)))
 
-    def _takes_urls(self, column: Column) -> bool:
-        term = self._target.definition(column.path[-1]) if column.path else None
-        return bool(term and SCHEMA + "URL" in term.ranges and SCHEMA + "Text" not in term.ranges)
+    def mentions(self, ids: RecordIds) -> bool:
+        """Whether anything may be said of one of these records."""
+        known = (self.values, self.types, self.labels)
+        if ids.prefix:
+            return any(each.startswith(ids.prefix) for subjects in known for each in subjects)
+        return any(each in subjects for each in ids.texts() for subjects in known)
 
-    def take(self, subjects: Sequence[str], *, is_card: bool = False) -> SourceTable:
-        """The table of these subjects, which are then forgotten."""
-        columns: dict[tuple[str, Column], list[str]] = defaultdict(lambda: [""] * len(subjects))
+    def take(self, subjects: Sequence[str], known: SourceTable | None = None) -> SourceTable:
+        """The table of these subjects, with what is `known` of them. They are then forgotten."""
+        known = known or SourceTable(subjects, [()] * len(subjects), [])
+        name = self._target.label_column
+        names = [each.texts for each in known.columns if each.column == name]
+        columns: dict[tuple[str, Column], list[Typed]] = defaultdict(lambda: [""] * len(subjects))
         for row, subject in enumerate(subjects):
-            values = self.values.pop(subject, [])
-            name, label = self._target.label_column, self.labels.get(subject)
-            if label and not is_card and all(each[1] != name for each in values):
+            values, label = self.values.pop(subject, []), self.labels.get(subject)
+            is_named = any(each[1] == name for each in values) or any(n[row] for n in names)
+            if label and not known.is_card and not is_named:
                 values.append(("label", name, label))
             for heading, column, text in values:
-                texts = columns[heading, column]
-                texts[row] = f"{texts[row]}{BETWEEN_VALUES}{text}" if texts[row] else text
+                held = (cells := columns[heading, column])[row]
+                cells[row] = (*pieces(held), text) if held else text
         narrowest = cache(self._target.narrowest)
-        types = [narrowest(tuple(self.types.pop(subject, ()))) for subject in subjects]
-        caption = self.labels.get(subjects[0], "") if is_card else ""
-        table = table_of(subjects[0])
-        laid_out = [
-            SourceColumn(heading, column, texts, self.units.get((table, heading), ""))
-            for (heading, column), texts in columns.items()
+        types = [
+            narrowest((*own, *self.types.pop(subject, ())))
+            for subject, own in zip(subjects, known.types, strict=True)
         ]
-        return SourceTable(subjects, types, laid_out, is_card, caption)
+        more = [SourceColumn(heading, column, each) for (heading, column), each in columns.items()]
+        caption = self.labels.get(subjects[0], "") if known.is_card else ""
+        return SourceTable(subjects, types, known.columns + more, known.is_card, caption)
 
-    def take_rest(self, base: str, is_card: Callable[[str], bool]) -> Iterator[SourceTable]:
-        """The other subjects that have a term's value, as a table for each run of like ones."""
+    def take_rest(self, base: str) -> Iterator[SourceTable]:
+        """The other subjects that have a type or a term's value, as one table."""
 
         def is_record(subject: str) -> bool:
             types = {split_iri(each)[1] for each in self.types.get(subject, ())}
@@ -80,22 +75,10 @@ class Descriptions:
             terms = {column for _, column, _ in self.values.get(subject, ()) if column.path}
             # Another page that has only a title is just a link.
             is_link = terms == {self._target.label_column} and not subject.startswith(base)
-            return (bool(terms) and not is_link) or subject.startswith(f"{base}#table-")
+            return bool(terms) and not is_link
 
-        def kind(subject: str) -> object:
-            if is_card(subject):
-                return subject
-            return table_of(subject)
-
-        for _, run in groupby(list(filter(is_record, {**self.values, **self.types})), kind):
-            subjects = list(run)
-            yield self.take(subjects, is_card=is_card(subjects[0]))
-
-
-def table_of(subject: str) -> str:
-    """The IRI of a table, if this is one that extraction gives to its records, or nothing."""
-    row = re.match(r"(.*#table-\d+)-(?:row|column|key)-", subject)
-    return row[1] if row else ""
+        if subjects := list(filter(is_record, {**self.values, **self.types})):
+            yield self.take(subjects)
 
 
 class GraphReader:
@@ -105,7 +88,7 @@ class GraphReader:
         self,
         stated: Iterable[Triple],
         mapping: Iterable[Triple],
-        into: Descriptions,
+        into: MarkedUpThings,
         target: Target,
     ) -> None:
         self._into = into
@@ -119,9 +102,6 @@ class GraphReader:
                     self._parents[subject.value].append(value.value)
                 elif predicate == LABEL:
                     into.labels.setdefault(id_of(subject), value.value)
-                elif predicate == _COMMENT and re.search(r"#table-\d+$", subject.value):
-                    heading, _, unit = value.value.rpartition(": ")
-                    into.units[subject.value, heading] = unit
                 elif is_stated or not predicate.value.endswith("/relation"):
                     self._said[subject].append((predicate.value, value))
 
@@ -130,9 +110,9 @@ class GraphReader:
         skipped = set(skip)
         parts = {
             value
-            for subject, said in self._said.items()
+            for said in self._said.values()
             for predicate, value in said
-            if self._is_part(subject, predicate, value)
+            if self._is_part(predicate, value)
         }
         for subject, said in self._said.items():
             if subject in parts or any(
@@ -148,14 +128,9 @@ class GraphReader:
                 self._into.values.pop(id_of(part), None)
                 self._into.types.pop(id_of(part), None)
 
-    def _is_part(self, subject: Node, predicate: str, value: Term) -> bool:
+    def _is_part(self, predicate: str, value: Term) -> bool:
         """A blank node or a row's related thing is folded into the record that leads to it."""
-        is_related = (
-            isinstance(value, NamedNode)
-            and "#" in value.value
-            and re.fullmatch(r"[-#][A-Za-z]+", value.value.removeprefix(subject.value))
-        )
-        is_inner = isinstance(value, BlankNode) or bool(is_related)
+        is_inner = isinstance(value, BlankNode) or predicate.startswith(RELATED)
         is_followed = self._terms(predicate)[0] is not None
         return is_inner and is_followed and split_iri(predicate)[1] not in listed("members")
 

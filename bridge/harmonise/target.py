@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache
 
+from pyoxigraph import NamedNode
+
 from ..data import knowledge
 from ..extract.errors import UsageError
-from ..extract.rdf.terms import DC, DCTERMS, LABEL, SCHEMA, expand
+from ..extract.rdf.terms import DC, DCTERMS, LABEL, SCHEMA, Term, expand
 from ..lexicon import Definition, Vocabulary
 from ..lexicon.vocabulary import OLD_SCHEMA, Role, split_iri
 from ..mapping import Mapping
@@ -95,6 +97,14 @@ class Target:
         ]
         is_whole = len(steps) > 1 and names[-1] in ("name", "title", "value")
         return Column(tuple(steps[:-1] if is_whole else steps))
+
+    def text_of(self, column: Column, value: Term, text: str) -> str:
+        """A link gives its address under a term that takes URLs, and otherwise its text."""
+        if not isinstance(value, NamedNode):
+            return text
+        term = self.definition(column.path[-1]) if column.path else None
+        takes_urls = term and SCHEMA + "URL" in term.ranges and SCHEMA + "Text" not in term.ranges
+        return re.sub("^(?:mailto|tel):", "", value.value) if takes_urls or not text else text
 
     def narrowest(self, classes: Iterable[str]) -> tuple[str, ...]:
         """Those of the target's classes that no other of them implies."""

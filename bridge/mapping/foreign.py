@@ -7,7 +7,6 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
-from ..extract.model import Field, Label, Value
 from ..extract.rdf.terms import (
     FOAF,
     LABEL,
@@ -23,7 +22,11 @@ from ..extract.rdf.terms import (
     Term,
     Triple,
 )
+from ..extract.records import Label, RecordSet, Value, marked_up
 from ..lexicon.vocabulary import OLD_SCHEMA, split_iri
+
+GRAPH = ""
+"""The part of the record sets that repeat a document's statements."""
 
 _STANDARD = (
     *("http://www.w3.org/", "https://www.w3.org/", "http://purl.org/dc/"),
@@ -44,8 +47,10 @@ _VOCABULARY = (
 _NAMING = (LABEL, SKOS("prefLabel"))
 
 
-def foreign_fields(triples: Sequence[Triple], is_target: Callable[[str], bool]) -> list[Field]:
-    """A field for each such term and each kind of subject that uses it, as if they were tables."""
+def foreign_record_sets(
+    triples: Sequence[Triple], is_target: Callable[[str], bool]
+) -> list[RecordSet]:
+    """A record set for each kind of subject, with a column for each such term that it uses."""
     terms = {term for _, p, o in triples for term in (p, o if p == TYPE else p)}
     foreign = {
         term
@@ -63,7 +68,7 @@ def foreign_fields(triples: Sequence[Triple], is_target: Callable[[str], bool]) 
     groups: dict[Hashable, list[Triple]] = defaultdict(list)
     for subject, said in described.items():
         groups[_shape(subject, said)] += said
-    return [field for said in groups.values() for field in _fields(said, foreign, names)]
+    return [each for said in groups.values() for each in _record_sets(said, foreign, names)]
 
 
 def only_defines_terms(triples: Sequence[Triple]) -> bool:
@@ -80,7 +85,9 @@ def _shape(subject: Node, said: list[Triple]) -> Hashable:
     return table if row else frozenset(p for _, p, _ in said)
 
 
-def _fields(said: list[Triple], foreign: set[NamedNode], names: dict[Term, str]) -> list[Field]:
+def _record_sets(
+    said: list[Triple], foreign: set[NamedNode], names: dict[Term, str]
+) -> list[RecordSet]:
     def name(term: NamedNode) -> str:
         if tag := _OPEN_GRAPH.fullmatch(term.value):
             return f"{tag[1] or 'og'}:{unquote(tag[2])}"
@@ -101,7 +108,7 @@ def _fields(said: list[Triple], foreign: set[NamedNode], names: dict[Term, str])
             values[labels[predicate]].append(Value(subject, term, text))
         elif predicate == TYPE and isinstance(term, NamedNode) and term in classes and not bridged:
             values[classes[term]].append(Value(subject, term, ""))
-    return [Field(label, each) for label, each in values.items()]
+    return marked_up(GRAPH, list(values.items()))
 
 
 def _names(triples: Sequence[Triple]) -> dict[Term, str]:

@@ -16,7 +16,7 @@ from ..settings import File, MappingArguments, Settings
 from .hierarchy import Hierarchy
 from .mappings import Mappings
 from .model import Question
-from .ranking.reader import LabelReader
+from .ranking.stages import RankingStages
 from .review.verdicts import Review
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ..extract.sources.loading import Input
 
 
-class Mapper(LabelReader):
+class Mapper(RankingStages):
     """Reads labels with the lexicon and files that the settings name. Make one and reuse it."""
 
     review: Review

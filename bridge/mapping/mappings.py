@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..extract.errors import import_extra
-from ..output.views import view
 from .model import Mapping
 
 if TYPE_CHECKING:
@@ -40,4 +39,6 @@ class Mappings(tuple[Mapping, ...]):
         return as_sssom(map(LabelUse, self))
 
     def _repr_html_(self) -> str:
-        return str(view("mappings_html")(self))
+        from ..drawing.notebook import mappings_html
+
+        return mappings_html(self)

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal
 
 from ..extract.rdf.names import local_name
-from ..extract.rdf.terms import PWN30, abbreviate
+from ..extract.rdf.terms import PWN30
 from ..lexicon.vocabulary import Role as Role
-from ..output.views import view
 
 LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
 
@@ -119,6 +117,10 @@ class Mapping:
     def label(self) -> str:
         return self.question.label
 
+    @property
+    def role(self) -> Role:
+        return self.question.role
+
     def __repr__(self) -> str:
         linked = (f"{each.link} {each.name}" for each in self.terms if each.link != "none")
         return f"<Mapping {self.label!r}: {', '.join(linked) or 'no term'}>"
@@ -136,7 +138,9 @@ class Mapping:
         }
 
     def _repr_html_(self) -> str:
-        return str(view("mappings_html")([self]))
+        from ..drawing.notebook import mappings_html
+
+        return mappings_html([self])
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,8 +149,3 @@ class TableMapping:
 
     columns: tuple[Mapping, ...]
     rows: Mapping
-
-
-@lru_cache(20_000)
-def term_name(iri: str) -> str:
-    return abbreviate(iri).removeprefix("<").removesuffix(">")

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Unpack, overload
+from typing import TYPE_CHECKING, Unpack, overload
 
 from pyoxigraph import NamedNode
 
 from ..extract.errors import UsageError
 from ..extract.rdf.terms import Triple
 from ..mapping import Mappings
-from ..output.views import view
 from ..settings import Arguments, separate
 from .enricher import Enricher
 from .enrichment import Enrichment
@@ -21,6 +20,7 @@ from .sources import Sources, each_source
 if TYPE_CHECKING:
     import rdflib
 
+    from ..harmonise.result import Records
     from ..query import Dataset, Results
 
 
@@ -66,7 +66,7 @@ class Enrichments(Sequence[Enrichment]):
 
     @cached_property
     def _dataset(self) -> Dataset:
-        from .querying import dataset_of
+        from .datasets import dataset_of
 
         return dataset_of(self._graphs, (result.extraction for result in self))
 
@@ -77,13 +77,17 @@ class Enrichments(Sequence[Enrichment]):
         return ask(query, self._dataset, syntax=syntax)
 
     @cached_property
-    def records(self) -> Any:
+    def records(self) -> Records:
         """The documents' `Records`: one clean table."""
-        return view("records")(self._results)
+        from ..harmonise.harmoniser import records_of
+
+        return records_of((each.document for each in self), self._enricher.mapper)
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page, in which to see and correct the readings."""
-        view("write_report")(self._results, path)
+        from ..display.report import write_report
+
+        write_report(self._results, path)
 
     def _repr_html_(self) -> str:
         return self.mappings._repr_html_()
@@ -98,8 +102,9 @@ def enrich_all(sources: Sources, **arguments: Unpack[Arguments]) -> Enrichments:
     2
     """
     options, settings = separate(arguments)
+    inputs, options = each_source(sources, options)
     enricher = Enricher(settings)
-    results = [enricher.read(source, options) for source in each_source(sources)]
+    results = [enricher.read(source, options) for source in inputs]
     if not results:
         raise UsageError("enrich_all needs at least one source")
     return Enrichments(results, enricher)

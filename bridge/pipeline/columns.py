@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from pyoxigraph import Literal
 
-from ..extract.model import ColumnValues, RowSubjects
 from ..extract.rdf.terms import Term
+from ..extract.records import Cells, RecordIds
 from ..reasoning.taxonomy import Statement
 from .batches import MAPPING, STATED, TripleBatch
 
@@ -41,7 +41,7 @@ class _Column:
     """A column's cells, and what is said with them."""
 
     texts: Sequence[str]
-    literal: Callable[[str], Literal] | None
+    literal: Callable[[str], Term] | None
     patterns: list[_Pattern] = field(default_factory=list)
 
     def terms(self, texts: Sequence[str]) -> list[str]:
@@ -54,18 +54,18 @@ class _Column:
 
 
 class ColumnTriples:
-    """What is said of a table's rows by those of its columns that are `ColumnValues`."""
+    """What is said of a table's rows by those of its columns that have one text in each cell."""
 
-    def __init__(self, subjects: RowSubjects) -> None:
+    def __init__(self, subjects: RecordIds) -> None:
         self.subjects = subjects
         self._columns: dict[int, _Column] = {}
         self._endings = [""]
         """What is added to a row's IRI to name each of its nodes."""
 
-    def add_stated(self, values: ColumnValues, predicate: str) -> None:
+    def add_stated(self, values: Cells, predicate: str) -> None:
         self._patterns(values).append(_Pattern(0, predicate, None, STATED))
 
-    def add_restated(self, values: ColumnValues, said: Restatement) -> None:
+    def add_restated(self, values: Cells, said: Restatement) -> None:
         value = values[0]
         triple = said.of(value)
         assert triple, "only a link without text gives none"
@@ -92,7 +92,7 @@ class ColumnTriples:
 
     def fill(self, batch: TripleBatch, rows: slice) -> list[str]:
         """Put the triples of some rows in a batch. Returns the rows' terms."""
-        iris = self.subjects[rows].iris()
+        iris = self.subjects[rows].texts()
         nodes = [f"<{iri}{ending}>" for iri in iris for ending in self._endings]
         width = len(self._endings)
         subjects = batch.subjects.of_all(nodes).reshape(-1, width)
@@ -114,8 +114,8 @@ class ColumnTriples:
                 batch.add_column(present[:, node], predicate, objects, graph)
         return nodes[::width]
 
-    def _patterns(self, values: ColumnValues) -> list[_Pattern]:
-        literal = None if values.is_plain else values.literal
+    def _patterns(self, values: Cells) -> list[_Pattern]:
+        literal = None if values.term is Literal else values.term
         return self._columns.setdefault(id(values), _Column(values.texts, literal)).patterns
 
     def _node(self, node: Term, row: Term) -> int:

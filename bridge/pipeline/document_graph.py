@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from pyoxigraph import NamedNode
 
-from ..extract.model import ColumnValues, Extraction, Field, uncollected
+from ..extract.model import Extraction, uncollected
 from ..extract.rdf.graph_names import GraphNames
 from ..extract.rdf.terms import OWL, RDFS, TYPE, Term, Triple
+from ..extract.records import Cells, Field
 from ..output.numbered import NumberedTriples, Numbers
 from ..output.progress import progress
 from ..reasoning.taxonomy import Taxonomy, are_well_typed
@@ -159,18 +160,21 @@ class DocumentGraph:
                 yield batch
                 triples = []
 
-    def _table_for(self, values: ColumnValues) -> ColumnTriples | None:
-        """A column's table. Of two whose rows could share names, only the first gets one."""
-        if not values:
+    def _table_for(self, values: Cells) -> ColumnTriples | None:
+        """A column's table, if its cells are texts and its rows have made-up names.
+
+        Of two tables whose rows could share names, only the first gets one.
+        """
+        subjects = values.ids
+        if not (subjects.prefix and values.is_one_text_each and values):
             return None
-        subjects = values.subjects
         table = self._tables.setdefault(subjects.prefix, ColumnTriples(subjects))
         same = table.subjects is subjects or table.subjects.names == subjects.names
         return table if same else None
 
     def _add_field(self, field: Field, texts: _Texts) -> None:
         values, predicate = field.values, texts[field.predicate]
-        if isinstance(values, ColumnValues) and (table := self._table_for(values)):
+        if table := self._table_for(values):
             table.add_stated(values, predicate)
             return
         for value in values:
@@ -179,7 +183,7 @@ class DocumentGraph:
 
     def _add_restatement(self, said: Restatement, texts: _Texts) -> None:
         values, predicate = said.field.values, texts[said.predicate]
-        if isinstance(values, ColumnValues) and (table := self._table_for(values)):
+        if table := self._table_for(values):
             table.add_restated(values, said)
             return
         for (s, _, o), value in said:

@@ -19,7 +19,7 @@ from ..reasoning import DEFAULT_LIMIT
 from ..settings import Arguments, Settings, separate
 from .enrichment import Enrichment
 from .extracting import extracted
-from .labelling import read_labels
+from .labelling import axioms_of, read_labels
 from .limits import check_held, check_size
 from .merging import by_document, joint_consequences
 
@@ -34,16 +34,9 @@ class Enricher:
         self.mapper = mapper_for(self.settings)
 
     def enrich(self, extraction: Extraction, options: Options = DEFAULTS) -> Enrichment:
-        labels = read_labels(extraction, self.mapper, self.settings, options)
-        result = Enrichment(
-            extraction,
-            labels.fields,
-            labels.mappings,
-            labels.row_types,
-            self.mapper,
-            labels.axioms,
-            self.settings,
-        )
+        document = read_labels(extraction, self.mapper, self.settings, options)
+        axioms = axioms_of(document, self.mapper, options)
+        result = Enrichment(extraction, document, self.mapper, axioms, self.settings)
         for clash in result.clashes[:_CLASHES_SHOWN]:
             extraction.warn(f"inconsistent by {clash}")
         if len(result.clashes) > _CLASHES_SHOWN:

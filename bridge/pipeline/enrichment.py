@@ -7,33 +7,34 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
 from ..extract.errors import LimitError
-from ..extract.model import Extraction, Field, Origin, Value, uncollected
+from ..extract.model import Extraction, Origin, uncollected
 from ..extract.rdf.graph_names import GraphNames
 from ..extract.rdf.terms import Triple
+from ..extract.records import Field, Value
 from ..mapping import Mapper, Mappings
 from ..mapping.axioms.document import Axioms
+from ..mapping.documents import MappedDocument, RowType
 from ..output.files import Destination
-from ..output.views import view
 from ..reasoning import Clash, Proof, materialise
 from ..settings import Settings
 from .batches import INFERRED
 from .descriptions import Descriptions
 from .document_graph import DocumentGraph, TripleCounts
-from .labelling import RowType
+from .explaining import TermLike, explain
 from .limits import check_held
 from .merging import write_documents
 
 if TYPE_CHECKING:
     import rdflib
 
+    from ..harmonise.result import Records
     from ..query import Dataset, Results
     from ..reasoning import Closure
-    from .explaining import TermLike
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,12 +42,8 @@ class Enrichment:
     """One document: what it says, how its labels were read, and what follows."""
 
     extraction: Extraction
-    fields: Sequence[Field]
-    """Each use of a label. A graph from another tool has one for each non-standard term."""
-    mappings: Mappings
-    """The readings of each field's label, in the same order."""
-    row_types: Sequence[RowType]
-    """What the rows of each table are."""
+    document: MappedDocument
+    """Its record sets, with the readings of their labels."""
     mapper: Mapper
     """What read the labels."""
     _axioms: Axioms
@@ -54,6 +51,16 @@ class Enrichment:
 
     def __repr__(self) -> str:
         return f"<Enrichment of {self.extraction.name}: {len(self.mappings)} labels>"
+
+    @cached_property
+    def mappings(self) -> Mappings:
+        """The readings of each label. A graph from another tool has one for each of its terms."""
+        return Mappings(mapping for _, mapping in self.document.labels)
+
+    @property
+    def row_types(self) -> Sequence[RowType]:
+        """What the rows of each table are."""
+        return self.document.row_types
 
     @cached_property
     def axioms(self) -> list[Triple]:
@@ -133,7 +140,7 @@ class Enrichment:
 
     @cached_property
     def _dataset(self) -> Dataset:
-        from .querying import dataset_of
+        from .datasets import dataset_of
 
         return dataset_of(self.graphs(), [self.extraction])
 
@@ -148,8 +155,6 @@ class Enrichment:
 
         A term is rdflib's, or text such as "#table-1-row-2", "dc:creator" or a literal's own.
         """
-        from .explaining import explain
-
         return explain((subject, predicate, value), [self], self._settings)
 
     @cached_property
@@ -177,16 +182,22 @@ class Enrichment:
         return _placed(Origin(self.extraction.name, field.part, field.label.text, *value[3:]))
 
     @cached_property
-    def records(self) -> Any:
+    def records(self) -> Records:
         """The document's `Records`: one clean table."""
-        return view("records")([self])
+        from ..harmonise.harmoniser import records_of
+
+        return records_of([self.document], self.mapper)
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page, in which to see and correct the readings."""
-        view("write_report")([self], path)
+        from ..display.report import write_report
+
+        write_report([self], path)
 
     def _repr_html_(self) -> str:
-        return str(view("enrichment_html")(self))
+        from ..drawing.notebook import mappings_html
+
+        return mappings_html(self.mappings, self, self.row_types, self.extraction.tables)
 
 
 def _placed(origin: Origin) -> tuple[str]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, product
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -19,7 +19,9 @@ from ..settings import Settings
 if TYPE_CHECKING:
     import rdflib
 
-    from .enrichment import Enrichment
+    from ..extract.model import Extraction
+    from ..reasoning import Closure
+    from .descriptions import Descriptions
 
 TermLike: TypeAlias = "str | Term | rdflib.term.Node"
 Asked: TypeAlias = tuple[TermLike, TermLike, TermLike]
@@ -27,7 +29,23 @@ Asked: TypeAlias = tuple[TermLike, TermLike, TermLike]
 _CLIMBED = (TYPE, RDFS("subClassOf"), RDFS("subPropertyOf"))
 
 
-def explain(asked: Asked, results: Sequence[Enrichment], settings: Settings) -> Proof | None:
+class Explained(Protocol):
+    """What a proof needs of an `Enrichment`."""
+
+    @property
+    def extraction(self) -> Extraction: ...
+    @property
+    def axioms(self) -> list[Triple]: ...
+    @property
+    def descriptions(self) -> Descriptions: ...
+    @property
+    def is_by_columns(self) -> bool: ...
+    @property
+    def closure(self) -> Closure: ...
+    def notes(self, triple: Triple) -> Sequence[str]: ...
+
+
+def explain(asked: Asked, results: Sequence[Explained], settings: Settings) -> Proof | None:
     """Why a triple follows from some documents together, or None if it does not."""
     bases = [result.extraction.base for result in results]
     subjects = [term for term in _nodes(asked[0], bases) if not isinstance(term, Literal)]
@@ -57,11 +75,11 @@ def explain(asked: Asked, results: Sequence[Enrichment], settings: Settings) -> 
     return first_proof(_stated(results))
 
 
-def _stated(results: Sequence[Enrichment]) -> Iterator[Triple]:
+def _stated(results: Sequence[Explained]) -> Iterator[Triple]:
     return (t for result in results for t in chain(result.extraction.triples, result.axioms))
 
 
-def _said(subjects: Iterable[Node], results: Sequence[Enrichment]) -> list[Triple]:
+def _said(subjects: Iterable[Node], results: Sequence[Explained]) -> list[Triple]:
     return [t for subject in subjects for each in results for t in each.descriptions.of(subject)]
 
 
@@ -70,7 +88,7 @@ def _is_taxonomic(predicate: Term) -> bool:
     return not predicate.value.startswith(OWL)
 
 
-def _with_axioms_above(said: list[Triple], results: Sequence[Enrichment]) -> list[Triple]:
+def _with_axioms_above(said: list[Triple], results: Sequence[Explained]) -> list[Triple]:
     """Some triples, and all of a taxonomy that their consequences rest on."""
     triples, fresh = list(said), said
     seen: set[Node] = set()

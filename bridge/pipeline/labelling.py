@@ -2,24 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from urllib.parse import unquote
 
 from pyoxigraph import Literal
 
-from ..extract.model import ColumnValues, Extraction, Field, Label, Value
+from ..extract.model import Extraction
 from ..extract.options import Options
 from ..extract.rdf.names import label_iri
-from ..extract.rdf.terms import TYPE, Node
-from ..mapping import Mapper, Mapping, Mappings, Question
+from ..extract.rdf.terms import TYPE
+from ..extract.records import Cells, Field, Label, RecordSet
+from ..mapping import Mapper, Mapping, Question
 from ..mapping.axioms.document import Axioms
 from ..mapping.context.values import SAMPLE
-from ..mapping.foreign import foreign_fields
+from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
+from ..mapping.foreign import foreign_record_sets
 from ..mapping.hierarchy import EXACT_BRIDGES
 from ..mapping.model import TableQuestion
 from ..settings import Settings
-from .grouping import column_groups, without_twins
 from .row_options import RowOptions
 
 _DEFAULT_SHEET = re.compile(
@@ -27,102 +28,106 @@ _DEFAULT_SHEET = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class RowType:
-    """What the rows of one table are."""
-
-    field: Field
-    """A class label for the table, such as its caption or its file's name, with a value a row."""
-    mapping: Mapping
-    """The classes that the rows may belong to. One of each vocabulary may be asserted."""
-    columns: Sequence[int]
-    """The places of the table's columns among the document's fields."""
-
-
-@dataclass(frozen=True, eq=False)
-class Labelling:
-    """How a document's labels were read."""
-
-    fields: Sequence[Field]
-    mappings: Mappings
-    """The readings of each field's label, in the same order."""
-    row_types: Sequence[RowType]
-    axioms: Axioms
-
-
 def read_labels(
     extraction: Extraction, mapper: Mapper, settings: Settings, options: Options
-) -> Labelling:
+) -> MappedDocument:
     """Map a document's labels, but for those that already are terms of a target vocabulary."""
-
-    def is_target(iri: str) -> bool:
-        return mapper.hierarchy.definition(iri) is not None
-
-    fields = [field for field in extraction.fields if not is_target(field.label.iri.value)]
-    fields += foreign_fields(extraction.statements, is_target)
-    read, row_types = _read_tables(extraction, fields, mapper, settings, options)
-    mappings = Mappings(
-        read.get(n) or mapper.map(question(field)) for n, field in enumerate(fields)
-    )
-    axioms = Axioms(mapper, options)
-    for field, mapping in zip(fields, mappings, strict=True):
-        axioms.add_field(field, mapping)
-    for each in row_types:
-        axioms.add_row_type(each.field, each.mapping)
-        _name_related_things([(fields[n], mappings[n]) for n in each.columns], axioms)
-    _warn_of_literals(extraction, fields, mappings, mapper)
-    axioms.add_vocabularies(field.label.iri for field in extraction.fields)
-    axioms.add_vocabularies(o if p == TYPE else p for _, p, o in extraction.statements)
-    direct = (field for field in extraction.fields if field.label.iri.value in EXACT_BRIDGES)
-    said = ((v.subject, field.predicate, v.object) for field in direct for v in field.values)
-    axioms.add_bridges(chain(extraction.statements, said))
-    labelling = Labelling(fields, mappings, row_types, axioms)
-    mapper.review.check(labelling)
-    return labelling
-
-
-def _read_tables(
-    extraction: Extraction,
-    fields: Sequence[Field],
-    mapper: Mapper,
-    settings: Settings,
-    options: Options,
-) -> tuple[dict[int, Mapping], list[RowType]]:
-    """The mapping of each property field by its place, and the type of each table's rows."""
-    given = RowOptions(settings.rows, mapper)
-    tables = {table.part: table for table in extraction.tables if table.kind != "skipped"}
-    read: dict[int, Mapping] = {}
-    row_types: list[RowType] = []
-    taken: set[str] = set()
-    for group in column_groups(fields):
-        own, twins = without_twins(group, fields)
-        part = fields[own[0]].part
-        table = tables.get(part)
-        has_rows = table is not None or part.startswith("list")
-        sheet = table.sheet if table and not _DEFAULT_SHEET.fullmatch(table.sheet) else ""
-        names = [sheet, _stem(extraction.name)] if has_rows else []
-        asked = TableQuestion(
-            [question(fields[place]) for place in own],
-            [name for name in names if name],
-            extraction.title if has_rows else "",
-            given.of(table.names if table else ()) if has_rows else (),
-        )
-        if has_rows and asked.labels[0] in taken:
-            asked = replace(asked, label=f"{asked.labels[0]} {part}")
-        answer = mapper.map_table(asked)
-        read |= zip(own, answer.columns, strict=True)
-        if twins:
-            again = replace(asked, columns=[question(fields[place]) for place in twins])
-            read |= zip(twins, mapper.map_table(again).columns, strict=True)
-        if has_rows:
-            text = answer.rows.label
-            taken.add(text)
-            label = Label(text, label_iri(text, "class", options), "class")
-            values = _one_for_each_row([fields[place] for place in own], label)
-            row_types.append(RowType(Field(label, values, part), answer.rows, group))
-    for which in given.unused:
+    labeller = _Labeller(extraction, mapper, settings, options)
+    foreign = foreign_record_sets(extraction.statements, labeller.is_target)
+    mapped = list(map(labeller.mapped, (*extraction.record_sets, *foreign)))
+    for which in labeller.given.unused:
         extraction.warn(f"--rows names the table {which!r}, and there is none")
-    return read, row_types
+    document = MappedDocument(
+        extraction.name, extraction.base, mapped, extraction.statements, extraction.warnings
+    )
+    _warn_of_literals(extraction, document.labels, mapper)
+    mapper.review.check(document)
+    return document
+
+
+def axioms_of(document: MappedDocument, mapper: Mapper, options: Options) -> Axioms:
+    """The mapping graph that a document's readings give."""
+    axioms = Axioms(mapper, options)
+    for field, mapping in document.labels:
+        axioms.add_field(field, mapping)
+    for each in document.record_sets:
+        if each.row_type:
+            axioms.add_row_type(each.row_type.field, each.row_type.mapping)
+            _name_related_things(list(each), axioms)
+    fields = [field for each in document.record_sets for field in each.records.fields]
+    axioms.add_vocabularies(field.label.iri for field in fields)
+    axioms.add_vocabularies(o if p == TYPE else p for _, p, o in document.statements)
+    direct = (f.values.triples(f.predicate) for f in fields if f.label.iri.value in EXACT_BRIDGES)
+    axioms.add_bridges(chain(document.statements, *direct))
+    return axioms
+
+
+class _Labeller:
+    """Reads the labels of one document's record sets, each set's columns together."""
+
+    def __init__(
+        self, extraction: Extraction, mapper: Mapper, settings: Settings, options: Options
+    ) -> None:
+        self._extraction = extraction
+        self._mapper = mapper
+        self._options = options
+        self._taken: set[str] = set()
+        self.given = RowOptions(settings.rows, mapper)
+
+    def is_target(self, iri: str) -> bool:
+        return self._mapper.hierarchy.definition(iri) is not None
+
+    def mapped(self, records: RecordSet) -> MappedRecordSet:
+        fields, mapper = records.fields, self._mapper
+        raw = [n for n, field in enumerate(fields) if not self.is_target(field.label.iri.value)]
+        own, twins = _without_twins([n for n in raw if fields[n].label.role == "property"], fields)
+        read: dict[int, Mapping] = {}
+        row_type = None
+        if own:
+            asked = self._asked(records, [question(fields[n]) for n in own])
+            answer = mapper.map_table(asked)
+            read |= zip(own, answer.columns, strict=True)
+            if twins:
+                again = replace(asked, columns=[question(fields[n]) for n in twins])
+                read |= zip(twins, mapper.map_table(again).columns, strict=True)
+            if records.kind != "markup":
+                row_type = self._row_type(records, answer.rows)
+        read |= {n: mapper.map(question(fields[n])) for n in raw if n not in read}
+        return MappedRecordSet(records, list(map(read.get, range(len(fields)))), row_type)
+
+    def _asked(self, records: RecordSet, columns: list[Question]) -> TableQuestion:
+        if records.kind == "markup":
+            return TableQuestion(columns)
+        sheet = "" if _DEFAULT_SHEET.fullmatch(records.sheet) else records.sheet
+        names = list(filter(None, (sheet, _stem(self._extraction.name))))
+        asked = TableQuestion(columns, names, self._extraction.title, self.given.of(records.names))
+        if asked.labels[0] in self._taken:
+            return replace(asked, label=f"{asked.labels[0]} {records.part}")
+        return asked
+
+    def _row_type(self, records: RecordSet, mapping: Mapping) -> RowType:
+        self._taken.add(text := mapping.label)
+        label = Label(text, label_iri(text, "class", self._options), "class")
+        whole = (each.values for each in records.fields if each.values.is_one_text_each)
+        if column := next(whole, None):
+            cells = Cells(records.ids, [text] * len(records.ids), column.rows)
+        else:
+            firsts = {v.subject: v for each in records.fields[::-1] for v in each.values[::-1]}
+            members = (v._replace(object=label.iri, text="", column=0) for v in firsts.values())
+            cells = Cells.of(members, records.ids)
+        return RowType(Field(label, cells, records.part), mapping)
+
+
+def _without_twins(columns: Sequence[int], fields: Sequence[Field]) -> tuple[list[int], list[int]]:
+    """Some columns, and the second labels that `col` classes give to the same cells."""
+    own: list[int] = []
+    twins: list[int] = []
+    for place in columns:
+        last = fields[own[-1]].values if own else None
+        values = fields[place].values
+        is_twin = last is not None and values[0].column and last[0] == values[0] and last == values
+        (twins if is_twin else own).append(place)
+    return own, twins
 
 
 def _stem(name: str) -> str:
@@ -130,17 +135,6 @@ def _stem(name: str) -> str:
     last = re.split(r"[/\\]", unquote(name.partition("?")[0]))[-1]
     stem, dots = re.subn(r"(?:\.[A-Za-z]\w{0,5})+$", "", last)
     return stem if dots else ""
-
-
-def _one_for_each_row(columns: Sequence[Field], label: Label) -> Sequence[Value]:
-    for values in (column.values for column in columns):
-        if isinstance(values, ColumnValues):
-            return ColumnValues([label.text] * len(values.texts), values.subjects, values.rows, 0)
-    rows: dict[Node, Value] = {}
-    for value in (value for column in columns for value in column.values):
-        if value.subject not in rows:
-            rows[value.subject] = Value(value.subject, label.iri, "", value.row, 0, value.line)
-    return list(rows.values())
 
 
 def _name_related_things(columns: Sequence[tuple[Field, Mapping]], axioms: Axioms) -> None:
@@ -152,12 +146,12 @@ def _name_related_things(columns: Sequence[tuple[Field, Mapping]], axioms: Axiom
 
 
 def _warn_of_literals(
-    extraction: Extraction, fields: Sequence[Field], mappings: Mappings, mapper: Mapper
+    extraction: Extraction, labels: Sequence[tuple[Field, Mapping]], mapper: Mapper
 ) -> None:
     """Warn where text becomes the value of an `owl:ObjectProperty`, which OWL does not allow."""
     names = {
         f"{reading.name} (“{mapping.label}”)": None
-        for field, mapping in zip(fields, mappings, strict=True)
+        for field, mapping in labels
         for reading in mapping.terms
         if reading.asserted
         and (term := mapper.hierarchy.definition(reading.iri))

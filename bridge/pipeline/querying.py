@@ -11,11 +11,12 @@ from pyoxigraph import NamedNode
 
 from ..extract.errors import InputError, UsageError
 from ..extract.model import Extraction
-from ..query.dataset import Dataset, Graphs, graph_names, graphs_of, picked
+from ..query.dataset import Graphs, graph_names, graphs_of, picked
 from ..query.evaluation import ask
 from ..query.parsing import Query
 from ..query.results import Results
 from ..settings import Settings
+from .datasets import dataset_of
 
 
 def answer(
@@ -69,19 +70,6 @@ def answer(
     copies = [] if store is None else picked(stored, store)
     dataset = dataset_of(chain(_enriched(documents, settings), copies), documents)
     return ask(query, dataset, limit=limit)
-
-
-def dataset_of(graphs: Graphs, documents: Iterable[Extraction]) -> Dataset:
-    """The documents' graphs, with their statements under whatever names they gave them."""
-    named = {each.base: each.named_graphs for each in documents if each.named_graphs}
-
-    def divided() -> Graphs:
-        for name, triples in graphs:
-            parts = named.get(name.value, {})
-            yield name, () if parts else triples
-            yield from parts.items()
-
-    return Dataset(divided(), named)
 
 
 def _enriched(documents: list[Extraction], settings: Settings | None) -> Graphs:

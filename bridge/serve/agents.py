@@ -15,7 +15,7 @@ from ..extract.errors import KakehashiError
 from ..extract.rdf.terms import PREFIXES
 from .answers import Answer
 from .limits import Limits
-from .sifting import Sieve
+from .record_filters import RecordFilter
 from .tools import Tools
 from .workers import RequestWorkers
 
@@ -103,7 +103,9 @@ def make_server(tools: Tools, limits: Limits) -> MCPServer[None]:
         """Get one object for each row of the tables, with clean values: numbers are numbers and
         dates are ISO, however they were typed. A column is a term's local name, such as telephone,
         or an unmapped heading. This is the simplest way to look up, filter or rank."""
-        return await run(tools.records, paths, Sieve(of, where or {}, sort, columns), limit, offset)
+        return await run(
+            tools.records, paths, RecordFilter(of, where or {}, sort, columns), limit, offset
+        )
 
     @server.tool(annotations=hints)
     async def align(

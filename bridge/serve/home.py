@@ -10,7 +10,7 @@ from ..query import parse_query
 from ..store import Hit
 from .links import Links, ShownValue
 from .page_names import with_bases
-from .rendering import Listing, Visit, page
+from .rendering import ListPage, PageRequest, page
 from .site import Reply, Site
 from .things import node_named
 
@@ -27,7 +27,7 @@ class Form:
     query: str
 
 
-def home(site: Site, visit: Visit, form: Form, base: str) -> Reply:
+def home(site: Site, visit: PageRequest, form: Form, base: str) -> Reply:
     """The two forms, with the answer to the one that was sent, or else the store's contents."""
     links = Links(site)
     shown: dict[str, object]
@@ -53,14 +53,14 @@ def home(site: Site, visit: Visit, form: Form, base: str) -> Reply:
     return _home(visit, form, 200, shown=shown, total=len(links.documents))
 
 
-def failed(visit: Visit, form: Form, error: str, status: int) -> Reply:
+def failed(visit: PageRequest, form: Form, error: str, status: int) -> Reply:
     """The forms as they were filled in, with the reason why there is no answer."""
     return _home(visit, form, status, shown={"error": error}, total=None)
 
 
-def documents(site: Site, visit: Visit) -> Reply:
+def documents(site: Site, visit: PageRequest) -> Reply:
     links = Links(site)
-    listing = Listing.of(links.documents, visit.offset, links.document)
+    listing = ListPage.of(links.documents, visit.offset, links.document)
     return page("documents.html", visit, listing=listing, total=len(links.documents))
 
 
@@ -81,5 +81,5 @@ def _search(links: Links, form: Form) -> dict[str, object]:
     return {"hits": rows, "is_cut": len(hits) > len(rows), "meanings": meanings}
 
 
-def _home(visit: Visit, form: Form, status: int, **values: object) -> Reply:
+def _home(visit: PageRequest, form: Form, status: int, **values: object) -> Reply:
     return page("home.html", visit, status, form=form, concepts=knowledge("concepts"), **values)

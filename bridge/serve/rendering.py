@@ -8,8 +8,8 @@ from typing import Self, TypeVar
 
 from jinja2 import Environment
 
-from ..display.templating import templates_of
-from ..display.translation import say_in
+from ..drawing.templating import templates_of
+from ..drawing.translation import say_in
 from .negotiation import HTML
 from .site import Reply
 
@@ -19,7 +19,7 @@ PAGE_SIZE = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class PageRequest:
     """What a request for a page says, besides what the page is of."""
 
     language: str
@@ -28,7 +28,7 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ListPage:
     """One page of a long list."""
 
     items: Sequence[object]
@@ -41,7 +41,7 @@ class Listing:
         return cls(list(map(show, window[:PAGE_SIZE])), offset, len(window) > PAGE_SIZE)
 
 
-def page(template: str, visit: Visit, status: int = 200, **values: object) -> Reply:
+def page(template: str, visit: PageRequest, status: int = 200, **values: object) -> Reply:
     given = {"root": "./", "visit": visit, "page_size": PAGE_SIZE, **values}
     return Reply(_templates(visit.language).get_template(template).render(given), HTML, status)
 

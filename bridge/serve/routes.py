@@ -12,13 +12,13 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ..display.translation import LANGUAGES
+from ..drawing.translation import LANGUAGES
 from ..extract.errors import KakehashiError, LimitError
 from ..extract.rdf.names import label_iri, language, local_name
 from . import home, terms, things, words
 from .endpoint import Operation, respond
 from .negotiation import HTML, negotiate, preferred_language
-from .rendering import Visit
+from .rendering import PageRequest
 from .site import Reply, Site
 from .workers import RequestWorkers
 
@@ -84,7 +84,7 @@ class Routes:
         return _response(await self._workers.run(respond, self._site, operation))
 
     def _page(
-        self, make: Callable[[Site, Visit], Reply]
+        self, make: Callable[[Site, PageRequest], Reply]
     ) -> Callable[[Request], Awaitable[Response]]:
         async def route(request: Request) -> Response:
             return _response(await self._workers.run(make, self._site, _visit(request)))
@@ -119,13 +119,13 @@ class Routes:
         return _response(await self._workers.run(words.word, self._site, visit, text, media_type))
 
 
-def _visit(request: Request) -> Visit:
+def _visit(request: Request) -> PageRequest:
     fields = _fields(request.scope["query_string"])
     offset = fields.get("offset", "0")
     if not offset.isdecimal() or len(offset) > 12:
         raise HTTPException(400, "offset must be a whole number")
     chosen = preferred_language(request.headers.get("accept-language", ""), LANGUAGES)
-    return Visit(chosen, fields.get("iri", ""), int(offset))
+    return PageRequest(chosen, fields.get("iri", ""), int(offset))
 
 
 async def _protocol_fields(request: Request) -> QueryParams:

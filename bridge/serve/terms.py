@@ -11,7 +11,7 @@ from ..lexicon.definitions import definition
 from ..mapping import Question
 from ..mapping.model import Role
 from .links import Links, ShownValue, web_address
-from .rendering import PAGE_SIZE, Listing, Visit, page
+from .rendering import PAGE_SIZE, ListPage, PageRequest, page
 from .site import Reply, Site
 from .things import node_named, record
 
@@ -19,7 +19,7 @@ Entries = Iterator[tuple[str, list[ShownValue]]]
 """What is known of a term: each thing's name in `term.html`, and its values."""
 
 
-def about(site: Site, visit: Visit) -> Reply:
+def about(site: Site, visit: PageRequest) -> Reply:
     """The page for any name: a term of a vocabulary, or else a thing of the store."""
     links, node = Links(site), node_named(visit.iri)
     if isinstance(node, NamedNode):
@@ -41,7 +41,7 @@ def about(site: Site, visit: Visit) -> Reply:
     return page("unknown.html", visit, 404)
 
 
-def uses_of(term: NamedNode, links: Links, offset: int) -> Listing:
+def uses_of(term: NamedNode, links: Links, offset: int) -> ListPage:
     """The things of a class, or the things that have a property, each with its value."""
     find = links.graphs.quads_for_pattern
     is_class = links.has(None, TYPE, term)
@@ -59,7 +59,7 @@ def uses_of(term: NamedNode, links: Links, offset: int) -> Listing:
         shown = [] if is_class or not isinstance(value, Term) else [links.value(value)]
         return [links.thing(subject), *shown, source]
 
-    return Listing.of(pairs, offset, row)
+    return ListPage.of(pairs, offset, row)
 
 
 def _entries(term: NamedNode, links: Links) -> Entries:

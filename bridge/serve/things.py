@@ -16,7 +16,7 @@ from ..store.explaining import explain_stored
 from ..store.usage import DocumentTerms
 from .links import Links, ShownValue, web_address
 from .narrowing import Narrowing
-from .rendering import PAGE_SIZE, Listing, Visit, page
+from .rendering import PAGE_SIZE, ListPage, PageRequest, page
 from .site import Reply, Site
 
 _MOST_FACTS = 2_000
@@ -40,7 +40,7 @@ def node_named(text: str) -> Node:
         raise UsageError(f"{text!r} is not an IRI") from None
 
 
-def document(site: Site, visit: Visit) -> Reply:
+def document(site: Site, visit: PageRequest) -> Reply:
     """One document's classes and terms, and its records."""
     links, base = Links(site), visit.iri
     if base not in links.documents:
@@ -67,14 +67,14 @@ def document(site: Site, visit: Visit) -> Reply:
         name=name,
         address=web_address(name),
         classes=classes,
-        listing=Listing.of(in_order, visit.offset, links.thing),
+        listing=ListPage.of(in_order, visit.offset, links.thing),
         query=links.to(
             "", query=f"SELECT * FROM <{name}> {{\n  ?thing ?term ?value\n}}\nLIMIT 100"
         ),
     )
 
 
-def record(node: Node, links: Links, visit: Visit) -> Reply:
+def record(node: Node, links: Links, visit: PageRequest) -> Reply:
     """All that the store says of one thing, and where it says so."""
     quads = list(islice(links.graphs.quads_for_pattern(node, None, None), _MOST_FACTS))
     named = (quad.graph_name for quad in quads if isinstance(quad.graph_name, NamedNode))
@@ -148,7 +148,7 @@ def _columns(
     return columns
 
 
-def proof(site: Site, visit: Visit, asked: Asked) -> Reply:
+def proof(site: Site, visit: PageRequest, asked: Asked) -> Reply:
     """Why a fact holds, down to the cell."""
     found = explain_stored(asked, site.store)
     if found is None:

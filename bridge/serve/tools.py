@@ -13,12 +13,12 @@ from ..extract import Extraction, extract
 from ..extract.errors import InputError, UsageError
 from ..extract.options import DEFAULTS
 from ..extract.rdf.terms import Term, abbreviate
-from ..extract.sources.loading import Source
+from ..extract.sources.source import Source
 from ..mapping import Question
 from ..mapping.mapper import mapper_for
+from ..pipeline.datasets import dataset_of
 from ..pipeline.enricher import Enricher
 from ..pipeline.explaining import explain
-from ..pipeline.querying import dataset_of
 from ..query import Query, Results, ask, parse_query
 from ..query.dataset import Dataset, graphs_of, loaded
 from ..settings import TARGETS, Settings
@@ -30,7 +30,7 @@ from .folders import Folders
 from .hints import query_hint, search_hint
 from .narrowing import Narrowing, Row
 from .page_names import with_bases
-from .sifting import Sieve
+from .record_filters import RecordFilter
 
 _SURPLUS = 20
 """How many rows are fetched for each that is wanted, since most may turn out to be repeats."""
@@ -68,8 +68,8 @@ class Tools:
             )
         return reply.answer
 
-    def records(self, paths: Sequence[str], sieve: Sieve, limit: int, offset: int) -> Answer:
-        from ..harmonise import records
+    def records(self, paths: Sequence[str], sieve: RecordFilter, limit: int, offset: int) -> Answer:
+        from ..pipeline.harmonising import records
 
         options: dict[str, Any] = {f.name: getattr(self.settings, f.name) for f in fields(Settings)}
         options |= {"of": sieve.of or None, "unmapped": True}
@@ -85,7 +85,7 @@ class Tools:
         return reply.answer | ({"hint": advice} if advice else {})
 
     def align(self, source: str, target: str, threshold: float, limit: int, offset: int) -> Answer:
-        from ..alignment import align
+        from ..pipeline.aligning import align
 
         source, target = (
             name if name in (*TARGETS, "wordnet") else self._file(name) for name in (source, target)
@@ -116,7 +116,7 @@ class Tools:
                     if term.link != "none"
                 ],
             }
-            for field, mapping in zip(result.fields, result.mappings, strict=True)
+            for field, mapping in result.document.labels
         ]
         reply = Bounded()
         reply.put("mappings", mappings if not offset else [])
@@ -124,7 +124,7 @@ class Tools:
         found: list[Row] = [triple for _, triples in graphs for triple in triples]
         if not everything:
             axioms = Narrowing(loaded(graphs, ()))
-            labels = {field.label.iri for field in result.fields}
+            labels = {field.label.iri for field, _ in result.document.labels}
             # A related thing, such as a row's author, is described in the mapping graph alone.
             related = f"{result.extraction.base}#"
             things = {subject for subject, _, _ in result.extraction.triples} - labels

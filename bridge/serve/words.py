@@ -13,7 +13,7 @@ from ..mapping.mapper import mapper_for
 from ..query import Results, parse_query
 from .links import Links
 from .negotiation import HTML, RDF_TYPES
-from .rendering import Visit, page
+from .rendering import PageRequest, page
 from .site import Reply, Site
 from .terms import uses_of
 
@@ -31,7 +31,7 @@ def local_name_of(text: str) -> str:
     return local_name(word) if is_japanese else ""
 
 
-def word(site: Site, visit: Visit, text: str, media_type: str) -> Reply:
+def word(site: Site, visit: PageRequest, text: str, media_type: str) -> Reply:
     """What the lexicon and the store say of a Japanese word."""
     name = local_name_of(text)
     results = Results(["subject", "predicate", "object"], _triples(name, site), form="graph")
@@ -55,7 +55,7 @@ def word(site: Site, visit: Visit, text: str, media_type: str) -> Reply:
     )
 
 
-def word_box(visit: Visit, unknown: str = "") -> Reply:
+def word_box(visit: PageRequest, unknown: str = "") -> Reply:
     """The box to look a word up in."""
     return page("word_box.html", visit, 404 if unknown else 200, root="../", unknown=unknown)
 

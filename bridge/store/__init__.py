@@ -1,6 +1,6 @@
 """Many pages on disk: indexing them, crawling for them, and finding a value by what it means."""
 
-from .records import Report
+from .model import Report
 from .search import Hit
 from .store import Store
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from ..extract.sources.formats import declared_format
-from ..extract.sources.loading import Source
-from .records import Visit
+from ..extract.sources.source import Source
+from .model import Visit
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,11 +20,11 @@ from typing import Any
 from pyoxigraph import NamedNode
 
 from ..extract.errors import InputError
+from .checksums import Checksums
 from .ledger import Ledger
 from .lines import Line, base_of, merged_quad, nquads, unpack, without
-from .records import Column, Shard, Visit
+from .model import SearchColumn, Shard, Visit
 from .schema import APPLICATION, FORMAT, upgrade
-from .seals import Seal
 
 _FILE = "catalogue.sqlite"
 _SECONDS_TO_WAIT = 1
@@ -159,7 +159,10 @@ class Catalogue:
             "INSERT INTO pages VALUES (?, ?, ?, ?, ?, '', NULL, ?, NULL)",
             (address, base, shard.name, digest, recipe, profile),
         )
-        self._db.execute("INSERT INTO shards VALUES (?, ?, ?)", (base, shard.nquads, shard.notes))
+        self._db.execute(
+            "INSERT INTO shards VALUES (?, ?, ?, ?)",
+            (base, shard.nquads, shard.notes, shard.record_sets),
+        )
         self._db.execute("INSERT OR IGNORE INTO profiles VALUES (?, ?)", (profile, shard.profile))
         self._db.executemany(
             "INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?)",
@@ -219,12 +222,18 @@ class Catalogue:
         packed: bytes | None = self._value("SELECT notes FROM shards WHERE base = ?", base)
         return packed
 
-    def columns(self, folded: str) -> Iterator[tuple[str, Column]]:
+    def record_sets(self, base: str) -> bytes | None:
+        """A page's packed record sets, unless it was indexed in format 1 or 2."""
+        sql = "SELECT record_sets FROM shards WHERE base = ?"
+        packed: bytes | None = self._value(sql, base) if self._format > 2 else None
+        return packed
+
+    def columns(self, folded: str) -> Iterator[tuple[str, SearchColumn]]:
         """The columns in which a folded text stands, each with the name of its page."""
         sql = """SELECT name, folded, denotes, heading, part, cells
                  FROM columns CROSS JOIN pages USING (base)
                  WHERE instr(folded, ?) ORDER BY name, columns.rowid"""
-        return ((name, Column(*column)) for name, *column in self._db.execute(sql, [folded]))
+        return ((name, SearchColumn(*column)) for name, *column in self._db.execute(sql, [folded]))
 
     # Graphs, as queries and `export` have them
 
@@ -279,17 +288,23 @@ class Catalogue:
             self._value("SELECT is_finished AND NOT EXISTS (SELECT * FROM stale) FROM progress")
         )
 
+    @property
+    def is_copied(self) -> bool:
+        """Whether the replica has had every page, and all that the merge found."""
+        news = "SELECT * FROM merged WHERE state != 'copied'"
+        return not self._value(f"SELECT EXISTS (SELECT * FROM stale) OR EXISTS ({news})")
+
     def mark_finished(self, is_finished: bool) -> None:
         self._db.execute("UPDATE progress SET is_finished = ?", [is_finished])
 
     @property
-    def seal(self) -> Seal | None:
+    def seal(self) -> Checksums | None:
         """What the replica was like when it was last written, if it ever was in this format."""
         text = self._value("SELECT seal FROM progress") if self._format > 1 else None
-        return Seal.from_json(text) if text else None
+        return Checksums.from_json(text) if text else None
 
     @seal.setter
-    def seal(self, seal: Seal) -> None:
+    def seal(self, seal: Checksums) -> None:
         self._db.execute("UPDATE progress SET seal = ?", [seal.to_json()])
 
     def mark_pages_copied(self, bases: Iterable[str]) -> None:

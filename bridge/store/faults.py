@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..extract.errors import InputError
-from .seals import FOLDER, mark_damaged
+from .checksums import FOLDER, mark_damaged
 
 _AGAIN = "The pages so far are safe: make room, and run the same command again"
 _DAMAGED = "the store is damaged: index into a new folder"

@@ -4,12 +4,15 @@ import hashlib
 import logging
 import time
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from .arrivals import Arrival, Failure, Page, Repeated, Unmodified, Withdrawn
 from .catalogue import Catalogue
 from .merge import merge
+from .model import Report, Shard
 from .recipe import Outcome, Recipe
-from .records import Report, Shard
 from .replica import Replica
 from .workers import Workers, distribute
 
@@ -146,7 +149,7 @@ class Run:
     def _keep(self, page: Page, shard: Shard) -> None:
         owner, name = self._catalogue.owner(shard.base) or (page.address, "")
         if owner != page.address:
-            if owner in self._met:
+            if owner in self._met or _is_still_there(owner):
                 self._fail(f"{shard.name}: has the same IRI as {name}, <{shard.base}>")
                 return
             self._catalogue.remove(owner)  # The same page has moved.
@@ -172,3 +175,8 @@ class Run:
     def _fail(self, message: str) -> None:
         self.report.failures.append(message)
         log.error("%s", message)
+
+
+def _is_still_there(address: str) -> bool:
+    parts = urlsplit(address)
+    return parts.scheme == "file" and Path(url2pathname(parts.path)).exists()

@@ -12,10 +12,11 @@ from ..extract.errors import InputError, KakehashiError
 from ..extract.options import Options
 from ..extract.sources.fetch import Fetcher
 from ..extract.sources.loading import expand, load
+from ..extract.sources.source import for_source
 from ..output.progress import progress
 from .arrivals import Arrival, Failure, Page, Unmodified
 from .file_states import state_of
-from .records import Visit
+from .model import Visit
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _ARCHIVES = (".warc", ".warc.gz")
@@ -97,5 +98,5 @@ def _file(name: str, options: Options) -> Arrival:
         return Failure(str(error), path.resolve().as_uri() if path.is_file() else None)
     # A file's name need not be UTF-8, as when a zip archive from Windows is unpacked elsewhere.
     shown = source.name.encode(errors="backslashreplace").decode()
-    address = source.address or source.iri(options.base)
+    address = source.address or source.iri(for_source(options, source).base)
     return Page(address, replace(source, name=shown), file_state=state if source.path else None)

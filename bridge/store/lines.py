@@ -65,11 +65,11 @@ def merged_quad(triple: str) -> bytes:
     return f"{triple} {MERGED} .\n".encode()
 
 
-def unpack(packed: bytes, *, inferred: bool = True) -> list[Line]:
-    """The triples of all the graphs, or of the stated ones alone."""
-    lines = []
+def unpack(packed: bytes, *, inferred: bool = True, only: str = "") -> list[Line]:
+    """The triples of all the graphs, of the stated ones alone, or of `only` one."""
+    lines, end = [], f" <{only}> ." if only else ""
     for quad in nquads(packed).decode().split("\n")[:-1]:
-        if inferred or not quad.endswith(f"{INFERRED}> ."):
+        if quad.endswith(end) and (inferred or not quad.endswith(f"{INFERRED}> .")):
             subject, predicate, rest = quad.split(" ", 2)
             lines.append((subject, predicate, rest[: rest.rindex(" <")]))
     return lines

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode
 
-from ..extract.model import Field, Label, Value
 from ..extract.rdf.terms import LABEL, SKOS, TYPE, XHTML, Node, Term, abbreviate
+from ..extract.records import Field, Label, Value
 from ..extract.values import kind_of
 from ..lexicon import Lexicon
 from ..lexicon.vocabulary import split_iri
@@ -17,15 +17,15 @@ from ..mapping.model import Role
 from ..pipeline.enrichment import Enrichment
 from .concepts import typical
 from .lines import Scope
-from .records import Column
+from .model import SearchColumn
 from .search import fold
 
 _LABELS = (LABEL, SKOS("prefLabel"), SKOS("altLabel"))
 
 
-def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Column]:
+def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[SearchColumn]:
     """The page's values, grouped by their heading and by what they denote."""
-    read = list(zip(enrichment.fields, enrichment.mappings, strict=True))
+    read = enrichment.document.labels
     read += [
         (field, _reading(mapper, field.label.iri, field.label.role))
         for field in _standard_fields(enrichment)
@@ -52,7 +52,7 @@ def columns(enrichment: Enrichment, mapper: Mapper, scope: Scope) -> Iterator[Co
             ]
             folded = "\n".join(fold(value.text) for value in values)
             text = json.dumps(cells, ensure_ascii=False)
-            yield Column(folded, denotes, field.label.text, field.part, text)
+            yield SearchColumn(folded, denotes, field.label.text, field.part, text)
 
 
 def _denoted(mapping: Mapping, lexicon: Lexicon) -> Callable[[str], Collection[str]]:
@@ -77,7 +77,7 @@ def _reading(mapper: Mapper, term: NamedNode, role: Role) -> Mapping:
 def _standard_fields(enrichment: Enrichment) -> Iterator[Field]:
     """What the page says in a shared vocabulary, which needed no mapping."""
     extraction = enrichment.extraction
-    mapped = {field.label.iri for field in enrichment.fields}
+    mapped = {field.label.iri for field, _ in enrichment.document.labels}
     yield from (field for field in extraction.fields if field.label.iri not in mapped)
     names: dict[Term, str] = {
         subject: term.value
@@ -95,4 +95,4 @@ def _standard_fields(enrichment: Enrichment) -> Iterator[Field]:
             fields[predicate, "property"] += [Value(subject, term, text)] if text else []
     for (term, role), values in fields.items():
         if values and term not in mapped:
-            yield Field(Label(abbreviate(term.value), term, role), values)
+            yield Field.of(Label(abbreviate(term.value), term, role), values)

@@ -14,11 +14,10 @@ from typing import TYPE_CHECKING
 from ..extract.errors import KakehashiError, UsageError
 from ..extract.options import Options
 from ..extract.rdf.terms import Triple
-from ..extract.sources.formats import declared_format
 from ..reasoning import materialise
 from ..settings import Settings
 from .arrivals import Page
-from .records import Shard
+from .model import Shard
 
 if TYPE_CHECKING:
     from ..pipeline.enricher import Enricher
@@ -71,9 +70,8 @@ class Recipe:
             return Outcome(make_shard(enricher.read(page.source, self.options), enricher.mapper))
         except KakehashiError as error:
             name, message = page.source.name, str(error)
-            # A wrong option would fail every page alike, but a missing extra fails only workbooks.
-            is_local = name in message or declared_format(page.source) == "xlsx"
-            if isinstance(error, UsageError) and not is_local:
+            # A wrong option would fail every page alike.
+            if isinstance(error, UsageError) and name not in message:
                 raise
             return Outcome(message if name in message else f"{name}: {message}")
         except Exception as error:  # One strange page must not end a day's crawl.

@@ -20,9 +20,9 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, RdfFormat
 
 from ..output.progress import progress
 from .catalogue import Catalogue
+from .checksums import FOLDER, Checksums
 from .faults import is_damage, replica_faults
 from .lines import MERGED, base_of, graph_names, merged_quad, to_triples
-from .seals import FOLDER, Seal
 
 log = logging.getLogger("kakehashi")
 
@@ -85,17 +85,17 @@ class Replica:
             return None
 
     def _to_read(self) -> pyoxigraph.Store:
-        if (graphs := self._opened()) is not None:
-            return graphs
         catalogue = self._catalogue
-        if len(catalogue) > (0 if catalogue.seal else _FEW_PAGES):
+        # A run that was killed may have left the copy with only some pages, or with none.
+        is_whole = catalogue.is_copied and catalogue.seal is not None
+        if is_whole and (graphs := self._opened()) is not None:
+            return graphs
+        if len(catalogue) > (0 if is_whole else _FEW_PAGES):
             log.warning(
                 "%s: %s, so the whole store is read into memory: "
                 "`kakehashi index --store %s` makes the index again",
                 catalogue.folder,
-                _AILING
-                if catalogue.seal
-                else "the query index is unfinished or an earlier version's",
+                _AILING if is_whole else "the query index is unfinished or an earlier version's",
                 catalogue.folder,
             )
         graphs = pyoxigraph.Store()
@@ -128,7 +128,7 @@ class Replica:
                 self._commit()
 
     def _commit(self) -> None:
-        self._catalogue.seal = Seal.of(self._folder, self._catalogue.seal)
+        self._catalogue.seal = Checksums.of(self._folder, self._catalogue.seal)
         self._catalogue.commit()
 
     def copy_pages(self, *, threads: int = 1) -> None:

@@ -13,10 +13,10 @@ from protego import Protego
 
 from ..extract.errors import InputError, LimitError
 from ..extract.sources.fetch import AGENT, Fetcher, Response
-from ..extract.sources.loading import Source
+from ..extract.sources.source import Source
 from ..extract.sources.transport import parse, without_login
 from .arrivals import Arrival, Failure, Page, Unmodified, Withdrawn, is_readable
-from .records import Visit
+from .model import Visit
 from .sitemaps import Sitemap, read_sitemap
 from .survey import rules_of, same_site, survey, worth_fetching
 

@@ -79,7 +79,14 @@ _SECOND = """
     CREATE INDEX merged_news ON merged (state) WHERE state != 'copied';
 """
 
-_STEPS = (_FIRST, _SECOND)
+_THIRD = """
+    -- A page's mapped record sets. Those of an earlier format's page are recovered from its shard,
+    -- until the next run reads the page again.
+    ALTER TABLE shards ADD COLUMN record_sets BLOB;
+    UPDATE pages SET digest = '', recipe = '', file_state = NULL;
+"""
+
+_STEPS = (_FIRST, _SECOND, _THIRD)
 FORMAT = len(_STEPS)
 
 

@@ -7,7 +7,8 @@ from ..pipeline.enrichment import Enrichment
 from .axioms import Profile
 from .lines import MERGED, Line, Scope, pack, pack_notes
 from .meanings import columns
-from .records import Shard
+from .model import Shard
+from .record_sets import pack_document
 
 # A shard takes 1.2 KB a triple to make, and about as much for the merge to read.
 _MOST_TRIPLES = 3_000_000
@@ -30,5 +31,6 @@ def make_shard(enrichment: Enrichment, mapper: Mapper) -> Shard:
         profile=Profile.of(chain.from_iterable(graphs.values())).to_json(),
         columns=list(columns(enrichment, mapper, scope)),
         notes=pack_notes({scope.line(triple): each for triple, each in enrichment.all_notes()}),
+        record_sets=pack_document(enrichment.document),
         named_graphs=[(name, pack({name: sorted(set(lines))})) for name, lines in named.items()],
     )

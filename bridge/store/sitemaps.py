@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..extract.sources.decoding import decode
 from ..extract.sources.formats import root_tag
-from ..extract.sources.loading import Source
+from ..extract.sources.source import Source
 from ..extract.sources.transport import read_body
 from ..extract.sources.xml import parse_xml, standalone
 

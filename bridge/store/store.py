@@ -14,6 +14,7 @@ import pyoxigraph
 
 from ..extract.errors import UsageError
 from ..extract.rdf.terms import Triple
+from ..extract.sources.source import for_sources
 from ..output.files import replacing
 from ..query.stored import StoredGraphs
 from ..settings import Arguments, File, Settings, separate
@@ -21,11 +22,12 @@ from .catalogue import Catalogue
 from .faults import catalogue_faults, replica_faults
 from .lines import MERGED, base_of, is_inferred, to_line, to_triples, unpack, unpack_notes
 from .merge import premises
-from .records import Report
+from .model import Report
 from .replica import Replica
 from .search import Hit, search
 
 if TYPE_CHECKING:
+    from ..mapping.documents import MappedDocument
     from ..query import Query, Results
 
 log = logging.getLogger("kakehashi")
@@ -89,6 +91,20 @@ class Store:
         with catalogue_faults(self.path):
             return self._catalogue.names()
 
+    def mapped_documents(self) -> Iterator[MappedDocument]:
+        """Each page's record sets, with the readings that it was indexed with."""
+        from .earlier_formats import recovered_document
+        from .record_sets import unpack_document
+
+        catalogue = self._catalogue
+        for base, name in self.documents().items():
+            with catalogue_faults(self.path):
+                if packed := catalogue.record_sets(base):
+                    document = unpack_document(packed, name, base)
+                else:
+                    document = recovered_document(catalogue, name, base)
+            yield document
+
     def index(
         self,
         sources: Iterable[str | os.PathLike[str]],
@@ -119,10 +135,12 @@ class Store:
             from .workers import Cluster, Pool, Workers
 
             options, settings = separate(arguments)
+            names = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+            options = for_sources(options, names)
             recipe = Recipe.of(options, settings)
             visit, read_from = self._catalogue.visit, self._catalogue.read_from
             arrivals = intake(
-                [sources] if isinstance(sources, str | os.PathLike) else sources,
+                names,
                 options,
                 depth=depth,
                 delay=delay,

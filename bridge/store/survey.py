@@ -16,7 +16,7 @@ from ..extract.rdf.iris import resolve
 from ..extract.sources.decoding import decode
 from ..extract.sources.fetch import AGENT
 from ..extract.sources.formats import declared_format
-from ..extract.sources.loading import Source
+from ..extract.sources.source import Source
 from ..extract.sources.transport import without_login
 
 _NOT_DATA = re.compile(r"(image|audio|video|font)/|.*/(pdf|zip|x-tar|css|javascript|msword)$")

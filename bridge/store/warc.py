@@ -17,7 +17,8 @@ from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
 from ..extract.errors import InputError, LimitError
 from ..extract.sources.fetch import content_type
-from ..extract.sources.loading import Source, opened, too_large
+from ..extract.sources.loading import opened, too_large
+from ..extract.sources.source import Source
 from ..extract.sources.transport import without_login
 from .arrivals import Arrival, Failure, Page, Repeated, is_readable
 from .payloads import header, payload

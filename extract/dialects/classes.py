@@ -12,12 +12,13 @@ from ..html.classnames import property_names, type_names
 from ..html.linktypes import link_words, prefixed_terms
 from ..html.outline import HEADINGS, Outline, language_of, line_of
 from ..html.text import collapse
-from ..model import Document, Extraction, Value, log
+from ..model import Document, Extraction, log
 from ..options import Options
 from ..rdf.iris import resolve
 from ..rdf.names import language
 from ..rdf.terms import TYPE
 from ..recording import Recorder, siblings_of, value_of
+from ..records import Value
 
 Name = str | NamedNode
 """A raw label, or a term of a declared vocabulary."""

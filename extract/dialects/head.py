@@ -8,12 +8,13 @@ from pyoxigraph import NamedNode
 from ..html.linktypes import link_types
 from ..html.outline import Outline, language_of, line_of
 from ..html.text import collapse
-from ..model import Document, Extraction, Value
+from ..model import Document, Extraction
 from ..options import Options
 from ..rdf.iris import resolve
 from ..rdf.names import local_name
 from ..rdf.terms import DC
 from ..recording import Recorder, siblings_of, value_of
+from ..records import Value
 
 # Instructions to browsers, crawlers and the site's own scripts.
 _PLUMBING = re.compile(

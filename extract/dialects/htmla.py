@@ -14,11 +14,12 @@ from pyoxigraph import Literal, NamedNode
 
 from ..html.attributes import text_of
 from ..html.outline import language_of, line_of
-from ..model import Document, Extraction, Value
+from ..model import Document, Extraction
 from ..options import Options
 from ..rdf.iris import fragment, resolve
 from ..rdf.terms import Term
 from ..recording import Recorder, value_of
+from ..records import Value
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|->>?|=>?>?|-?\d+\.\d+|\w+(?:-\w+)*|\S""")
 _ARROWS = ("=", "->", "->>")

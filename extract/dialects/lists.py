@@ -9,10 +9,11 @@ from pyoxigraph import NamedNode
 
 from ..html.classnames import type_names
 from ..html.outline import Outline, is_navigation, language_of, line_of
-from ..model import Document, Extraction, Value, log
+from ..model import Document, Extraction, log
 from ..options import Options
 from ..rdf.names import local_name
 from ..recording import Recorder, siblings_of, value_of
+from ..records import RecordIds, Value
 from .references import is_reference_list, record_reference
 
 _LONGEST_TERM = 60
@@ -122,7 +123,9 @@ def _record(
     labels = list(values)
     kinds = type_names(dl.get("class", ""))
     heading = outline.heading(dl)
-    members = [value_of(s, "", line=line_of(dl)) for s in dict.fromkeys(s for s, _ in entries)]
+    ids = RecordIds.of(dict.fromkeys(subject for subject, _ in entries))
+    recorder = recorder.of_records("pairs" if len(ids) == 1 else "records", ids)
+    members = [value_of(subject, "", line=line_of(dl)) for subject in ids]
     for kind in kinds:
         recorder.add_class(kind, members, heading, labels[:30])
     for index, label in enumerate(labels):

@@ -14,6 +14,7 @@ from importlib import import_module
 from ..errors import KakehashiError, LimitError, UsageError
 from ..model import Document, Extraction, log
 from ..options import Options
+from ..recording import gather_markup
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,7 @@ def read_dialects(document: Document, options: Options, found: Extraction) -> No
             log.debug("the %s dialect failed", dialect.name, exc_info=True)
             kind = "" if isinstance(error, KakehashiError) else f"{type(error).__name__}: "
             found.warn(f"the {dialect.name} dialect failed: {kind}{' '.join(str(error).split())}")
+    gather_markup(found)
 
 
 def _chosen(options: Options) -> Iterator[Dialect]:

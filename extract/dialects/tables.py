@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lxml.etree import _Element
+from pyoxigraph import NamedNode
 
 from ..html.outline import Outline, language_of
 from ..html.text import TextItem
@@ -12,9 +13,9 @@ from ..recording import Recorder
 from ..tables.fields import SkippedTable, UnderstoodTable, record, record_skipped
 from ..tables.grid import Allowance, Grid
 from ..tables.html import GridBuilder, doubt_about
-from ..tables.layout import Layout, NoDataError
 from ..tables.selection import TableSelection
 from ..tables.shapes import interpret
+from ..tables.structure import NoDataError, TableStructure
 from ..tables.subjects import RecordNamer
 
 _PAGE_SHARE = 8
@@ -51,7 +52,9 @@ def read(document: Document, options: Options, found: Extraction) -> None:
         subjects = namer.on_page(layout, number, grid.id, outline)
         outcomes[number] = UnderstoodTable(layout, subjects, names, grid.classes)
         if grid.is_nested:
-            nested[table] = [TextItem("", subject) for each in subjects for subject in each]
+            nested[table] = [
+                TextItem("", NamedNode(id)) for each in subjects for id in each.texts()
+            ]
     choice.check(len(tables))
     namer.check()
     for number, table in tables:
@@ -63,7 +66,7 @@ def read(document: Document, options: Options, found: Extraction) -> None:
             record_skipped(outcome, f"table {number}", found)
 
 
-def _layout(grid: Grid, names: list[str], choice: TableSelection) -> Layout:
+def _layout(grid: Grid, names: list[str], choice: TableSelection) -> TableStructure:
     """Read a grid as the user asked, or as it shows itself. Raises `NoDataError`."""
     shape = choice.shape(names)
     stated = choice.header_rows(names)

@@ -11,8 +11,8 @@ from ..html.attributes import as_xml
 from ..html.carried_rdf import complaint, read_output
 from ..model import Document
 from ..rdf.terms import Triple
-from ..sources.loading import Source
 from ..sources.locator import Locator, read_file
+from ..sources.source import Source
 from . import sandbox
 
 XSLT = "application/xslt+xml, text/xsl, application/xml, */*;q=0.1"

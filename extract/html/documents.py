@@ -10,8 +10,8 @@ from ..options import DEFAULTS, Options
 from ..rdf.iris import resolve
 from ..sources.decoding import decode
 from ..sources.formats import declared_format, root_tag
-from ..sources.loading import NO_ADDRESS, Source
 from ..sources.locator import Locator
+from ..sources.source import NO_ADDRESS, Source
 from ..sources.xml import parse_xml, standalone
 from .parsing import parse_html
 from .text import collapse

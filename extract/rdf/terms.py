@@ -4,6 +4,7 @@ Every stage passes pyoxigraph's terms in plain tuples. rdflib's are far slower t
 appear only at the edge of the Python API (`graphs`).
 """
 
+from functools import lru_cache
 from typing import TypeAlias
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -74,3 +75,9 @@ def expand(name: str) -> str:
     if colon and prefix in PREFIXES:
         return PREFIXES[prefix] + local
     return name.removeprefix("<").removesuffix(">")
+
+
+@lru_cache(20_000)
+def term_name(iri: str) -> str:
+    """A prefixed name if there is one, else the IRI itself."""
+    return abbreviate(iri).removeprefix("<").removesuffix(">")

@@ -5,10 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .loading import Source
+from .source import Source
 
 RDF_FORMATS = ("ttl", "nt", "nq", "trig", "xml", "jsonld")
 WORKBOOK_FORMATS = ("xlsx", "xls", "ods")

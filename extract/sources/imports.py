@@ -20,9 +20,10 @@ from ..model import Extraction
 from ..options import DEFAULTS, Options
 from ..rdf.terms import OWL, TYPE, Triple
 from .catalog import read_catalog
-from .loading import Input, Source, load
+from .loading import Input, load
 from .locator import Locator
 from .rdf_files import Warn, read_rdf, stream_rdf, warner
+from .source import Source
 
 MAX_IMPORTS = 200
 

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeAlias
 from urllib.parse import urlsplit
 
 from ..errors import EmptyInputError, InputError, LimitError, UsageError
 from ..options import DEFAULTS, Options
-from ..rdf.iris import resolve
 from .compression import GZIP, unpacked
 from .decoding import is_wide
 from .earlier_outputs import EarlierOutputs
 from .formats import EXTENSIONS, WORKBOOK_SIGNATURES, extension
 from .frames import FRAME_TYPE, frame_text, is_frame
+from .source import Source
 
 if TYPE_CHECKING:
     import pandas
@@ -29,8 +28,6 @@ Input: TypeAlias = (
     "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | rdflib.Graph | pandas.DataFrame"
     " | Source"
 )
-
-NO_ADDRESS = "https://kakehashi.invalid/"
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _CONTROL = re.compile(rb"[\x00-\x08\x0b\x0e-\x19\x1c-\x1f]")
@@ -42,28 +39,6 @@ _SIGNATURES = {
     b"GIF89a": "a GIF image",
     b"\x1f\x8b": "compressed with gzip twice: unpack it first",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """An input's bytes, with what is known of them from outside."""
-
-    name: str
-    """What messages call it."""
-    data: bytes
-    address: str | None = None
-    media_type: str | None = None
-    charset: str | None = None
-    path: Path | None = None
-    named: tuple[str, ...] = ()
-    """The URLs that the user gave to get it. Only their origins may be private addresses."""
-
-    def iri(self, base: str | None = None) -> str:
-        """The document's IRI: the given base, else its address, else one made from its bytes."""
-        known = base or self.address
-        if known and (valid := resolve("", known)):
-            return valid.value
-        return f"{NO_ADDRESS}{hashlib.sha256(self.data).hexdigest()[:16]}/"
 
 
 def load(source: Input, options: Options = DEFAULTS) -> Source:

@@ -19,7 +19,7 @@ from ..errors import InputError, KakehashiError
 from ..model import Document
 from ..options import Options
 from .catalog import read_catalog
-from .loading import NO_ADDRESS, Source
+from .source import NO_ADDRESS, Source
 
 MAX_BYTES = 10_000_000
 MARKUP = "application/rdf+xml, application/xhtml+xml, application/xml, text/html;q=0.9, */*;q=0.1"

@@ -23,8 +23,9 @@ from ..rdf.terms import Triple
 from .compression import GZIP, unpacking
 from .decoding import decode, is_wide
 from .formats import RDF_FORMATS, declared_format, sniffed_format
-from .loading import Source, check_readable, load, opened
+from .loading import check_readable, load, opened
 from .owl_syntaxes import OWL_FORMATS, as_rdfxml, owl_format
+from .source import Source
 
 Warn: TypeAlias = Callable[[str], None]
 

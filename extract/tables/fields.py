@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress, repeat
 from operator import attrgetter
@@ -11,14 +11,15 @@ from typing import overload
 from pyoxigraph import Literal, NamedNode
 
 from ..html.classnames import is_word, type_names
-from ..model import Aside, ColumnValues, Extraction, RowSubjects, Table, Value, log
+from ..model import Aside, Extraction, Table, log
 from ..rdf.iris import fragment
 from ..rdf.names import local_name
 from ..rdf.terms import LABEL, TYPE
 from ..recording import Recorder, siblings_of, value_of
+from ..records import Cells, RecordIds, Value
 from .grid import Cell, GridRow
-from .layout import COMMENT, SECTION, Block, Heading, Layout
 from .sheet import PlainColumn, texts_of
+from .structure import COMMENT, SECTION, Block, Heading, TableStructure
 
 _NO_ROW = GridRow([])
 _ITEMS, _COLUMN = attrgetter("items"), attrgetter("column")
@@ -28,8 +29,8 @@ _ITEMS, _COLUMN = attrgetter("items"), attrgetter("column")
 class UnderstoodTable:
     """A table's layout, the subjects of each block's records, and what it is known by."""
 
-    layout: Layout
-    subjects: Sequence[Sequence[NamedNode]]
+    layout: TableStructure
+    subjects: Sequence[RecordIds]
     names: Sequence[str]
     classes: str = ""
     sheet: str = ""
@@ -61,18 +62,21 @@ def record(
         recorder.add_statements(LABEL, [value_of(table.subjects[0][0], layout.title)])
     for block, subjects in zip(layout.blocks, table.subjects, strict=True):
         context = layout.title or heading
-        kinds = _record_types(table.classes, block, subjects, recorder, context, term)
+        kind = "records" if layout.kind == "columns" else layout.kind
+        headings = [each.text for each in block.headings]
+        own = recorder.of_records(kind, subjects, headings, table.names, table.sheet)
+        kinds = _record_types(table.classes, block, subjects, own, context, term)
         texts = list(map(texts_of, block.columns))
-        _record_columns(block, texts, subjects, recorder, kinds or context, term)
+        _record_columns(block, texts, subjects, own, kinds or context, term)
         for aside in block.asides:
             cells = " ".join(filter(None, aside.cells))
             log.info("%s: %s, row %d is a %s: %s", found.name, part, aside.row, aside.role, cells)
         found.tables.append(
             Table(
                 part,
-                "records" if layout.kind == "columns" else layout.kind,
+                kind,
                 layout.title,
-                [each.text for each in block.headings],
+                headings,
                 _Texts(texts),
                 names=table.names,
                 sheet=table.sheet,
@@ -105,7 +109,7 @@ def record_skipped(table: SkippedTable, part: str, found: Extraction) -> None:
 def _record_types(
     table_classes: str,
     block: Block,
-    subjects: Sequence[NamedNode],
+    subjects: RecordIds,
     recorder: Recorder,
     context: str,
     term: Callable[[str], NamedNode | None],
@@ -132,7 +136,7 @@ def _record_types(
 def _record_columns(
     block: Block,
     columns: Sequence[Sequence[str]],
-    subjects: Sequence[NamedNode],
+    subjects: RecordIds,
     recorder: Recorder,
     context: str,
     term: Callable[[str], NamedNode | None],
@@ -154,7 +158,8 @@ def _record_columns(
         )
         if heading.unit:  # Not of the property, which other tables use with other units.
             table = fragment(recorder.found.base, recorder.part.replace(" ", "-"))
-            recorder.add_statements(COMMENT, [value_of(table, f"{heading.text}: {heading.unit}")])
+            note = value_of(table, f"{heading.text}: {heading.unit}")
+            replace(recorder, records=None).add_statements(COMMENT, [note])
         for iri in filter(None, map(term, heading.classes.split())):
             recorder.add_statements(iri, values)
         if names[column] and local_name(names[column]) != local_name(heading.text):
@@ -173,18 +178,12 @@ def _class_labels(block: Block) -> dict[Heading, str]:
     return dict(zip(headings, names, strict=True)) if is_own else {}
 
 
-def _values(
-    cells: Sequence[Cell], texts: Sequence[str], subjects: Sequence[NamedNode]
-) -> Sequence[Value]:
-    if isinstance(subjects, RowSubjects):
-        if isinstance(cells, PlainColumn):
-            return ColumnValues(texts, subjects, cells.numbers, cells.place, cells.lines)
-        if (
-            not any(map(_ITEMS, cells))
-            and len(places := {*map(_COLUMN, compress(cells, texts))}) == 1
-        ):
-            rows, lines = [cell.row for cell in cells], [cell.line for cell in cells]
-            return ColumnValues(texts, subjects, rows, places.pop(), lines)
+def _values(cells: Sequence[Cell], texts: Sequence[str], subjects: RecordIds) -> Sequence[Value]:
+    if isinstance(cells, PlainColumn):
+        return Cells(subjects, texts, cells.numbers, cells.place, cells.lines or ())
+    if not any(map(_ITEMS, cells)) and len(places := {*map(_COLUMN, compress(cells, texts))}) == 1:
+        rows, lines = [cell.row for cell in cells], [cell.line for cell in cells]
+        return Cells(subjects, texts, rows, places.pop(), lines)
     values = []
     literals: dict[str, Literal] = {}  # Columns repeat themselves.
     make = partial(tuple.__new__, Value)  # Value(...) without its call through Python.

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from .grid import EMPTY, GridRow, Mark
-from .layout import is_banner, is_heading, is_number
+from .structure import is_banner, is_heading, is_number
 
 _DEEPEST_HEADER = 8
 

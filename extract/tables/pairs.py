@@ -9,7 +9,7 @@ from ..model import Aside
 from ..rdf.names import local_name
 from ..rdf.terms import LABEL
 from .grid import Cell, GridRow, Mark
-from .layout import Block, Heading, Layout, NoDataError, is_banner, is_heading, path
+from .structure import Block, Heading, NoDataError, TableStructure, is_banner, is_heading, path
 
 Pair = tuple[list[Cell], list[Cell]]
 """The levels of a key, and its values."""
@@ -45,7 +45,7 @@ def pairs_in(row: GridRow) -> list[Pair]:
 
 def read_pairs(
     rows: list[GridRow], title: str, asides: Sequence[Aside] = (), *, by_position: bool = False
-) -> Layout:
+) -> TableStructure:
     """One record, from a key-value table. With `by_position`, every other cell is a key."""
     found: list[tuple[Heading, Cell]] = []
     asides = list(asides)
@@ -88,10 +88,12 @@ def read_pairs(
         raise NoDataError("it has headings and no values")
     headings = _told_apart([heading for heading, _ in found])
     asides.sort(key=lambda aside: aside.row)
-    return Layout("pairs", title, [Block(headings, [[cell] for _, cell in found], (), asides)])
+    return TableStructure(
+        "pairs", title, [Block(headings, [[cell] for _, cell in found], (), asides)]
+    )
 
 
-def read_columns(rows: list[GridRow], title: str, asides: Sequence[Aside] = ()) -> Layout:
+def read_columns(rows: list[GridRow], title: str, asides: Sequence[Aside] = ()) -> TableStructure:
     """A record for each column, from a table with a header column."""
     banners = filter(is_banner, rows)
     asides = [*asides, *(Aside("section", row.number, [row.filled[0].text]) for row in banners)]
@@ -109,7 +111,7 @@ def read_columns(rows: list[GridRow], title: str, asides: Sequence[Aside] = ()) 
         else:
             headings.append(Heading("", predicate=LABEL))
     columns: list[Sequence[Cell]] = [row.cells[depth:] for row in rows]
-    return Layout("columns", title, [Block(headings, columns, (), asides)])
+    return TableStructure("columns", title, [Block(headings, columns, (), asides)])
 
 
 def _inline_pairs(cell: Cell) -> list[tuple[str, Cell]]:

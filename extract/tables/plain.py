@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from .grid import Cell, Grid
-from .layout import Block, Layout, NoDataError
 from .records import NAME, NOTE
 from .roles import Region, find_tables
 from .roles.signs import HeaderSigns, has_digit, is_heading_word, is_sentence, kind
 from .sheet import Sheet
+from .structure import Block, NoDataError, TableStructure
 
 _SAMPLE = 50
 _TOP = 8
@@ -30,7 +30,7 @@ def plain_tables(grid: Grid) -> list[Region]:
     raise NoDataError("it has no headings")
 
 
-def read_glossary(grid: Grid) -> Layout | None:
+def read_glossary(grid: Grid) -> TableStructure | None:
     """Short keys beside what they mean, such as a program's commands, as names with comments."""
     if grid.width != 2 or len(grid.rows) < _FEWEST_ROWS:
         return None
@@ -48,7 +48,7 @@ def read_glossary(grid: Grid) -> Layout | None:
     )
     rows = [replace(row, classes="") for row in grid.rows]
     block = Block([NAME, NOTE], [keys, meanings], rows)
-    return Layout("matrix", grid.caption, [block]) if is_glossary else None
+    return TableStructure("matrix", grid.caption, [block]) if is_glossary else None
 
 
 def _has_signs(grid: Grid) -> bool:

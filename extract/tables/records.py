@@ -7,10 +7,19 @@ from itertools import chain, compress
 
 from ..rdf.terms import LABEL
 from .grid import EMPTY, Cell, GridRow
-from .layout import COMMENT, SECTION, Block, Heading, Layout, NoDataError, is_banner, path
 from .roles import Region
 from .roles.signs import unit_in, words
 from .sheet import PlainColumn, picked, texts_of
+from .structure import (
+    COMMENT,
+    SECTION,
+    Block,
+    Heading,
+    NoDataError,
+    TableStructure,
+    is_banner,
+    path,
+)
 
 NAME = Heading("", predicate=LABEL)
 NOTE = Heading("", predicate=COMMENT)
@@ -23,7 +32,7 @@ _SAMPLE = 50
 
 def read_records(
     regions: Sequence[Region], title: str, shape: str | None, column_classes: Sequence[str] = ()
-) -> Layout:
+) -> TableStructure:
     """A record for each row. In a matrix, the row's heading is the record's name."""
     is_matrix = shape == "matrix" or (shape is None and _is_matrix(regions[0]))
     blocks = []
@@ -60,7 +69,7 @@ def read_records(
         )
     doubts = [doubt for region in regions for doubt in region.doubts]
     doubts += [doubt for block in blocks if not block.rows for doubt in _serial_dates(block)]
-    return Layout("matrix" if is_matrix else "records", title, blocks, doubts)
+    return TableStructure("matrix" if is_matrix else "records", title, blocks, doubts)
 
 
 def _header(region: Region) -> list[GridRow]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from ..model import Aside, AsideRole
 from ..rdf.names import local_name
 from .grid import Grid, GridRow, Mark
-from .layout import Layout, NoDataError, is_banner, is_heading
 from .marked_headers import count_header_rows, is_header_row, later_headers
 from .pairs import pairs_in, read_columns, read_pairs
 from .plain import plain_tables, read_glossary
@@ -15,11 +14,12 @@ from .roles import Region, keyed_region, tables_under
 from .roles.headers import last_level
 from .roles.signs import words
 from .sheet import Sheet
+from .structure import NoDataError, TableStructure, is_banner, is_heading
 
 SHAPES = ("records", "columns", "pairs", "matrix")
 
 
-def interpret_region(region: Region, shape: str | None = None) -> Layout:
+def interpret_region(region: Region, shape: str | None = None) -> TableStructure:
     """Read a table whose rows have their roles. Raises `NoDataError`."""
     if shape in ("pairs", "columns") and not region.is_keyed:
         region = keyed_region(region.sheet)
@@ -44,7 +44,9 @@ def interpret_region(region: Region, shape: str | None = None) -> Layout:
     return replace(layout, doubts=region.doubts)
 
 
-def interpret(grid: Grid, shape: str | None = None, headers: Sequence[range] = ()) -> Layout:
+def interpret(
+    grid: Grid, shape: str | None = None, headers: Sequence[range] = ()
+) -> TableStructure:
     """Read a page's table in the given shape, or in the one that it shows. Raises `NoDataError`."""
     if not grid.rows:
         raise NoDataError("it is empty")
@@ -79,7 +81,7 @@ def interpret(grid: Grid, shape: str | None = None, headers: Sequence[range] = (
     return read_records(regions, title, shape, grid.column_classes)
 
 
-def _read_plain(grid: Grid) -> Layout:
+def _read_plain(grid: Grid) -> TableStructure:
     try:
         regions = plain_tables(grid)
     except NoDataError:

@@ -8,11 +8,11 @@ from ..model import Extraction
 from ..options import Options
 from ..recording import Recorder
 from .fields import SkippedTable, UnderstoodTable, record, record_skipped
-from .layout import NoDataError
 from .roles import Region, find_tables, keyed_region, tables_under
 from .selection import TableSelection
 from .shapes import interpret_region
 from .sheet import Sheet
+from .structure import NoDataError
 from .subjects import RecordNamer
 
 _UNNAMED = re.compile(r"(?:Sheet|シート) ?\d*|")

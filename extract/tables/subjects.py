@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from urllib.parse import quote
 
-from pyoxigraph import NamedNode
-
 from ..html.outline import Outline
-from ..model import Extraction, RowSubjects
+from ..model import Extraction
 from ..options import Options
 from ..rdf.names import local_name
-from .layout import Block, Layout
+from ..records import RecordIds
 from .sheet import texts_of
+from .structure import Block, TableStructure
 
 _UNSAFE = re.compile(r"[^-\w.~:@]")
 """Even "%" is escaped, and the "," between the parts of a key, so that no two keys meet."""
@@ -30,32 +28,37 @@ class RecordNamer:
         self._found = found
         self._headings: dict[str, None] = {}
 
-    def on_sheet(self, layout: Layout, number: int) -> list[Sequence[NamedNode]]:
+    def on_sheet(self, layout: TableStructure, number: int) -> list[RecordIds]:
         stem = f"{self._found.base}#table-{number}"
         if keyed := self._keyed(layout, number):
-            return [RowSubjects(f"{stem}-", names) for names in keyed]
+            return [RecordIds(f"{stem}-", names) for names in keyed]
         if layout.kind == "pairs":
-            return [RowSubjects(stem, [""])]
-        return [RowSubjects(f"{stem}-{_unit(layout)}-", each) for each in _positions(layout)]
+            return [RecordIds(stem, [""])]
+        return [RecordIds(f"{stem}-{_unit(layout)}-", each) for each in _positions(layout)]
 
     def on_page(
-        self, layout: Layout, number: int, id: str | None, outline: Outline
-    ) -> list[Sequence[NamedNode]]:
+        self, layout: TableStructure, number: int, id: str | None, outline: Outline
+    ) -> list[RecordIds]:
         """As on a sheet, but an element with an id is named by it, and no place takes an id."""
         subject = outline.subject
         if keyed := self._keyed(layout, number):
-            return [[subject(None, f"table-{number}-{name}") for name in each] for each in keyed]
+            return [
+                RecordIds.of(subject(None, f"table-{number}-{name}") for name in each)
+                for each in keyed
+            ]
         if layout.kind == "pairs":
-            return [[subject(id, f"table-{number}")]]
+            return [RecordIds.of([subject(id, f"table-{number}")])]
         stem = f"table-{number}-{_unit(layout)}-"
-        subjects: list[Sequence[NamedNode]] = []
+        subjects: list[RecordIds] = []
         for block, positions in zip(layout.blocks, _positions(layout), strict=True):
             ids = [row.id for row in block.rows] or [None] * block.size
             if block.size >= _LONG and not any(ids) and outline.is_free("table"):
-                subjects.append(RowSubjects(f"{self._found.base}#{stem}", positions))
+                subjects.append(RecordIds(f"{self._found.base}#{stem}", positions))
             else:
                 subjects.append(
-                    [subject(i, f"{stem}{n}") for i, n in zip(ids, positions, strict=True)]
+                    RecordIds.of(
+                        subject(i, f"{stem}{n}") for i, n in zip(ids, positions, strict=True)
+                    )
                 )
         return subjects
 
@@ -68,7 +71,7 @@ class RecordNamer:
                 f"named by their position; the headings are {listed}"
             )
 
-    def _keyed(self, layout: Layout, number: int) -> list[list[str]]:
+    def _keyed(self, layout: TableStructure, number: int) -> list[list[str]]:
         """For each block, "key-VALUE" for each record, or its position if that names no one."""
         if not self._keys:
             return []
@@ -108,11 +111,11 @@ class RecordNamer:
         self._found.warn(f"{part}: {key} {fault} in row {row}; {count} named by position")
 
 
-def _unit(layout: Layout) -> str:
+def _unit(layout: TableStructure) -> str:
     return "column" if layout.kind == "columns" else "row"
 
 
-def _positions(layout: Layout) -> list[range]:
+def _positions(layout: TableStructure) -> list[range]:
     """Records are numbered without the header and other rows, so those can come and go."""
     positions = [range(1, 1)]
     for block in layout.blocks:

@@ -171,3 +171,19 @@ def in_one_order(forms: Iterable[str]) -> dict[str, Date]:
     if len(readings) != 1:
         raise AmbiguousError(f"{next(iter(matches))!r} may have the day or the month first")
     return readings[0]
+
+
+def iso_datatype(text: str) -> str | None:
+    """The XSD type of a date that is written as `Date` writes it."""
+    date = (
+        read_date(text)
+        if len(text) > 4
+        else Date(int(text))
+        if re.fullmatch("[0-9]{4}", text)
+        else None
+    )
+    if date is None or str(date) != text:
+        return None
+    return (
+        "dateTime" if date.time else "date" if date.day else "gYearMonth" if date.month else "gYear"
+    )

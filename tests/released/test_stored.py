@@ -1,4 +1,4 @@
-"""The files in `ee83b84/` were written by that commit, in version 1 of each format."""
+"""The files in each folder here were written by the released commit that it is named after."""
 
 import asyncio
 import re
@@ -15,6 +15,7 @@ import kakehashi
 from kakehashi.lexicon import Lexicon
 
 FOLDER = Path(__file__).with_name("ee83b84")
+SECOND = Path(__file__).with_name("63c2b2a")
 CREATORS = "SELECT ?who { [] dcterms:creator ?who } ORDER BY ?who"
 AUTHORS = ["夏目漱石", "森鴎外"]
 
@@ -38,6 +39,61 @@ def test_the_mapping_file_still_decides():
     editions = result.graph.objects(None, rdflib.SDO.bookEdition)
     assert sorted(map(str, editions)) == ["再版", "初版"]
     assert all(each.terms[0].reviewed for each in result.mappings if each.question.role != "class")
+
+
+def values(records):
+    return [{k: v for k, v in each.items() if k not in ("@id", "@source")} for each in records]
+
+
+def test_the_first_store_gives_its_records(store):
+    with kakehashi.Store(store, read_only=True) as opened:
+        books = [(each["name"], each["author"]) for each in kakehashi.records(opened)]
+    assert books == list(zip(["こころ", "舞姫"], AUTHORS, strict=True))
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+def test_the_second_store_gives_the_records_that_its_files_gave(tmp_path, read_only):
+    shutil.unpack_archive(SECOND / "store.zip", tmp_path)
+    with kakehashi.Store(tmp_path / "store", read_only=read_only) as opened:
+        assert len(opened.query(CREATORS)) >= 4
+        found = values(kakehashi.records(opened))
+    priced = {"@type": "Book", "priceCurrency": "JPY"}
+    assert found == [
+        {"@type": "CreativeWork", "name": "Blue Field", "datePublished": "1971"},
+        {"@type": "City", "name": "Lyon"},
+        {"@type": "City", "name": "Nice"},
+        {"@type": "Book", "name": "こころ", "author": "夏目漱石", "description": "初版"},
+        {"@type": "Book", "name": "舞姫", "author": "森鴎外", "description": "再版"},
+        priced | {"name": "門", "author": "夏目漱石", "author.birthDate": "1867", "price": 500},
+        priced | {"name": "雁", "author": "森鴎外", "author.birthDate": "1862", "price": 420},
+    ]
+
+
+@pytest.mark.parametrize("release", [FOLDER, SECOND], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("step", ["replica._load", "replica._drop", "indexing.merge"])
+def test_an_upgrade_that_is_killed_answers_as_before(tmp_path, cli, release, step):
+    shutil.unpack_archive(release / "store.zip", tmp_path)
+    (tmp_path / "more.csv").write_text("Code,Shelf\nA1,2\n")
+    ask = ("query", CREATORS, "--store", tmp_path / "store")
+    before = cli(*ask).stdout
+    killed = f"""import os, kakehashi
+from kakehashi.store import indexing, replica
+{step} = lambda *_: os._exit(9)
+kakehashi.Store("store").index("more.csv")"""
+    assert subprocess.run([sys.executable, "-c", killed], cwd=tmp_path).returncode == 9
+    assert AUTHORS[0] in before
+    assert cli(*ask).stdout == before
+
+
+def test_the_second_mapping_file_still_decides():
+    found = kakehashi.records(SECOND / "books.csv", mappings=SECOND / "mappings.tsv")
+    assert [each["bookEdition"] for each in found] == ["初版", "再版"]
+
+
+def test_the_list_of_outputs_still_keeps_an_output_from_being_read_back(tmp_path):
+    shutil.unpack_archive(SECOND / "folder.zip", tmp_path)
+    assert (tmp_path / "folder" / "clean.csv").is_file()
+    assert len(kakehashi.records(tmp_path / "folder")) == 2
 
 
 def test_the_lexicon_opens_whole():
@@ -78,6 +134,9 @@ def test_the_agents_tools_keep_their_arguments(store):
         "query": {"query", "paths", "limit"},
         "search": {"text", "concept", "limit", "offset"},
         "explain": {"subject", "predicate", "object", "paths"},
+        "records": {"paths", "of", "where", "sort", "columns", "limit", "offset"},
+        "align": {"source", "target", "threshold"},
+        "describe": set(),
     }
 
     async def listed():

@@ -16,7 +16,7 @@ from ..credits import credit
 from ..lookup import Lexicon
 from ..record_table import compile_table
 from ..vocabulary import Vocabulary
-from .carrying import entries_of, wnja_of, wordnet_of
+from .compiled_wordnets import entries_of, wnja_of, wordnet_of
 from .edict import read_edict
 from .entries import by_reading, compile_entries, gather
 from .wordnet import read_wnja, read_wordnet

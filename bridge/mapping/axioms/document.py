@@ -7,7 +7,6 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
-from ...extract.model import Field, Label, Value
 from ...extract.options import DEFAULTS, Options
 from ...extract.rdf.names import label_iri, language, local_name
 from ...extract.rdf.terms import (
@@ -23,13 +22,15 @@ from ...extract.rdf.terms import (
     WN,
     Term,
     Triple,
+    term_name,
 )
 from ...extract.rdf.xmlnames import NAME
+from ...extract.records import Field, Label, Value
 from ...lexicon.vocabulary import site_name, split_iri
 from ..hierarchy import BRIDGE, EXACT_BRIDGES
-from ..model import Mapping, Question, Reading, term_name
-from ..ranking.reader import LabelReader
-from .restatements import Restatement
+from ..model import Mapping, Question, Reading
+from ..ranking.stages import RankingStages
+from .restatements import RELATED, Restatement
 
 RELATION = DC("relation")
 SUB = {"property": RDFS("subPropertyOf"), "class": RDFS("subClassOf")}
@@ -38,7 +39,7 @@ SUB = {"property": RDFS("subPropertyOf"), "class": RDFS("subClassOf")}
 class Axioms:
     """The mapping graph of one document, with the reason for each triple."""
 
-    def __init__(self, mapper: LabelReader, options: Options = DEFAULTS) -> None:
+    def __init__(self, mapper: RankingStages, options: Options = DEFAULTS) -> None:
         self._words = (WN, JP, options.jp_namespace)
         self.mapper = mapper
         self._lexicon = mapper.lexicon
@@ -112,7 +113,7 @@ class Axioms:
             self.restatements.append(Restatement(field, TYPE, sense, about=_node_name(via)))
 
     def _lead_to(self, field: Field, via: str) -> None:
-        link = SENSE(f"related.{_term_name(via)}")
+        link = NamedNode(RELATED + _term_name(via))
         self._add(
             (link, SUB["property"], NamedNode(via)), ("it leads to a thing that a row tells of",)
         )
@@ -196,7 +197,7 @@ class Axioms:
                     (sense, SUB["property"], NamedNode(EXACT_BRIDGES[predicate.value])), (BRIDGE,)
                 )
                 self._restate(
-                    Field(Label(term_name(predicate.value), predicate), values),
+                    Field.of(Label(term_name(predicate.value), predicate), values),
                     sense,
                     literal=False,
                 )
@@ -244,7 +245,7 @@ class Axioms:
         self.notes.setdefault(triple, why)
 
 
-def label_axioms(mappings: Iterable[Mapping], mapper: LabelReader) -> list[Triple]:
+def label_axioms(mappings: Iterable[Mapping], mapper: RankingStages) -> list[Triple]:
     """The axioms for labels that stand on no page."""
     axioms = Axioms(mapper)
     labels: list[Triple] = []
@@ -252,7 +253,7 @@ def label_axioms(mappings: Iterable[Mapping], mapper: LabelReader) -> list[Tripl
         role = mapping.question.role
         word = label_iri(mapping.label, role)
         labels.append((word, LABEL, Literal(mapping.label, language=language(mapping.label))))
-        axioms.add_field(Field(Label(mapping.label, word, role), []), mapping)
+        axioms.add_field(Field.of(Label(mapping.label, word, role)), mapping)
     return labels + axioms.triples
 
 

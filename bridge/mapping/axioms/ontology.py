@@ -23,7 +23,7 @@ from ...extract.rdf.terms import (
 from ...output.progress import progress
 from ..labels.phrases import SenseGuess
 from ..model import RELATE, Question, Reading
-from ..ranking.reader import LabelReader
+from ..ranking.stages import RankingStages
 from .document import RELATION, SUB, Axioms
 from .publication import Publication
 
@@ -67,7 +67,7 @@ def prefixes(options: Options, publication: Publication = _UNNAMED) -> dict[str,
 
 def build_ontology(
     words: Iterable[str],
-    mapper: LabelReader,
+    mapper: RankingStages,
     options: Options = DEFAULTS,
     *,
     everything: bool = False,
@@ -82,7 +82,7 @@ def build_ontology(
 
 
 def _body(
-    chosen: list[str], mapper: LabelReader, options: Options, everything: bool
+    chosen: list[str], mapper: RankingStages, options: Options, everything: bool
 ) -> Iterator[Triple]:
     yield from _own_properties()
     writer = _Writer(mapper, options)
@@ -98,13 +98,15 @@ def _body(
                 yield from writer.describe(word, in_bulk=True)
 
 
-def describe_words(words: Iterable[str], mapper: LabelReader, options: Options) -> Iterator[Triple]:
+def describe_words(
+    words: Iterable[str], mapper: RankingStages, options: Options
+) -> Iterator[Triple]:
     """What the ontology says of each word, without its header."""
     writer = _Writer(mapper, options)
     return (triple for word in words for triple in writer.describe(word))
 
 
-def links_of(word: str, mapper: LabelReader) -> list[SenseGuess]:
+def links_of(word: str, mapper: RankingStages) -> list[SenseGuess]:
     """A word's best sense, its other likely ones, and all that the Japanese WordNet lists."""
     japanese = mapper.analyser.japanese
     entry = japanese.entry(word)
@@ -120,7 +122,7 @@ def links_of(word: str, mapper: LabelReader) -> list[SenseGuess]:
 class _Writer:
     """Describes words one at a time, and writes each shared axiom once."""
 
-    def __init__(self, mapper: LabelReader, options: Options) -> None:
+    def __init__(self, mapper: RankingStages, options: Options) -> None:
         self._mapper = mapper
         self._options = options
         self._axioms = Axioms(mapper, options)

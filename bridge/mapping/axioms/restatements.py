@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ...extract.model import Field, Value
-from ...extract.rdf.terms import Node, Triple
+from ...extract.rdf.terms import SENSE, Node, Triple
+from ...extract.records import Field, Value
+
+RELATED = f"{SENSE}related."
+"""The namespace of the properties that lead from a row to a thing that it tells of."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

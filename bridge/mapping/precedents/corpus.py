@@ -1,6 +1,5 @@
 """The text files in `data/precedents/`, whose README explains their format."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,12 +38,6 @@ class Collection:
 
 def read_corpus(folder: Path = CORPUS) -> list[Collection]:
     return [each for file in _files(folder) for each in _collections(file)]
-
-
-def corpus_digest(folder: Path = CORPUS) -> str:
-    """What the compiled precedents record of the text that they were made from."""
-    texts = "".join(file.read_text("utf-8") for file in _files(folder))
-    return hashlib.sha256(texts.encode()).hexdigest()[:16]
 
 
 def _files(folder: Path) -> list[Path]:

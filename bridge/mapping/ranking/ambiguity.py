@@ -7,7 +7,7 @@ from ..decided import Decisions
 from ..labels.analyser import Analyser
 from ..labels.forms import form_of
 from ..model import Mapping, Question, Role
-from .joint import Ranker
+from .joint import VocabularyRanking
 
 _PLAIN = 0.65
 """The score that a label must have with no table around it."""
@@ -23,7 +23,7 @@ class Ambiguity:
     def __init__(
         self,
         analyser: Analyser,
-        rankers: Sequence[Ranker],
+        rankers: Sequence[VocabularyRanking],
         review: Decisions,
         unreviewed: Callable[[Question], Mapping],
     ) -> None:
@@ -73,7 +73,7 @@ class Ambiguity:
             if sure and all(self._always_means(label, reading.iri, r) for r in self._rankers):
                 yield reading.iri
 
-    def _always_means(self, label: str, iri: str, ranker: Ranker) -> bool:
+    def _always_means(self, label: str, iri: str, ranker: VocabularyRanking) -> bool:
         if iri not in ranker.target.vocabulary.terms:
             return True
         # On another page the address may be a venue's, and the name that of something else.

@@ -17,9 +17,9 @@ from ..labels.forms import HeadingForm, form_of
 from ..labels.phrases import Analysis
 from ..precedents.index import Array
 from ..precedents.library import Neighbours, Precedents
-from .borrowing import Borrowing, TermPath
 from .name_matching import NameMatch, align, identical
-from .targets import Target, squeezed
+from .precedent_votes import PrecedentVotes, TermPath
+from .targets import TermIndex, squeezed
 
 _BY_PRECEDENT = 8
 _BY_NAME = 8
@@ -32,7 +32,7 @@ _STEEPNESS = 8
 """The power of a neighbour's likeness that is its weight in a vote."""
 
 
-class Part(NamedTuple):
+class KnownAffix(NamedTuple):
     """The longest end, or start, of a heading that is a precedent by itself."""
 
     key: str = ""
@@ -71,8 +71,8 @@ class CandidateSet:
     spelt: frozenset[str]
     inherited: dict[str, tuple[str, float]]
     """The terms with an anchor above the heading's senses: its synset, and how surely."""
-    tail: Part
-    front: Part
+    tail: KnownAffix
+    front: KnownAffix
     leads: frozenset[str]
     """The properties that the start of the heading names, as "author" in "author URL"."""
 
@@ -82,8 +82,8 @@ class CandidateFinder:
 
     def __init__(
         self,
-        target: Target,
-        borrowing: Borrowing,
+        target: TermIndex,
+        borrowing: PrecedentVotes,
         precedents: Precedents,
         analyser: Analyser,
         anchors: Anchors,
@@ -198,11 +198,11 @@ class CandidateFinder:
             shares[path] += 1 / len(voters)
         return _descending(shares) if voters else None
 
-    def _part(self, cuts: Iterable[tuple[str, str]]) -> Part:
+    def _part(self, cuts: Iterable[tuple[str, str]]) -> KnownAffix:
         for key, rest in cuts:
             if len(key) > key.isascii() and (shares := self.exact_shares(key)) is not None:
-                return Part(key, rest, shares)
-        return Part()
+                return KnownAffix(key, rest, shares)
+        return KnownAffix()
 
     def _leads(self, key: str) -> frozenset[str]:
         shares = (self.exact_shares(key) if key else None) or {}

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...extract.rdf.terms import term_name
 from ..labels.analyser import Analyser
 from ..labels.english import tokens
 from ..labels.phrases import Analysis, Phrase, SenseGuess
-from ..model import RELATE, LinkType, Reading, term_name
-from .targets import Target, squeezed
+from ..model import RELATE, LinkType, Reading
+from .targets import TermIndex, squeezed
 
 _SUBCLASS = 0.58
 """The score from which a class label is put under a class."""
@@ -24,7 +25,7 @@ class ClassMatch(NamedTuple):
 def class_readings(
     label: Analysis,
     senses: Sequence[SenseGuess],
-    target: Target,
+    target: TermIndex,
     analyser: Analyser,
     rejected: frozenset[str] = frozenset(),
 ) -> Iterator[Reading]:
@@ -43,7 +44,7 @@ def match_classes(
     text: str,
     phrase: Phrase | None,
     senses: Sequence[SenseGuess],
-    target: Target,
+    target: TermIndex,
     analyser: Analyser,
 ) -> list[ClassMatch]:
     """The classes that everything called `text` may belong to, likeliest first."""
@@ -54,7 +55,7 @@ def match_classes(
     return sorted(best.values(), key=lambda match: -match.score)
 
 
-def _by_name(text: str, phrase: Phrase | None, target: Target) -> Iterator[ClassMatch]:
+def _by_name(text: str, phrase: Phrase | None, target: TermIndex) -> Iterator[ClassMatch]:
     for iri in target.classes.get((squeezed(text),), ()):
         yield ClassMatch(iri, 0.97, "the class has this very name")
     words = phrase.words if phrase else ()
@@ -68,7 +69,7 @@ def _by_name(text: str, phrase: Phrase | None, target: Target) -> Iterator[Class
 
 
 def _by_sense(
-    senses: Sequence[SenseGuess], target: Target, analyser: Analyser
+    senses: Sequence[SenseGuess], target: TermIndex, analyser: Analyser
 ) -> Iterator[ClassMatch]:
     scores: dict[str, float] = {}
     reasons: dict[str, str] = {}

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from ...extract.rdf.terms import term_name
 from ..context.captions import CaptionReader
 from ..context.table import TableContext
-from ..model import term_name
 from ..precedents.library import Precedents
 from ..precedents.topics import THING, Kinship
-from .joint import Ranker, TableChoice
+from .joint import TableChoice, VocabularyRanking
 from .name_matching import NameMatch
 from .row_classes import RowClass
 from .vetoes import Proposal
@@ -72,7 +72,7 @@ def class_evidence(
     table: TableContext,
     choice: TableChoice,
     guess: RowClass,
-    ranker: Ranker,
+    ranker: VocabularyRanking,
     precedents: Precedents,
     captions: CaptionReader,
 ) -> Iterator[str]:

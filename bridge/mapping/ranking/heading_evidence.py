@@ -12,13 +12,13 @@ from ..labels.kinds import Kinds
 from ..labels.phrases import DIRECTIONS
 from ..precedents.index import Array
 from ..precedents.library import Precedents
-from .borrowing import Borrowing, TermPath
 from .candidates import CandidateFinder, CandidateSet
 from .features import HeadingFeatures, NameFeatures, TermFeatures
 from .name_matching import NameMatch
 from .network import stacked
+from .precedent_votes import PrecedentVotes, TermPath
 from .row_classes import class_words
-from .targets import Target
+from .targets import TermIndex
 
 _NO_MATCH = NameFeatures()
 _ALSO_SUITS = {
@@ -50,8 +50,8 @@ class HeadingEvidence:
 
     def __init__(
         self,
-        target: Target,
-        borrowing: Borrowing,
+        target: TermIndex,
+        borrowing: PrecedentVotes,
         finder: CandidateFinder,
         precedents: Precedents,
         kinds: Kinds,

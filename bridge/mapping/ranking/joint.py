@@ -21,14 +21,14 @@ from ..model import ASSERT
 from ..precedents.index import Array
 from ..precedents.library import Precedents
 from ..precedents.topics import STATISTICS
-from .borrowing import Borrowing, TermPath
 from .candidates import CandidateFinder
 from .features import COLUMN_FEATURES, ClassFeatures, TableFeatures
 from .heading_evidence import HeadingEvidence, Measured
 from .network import Network, chances, shipped_weights, stacked
+from .precedent_votes import PrecedentVotes, TermPath
 from .row_classes import RowClass, RowClasses
 from .table_evidence import EvidenceSources, TableEvidence
-from .targets import Target, is_root
+from .targets import TermIndex, is_root
 
 _ONCE = word_list("single-valued")
 _NAME_HEADINGS = word_list("name-words") - {"名"}
@@ -62,7 +62,7 @@ class TableChoice:
     in_family: Sequence[bool]
     """Which guesses are of the likeliest broad class. They alone say whose a birth date is."""
 
-    def ranked(self, place: int, target: Target) -> list[tuple[int, float]]:
+    def ranked(self, place: int, target: TermIndex) -> list[tuple[int, float]]:
         """Each of a column's terms, best first: the place of its likeliest path, and its chance."""
         column = self.columns[place]
         overall, paths = (self.chances @ column.chances).tolist(), column.measured.candidates.paths
@@ -82,12 +82,12 @@ class TableChoice:
         return sorted(terms.values(), key=lambda pair: -pair[1])
 
 
-class Ranker:
+class VocabularyRanking:
     """Reads tables in one vocabulary."""
 
     def __init__(
         self,
-        target: Target,
+        target: TermIndex,
         precedents: Precedents,
         captions: CaptionReader,
         analyser: Analyser,
@@ -95,7 +95,7 @@ class Ranker:
         kinds: Kinds,
     ) -> None:
         self.target = target
-        self.borrowing = Borrowing(target, precedents)
+        self.borrowing = PrecedentVotes(target, precedents)
         self.finder = CandidateFinder(target, self.borrowing, precedents, analyser, anchors)
         self.classes = RowClasses(target, precedents.topics, analyser)
         self._headings = HeadingEvidence(target, self.borrowing, self.finder, precedents, kinds)

@@ -10,7 +10,7 @@ from operator import itemgetter, mul
 
 from ..labels.affinity import Affinity
 from ..labels.phrases import DIRECTIONS, GENERIC, Phrase, Slot
-from .targets import Name, Target
+from .targets import Name, TermIndex
 
 _ABSORBED = 0.8
 """How well "date" or "name" is matched by a term that takes such values without saying so."""
@@ -50,7 +50,7 @@ class NameMatch:
         return self.slots[self.phrase.slots.index(self.phrase.head)]
 
 
-def align(phrases: Iterable[Phrase], target: Target, most: int) -> dict[str, NameMatch]:
+def align(phrases: Iterable[Phrase], target: TermIndex, most: int) -> dict[str, NameMatch]:
     """For each term that the label may mean, the best match of a phrase to one of its names."""
     rough: list[tuple[float, Phrase, Name]] = []
     for phrase in phrases:
@@ -73,7 +73,7 @@ def identical(phrase: Phrase, name: Name) -> NameMatch:
     return NameMatch(phrase, name, (1,) * len(phrase.slots), (1,) * len(name.words), (), 1, 1)
 
 
-def _overlaps(phrase: Phrase, target: Target) -> Mapping[Name, float]:
+def _overlaps(phrase: Phrase, target: TermIndex) -> Mapping[Name, float]:
     """A quick estimate of the fit of every name that shares a word with the phrase."""
     of_label: dict[Name, float] = defaultdict(float)
     of_name: dict[Name, float] = defaultdict(float)
@@ -93,7 +93,7 @@ def _overlaps(phrase: Phrase, target: Target) -> Mapping[Name, float]:
     }
 
 
-def match_name(phrase: Phrase, name: Name, target: Target) -> NameMatch:
+def match_name(phrase: Phrase, name: Name, target: TermIndex) -> NameMatch:
     """Pair the words off, strongest ties first."""
     ties = [
         (tie, at, place)
@@ -137,7 +137,7 @@ def _is_agent_noun(name: Name, ties: list[tuple[Slot, str, Affinity]]) -> bool:
     return derived and last.endswith(("er", "or", "ant", "ent", "ist"))
 
 
-def _absorbs(name: Name, head: Slot, target: Target) -> bool:
+def _absorbs(name: Name, head: Slot, target: TermIndex) -> bool:
     """Whether the term implies a last word such as "date": 著者名 says no more than 著者."""
     kind = GENERIC.get(head.word)
     kinds = target.value_kinds(name.term.iri)

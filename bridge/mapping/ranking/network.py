@@ -1,4 +1,4 @@
-"""The small networks that weigh features. `benchmarks/fit_mapper.py` fits their weights."""
+"""The small networks that weigh features. `fitting/mapper.py` fits their weights."""
 
 import json
 from collections.abc import Sequence

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...extract.rdf.terms import DCTERMS, SCHEMA
+from ...extract.rdf.terms import DCTERMS, SCHEMA, term_name
 from ...lexicon import Definition
 from ..context.captions import CaptionReader
 from ..context.table import TableContext
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm
-from ..model import ASSERT, LinkType, Reading, term_name
+from ..model import ASSERT, LinkType, Reading
 from ..precedents.library import Precedents
 from .evidence import class_evidence, term_evidence
-from .joint import Ranker, TableChoice
+from .joint import TableChoice, VocabularyRanking
 from .tables import TYPED, class_chances
-from .targets import Target, is_opaque
+from .targets import TermIndex, is_opaque
 from .vetoes import Proposal, veto_of
 
 _RELATE_TERM = 0.33
@@ -37,7 +37,7 @@ class ReadingWriter:
         table: TableContext,
         choice: TableChoice,
         place: int,
-        ranker: Ranker,
+        ranker: VocabularyRanking,
         rows: str | None,
         rejected: frozenset[str],
     ) -> Iterator[Reading]:
@@ -64,7 +64,7 @@ class ReadingWriter:
             is_first = False
 
     def of_rows(
-        self, table: TableContext, choice: TableChoice, ranker: Ranker
+        self, table: TableContext, choice: TableChoice, ranker: VocabularyRanking
     ) -> Iterator[Reading]:
         """The classes that the rows may belong to, with the one to assert first."""
         for iri, chance, guess in class_chances(choice, ranker):
@@ -128,7 +128,7 @@ def _link(proposal: Proposal, score: float) -> tuple[LinkType, tuple[str, ...]]:
     return "subPropertyOf", ()
 
 
-def _written_term(form: HeadingForm, target: Target) -> Definition | None:
+def _written_term(form: HeadingForm, target: TermIndex) -> Definition | None:
     """The term that a heading such as "dcterms:title" or "dc.date.issued" is."""
     for iri in form.terms or ():
         if (term := target.vocabulary.terms.get(iri)) and term.role == "property":

@@ -13,7 +13,7 @@ from ..labels.analyser import Analyser
 from ..labels.english import tokens
 from ..precedents.topics import THING, UNTOLD, Topics
 from .classes import match_classes
-from .targets import Target, is_root, squeezed
+from .targets import TermIndex, is_root, squeezed
 
 _PARTS = {
     expand(curie): frozenset(map(expand, parts.split()))
@@ -45,7 +45,7 @@ class DomainFit(IntEnum):
 class RowClasses:
     """Finds one vocabulary's class for a topic or a caption, and judges domains by it."""
 
-    def __init__(self, target: Target, topics: Topics, analyser: Analyser) -> None:
+    def __init__(self, target: TermIndex, topics: Topics, analyser: Analyser) -> None:
         self._target = target
         self._topics = topics
         self._analyser = analyser

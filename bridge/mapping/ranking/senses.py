@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...extract.rdf.terms import term_name
 from ..context.values import ValueProfile
 from ..labels.analyser import Analyser
 from ..labels.anchors import Anchor, Anchors
 from ..labels.kinds import Kinds
 from ..labels.phrases import GENERIC, Analysis, SenseGuess, Slot
-from ..model import term_name
-from .targets import Target
+from .targets import TermIndex
 
 _SOURCES = {
     "both": "EDICT translates it as {glosses}, and the Japanese WordNet lists this sense",
@@ -140,7 +140,7 @@ class SenseChooser:
         return parts[-2] if is_role or not only_roles else None
 
     def agreeing(
-        self, choice: SenseRanking, label: Analysis, iri: str, target: Target
+        self, choice: SenseRanking, label: Analysis, iri: str, target: TermIndex
     ) -> SenseRanking:
         """The choice once the label is known to mean a term."""
         anchors, kinds = target.anchors.get(iri, []), target.value_kinds(iri)

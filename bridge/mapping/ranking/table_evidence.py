@@ -13,12 +13,12 @@ from ..context.table import TableContext
 from ..precedents.index import Array
 from ..precedents.library import Precedents
 from ..precedents.topics import STATISTICS, UNTOLD, Kinship
-from .borrowing import Borrowing, TermPath
 from .candidates import CandidateFinder
 from .features import TableFeatures
 from .heading_evidence import Measured
+from .precedent_votes import PrecedentVotes, TermPath
 from .row_classes import DomainFit, RowClass, RowClasses, class_words
-from .targets import Target
+from .targets import TermIndex
 
 _RELEVANCE = {
     Kinship.SAME: 1,
@@ -186,9 +186,9 @@ class EvidenceSources:
 
     def __init__(
         self,
-        target: Target,
+        target: TermIndex,
         precedents: Precedents,
-        borrowing: Borrowing,
+        borrowing: PrecedentVotes,
         finder: CandidateFinder,
         classes: RowClasses,
         captions: CaptionReader,

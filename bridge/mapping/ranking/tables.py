@@ -12,7 +12,7 @@ from ..context.table import TableContext
 from ..context.topic_evidence import TopicEvidence, TopicFeatures
 from ..precedents.library import Precedents
 from ..precedents.topics import THING, UNTOLD
-from .joint import Ranker, TableChoice
+from .joint import TableChoice, VocabularyRanking
 from .network import Network, chances, shipped_weights, stacked
 from .row_classes import RowClass
 from .targets import is_root
@@ -36,15 +36,15 @@ class TableReading:
     kinds: tuple[str, ...]
 
 
-class TableReader:
+class TableRanking:
     """Makes the joint choice for each vocabulary. Dublin Core takes schema.org's class."""
 
     def __init__(
         self,
         precedents: Precedents,
         captions: CaptionReader,
-        rankers: Sequence[Ranker],
-        schema: Callable[[], Ranker],
+        rankers: Sequence[VocabularyRanking],
+        schema: Callable[[], VocabularyRanking],
     ) -> None:
         self._precedents = precedents
         self._rankers = rankers
@@ -113,7 +113,9 @@ class TableReader:
         return [kind for kind, name in _KINDS.items() if name in names]
 
 
-def class_chances(choice: TableChoice, ranker: Ranker) -> list[tuple[str, float, RowClass]]:
+def class_chances(
+    choice: TableChoice, ranker: VocabularyRanking
+) -> list[tuple[str, float, RowClass]]:
     """The narrowest class that is likely enough, then the others that are neither above nor below.
 
     Each has its chance, and the likeliest guess that lies under it.

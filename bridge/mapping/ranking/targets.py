@@ -55,7 +55,7 @@ class Name:
         return content[-1] if content else 0
 
 
-class Target:
+class TermIndex:
     """A vocabulary, with its terms indexed by the words of their names."""
 
     def __init__(

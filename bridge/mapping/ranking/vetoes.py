@@ -10,10 +10,10 @@ from ..context.table import TableContext
 from ..labels.analyser import Analyser
 from ..labels.phrases import DIRECTIONS, GENERIC
 from ..precedents.index import Array
-from .borrowing import TermPath
 from .candidates import CandidateSet
 from .features import COLUMN_FEATURES, HeadingFeatures, TableFeatures
 from .joint import ColumnChoice
+from .precedent_votes import TermPath
 
 _NEAR_PRECEDENT = 0.7
 _SOME_WORDING = 0.3

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from ...extract.errors import InputError
 from ...extract.rdf.names import local_name
-from ...extract.rdf.terms import DC, DCTERMS, JP, OWL, PWN30, RDFS, SKOS, WN
+from ...extract.rdf.terms import DC, DCTERMS, JP, OWL, PWN30, RDFS, SKOS, WN, term_name
 from ...lexicon.vocabulary import split_iri
 from ...settings import File
 from ..decided import NO_TERM, Decision
-from ..model import Role, term_name
+from ..model import Role
 from .mapping_file import FileRow, MappingFile
 from .sssom import BELOW, GUESSED, MANUAL, expanded, seal, unguarded
 

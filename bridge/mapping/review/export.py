@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ...extract.rdf.names import label_iri, local_name
-from ...extract.rdf.terms import JP, SCHEMA, WN
+from ...extract.rdf.terms import JP, SCHEMA, WN, term_name
 from ...output.files import replacing
 from ...settings import File
 from ..decided import NO_TERM, DecidedReading, Decision, Verdict
-from ..model import Reading, term_name
+from ..model import Reading
 from .mapping_file import FileRow, MappingFile
 from .metadata import header
 from .scopes import scopes

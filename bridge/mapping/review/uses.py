@@ -1,12 +1,11 @@
 """The places where labels stand, as a review needs to know them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
-from ...extract.model import Field
 from ...extract.rdf.names import label_iri, local_name
+from ...extract.records import Field
+from ..documents import MappedDocument
 from ..model import Mapping, Reading, Role
 
 
@@ -49,42 +48,20 @@ class LabelUse:
         return frozenset((each.iri, each.link, each.via) for each in self.linked)
 
 
-class _TypedRows(Protocol):
-    """What the rows of one table are."""
-
-    @property
-    def field(self) -> Field: ...
-    @property
-    def mapping(self) -> Mapping: ...
-
-
-class Labelled(Protocol):
-    """A document whose labels have been read: a `Labelling` or an `Enrichment`."""
-
-    @property
-    def fields(self) -> Sequence[Field]: ...
-    @property
-    def mappings(self) -> Sequence[Mapping]: ...
-    @property
-    def row_types(self) -> Sequence[_TypedRows]: ...
-
-
-def label_uses(document: Labelled) -> list[LabelUse]:
+def label_uses(document: MappedDocument) -> list[LabelUse]:
     """A document's labels in order, with each table's row type before its columns."""
     return list(_uses(document))
 
 
-def _uses(document: Labelled) -> Iterator[LabelUse]:
-    row_types = defaultdict(list)
-    for each in document.row_types:
-        row_types[each.field.part].append(_use(each.field, each.mapping, is_row_type=True))
-    before: tuple[Field, LabelUse] | None = None
-    for field, mapping in zip(document.fields, document.mappings, strict=True):
-        yield from row_types.pop(field.part, ())
-        heading = before[1] if before and _is_one_column(before[0], field) else None
-        before = field, _use(field, mapping, heading=heading)
-        yield before[1]
-    yield from (use for uses in row_types.values() for use in uses)
+def _uses(document: MappedDocument) -> Iterator[LabelUse]:
+    for each in document.record_sets:
+        if each.row_type:
+            yield _use(each.row_type.field, each.row_type.mapping, is_row_type=True)
+        before: tuple[Field, LabelUse] | None = None
+        for field, mapping in each:
+            heading = before[1] if before and _is_one_column(before[0], field) else None
+            before = field, _use(field, mapping, heading=heading)
+            yield before[1]
 
 
 def _use(
@@ -96,7 +73,7 @@ def _use(
 
 def _is_one_column(first: Field, second: Field) -> bool:
     """Whether two labels stand over the same cells, as a heading and its `col` class do."""
-    if first.part != second.part or not len(first.values) == len(second.values) > 0:
+    if not len(first.values) == len(second.values) > 0:
         return False
     # Two headings over one spanning cell are each other's siblings, and a class is not.
     if second.label.text in (first.label.text, *first.label.siblings):

@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, Self
 
 from ...extract.errors import InputError
 from ...extract.rdf.names import local_name
-from ...extract.rdf.terms import DCTERMS, PWN30, SCHEMA
+from ...extract.rdf.terms import DCTERMS, PWN30, SCHEMA, term_name
 from ...lexicon import Lexicon, Vocabulary
 from ...lexicon.vocabulary import split_iri
 from ...settings import File
 from ..decided import DecidedReading, Decision, Verdict
+from ..documents import MappedDocument
 from ..hierarchy import Hierarchy
-from ..model import Question, Reading, Role, term_name
+from ..model import Question, Reading, Role
 from .scopes import KINDS, alternatives, closeness
-from .uses import Labelled, LabelUse, label_uses
+from .uses import LabelUse, label_uses
 
 if TYPE_CHECKING:
     from .mapping_file import MappingFile
@@ -114,7 +115,7 @@ class Review:
         about = self.about(question.label, question.role)
         return [each for each in about if closeness(each.scope, question, rows)]
 
-    def check(self, document: Labelled) -> None:
+    def check(self, document: MappedDocument) -> None:
         """Warn of the rows that did not do to a document what their writer will have meant."""
         uses = label_uses(document) if self._decisions else []
         applied = {each for use in uses for each in self.bearing_on(use)}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import compress, count, filterfalse, pairwise
 
 from ...model import Aside, AsideRole
-from ..layout import is_banner, is_heading
 from ..sheet import WORDLESS, Sheet
+from ..structure import is_banner, is_heading
 from .headers import Header, is_unit_row
 from .signs import (
     is_figure,

@@ -9,7 +9,9 @@ import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ...errors import InputError, KakehashiError, LimitError, import_extra
+import python_calamine
+
+from ...errors import InputError, KakehashiError, LimitError
 from ...sources.formats import ZIP
 from ..grid import Allowance
 from ..sheet import Sheet
@@ -30,11 +32,10 @@ def workbook_sheets(
     """Each sheet of a workbook, with each formula's last computed value."""
     try:
         details_of = _details_reader(data, name, max_bytes, allowance)
-        calamine = import_extra("python_calamine", "xlsx")
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = []
         for about in book.sheets_metadata:
-            if about.typ == calamine.SheetTypeEnum.WorkSheet:
+            if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
                 details = details_of(about.name)
                 values = book.get_sheet_by_name(about.name)
                 details.merged = details.merged or [
@@ -42,7 +43,7 @@ def workbook_sheets(
                     for (top, left), (bottom, right) in values.merged_cell_ranges or ()
                 ]
                 sheets.append(make_sheet(about.name, _rows(values), details, allowance, base))
-                sheets[-1].is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
+                sheets[-1].is_hidden = about.visible != python_calamine.SheetVisibleEnum.Visible
     except (KakehashiError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A damaged part causes any error, even a panic in Rust.

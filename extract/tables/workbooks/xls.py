@@ -3,7 +3,6 @@
 import io
 from typing import Any
 
-from ...errors import import_extra
 from .details import Area, SheetDetails, changes_digits
 
 _ERROR_CELL = 5
@@ -11,7 +10,9 @@ _ERROR_CELL = 5
 
 def xls_details(data: bytes) -> dict[str, SheetDetails]:
     """The details of each sheet, by its name."""
-    book = import_extra("xlrd", "xlsx").open_workbook(
+    import xlrd  # Only the old format needs it.
+
+    book = xlrd.open_workbook(
         file_contents=data,
         formatting_info=True,
         ragged_rows=True,

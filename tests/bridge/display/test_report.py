@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 import kakehashi
-from kakehashi.display import write_report
+from kakehashi.display.report import write_report
 
 
 def parsed(path):

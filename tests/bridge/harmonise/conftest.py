@@ -6,9 +6,10 @@ import pytest
 from pyoxigraph import NamedNode
 
 from kakehashi.extract import extract
-from kakehashi.extract.model import Field, Label, Value
+from kakehashi.extract.records import Cells, Field, Label
 from kakehashi.harmonise.harmoniser import Harmoniser, Selection
 from kakehashi.mapping import Mapping, Question, Reading
+from kakehashi.mapping.documents import MappedDocument, MappedRecordSet, RowType
 from kakehashi.mapping.mapper import mapper_for
 from kakehashi.settings import Settings
 
@@ -32,14 +33,15 @@ def harmonised():
         format = "html" if text.startswith("<") else "csv"
         shape = "all=records" if format == "csv" else ()
         found = extract(text.encode(), input_format=format, base=base, tables=shape)
-        mappings = [mapping(each.label.text, terms.get(each.label.text)) for each in found.fields]
-        subjects = [subject for table in found.tables for subject in table.subjects]
-        label = Label("rows", NamedNode("urn:rows"), "class")
-        members = Field(label, [Value(each, label.iri, "rows") for each in subjects])
-        types = [SimpleNamespace(field=members, mapping=mapping("rows", rows))]
+        label, mapped = Label("rows", NamedNode("urn:rows"), "class"), []
+        for records in found.record_sets:
+            mappings = [mapping(f.label.text, terms.get(f.label.text)) for f in records.fields]
+            members = Field(label, Cells(records.ids, ["rows"] * len(records.ids)))
+            row_type = RowType(members, mapping("rows", rows)) if records.headings else None
+            mapped.append(MappedRecordSet(records, mappings, row_type))
         harmoniser = Harmoniser(mapper_for(Settings()), Selection(**selection))
         harmoniser.add(
-            found, SimpleNamespace(fields=found.fields, mappings=mappings, row_types=types)
+            MappedDocument(found.name, found.base, mapped, found.statements, found.warnings)
         )
         return harmoniser.finish()
 

@@ -1,6 +1,4 @@
 import json
-import zipfile
-from pathlib import Path
 
 import kakehashi
 
@@ -122,29 +120,6 @@ def test_another_tools_graph_is_mapped_with_its_inner_nodes():
             ex:author [ a ex:Person ; ex:name "Ann Reed" ; ex:birthDate "May 1, 1950" ] ."""
     [record] = kakehashi.records(graph.encode(), input_format="ttl")
     assert (record["author"], record["author.birthDate"]) == ("Ann Reed", "1950-05-01")
-
-
-def test_a_store_gives_the_records_of_its_files(tmp_path):
-    rows = "".join(f"本{n},福沢諭吉 訳,慶応3年,明治{n}年,棚{n}\n" for n in range(1, 12))
-    (tmp_path / "in").mkdir()
-    (tmp_path / "in/a.csv").write_text(f"書名,著者,著者の生年,出版年,ぴよ\n{rows}", "utf-8")
-    page = card(書名="こころ", 著者="夏目漱石") + card(出版社="岩波書店", ISBN="4101010137")
-    (tmp_path / "in/b.html").write_text(f"<meta charset=utf-8><title>こころ</title>{page}", "utf-8")
-    with kakehashi.Store(tmp_path / "store") as store:
-        store.index(tmp_path / "in")
-        stored = list(kakehashi.records(store, unmapped=True))
-    assert len(stored) == 12
-    assert stored == list(kakehashi.records(tmp_path / "in", unmapped=True))
-
-
-def test_a_store_of_the_first_release_gives_records(tmp_path):
-    released = Path(__file__).parents[2] / "released" / "ee83b84"
-    zipfile.ZipFile(released / "store.zip").extractall(tmp_path)
-    folder = next(path.parent for path in tmp_path.rglob("*.sqlite*"))
-    with kakehashi.Store(folder, read_only=True) as store:
-        stored = {(each.get("name"), each.get("author")) for each in kakehashi.records(store)}
-    books = {(each["name"], each["author"]) for each in kakehashi.records(released / "books.csv")}
-    assert books and books <= stored
 
 
 def test_a_row_of_units_is_kept_and_is_no_record(harmonised):

@@ -4,6 +4,7 @@ import json
 
 import pandas
 import pytest
+import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -165,3 +166,57 @@ def test_enrich_all_asks_its_documents_together(folder):
     assert {str(row.who) for row in authors} == {"福沢諭吉", "中村正直", "Henry Thoreau"}
     assert len(together.mappings) == sum(len(each.mappings) for each in together)
     assert set(together.graph) == {triple for each in together for triple in each.graph}
+
+
+def test_sources_under_one_base_never_share_a_subject(tmp_path, cli):
+    for year in ("2024", "2025"):
+        (tmp_path / year).mkdir()
+        (tmp_path / year / "a.csv").write_text(f"Title,Author\nBook {year},Ann Reed\n")
+    files, base = sorted(tmp_path.glob("*/a.csv")), "https://lib.example/"
+    ids = [f"{base}{year}/a.csv#table-1-row-1" for year in ("2024", "2025")]
+    assert [each["@id"] for each in kakehashi.records(files, base=base)] == ids
+    assert (
+        cli("records", tmp_path, "--base", base, "--columns", "@id", "-q").stdout.split()[2:] == ids
+    )
+    graph = kakehashi.enrich_all(files, base=base).graph
+    assert sorted(map(str, graph.subjects(rdflib.DCTERMS.title))) == ids
+    with kakehashi.Store(tmp_path / ".store") as store:
+        store.index(files, base=base)
+        assert [each["@id"] for each in kakehashi.records(store)] == ids
+    assert [each["@id"] for each in kakehashi.records(files[0], base=base)] == [
+        f"{base}#table-1-row-1"
+    ]
+
+
+def test_a_second_file_under_a_stored_files_base_does_not_replace_it(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(f"Title,Author\nBook {name},Ann Reed\n")
+    with kakehashi.Store(tmp_path / "store") as store:
+        store.index(tmp_path / "a.csv", base="https://lib.example/")
+        report = store.index(tmp_path / "b.csv", base="https://lib.example/")
+        assert "has the same IRI" in report.failures[0]
+        assert [each["name"] for each in kakehashi.records(store)] == ["Book a"]
+
+
+def test_a_records_id_names_no_more_folders_than_its_source(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "本").mkdir()
+    (tmp_path / "本/a.csv").write_text("Title,Author\nEmma,Ann Reed\n")
+    assert [each["@id"] for each in kakehashi.records("本")] == ["本/a.csv#table-1-row-1"]
+
+
+def test_turtle_has_clean_values_under_the_targets_terms_and_nothing_else(harmonised, tmp_path):
+    table = "T,A,B,D,W\n門,夏目漱石,慶応3年,明治43年,1.5kg"
+    terms = {
+        "T": "name",
+        "A": "author",
+        "B": "author/birthDate",
+        "D": "datePublished",
+        "W": "weight",
+    }
+    harmonised(table, terms, "Book", base="https://lib.example/").write(tmp_path / "a.ttl")
+    expected = """PREFIX : <https://schema.org/> PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
+        <https://lib.example/#table-1-row-1> a :Book; :name "門"; :datePublished "1910"^^xsd:gYear;
+        :author [:name "夏目漱石"; :birthDate "1867"^^xsd:gYear]; :weight [:value 1.5; :unitText "kg"]."""
+    graph = rdflib.Graph().parse(tmp_path / "a.ttl")
+    assert graph.isomorphic(rdflib.Graph().parse(data=expected))

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from kakehashi import enrich
-from kakehashi.extract.model import ColumnValues, Extraction, Field, Label, RowSubjects, Value
+from kakehashi.extract.model import Extraction
 from kakehashi.extract.rdf.terms import LABEL, OWL, RDF, RDFS, TYPE, XSD, Namespace
+from kakehashi.extract.records import Cells, Field, Label, RecordIds, RecordSet, Value
 from kakehashi.mapping.axioms.restatements import Restatement
 from kakehashi.pipeline import columns, document_graph
 from kakehashi.pipeline.document_graph import DocumentGraph
@@ -45,14 +46,14 @@ def fields(draw):
     for table in range(draw(st.integers(0, 2))):
         count = draw(st.integers(1, 5))
         names = draw(st.sampled_from([range(1, count + 1), list("21xyz"[:count])]))
-        rows = RowSubjects(f"{BASE}#t{draw(st.sampled_from([1, table + 1]))}-", names)
+        rows = RecordIds(f"{BASE}#t{draw(st.sampled_from([1, table + 1]))}-", names)
         for place in range(draw(st.integers(1, 3))):
             cells = draw(st.lists(texts, min_size=count, max_size=count))
             literal = draw(st.sampled_from([Literal, partial(Literal, language="en")]))
-            values = ColumnValues(cells, rows, range(count), place, literal=literal)
+            values = Cells(rows, cells, range(count), place, term=literal)
             if draw(st.booleans()):
                 links = draw(st.lists(st.tuples(st.sampled_from(rows), things), max_size=2))
-                values = [*values, *(Value(row, link, "a") for row, link in links)]
+                values = Cells.of([*values, *(Value(row, link, "a") for row, link in links)], rows)
             found.append(Field(Label("label", draw(properties)), values))
     return found
 
@@ -72,7 +73,9 @@ def restatements(field):
 @given(fields(), st.lists(facts | axioms, max_size=6), st.lists(axioms, max_size=8), st.data())
 def test_the_path_by_columns_gives_the_general_reasoners_graphs(fields, said, mapped, data):
     restated = [each for field in fields for each in data.draw(restatements(field))]
-    extraction = Extraction("page", BASE, fields, said)
+    extraction = Extraction(
+        "page", BASE, [RecordSet("", "records", f.values.ids, [f]) for f in fields], said
+    )
     stated = set(extraction.triples)
     mapping = {*mapped, *(triple for each in restated for triple, _ in each)} - stated
     inferred = set(materialise(stated | mapping).inferred())

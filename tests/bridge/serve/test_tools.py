@@ -8,7 +8,7 @@ import pytest
 
 from kakehashi.extract.errors import InputError, UsageError
 from kakehashi.serve.folders import Folders
-from kakehashi.serve.sifting import Sieve
+from kakehashi.serve.record_filters import RecordFilter
 from kakehashi.serve.tools import Tools
 from kakehashi.settings import Settings
 
@@ -215,7 +215,7 @@ def test_records_are_filtered_and_sorted_by_their_clean_values(tools, inside):
     (inside / "prices.csv").write_text(rows, encoding="utf-8")
 
     def ask(where, sort=""):
-        return tools.records(["prices.csv"], Sieve("", where, sort, ["schema:name"]), 50, 0)
+        return tools.records(["prices.csv"], RecordFilter("", where, sort, ["schema:name"]), 50, 0)
 
     assert [each["name"] for each in ask({"author": "漱石"}, "-price")["records"]] == ["明暗", "門"]
     assert "values such as 森鴎外" in ask({"author": "森鷗外氏"})["hint"]

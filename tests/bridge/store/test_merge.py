@@ -16,7 +16,7 @@ from kakehashi.store.axioms import Profile
 from kakehashi.store.catalogue import Catalogue
 from kakehashi.store.lines import Scope, graph_names, pack, to_line, to_triples
 from kakehashi.store.merge import merge, premises
-from kakehashi.store.records import Shard
+from kakehashi.store.model import Shard
 
 HEAD = "@prefix : <http://example.org/> ." + "".join(
     f"@prefix {prefix}: <{iri}> ." for prefix, iri in PREFIXES.items()

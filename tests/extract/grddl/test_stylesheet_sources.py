@@ -2,7 +2,7 @@ import pytest
 
 from kakehashi.extract import extract
 from kakehashi.extract.errors import UsageError
-from kakehashi.extract.sources.loading import Source
+from kakehashi.extract.sources.source import Source
 
 REMOTE = "http://example.org/s.xsl"
 

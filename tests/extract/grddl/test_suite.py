@@ -8,7 +8,7 @@ from rdflib import Graph
 from rdflib.compare import isomorphic
 
 from kakehashi.extract import extract
-from kakehashi.extract.sources.loading import Source
+from kakehashi.extract.sources.source import Source
 
 TD = "http://www.w3.org/2001/sw/grddl-wg/td/"
 INLINE = "http://www.w3.org/2003/g/inline-rdf.xsl"

@@ -3,7 +3,6 @@ import pickle
 import pytest
 
 from kakehashi.extract import extract
-from kakehashi.extract.model import ColumnValues
 
 
 def read(rows, format="csv", **options):
@@ -50,7 +49,7 @@ def test_a_column_held_as_text_gives_the_same_values_as_a_pages_cells(options):
         read(rows, **options).fields, read(rows, "html", **options).fields, strict=True
     ):
         values = pickle.loads(pickle.dumps(column.values))
-        assert isinstance(values, ColumnValues)
+        assert values.is_one_text_each
         assert [value[:5] for value in values] == [value[:5] for value in cells.values]
         assert (values[-1], values[::2]) == (list(values)[-1], list(values)[::2])
 

@@ -6,7 +6,7 @@ import pytest
 
 from kakehashi.extract import extract
 from kakehashi.extract.errors import InputError, LimitError
-from kakehashi.extract.sources.loading import Source
+from kakehashi.extract.sources.source import Source
 
 openpyxl = pytest.importorskip("openpyxl")
 

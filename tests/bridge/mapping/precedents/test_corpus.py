@@ -1,16 +1,24 @@
+import numpy as np
 import pytest
 
+from fitting.mapper import compiled_corpus
 from kakehashi import InputError
 from kakehashi.extract.rdf.terms import DCTERMS, SCHEMA
 from kakehashi.lexicon import Lexicon
-from kakehashi.mapping.precedents.corpus import corpus_digest, read_corpus
-from kakehashi.mapping.precedents.index import unpacked
+from kakehashi.mapping.precedents.corpus import read_corpus
 from kakehashi.mapping.precedents.library import shipped
 
 
-def test_the_compiled_precedents_are_those_of_the_text_files():
-    """If not, run `python benchmarks/fit_mapper.py --compile`."""
-    assert unpacked(shipped()["digest"]) == [corpus_digest()]
+def test_the_compiled_precedents_are_what_compiling_gives_today():
+    """They depend on the lexicon, the tables of knowledge and the code, as well as their text.
+
+    If not, run `python -m fitting.mapper --compile`.
+    """
+    fresh, kept = compiled_corpus(), shipped()
+    assert sorted(fresh) == sorted(kept)
+    stale = [name for name in fresh if fresh[name].shape != kept[name].shape]
+    assert stale == []
+    assert [name for name in fresh if not np.allclose(fresh[name], kept[name], atol=1e-3)] == []
 
 
 def test_every_built_in_term_that_a_precedent_names_exists():

@@ -3,12 +3,12 @@
 That is no measure of accuracy on new labels, which benchmarks/mapping.py has.
 """
 
-import json
 import runpy
 
 import pytest
 
-from kakehashi import Question, map_labels
+from fitting import gold
+from kakehashi import map_labels
 
 FLOORS = {
     "ja-dc": 0.85,
@@ -21,20 +21,30 @@ FLOORS = {
 
 
 @pytest.mark.parametrize("name", FLOORS)
-def test_the_first_term_is_usually_right_and_an_axiom_nearly_always(shared, name):
-    lines = (shared / "gold" / f"{name}.jsonl").read_text("utf-8").splitlines()
-    rows, target = [json.loads(line) for line in lines], name[3:]
-    ontology = shared / "gold" / "dbpedia-ontology.ttl"
-    settings = {"vocab": ontology} if target == "dbpedia" else {"to": target}
-    mappings = map_labels(
-        (Question(r["label"], r["context"], r["siblings"]) for r in rows), **settings
-    )
-    firsts = [(m.terms[0], r["gold"]) for m, r in zip(mappings, rows, strict=True) if m.terms]
-    assert sum(term.iri in gold for term, gold in firsts) >= FLOORS[name] * len(rows)
+def test_the_first_term_is_usually_right_and_an_axiom_nearly_always(name):
+    rows, target = [case for case in gold.public_cases() if case.set == name], name[3:]
+    settings = {"vocab": gold.ONTOLOGY} if target == "dbpedia" else {"to": target}
+    mappings = map_labels((case.question for case in rows), **settings)
+    firsts = [(m.terms[0], r.right) for m, r in zip(mappings, rows, strict=True) if m.terms]
+    assert sum(term.iri in right for term, right in firsts) >= FLOORS[name] * len(rows)
     if target != "dbpedia":
-        axioms = [term.iri in gold for term, gold in firsts if term.asserted]
+        axioms = [term.iri in right for term, right in firsts if term.asserted]
         assert len(axioms) >= 0.4 * len(rows)
         assert sum(axioms) >= 0.85 * len(axioms)
+
+
+@pytest.mark.parametrize("target", ["dc", "schema"])
+def test_everyday_columns_get_their_terms_and_those_with_none_get_none(target):
+    cases = [case for case in gold.everyday_cases() if case.target == target]
+    mappings = map_labels((case.question for case in cases), to=target)
+    asserted = [
+        each.iri in case.right
+        for mapping, case in zip(mappings, cases, strict=True)
+        for each in mapping.terms
+        if each.asserted
+    ]
+    assert sum(asserted) >= 0.85 * len(asserted)
+    assert sum(asserted) >= 0.7 * sum(bool(case.right) for case in cases)
 
 
 def test_real_tables_get_their_terms_and_types(shared):

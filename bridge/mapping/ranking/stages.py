@@ -1,0 +1,300 @@
+"""From questions to their ranked readings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from ...data import word_list
+from ...extract.rdf.terms import PWN30, term_name
+from ...lexicon import Lexicon, Vocabulary
+from ..context.captions import CaptionReader
+from ..context.table import TableContext, table_context
+from ..context.values import ValueProfile, ValueReader
+from ..decided import Decisions, Verdict, overruled
+from ..hierarchy import Hierarchy
+from ..labels.affinity import Thesaurus
+from ..labels.analyser import Analyser
+from ..labels.anchors import Anchors
+from ..labels.forms import form_of
+from ..labels.kinds import Kinds
+from ..labels.phrases import Analysis
+from ..model import RELATE, Mapping, Question, Reading, TableMapping, TableQuestion
+from ..precedents.index import Array
+from ..precedents.library import Precedents
+from .ambiguity import Ambiguity
+from .classes import class_readings
+from .joint import VocabularyRanking
+from .readings import ReadingWriter, only_related, reconciled
+from .row_classes import class_words
+from .senses import SenseChooser, SenseRanking, Subject
+from .similar import SimilarDecisions, Suggestion, with_suggestion
+from .tables import TableRanking
+from .targets import TermIndex, squeezed
+
+_SIBLING_SENSES = 5
+_NAMES = word_list("name-words")
+
+
+class RankingStages:
+    """The steps behind `Mapper`, which is the way in: analysis, ranking, senses and review."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        hierarchy: Hierarchy,
+        vocabularies: Sequence[Vocabulary],
+        review: Decisions,
+        *,
+        wnja: bool = True,
+        hidden: Array | None = None,
+    ) -> None:
+        """`hidden` marks precedents to do without, for cross-validation."""
+        self.lexicon = lexicon
+        self.hierarchy = hierarchy
+        self.vocabularies = vocabularies
+        self.review = review
+        self.analyser = Analyser(lexicon, wnja=wnja)
+        self.anchors = Anchors(self.analyser)
+        self._thesaurus, self._kinds = Thesaurus(self.analyser), Kinds(lexicon)
+        self.chooser = SenseChooser(self.analyser, self.anchors, self._kinds)
+        self.precedents = Precedents(self.analyser, self._thesaurus, hidden=hidden)
+        self.captions = CaptionReader(self.analyser, self.precedents.topics)
+        self._values = ValueReader(self.analyser)
+        self.rankers = list(map(self._ranker, vocabularies))
+        self.tables = TableRanking(
+            self.precedents, self.captions, self.rankers, lambda: self._schema
+        )
+        self.ambiguity = Ambiguity(self.analyser, self.rankers, review, self._unreviewed)
+        self._similar = SimilarDecisions(review, self.analyser, self._thesaurus)
+        self._writer = ReadingWriter(self.precedents, self.captions, self.analyser)
+        # A site's pages repeat their tables, with values that differ but look alike.
+        self._column = lru_cache(2_000)(self._read_column)
+        self._rows = lru_cache(200)(self._read_rows)
+        self._hypernyms = lru_cache(10_000)(self._line_above)
+
+    def map(self, question: Question, *, top: int = 5) -> Mapping:
+        """The label's readings: `top` of each sort, and whatever else would be asserted."""
+        if question.role == "class":
+            return self._read_class(question, self.review.verdict(question, ""), top)
+        table = TableQuestion([question])
+        return self._columns(table, self.context(table), (), top)[0]
+
+    def map_table(self, table: TableQuestion, *, top: int = 5) -> TableMapping:
+        """The readings of a table's columns and the class of its rows, chosen together."""
+        asked = [Question(label, role="class") for label in table.labels]
+        question = next((q for q in asked if self.review.about(q.label, "class")), asked[0])
+        question = replace(question, siblings=tuple(each.label for each in table.columns))
+        table = replace(table, columns=[replace(q, table=asked[0].label) for q in table.columns])
+        verdict = self.review.verdict(question, "")
+        if table.rows:
+            verdict = Verdict(tuple(map(self._given, table.rows)))
+        given = tuple(each.iri for each in verdict.terms or () if each.asserted)
+        context = self.context(table)
+        classes = [self._without(verdict.rejected, each) for each in self._rows(context, given)]
+        kinds = self.tables.read(context, given).kinds
+        rows = Mapping(
+            question,
+            _kept(
+                overruled(verdict.terms, [c for c in classes if c.iri not in verdict.rejected]), top
+            ),
+            rows=next(iter(kinds), ""),
+            row_kinds=kinds,
+        )
+        return TableMapping(tuple(self._columns(table, context, given, top)), rows)
+
+    def context(self, table: TableQuestion) -> TableContext:
+        return table_context(table, self.captions, self._values)
+
+    def may_be_heading(self, word: str, glosses: Sequence[str]) -> bool:
+        """A quick test of whether a word is worth ranking terms for."""
+        named = (squeezed(g) in ranker.target.spelt and ranker.finder.exact_shares(form_of(g).key)
+                 for g in glosses for ranker in self.rankers)  # fmt: skip
+        known = (ranker.finder.exact_shares(form_of(word).key) for ranker in self.rankers)
+        return any(known) or any(named) or bool(self.review.about(word, "property"))
+
+    @cached_property
+    def _schema(self) -> VocabularyRanking:
+        known = (ranker for ranker in self.rankers if ranker.target.prefix == "schema")
+        return next(known, None) or self._ranker(self.lexicon.vocabulary("schema"))
+
+    def _ranker(self, vocabulary: Vocabulary) -> VocabularyRanking:
+        name = vocabulary.name
+        built_in = name in ("dc", "schema") and vocabulary is self.lexicon.vocabulary(name)
+        target = TermIndex(
+            vocabulary, self.analyser, self._thesaurus, self.anchors, self._kinds, built_in=built_in
+        )
+        return VocabularyRanking(
+            target, self.precedents, self.captions, self.analyser, self.anchors, self._kinds
+        )
+
+    def _given(self, iri: str) -> Reading:
+        return Reading(iri, term_name(iri), 1, "subClassOf", ("--rows says so",), reviewed=True)
+
+    def _unreviewed(self, question: Question) -> Mapping:
+        if question.role == "class":
+            return self._read_class(question, Verdict(), 5)
+        context = self.context(TableQuestion([question]))
+        return self._column(context, (), 0, Verdict(), Suggestion(), 5)
+
+    def _columns(
+        self, table: TableQuestion, context: TableContext, given: tuple[str, ...], top: int
+    ) -> list[Mapping]:
+        rows = "|".join(self.tables.read(context, given).kinds)
+        return [
+            replace(
+                self._column(
+                    context,
+                    given,
+                    place,
+                    self._verdict(each, rows),
+                    self._similar.suggest(each, rows),
+                    top,
+                ),
+                question=each,
+            )
+            for place, each in enumerate(table.columns)
+        ]
+
+    def _read_rows(self, table: TableContext, given: tuple[str, ...]) -> list[Reading]:
+        choices = zip(self.tables.read(table, given).choices, self.rankers, strict=True)
+        found = (each for pair in choices for each in self._writer.of_rows(table, *pair))
+        return sorted(found, key=lambda reading: -reading.score)
+
+    def _read_column(
+        self,
+        table: TableContext,
+        given: tuple[str, ...],
+        place: int,
+        verdict: Verdict,
+        suggestion: Suggestion,
+        top: int,
+    ) -> Mapping:
+        read, column = self.tables.read(table, given), table.columns[place]
+        analysis = self.analyser.analyse(column.form.text)
+        classes = [each for each in read.classes if each]
+        subject = Subject(
+            next((each.text for each in table.captions), term_name(classes[0]) if classes else ""),
+            table.caption_words | class_words(tuple(classes)),
+        )
+        words = [form.text for form in table.forms if len(form.words) == 1]
+        siblings = map(self.analyser.analyse, words[:_SIBLING_SENSES])
+        senses = self.chooser.choose(analysis, subject, column.values, siblings)
+        terms: list[Reading] = []
+        for ranker, choice, iri in zip(self.rankers, read.choices, read.classes, strict=True):
+            found = self._writer.of_column(table, choice, place, ranker, iri, verdict.rejected)
+            terms += islice(found, top)
+        terms = with_suggestion(suggestion, reconciled(terms))
+        terms = sorted(
+            (self._without(verdict.rejected, each) for each in terms), key=lambda r: -r.score
+        )
+        terms = overruled(verdict.terms, terms)
+        is_name = False
+        for reading in (each for each in terms if each.asserted):
+            for ranker in (each for each in self.rankers if reading.iri in each.target.names):
+                senses = self.chooser.agreeing(senses, analysis, reading.iri, ranker.target)
+                is_name |= reading.iri in ranker.finder.name_terms
+        is_name |= not any(each.asserted for each in terms) and self._is_termless_name(table, place)
+        mapping = self._mapping(analysis, senses, terms, verdict, top)
+        return replace(
+            mapping, is_name=is_name, rows=next(iter(read.kinds), ""), row_kinds=read.kinds
+        )
+
+    def _is_termless_name(self, table: TableContext, place: int) -> bool:
+        """Whether a column names the rows, in vocabularies that may have no term for that."""
+        form = table.columns[place].form
+        is_first = place == table.first_names and not any(
+            r.target.prefix == "schema" for r in self.rankers
+        )
+        return form.key in _NAMES or (is_first and bool(self.captions.named_by(form)))
+
+    def _read_class(self, question: Question, verdict: Verdict, top: int) -> Mapping:
+        analysis, caption = (
+            self.analyser.analyse(question.label),
+            self.captions.caption(question.context),
+        )
+        siblings = map(self.analyser.analyse, question.siblings[:_SIBLING_SENSES])
+        subject = Subject(caption.text, caption.words)
+        senses = self.chooser.choose(analysis, subject, ValueProfile(), siblings)
+        found = (
+            self._without(verdict.rejected, each)
+            for ranker in self.rankers
+            for each in class_readings(
+                analysis, senses.senses, ranker.target, self.analyser, verdict.rejected
+            )
+        )
+        terms = overruled(verdict.terms, sorted(found, key=lambda reading: -reading.score))
+        return replace(self._mapping(analysis, senses, terms, verdict, top), question=question)
+
+    def _mapping(
+        self,
+        analysis: Analysis,
+        senses: SenseRanking,
+        terms: Sequence[Reading],
+        verdict: Verdict,
+        top: int,
+    ) -> Mapping:
+        synsets = overruled(verdict.synsets, list(self._synsets(senses, verdict.rejected, top)))
+        return Mapping(
+            Question(analysis.text),
+            terms=_kept(terms, top),
+            synsets=tuple(synsets[:top]),
+            hypernyms=self._hypernyms(synsets[0].id) if synsets else (),
+            glosses=self._glosses(senses, synsets),
+            head=senses.head if synsets else "",
+            denotes=self._denotes(analysis, synsets),
+        )
+
+    def _verdict(self, question: Question, rows: str) -> Verdict:
+        verdict = self.review.verdict(question, rows)
+        row = verdict.unscoped
+        if row and row.role == "property" and self.ambiguity.is_ambiguous(question.label):
+            self.review.warn(
+                row,
+                f"“{question.label}” has several meanings, and this row applies to every table: "
+                "put a kind of row, such as work or person, or a caption in subject_category",
+            )
+        return verdict
+
+    def _without(self, rejected: frozenset[str], reading: Reading) -> Reading:
+        """A reading, but not asserted if a rejected term would follow from it."""
+        if rejected and reading.asserted and rejected & {*self.hierarchy.above(reading.iri)}:
+            return only_related(reading, "it implies a term that was rejected")
+        return reading
+
+    def _synsets(
+        self, choice: SenseRanking, rejected: frozenset[str], top: int
+    ) -> Iterator[Reading]:
+        senses = [sense for sense in choice.senses if PWN30 + sense.synset not in rejected]
+        for place, sense in enumerate(senses[:top]):
+            synset = self.lexicon.synset(sense.synset)
+            yield Reading(
+                synset.iri,
+                ", ".join(synset.lemmas[:3]),
+                round(sense.chance, 3),
+                "relation" if place == 0 and sense.chance >= RELATE else "none",
+                self.chooser.evidence(choice, sense),
+            )
+
+    def _line_above(self, synset: str) -> tuple[Reading, ...]:
+        above = [self.lexicon.synset(synset)]
+        while above[-1].hypernyms:
+            above.append(self.lexicon.synset(above[-1].hypernyms[0]))
+        return tuple(Reading(each.iri, ", ".join(each.lemmas[:3]), 1) for each in above[1:])
+
+    def _glosses(self, choice: SenseRanking, synsets: Sequence[Reading]) -> tuple[str, ...]:
+        if not synsets:
+            return ()
+        found = next((s.glosses for s in choice.senses if s.synset == synsets[0].id), ())
+        return found or tuple(self.lexicon.synset(synsets[0].id).lemmas[:1])
+
+    def _denotes(self, analysis: Analysis, synsets: Sequence[Reading]) -> tuple[str, ...]:
+        if (named := self.chooser.named(analysis)) and not (synsets and synsets[0].reviewed):
+            scored = [(sense.synset, sense.chance) for sense in named.senses]
+        else:
+            scored = [(reading.id, reading.score) for reading in synsets]
+        return tuple(key for key, score in scored[:3] if score >= 0.6 * scored[0][1])
+
+
+def _kept(terms: Sequence[Reading], top: int) -> tuple[Reading, ...]:
+    return tuple(each for place, each in enumerate(terms) if place < top or each.link != "none")

@@ -1,0 +1,66 @@
+"""`records`: from sources, or a store, to one clean table. It needs no reasoning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol, Unpack, runtime_checkable
+
+from ..extract.model import uncollected
+from ..extract.options import Options
+from ..extract.reader import read
+from ..extract.sources.loading import Input, load
+from ..harmonise.harmoniser import Harmoniser, Selection
+from ..harmonise.result import Records
+from ..mapping.documents import MappedDocument
+from ..mapping.mapper import Mapper, mapper_for
+from ..settings import Arguments, Settings, separate
+from .labelling import read_labels
+from .sources import Sources, each_source
+
+
+@runtime_checkable
+class Indexed(Protocol):
+    """A `Store`, which lies above this package."""
+
+    def mapped_documents(self) -> Iterator[MappedDocument]: ...
+
+
+@uncollected()
+def mapped(source: Input, mapper: Mapper, settings: Settings, options: Options) -> MappedDocument:
+    """Extract a document and map its labels."""
+    return read_labels(read(load(source, options), options), mapper, settings, options)
+
+
+def records(
+    sources: Sources | Indexed,
+    *,
+    of: str | None = None,
+    columns: Sequence[str] = (),
+    unmapped: bool = False,
+    as_typed: bool = False,
+    **arguments: Unpack[Arguments],
+) -> Records:
+    r"""One record for each row of some sources, under the target's terms and with clean values.
+
+    `sources` is whatever `enrich` reads, a folder, a list of those, or an open `Store`. `of` keeps
+    the records of one class, and `columns` some columns. `unmapped` keeps the columns that have no
+    term, and `as_typed` leaves values as they are. The other arguments are those of `enrich`.
+
+    >>> table = "書名,著者,出版年\n西洋事情,福沢諭吉 訳,明治6年"
+    >>> [book] = records(table.encode(), input_format="csv")
+    >>> book["name"], book["translator"], book["datePublished"]
+    ('西洋事情', '福沢諭吉', '1873')
+    """
+    options, settings = separate(arguments)
+    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed)
+    mapper = mapper_for(settings)
+    harmoniser = Harmoniser(mapper, selection)
+    if isinstance(sources, Indexed):
+        documents = sources.mapped_documents()
+    else:
+        inputs, options = each_source(sources, options)
+        documents = (mapped(each, mapper, settings, options) for each in inputs)
+    for document in documents:
+        harmoniser.add(document)
+        del document  # A big table need not wait in memory while the next is read.
+    return harmoniser.finish()

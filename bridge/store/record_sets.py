@@ -1,0 +1,98 @@
+"""A page's mapped record sets as the store keeps them: compressed JSON."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from pyoxigraph import NamedNode
+
+from ..extract.records import Cells, Field, Label, RecordIds, RecordSet
+from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
+from ..mapping.model import Mapping, Question, Reading
+from .lines import MERGED, to_line, to_triples
+
+Json = dict[str, Any]
+
+
+def pack_document(document: MappedDocument) -> bytes:
+    packed = {
+        "record_sets": list(map(_record_set_as_json, document.record_sets)),
+        "statements": list(map(to_line, document.statements)),
+        "warnings": document.warnings,
+    }
+    return zlib.compress(json.dumps(packed, separators=(",", ":")).encode(), 1)
+
+
+def unpack_document(packed: bytes, name: str, base: str) -> MappedDocument:
+    kept = json.loads(zlib.decompress(packed))
+    record_sets = list(map(_record_set, kept["record_sets"]))
+    statements = list(to_triples(kept["statements"]))
+    return MappedDocument(name, base, record_sets, statements, kept["warnings"])
+
+
+def _record_set_as_json(mapped: MappedRecordSet) -> Json:
+    records, row_type = mapped.records, mapped.row_type
+    return {
+        "part": records.part,
+        "kind": records.kind,
+        "prefix": records.ids.prefix,
+        "ids": list(map(str, records.ids.names)),
+        "headings": list(records.headings),
+        "fields": list(map(_field_as_json, records.fields, mapped.mappings)),
+        "row_type": row_type and _field_as_json(row_type.field, row_type.mapping),
+    }
+
+
+def _record_set(kept: Json) -> MappedRecordSet:
+    ids, part = RecordIds(kept["prefix"], kept["ids"]), kept["part"]
+    fields = [_field(each, ids, part) for each in kept["fields"]]
+    records = RecordSet(part, kept["kind"], ids, fields, kept["headings"])
+    typed = kept["row_type"]
+    row_type = typed and RowType(_field(typed, ids, part), _mapping(typed))
+    mappings = [_mapping(each) if "readings" in each else None for each in kept["fields"]]
+    return MappedRecordSet(records, mappings, row_type)
+
+
+def _field_as_json(field: Field, mapping: Mapping | None) -> Json:
+    label, cells = field.label, field.values
+    kept = {
+        "label": label.text,
+        "iri": label.iri.value,
+        "role": label.role,
+        "unit": field.unit,
+        "texts": list(cells.texts),
+        "rows": list(cells.rows),
+        "columns": cells.columns if isinstance(cells.columns, int) else list(cells.columns),
+        "lines": list(cells.lines),
+        "places": _listed(cells.places),
+        "objects": None if cells.objects is None else list(map(str, cells.objects)),
+    }
+    if mapping is None:
+        return kept
+    asserted = (each for each in mapping.terms if each.asserted)
+    readings = [(r.iri, r.name, r.score, r.link, r.reviewed, r.via) for r in asserted]
+    return kept | {"readings": readings, "is_name": mapping.is_name}
+
+
+def _listed(numbers: Sequence[int] | None) -> list[int] | None:
+    return None if numbers is None else list(numbers)
+
+
+def _field(kept: Json, ids: RecordIds, part: str) -> Field:
+    objects = kept["objects"] and [
+        term for _, _, term in to_triples((MERGED, MERGED, each) for each in kept["objects"])
+    ]
+    origins = kept["rows"], kept["columns"], kept["lines"]
+    cells = Cells(ids, kept["texts"], *origins, kept["places"], objects)
+    return Field(
+        Label(kept["label"], NamedNode(kept["iri"]), kept["role"]), cells, part, kept["unit"]
+    )
+
+
+def _mapping(kept: Json) -> Mapping:
+    terms = tuple(
+        Reading(iri, name, score, link, reviewed=reviewed, via=via)
+        for iri, name, score, link, reviewed, via in kept["readings"]
+    )
+    return Mapping(Question(kept["label"], role=kept["role"]), terms, is_name=kept["is_name"])

@@ -1,0 +1,33 @@
+"""HTML, MHTML and other markup, which the dialects read."""
+
+from ..dialects.registry import read_dialects
+from ..errors import LimitError
+from ..html.documents import parse_text, title_of
+from ..model import Extraction
+from ..options import SMALL_LIMIT
+from ..sources.decoding import decode
+from ..sources.mhtml import is_mhtml, mhtml_page
+from .offer import Offer
+
+_PAGE_SHARE = 4
+"""Parsed, a page can take 70 times its size, so it gets only a share of the limit."""
+
+
+def read(offer: Offer) -> Extraction:
+    source, options = offer.source, offer.options
+    limit = min(options.max_bytes, max(options.max_bytes // _PAGE_SHARE, SMALL_LIMIT))
+    if len(source.data) > limit:
+        raise LimitError(
+            f"{source.name}: larger than the limit of {limit:,} bytes for a page, "
+            "a quarter of --max-bytes, which raises it"
+        )
+    if is_mhtml(source.data):
+        decoded = mhtml_page(source.data, source.name, options.encoding)
+    else:
+        decoded = decode(source.data, source.charset) if offer.declared == "xml" else offer.decoded
+    document = parse_text(decoded.text, source, options)
+    found = Extraction(source.name, document.address, title=title_of(document))
+    if decoded.warning:
+        found.warn(decoded.warning)
+    read_dialects(document, options, found)
+    return found

@@ -1,0 +1,182 @@
+"""Fit data/alignment-weights.toml on the pairs of alignment_tasks.py.
+
+    python -m fitting.alignment_weights [--check]
+
+`--check` then gives F1 and calibration on pairs that are drawn anew from the same sources.
+"""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from kakehashi.alignment.joint import Floats, chances
+from kakehashi.alignment.matcher import FIRST_FEATURES, LATER_FEATURES, Matcher, Round, Weights
+from kakehashi.alignment.subsumption import SubsumptionFeatures, Subsumptions
+from kakehashi.lexicon import Lexicon
+from kakehashi.mapping.labels.analyser import Analyser
+
+from .alignment_tasks import Task, tasks
+
+FILE = Path(__file__).parents[1] / "data" / "alignment-weights.toml"
+PENALTY = 1
+WRITTEN = 4
+"""How many times a written pair counts. They are few, and the most like real ones."""
+TYPICAL = 100
+"""A task with more equivalences than this counts for less than its size."""
+AGAINST = re.compile("differ$|common_word|one_above|size")
+EITHER_WAY = re.compile("constant|are_properties|both_defined")
+"""A feature counts against a pair, or either way, or else only for it."""
+START = {
+    "constant": -7,
+    "likeness": 4,
+    "likeness_in_place": 2,
+    # The tasks have few of these or none, so they stay near the values that they are given here.
+    "marks_differ": -3,
+    "stated_same": 8,
+    "other_languages_agree": 4,
+    "other_languages_differ": -1,
+    **{f"{each}_agree": 2 for each in ("parents", "children", "domains", "related", "relating")},
+    **{f"{each}_differ": -0.5 for each in ("parents", "domains", "related", "relating")},
+}
+"""The weights that the fit begins at, and is drawn towards."""
+
+
+def start(names: Sequence[str]) -> Floats:
+    return np.array([START.get(name.removeprefix("translated_"), 0.0) for name in names])
+
+
+def fit(rounds: Sequence[tuple[Task, Round]], weights: Floats, names: Sequence[str]) -> Floats:
+    """The weights under which the right matchings are likeliest, by damped Newton steps."""
+    features = np.vstack([each.features for _, each in rounds])
+    right = np.concatenate([_marks(task, each) for task, each in rounds])
+    counts = np.concatenate([np.full(len(each.pairs), _count(task)) for task, each in rounds])
+    # Each task's terms get numbers of their own, so that one call propagates over all.
+    pairs = np.vstack([np.array(each.pairs) + 3000 * n for n, (_, each) in enumerate(rounds)])
+    signs = np.array([0 if EITHER_WAY.search(n) else -1 if AGAINST.search(n) else 1 for n in names])
+    weights = weights.copy()
+    for _ in range(25):
+        chance, drift = chances(pairs, features @ weights), weights - start(names)
+        slope = features.T @ (counts * (right - chance)) - PENALTY * drift
+        free = (weights != 0) | (slope * signs >= 0)
+        weights[free] += _step(features[:, free], right, chance, counts, drift[free])
+        weights[weights * signs < 0] = 0
+    return weights
+
+
+def _step(features: Floats, right: Floats, chance: Floats, counts, drift: Floats) -> Floats:
+    slope = features.T @ (counts * (right - chance)) - PENALTY * drift
+    spread = counts * chance * (1 - chance)
+    curvature = features.T @ (features * spread[:, None]) + PENALTY * np.eye(len(drift))
+    step = np.linalg.solve(curvature, slope)
+    return step / max(1, np.abs(step).max())
+
+
+def _count(task: Task) -> float:
+    return WRITTEN if task.family.startswith("written") else min(1, TYPICAL / len(task.right))
+
+
+def _marks(task: Task, scored: Round) -> Floats:
+    right = task.right
+    return np.array([pair in right for pair in scored.pairs], float)
+
+
+def fit_equivalences(matchers: Sequence[tuple[Task, Matcher]]) -> Weights:
+    weights = Weights(start(FIRST_FEATURES), start(LATER_FEATURES))
+    firsts = [(task, next(matcher.rounds(weights))) for task, matcher in matchers]
+    first = fit(firsts, weights.first, FIRST_FEATURES)
+    weights = Weights(first, np.concatenate([first, weights.later[len(first) :]]))
+    # The later rounds' features depend on the weights, so the two are settled in turn.
+    for _ in range(2):
+        lasts = [(task, [*matcher.rounds(weights)][-1]) for task, matcher in matchers]
+        weights = Weights(first, fit(lasts, weights.later, LATER_FEATURES))
+    return weights
+
+
+def proposals(
+    matchers: Sequence[tuple[Task, Matcher]], weights: Weights, lexicon: Lexicon
+) -> tuple[Floats, Floats]:
+    """The features of each proposed broader or narrower match, and whether it is right."""
+    features, right = [], []
+    for task, matcher in matchers:
+        # Wikidata states too few of its subproperties to judge a proposal by.
+        if task.family.startswith("wikidata"):
+            continue
+        *_, last = matcher.rounds(weights)
+        likely = {pair: chance for pair, chance in last.by_pair().items() if chance > 0.5}
+        for each in Subsumptions(matcher, lexicon, likely).proposals():
+            terms = task.source.entities[each.pair[0]].iri, task.target.entities[each.pair[1]].iri
+            features.append(each.features)
+            right.append(task.is_below(*terms[:: 1 if each.relation == "<" else -1]))
+    return np.array(features, float), np.array(right, float)
+
+
+def fit_subsumptions(features: Floats, right: Floats) -> Floats:
+    weights = np.zeros(features.shape[1])
+    for _ in range(25):
+        weights += _step(features, right, _logistic(features @ weights), 1, weights)
+    return weights
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-log_odds))
+
+
+def save(tables: dict[str, dict[str, float]]) -> None:
+    lines = ["# What each feature adds to the log odds. fitting/alignment_weights.py fits them."]
+    for table, weights in tables.items():
+        lines += ["", f"[{table}]", *(f"{k} = {round(v, 2) + 0}" for k, v in weights.items())]
+    FILE.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def report(matchers: Sequence[tuple[Task, Matcher]], weights: Weights) -> None:
+    counts: dict[str, Counter] = defaultdict(Counter)
+    scores, marks = [], []
+    for task, matcher in matchers:
+        *_, last = matcher.rounds(weights)
+        right, found = _marks(task, last), last.chances >= 0.5
+        counts[task.family].update(right=right @ found, both=found.sum() + len(task.right))
+        scores += last.chances.tolist()
+        marks += right.tolist()
+    for family, count in counts.items():
+        print(f"{family:20} F1 {2 * count['right'] / count['both']:.2f}")
+    calibration(np.array(scores), np.array(marks))
+
+
+def calibration(scores: Floats, right: Floats) -> None:
+    for low in (0.1, 0.3, 0.5, 0.7, 0.9):
+        if (band := (scores >= low) & (scores <= low + 0.2)).any():
+            mean, share = scores[band].mean(), right[band].mean()
+            print(f"{band.sum():6} scores from {low}: mean {mean:.2f}, right {share:.2f}")
+
+
+def main() -> None:
+    analyser = Analyser(Lexicon.open())
+
+    def matchers(seed: int) -> list[tuple[Task, Matcher]]:
+        usable = (t for t in tasks(analyser, seed) if len(t.right) > 1)
+        return [(task, Matcher(task.source, task.target, analyser)) for task in usable]
+
+    fitting = matchers(1)
+    weights = fit_equivalences(fitting)
+    below = fit_subsumptions(*proposals(fitting, weights, analyser.lexicon))
+    save(
+        {
+            "first": dict(zip(FIRST_FEATURES, weights.first.tolist(), strict=True)),
+            "later": dict(zip(LATER_FEATURES, weights.later.tolist(), strict=True)),
+            "subsumption": dict(zip(SubsumptionFeatures._fields, below.tolist(), strict=True)),
+        }
+    )
+    if "--check" in sys.argv:
+        unseen = [each for each in matchers(2) if not each[0].family.startswith("written")]
+        report(unseen, weights)
+        features, right = proposals(unseen, weights, analyser.lexicon)
+        print("broader and narrower matches")
+        calibration(_logistic(features @ below), right)
+
+
+if __name__ == "__main__":
+    main()
