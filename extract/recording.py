@@ -116,6 +116,8 @@ class Recorder:
         label = Label(text, iri, role, context, tuple(siblings))
         records.fields.append(Field(label, cells, self.part, unit))
         self.found.statements.append((iri, LABEL, Literal(text, language=language(text))))
+        if unit:
+            self.found.statements.append(records.fields[-1].unit_note(self.found.base))
 
     def _iri(self, text: str, role: OneOf["property", "class"]) -> NamedNode:
         iri = _label_iri(text, role, _Namespaces(self.options.namespace, self.options.jp_namespace))

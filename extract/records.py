@@ -17,7 +17,8 @@ from typing import NamedTuple, TypeAlias, overload
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from .rdf.terms import TYPE, Node, Term, Triple
+from .rdf.iris import fragment
+from .rdf.terms import RDFS, TYPE, Node, Term, Triple
 
 RecordKind: TypeAlias = OneOf["records", "pairs", "matrix", "markup"]
 """Rows, the one thing that a key-value table or list describes, the rows of a cross table, or the
@@ -252,6 +253,11 @@ class Field:
         """A column by itself, whose records are those that have a value."""
         ids = RecordIds.of(dict.fromkeys(value.subject for value in values))
         return cls(label, Cells.of(values, ids), part)
+
+    def unit_note(self, base: str) -> Triple:
+        """The unit in RDF. It is said of the table, since others use the label with other units."""
+        table = fragment(base, self.part.replace(" ", "-"))
+        return table, RDFS("comment"), Literal(f"{self.label.text}: {self.unit}")
 
     @property
     def predicate(self) -> NamedNode:

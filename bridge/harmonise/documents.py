@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import filterfalse
 
 from pyoxigraph import Literal, NamedNode
 
@@ -52,7 +53,10 @@ def _marked_up(document: MappedDocument, target: Target) -> MarkedUpThings:
             for value in field.values:
                 subject = id_of(value.subject)
                 things.add(subject, heading, column or Column((), heading), *value[1:3])
-    reader = GraphReader(document.statements, restated, things, target)
+    fields = (field for each in document.record_sets for field in each.records.fields)
+    notes = {field.unit_note(document.base) for field in fields if field.unit}
+    stated = filterfalse(notes.__contains__, document.statements) if notes else document.statements
+    reader = GraphReader(stated, restated, things, target)
     reader.read(skip=(field.label.iri.value for field, _ in document.labels))
     return things
 

@@ -75,9 +75,12 @@ def recovered_document(catalogue: Catalogue, name: str, base: str) -> MappedDocu
                 score = float(found[1]) if (found := _SCORE.search(note)) else 0
                 reading = Reading(term.value, term_name(term.value), score, _LINKS[predicate])
                 above[subject].append(reading)
+    leads: dict[Term, str] = {
+        o: above[p][0].iri for _, p, o in mapping if p.value.startswith(RELATED)
+    }
     units = {(s.value, *o.value.rsplit(": ", 1)) for s, p, o in stated if p == RDFS("comment")}
     record_sets = [
-        _record_set(part, parts[part].items(), above, _units(units, base, part))
+        _record_set(part, parts[part].items(), above, leads, _units(units, base, part))
         for part in sorted(parts, key=lambda part: (part[0] != "t", len(part), part))
     ]
     return MappedDocument(name, base, record_sets, statements)
@@ -92,6 +95,7 @@ def _record_set(
     part: str,
     columns: Iterable[tuple[str, _KeptColumn]],
     above: Lookup[Term, Sequence[Reading]],
+    leads: Lookup[Term, str],
     units: Lookup[str, str],
 ) -> MappedRecordSet:
     labelled: list[tuple[Label, list[Value], Mapping]] = []
@@ -101,7 +105,7 @@ def _record_set(
             label = Label(heading, SENSE("rows"), "class")
             values = list({value.subject: value for _, value in kept.restated}.values())
         values.sort(key=_position)
-        terms = _readings(label, kept, above)
+        terms = _readings(label, kept, above, leads)
         labelled.append((label, values, Mapping(Question(heading, role=label.role), terms)))
     labelled.sort(key=lambda each: _position(each[1][0])[::-1])
     cells = sorted((value for _, values, _ in labelled for value in values), key=_position)
@@ -124,13 +128,17 @@ def _position(value: Value) -> tuple[int, int, int]:
 
 
 def _readings(
-    label: Label, kept: _KeptColumn, above: Lookup[Term, Sequence[Reading]]
+    label: Label,
+    kept: _KeptColumn,
+    above: Lookup[Term, Sequence[Reading]],
+    leads: Lookup[Term, str],
 ) -> tuple[Reading, ...]:
-    """The terms above a label itself, and above the senses that its cells are restated with."""
-    rows = {value.subject for value in kept.values}
-    leads = {o: above[p][0].iri for (_, p, o), _ in kept.restated if p.value.startswith(RELATED)}
+    """The terms above a label itself, and above the senses that its cells are restated with.
+
+    `leads` has the property that leads to each related thing.
+    """
     senses = {
-        (o if p == TYPE else p, leads.get(s) if s not in rows else None): None
+        (o if p == TYPE else p, leads.get(s)): None
         for (s, p, o), _ in kept.restated
         if not p.value.startswith(RELATED) and (p == TYPE) == (label.role == "class")
     }

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import compress, repeat
 from operator import attrgetter
@@ -12,14 +12,13 @@ from pyoxigraph import Literal, NamedNode
 
 from ..html.classnames import is_word, type_names
 from ..model import Aside, Extraction, Table, log
-from ..rdf.iris import fragment
 from ..rdf.names import local_name
 from ..rdf.terms import LABEL, TYPE
 from ..recording import Recorder, siblings_of, value_of
 from ..records import Cells, RecordIds, Value
 from .grid import Cell, GridRow
 from .sheet import PlainColumn, texts_of
-from .structure import COMMENT, SECTION, Block, Heading, TableStructure
+from .structure import SECTION, Block, Heading, TableStructure
 
 _NO_ROW = GridRow([])
 _ITEMS, _COLUMN = attrgetter("items"), attrgetter("column")
@@ -156,10 +155,6 @@ def _record_columns(
         recorder.add_property(
             heading.text, values, within, siblings_of(texts, column), heading.unit
         )
-        if heading.unit:  # Not of the property, which other tables use with other units.
-            table = fragment(recorder.found.base, recorder.part.replace(" ", "-"))
-            note = value_of(table, f"{heading.text}: {heading.unit}")
-            replace(recorder, records=None).add_statements(COMMENT, [note])
         for iri in filter(None, map(term, heading.classes.split())):
             recorder.add_statements(iri, values)
         if names[column] and local_name(names[column]) != local_name(heading.text):

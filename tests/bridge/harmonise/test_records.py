@@ -217,6 +217,7 @@ def test_turtle_has_clean_values_under_the_targets_terms_and_nothing_else(harmon
     harmonised(table, terms, "Book", base="https://lib.example/").write(tmp_path / "a.ttl")
     expected = """PREFIX : <https://schema.org/> PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
         <https://lib.example/#table-1-row-1> a :Book; :name "門"; :datePublished "1910"^^xsd:gYear;
-        :author [:name "夏目漱石"; :birthDate "1867"^^xsd:gYear]; :weight [:value 1.5; :unitText "kg"]."""
+        :author [:name "夏目漱石"; :birthDate "1867"^^xsd:gYear];
+        :weight [:value 1.5; :unitText "kg"]."""
     graph = rdflib.Graph().parse(tmp_path / "a.ttl")
     assert graph.isomorphic(rdflib.Graph().parse(data=expected))

@@ -23,7 +23,7 @@ SEEDS = [*range(15), 35]
 # Some rules fire rarely, and owlrl is too slow to try hundreds of seeds.
 OWLRL_SEEDS = [*range(10), 16, 29, 35, 42, 46, 93, 110, 116]
 
-# The cases of the public suites that fail. docs/reference/reason.md gives the reasons at more length.
+# The cases of the public suites that fail. docs/reference/reason.md gives the reasons in full.
 OUTSIDE_THE_RULES = {
     "DisjointClasses-001": "concludes a class expression that the premise lacks",
     "DisjointClasses-003": "concludes a class expression that the premise lacks",

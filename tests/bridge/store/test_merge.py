@@ -143,7 +143,7 @@ def put(catalogue, base, turtle):
     stated = [scope.line(tuple(quad.triple)) for quad in quads]
     inferred = list(map(to_line, materialise(to_triples(stated)).inferred()))
     packed = pack(dict(zip(graph_names(base), (stated, [], inferred), strict=True)))
-    shard = Shard(base, base, packed, Profile.of(stated + inferred).to_json(), [], b"")
+    shard = Shard(base, base, packed, Profile.of(stated + inferred).to_json(), [], b"", b"")
     catalogue.put(base, shard, digest="", recipe="")
     return stated, inferred
 

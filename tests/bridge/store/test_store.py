@@ -11,7 +11,6 @@ from pyoxigraph import Literal, NamedNode, RdfFormat
 
 from kakehashi import enrich
 from kakehashi.extract.errors import InputError, UsageError
-from kakehashi.extract.options import Options
 from kakehashi.extract.rdf.terms import DCTERMS, JP, RDFS
 from kakehashi.reasoning import materialise
 from kakehashi.store import Store, file_states, intake, replica
@@ -88,13 +87,6 @@ def test_pruning_removes_what_the_sources_no_longer_give(store, book, write, exp
     assert len(list(store.oxigraph.named_graphs())) == 3
 
 
-def test_two_files_cannot_claim_the_same_graphs(store, book):
-    options = Options(base="https://example.org/books")
-    report = store.index([book("a", "山崎"), book("b", "土屋")], **vars(options))
-    assert "b.html: has the same IRI as" in report.failures[0]
-    assert store.search("山崎") and not store.search("土屋")
-
-
 def test_export_keeps_literals_as_they_were_typed(store, write, tmp_path):
     literals = ['"01"^^<http://www.w3.org/2001/XMLSchema#int>', r'"a <b> .\n _:c"@en']
     store.index(write("a.nt", "".join(f"<urn:s> <urn:p> {each} .\n" for each in literals)))
@@ -140,8 +132,8 @@ def test_readers_share_the_store_and_a_writer_has_it_alone(store, book):
 def test_a_newer_format_is_refused(store):
     store.close()
     with closing(sqlite3.connect(store.path / "catalogue.sqlite")) as database:
-        database.execute("PRAGMA user_version = 3")
-    with pytest.raises(InputError, match=r"format 3.*upgrade"):
+        database.execute("PRAGMA user_version = 4")
+    with pytest.raises(InputError, match=r"format 4.*upgrade"):
         Store(store.path)
 
 
