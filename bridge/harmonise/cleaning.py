@@ -4,42 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, filterfalse, repeat
 from typing import cast
 
-from ..data import knowledge
 from ..extract.rdf.names import language
-from ..extract.values import column_kind
 from ..extract.values.spelling import entries, is_missing, narrowed
-from ..extract.values.typed_columns import heads_identifiers
-from ..lexicon.vocabulary import split_iri
 from .addresses import ADDRESS, STREET, whole_addresses
 from .column_reader import ColumnToRead, Placed, Reader
+from .forms import form_of_values
 from .model import Cell, Column, SourceColumn, SourceTable, Typed, atoms, cell_of, pieces
 from .readers import READERS
-from .target import Target, listed
+from .target import Target
 
 Columns = dict[Column, Sequence[Cell]]
 
 _MONEY = ("priceCurrency", "currency")
 _SEVERAL = re.compile(r"\s*\|\|\s*")
 _MAY_BE_MISSING = re.compile(r"(?i)[\W_ー]*|[#\[\\]?[nstuｎ][\W\w]{0,13}|.{0,3}[不未な無].?")
-_BY_RANGE = {
-    "moment": "Date DateTime Time date dateTime time gYear gYearMonth",
-    "duration": "Duration duration",
-    "flag": "Boolean boolean",
-    "amount": "Number Integer Float QuantitativeValue MonetaryAmount Distance Mass Energy "
-    "integer nonNegativeInteger positiveInteger int decimal double float",
-    "names": "Person Organization Agent",
-    "links": "URL",
-}
-_BY_KIND = {
-    "moment": "date time year",
-    "amount": "integer decimal price quantity percent latitude longitude",
-    "telephone": "telephone",
-    "duration": "duration",
-}
 
 
 @dataclass(slots=True)
@@ -63,7 +44,7 @@ def cleaned(table: SourceTable, target: Target, *, as_typed: bool) -> CleanTable
         for column, each in own.items():
             if column in cells:
                 each = list(map(_both, cells[column], each))
-                if not as_typed and _form(source, target) == "moment":
+                if not as_typed and form_of_values(source, target) == "moment":
                     each = list(map(_most_exact, each))
             cells[column] = each
             found.headings[column][source.heading] = None
@@ -103,7 +84,7 @@ def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[st
     texts = cast(
         dict[str, None], dict.fromkeys(chain(*map(pieces, distinct))) if lists else distinct
     )
-    form = _form(source, target)
+    form = form_of_values(source, target)
     missing = _missing(texts, is_name=form == "name")
     reader = READERS.get(form, READERS["text"])(
         ColumnToRead(source, texts, target, in_japan, bool(lists))
@@ -167,35 +148,3 @@ def _missing(texts: Iterable[str], *, is_name: bool) -> set[str]:
         if others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
             missing.remove("NA")
     return missing
-
-
-@cache
-def _forms_by_term() -> dict[str, str]:
-    forms = {
-        term: f for f, terms in knowledge("records")["forms"].items() for term in terms.split()
-    }
-    return dict.fromkeys(listed("lists"), "words") | forms
-
-
-def _form(source: SourceColumn, target: Target) -> str:
-    """Which reader a column needs: by its term, else by the term's range, else by its values."""
-    column = source.column
-    if form := _forms_by_term().get(column.term):
-        return form if form != "coordinates" or target.is_schema else "text"
-    term = target.definition(column.path[-1]) if column.path else None
-    ranges = {split_iri(each)[1] for each in term.ranges} if term else set()
-    by_range = next((f for f, names in _BY_RANGE.items() if ranges & set(names.split())), None)
-    if by_range and ("Text" not in ranges or by_range in ("names", "links")):
-        return by_range
-    texts = cast(Sequence[str], source.texts)
-    if tuple in map(type, texts):
-        texts = list(chain(*map(pieces, texts)))
-    kind = column_kind(texts)
-    by_kind = next((form for form, kinds in _BY_KIND.items() if kind in kinds.split()), "text")
-    if "Text" in ranges:
-        return by_kind if by_kind == by_range or kind in ("date", "time") else "text"
-    if kind == "year" and all(text.isdigit() for text in texts if text):
-        by_kind = "amount"
-    if by_kind == "amount" and heads_identifiers(source.heading):
-        return "code"
-    return "names" if term and kind == "person" else by_kind

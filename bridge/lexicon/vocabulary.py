@@ -76,6 +76,11 @@ class Definition(NamedTuple):
     status: Literal["", "extension", "superseded"]
     objects: bool = False
     """Whether it is an `owl:ObjectProperty`, which takes no literal."""
+    comment: str = ""
+    """What a user's own vocabulary or layout says that it is, in full."""
+    allowed: Sequence[str] = ()
+    """The only values that it may have, if it lists them."""
+    examples: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -103,8 +108,9 @@ class Vocabulary:
         return Vocabulary(name, {row[0]: Definition(*row) for row in json.loads(data)})
 
     def to_json(self) -> bytes:
-        # A lexicon of format 1 has no `objects`, so it is written only where it is true.
-        rows = [term if term.objects else term[:-1] for term in self.terms.values()]
+        # A lexicon of format 1 ends before `objects`, so that is written only where it is true.
+        end = Definition._fields.index("objects")
+        rows = [term[: end + term.objects] for term in self.terms.values()]
         return json.dumps(rows, separators=(",", ":")).encode()
 
     def above(self, iri: str) -> dict[str, int]:

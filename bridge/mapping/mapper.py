@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from ..extract.errors import InputError, UsageError
+from ..extract.errors import UsageError
 from ..extract.options import Options
 from ..extract.rdf.terms import JP, SENSE
-from ..lexicon import Lexicon, Vocabulary
-from ..settings import File, MappingArguments, Settings
+from ..lexicon import Lexicon
+from ..settings import MappingArguments, Settings
 from .hierarchy import Hierarchy
 from .mappings import Mappings
 from .model import Question
 from .ranking.stages import RankingStages
 from .review.verdicts import Review
+from .vocabulary_files import digest_of, read_vocabulary
 
 if TYPE_CHECKING:
     import rdflib
@@ -35,7 +34,7 @@ class Mapper(RankingStages):
         lexicon = Lexicon.open(settings.lexicon)
         vocabularies = [
             *map(lexicon.vocabulary, settings.targets),
-            *map(_read_vocabulary, settings.vocab_files),
+            *map(read_vocabulary, settings.vocab_files),
         ]
         hierarchy = Hierarchy(lexicon, vocabularies)
         review = Review.read(settings.mapping_files, lexicon, hierarchy, vocabularies)
@@ -107,7 +106,7 @@ def ontology(
 def mapper_for(settings: Settings) -> Mapper:
     """A mapper for these settings, reused while the vocabularies that they name are unchanged."""
     names = tuple(map(str, settings.vocab_files))
-    contents = tuple(map(_digest, names))
+    contents = tuple(map(digest_of, names))
     # Each reading of a mapping file has warnings of its own to give.
     if settings.mapping_files or None in contents:
         return Mapper(settings)
@@ -121,29 +120,3 @@ def mapper_for(settings: Settings) -> Mapper:
 @lru_cache(4)
 def _shared_mapper(settings: Settings, *versions: object) -> Mapper:
     return Mapper(settings)
-
-
-def _digest(name: str) -> bytes | None:
-    """None for a URL or a pipe, and for a file that reading will find fault with."""
-    try:
-        return hashlib.sha256(Path(name).read_bytes()).digest() if Path(name).is_file() else None
-    except (OSError, ValueError):
-        return None
-
-
-def _read_vocabulary(file: File) -> Vocabulary:
-    digest = _digest(str(file))
-    return _parsed(str(file), digest) if digest else _parsed.__wrapped__(str(file), None)
-
-
-@lru_cache(8)
-def _parsed(name: str, version: bytes | None) -> Vocabulary:
-    from ..extract.sources.imports import read_ontologies
-
-    vocabulary = Vocabulary.from_triples(name, read_ontologies([name]))
-    if not vocabulary.terms:
-        raise InputError(
-            name,
-            "defines no RDFS or OWL properties or classes; for SKOS, use `kakehashi align`",
-        )
-    return vocabulary
