@@ -152,6 +152,13 @@ class Catalogue:
         row: tuple[str, str] | None = self._db.execute(sql, [base]).fetchone()
         return row
 
+    def holds(self, address: str, shard: Shard) -> bool:
+        """Whether the page at an address gave this very shard."""
+        sql = """SELECT (base, nquads, notes, record_sets) = (?, ?, ?, ?)
+                 FROM shards JOIN pages USING (base) WHERE address = ?"""
+        kept = shard.base, shard.nquads, shard.notes, shard.record_sets
+        return bool(self._value(sql, *kept, address))
+
     def put(self, address: str, shard: Shard, *, digest: str, recipe: str) -> None:
         self.remove(address)
         base, profile = shard.base, hashlib.sha256(shard.profile.encode()).hexdigest()[:32]

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -25,6 +26,8 @@ _SECONDS_A_COMMIT = 2
 _SECONDS_A_COPY = 600
 _MOST_LOADS = 4
 _MOST_CLASHES = 10
+_MOST_GONE = 5
+_REFERS = re.compile(rb'transformation|"@context"[\s:[]*"(?!https?://schema\.org)')
 
 
 class Run:
@@ -83,6 +86,17 @@ class Run:
         for address in self._catalogue.addresses():
             if address not in self._met:
                 self.report.removed += self._catalogue.remove(address)
+
+    def warn_of_gone(self) -> None:
+        """Name the files that the store still holds, although they are no longer there."""
+        unmet = (each for each in self._catalogue.addresses() if each not in self._met)
+        gone = [path for path in map(_path_of, unmet) if path and not path.exists()]
+        if gone:
+            more = f" and {len(gone) - _MOST_GONE:,} more" * (len(gone) > _MOST_GONE)
+            log.warning(
+                "the store still holds files that are gone: %s; --prune removes them",
+                ", ".join(map(str, gone[:_MOST_GONE])) + more,
+            )
 
     def finish(self) -> None:
         """Reason across the pages, as far as this run or an unfinished one has changed them."""
@@ -149,11 +163,16 @@ class Run:
     def _keep(self, page: Page, shard: Shard) -> None:
         owner, name = self._catalogue.owner(shard.base) or (page.address, "")
         if owner != page.address:
-            if owner in self._met or _is_still_there(owner):
+            if owner in self._met or ((path := _path_of(owner)) and path.exists()):
                 self._fail(f"{shard.name}: has the same IRI as {name}, <{shard.base}>")
                 return
             self._catalogue.remove(owner)  # The same page has moved.
-        digest, recipe = self._digest(page), self._recipe.fingerprint
+        # What it refers to may change by itself, so such a page is read on every run.
+        is_watched = shard.refers_out or (page.source.path and _REFERS.search(page.source.data))
+        digest, recipe = ("", "") if is_watched else (self._digest(page), self._recipe.fingerprint)
+        if is_watched and not self._force and self._catalogue.holds(page.address, shard):
+            self.report.unchanged += 1
+            return
         self._catalogue.put(page.address, shard, digest=digest, recipe=recipe)
         self._catalogue.stamp(page.address, page.visit, page.captured, page.file_state)
         self.report.indexed += 1
@@ -177,6 +196,6 @@ class Run:
         log.error("%s", message)
 
 
-def _is_still_there(address: str) -> bool:
+def _path_of(address: str) -> Path | None:
     parts = urlsplit(address)
-    return parts.scheme == "file" and Path(url2pathname(parts.path)).exists()
+    return Path(url2pathname(parts.path)) if parts.scheme == "file" else None

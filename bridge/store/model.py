@@ -33,6 +33,8 @@ class Shard:
     """Compressed JSON: what a proof says of each stated triple."""
     record_sets: bytes
     """Its mapped record sets, packed."""
+    refers_out: bool = False
+    """Whether it rests on other files too: an import, a stylesheet or a context."""
     named_graphs: Sequence[tuple[str, bytes]] = ()
     """If it names graphs of its own, each name with its share of the statements, compressed."""
 

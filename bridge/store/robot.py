@@ -18,7 +18,7 @@ from ..extract.sources.transport import parse, without_login
 from .arrivals import Arrival, Failure, Page, Unmodified, Withdrawn, is_readable
 from .model import Visit
 from .sitemaps import Sitemap, read_sitemap
-from .survey import rules_of, same_site, survey, worth_fetching
+from .survey import normal_url, rules_of, same_site, survey, worth_fetching
 
 log = logging.getLogger("kakehashi")
 
@@ -86,7 +86,7 @@ class Robot:
     def __iter__(self) -> Iterator[Arrival]:
         for start in self._starts:
             try:
-                address = without_login(start)
+                address = normal_url(start)
             except InputError as error:
                 yield Failure(str(error))
                 continue
@@ -143,7 +143,7 @@ class Robot:
         source = Source(url, response.body, *served, named=self._fetcher.named)
         if sitemap := read_sitemap(source, is_expected=errand.is_sitemap):
             self._follow_sitemap(sitemap, url, errand)
-            yield Withdrawn(url)  # An earlier version kept it as an empty page.
+            yield Withdrawn(url)  # It may have been a page once.
         elif errand.is_sitemap:
             log.info("%s: skipped, as it is no sitemap", url)
         elif errand.is_named or is_readable(source):

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from ..extract.rdf.terms import OWL
 from ..mapping import Mapper
 from ..pipeline.enrichment import Enrichment
 from .axioms import Profile
@@ -12,6 +13,7 @@ from .record_sets import pack_document
 
 # A shard takes 1.2 KB a triple to make, and about as much for the merge to read.
 _MOST_TRIPLES = 3_000_000
+_IMPORTS = OWL("imports")
 
 
 def make_shard(enrichment: Enrichment, mapper: Mapper) -> Shard:
@@ -32,5 +34,6 @@ def make_shard(enrichment: Enrichment, mapper: Mapper) -> Shard:
         columns=list(columns(enrichment, mapper, scope)),
         notes=pack_notes({scope.line(triple): each for triple, each in enrichment.all_notes()}),
         record_sets=pack_document(enrichment.document),
+        refers_out=any(predicate == _IMPORTS for _, predicate, _ in extraction.statements),
         named_graphs=[(name, pack({name: sorted(set(lines))})) for name, lines in named.items()],
     )

@@ -1,6 +1,9 @@
 """Sitemaps, as sitemaps.org defines them: lists of a site's pages, or of other sitemaps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+from lxml.etree import _Element
 
 from ..extract.sources.decoding import decode
 from ..extract.sources.formats import root_tag
@@ -11,6 +14,7 @@ from ..extract.sources.xml import parse_xml, standalone
 _GZIP = b"\x1f\x8b"
 _MOST_BYTES = 52_428_800
 _ROOTS = {"urlset": "url", "sitemapindex": "sitemap"}
+_FEEDS = ("rss", "feed", "RDF")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,17 +32,35 @@ def is_sitemap(data: bytes) -> bool:
 def read_sitemap(source: Source, *, is_expected: bool) -> Sitemap | None:
     """What a sitemap lists, or None for any other document.
 
-    Only where one is expected does a plain list of URLs count as one.
+    A plain list of URLs counts where a sitemap is expected or its name says that it is one. A
+    feed counts only where one is expected, since it is a document too.
     """
-    data = source.data
-    if data.startswith(_GZIP) and (is_expected or ".xml.gz" in source.name):
+    data, name = source.data, urlsplit(source.name).path.rpartition("/")[2].lower()
+    is_named = "sitemap" in name or name.endswith((".xml.gz", ".txt", ".txt.gz"))
+    if data.startswith(_GZIP) and (is_expected or is_named):
         data = read_body(source.name, [data], "gzip", _MOST_BYTES)
     if is_sitemap(data):
-        root = parse_xml(standalone(decode(data, source.charset).text), source.name)
-        places = root.iterfind(f"{{*}}{_ROOTS[_root(data)]}/{{*}}loc")
+        places = _parsed(source, data).iterfind(f"{{*}}{_ROOTS[_root(data)]}/{{*}}loc")
         return Sitemap([(each.text or "").strip() for each in places], _root(data) != "urlset")
-    lines = data.decode("utf-8-sig", "replace").split() if is_expected else []
-    return Sitemap(lines) if lines and lines[0].startswith(("http://", "https://")) else None
+    if is_expected and _root(data) in _FEEDS:
+        return Sitemap(feed_links(replace(source, data=data)))
+    lines = data.decode("utf-8-sig", "replace").split() if is_expected or is_named else []
+    are_urls = [line.startswith(("http://", "https://")) for line in lines]
+    return Sitemap(lines) if lines and (are_urls[0] if is_expected else all(are_urls)) else None
+
+
+def feed_links(source: Source) -> list[str]:
+    """The pages that the items of an RSS or Atom feed stand for. Other documents have none."""
+    if _root(source.data) not in _FEEDS:
+        return []
+    items = _parsed(source, source.data).iter("{*}item", "{*}entry")
+    links = (link for item in items for link in item.iterchildren("{*}link"))
+    own = (link for link in links if link.get("rel", "alternate") == "alternate")
+    return list(filter(None, ((link.get("href") or link.text or "").strip() for link in own)))
+
+
+def _parsed(source: Source, data: bytes) -> _Element:
+    return parse_xml(standalone(decode(data, source.charset).text), source.name)
 
 
 def _root(data: bytes) -> str:

@@ -155,6 +155,8 @@ class Store:
             run.take(arrivals, workers)
             if prune:
                 run.prune()
+            else:
+                run.warn_of_gone()
             run.finish()
         return run.report
 

@@ -18,6 +18,7 @@ from ..extract.sources.fetch import AGENT
 from ..extract.sources.formats import declared_format
 from ..extract.sources.source import Source
 from ..extract.sources.transport import without_login
+from .sitemaps import feed_links
 
 _NOT_DATA = re.compile(r"(image|audio|video|font)/|.*/(pdf|zip|x-tar|css|javascript|msword)$")
 _GROUP = re.compile(r"^[ \t]*user[- ]?agent\b[ \t]*:?[ \t]*(\*?[\w-]*).*", re.I | re.M)
@@ -30,6 +31,8 @@ def survey(source: Source, robots_tags: Iterable[str]) -> tuple[list[str], set[s
     """A page's links within its site, and what it and its headers tell robots: "noindex", say."""
     wishes = set[str]().union(*map(_wishes, robots_tags))
     if declared_format(source) != "html":
+        with suppress(InputError, LimitError):  # Indexing the feed will report it.
+            return worth_fetching(feed_links(source), source.name, source.name), wishes
         return [], wishes
     decoded = decode(source.data, source.charset)
     try:
@@ -55,11 +58,16 @@ def worth_fetching(references: Iterable[str], base: str, site: str) -> list[str]
     for reference in references:
         with suppress(InputError):  # Such as mailto: and file:.
             target = resolve(reference, base)
-            url = without_login(target.value if target else "")
+            url = normal_url(target.value if target else "")
             kind = mimetypes.guess_type(urlsplit(url).path)[0] or ""
             if same_site(url, site) and not _NOT_DATA.match(kind):
                 links[url] = None
     return list(links)
+
+
+def normal_url(url: str) -> str:
+    """One spelling of a URL: with no login, and with its percent escapes in upper case."""
+    return re.sub("%[0-9a-fA-F]{2}", lambda escape: escape[0].upper(), without_login(url))
 
 
 def same_site(one: str, other: str) -> bool:

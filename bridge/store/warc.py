@@ -73,7 +73,10 @@ def _revisited(
         }
         if not asking or record.rec_type not in ("response", "resource"):
             return []
-        page = _page(record, _http(record), max_bytes)
+        http = _http(record)
+        if http and http.get_statuscode() != "200":  # An error page may have the same digest.
+            return []
+        page = _page(record, http, max_bytes)
         for address in asking:
             del waiting[address]
         return [_copy(page, revisit) for revisit in asking.values()] if page else []

@@ -262,6 +262,8 @@ def mapped(site):
     ("start", "depth", "pages"),
     [
         ("/map", 0, ["/books/a", "/books/b", "/c"]),
+        ("/1.xml.gz", 0, ["/books/a"]),
+        ("/2.txt", 0, ["/books/b", "/c"]),
         ("/", 0, ["/"]),
         ("/", 1, ["/", "/books/a", "/books/b", "/c"]),
         ("/books/", 1, ["/books/", "/books/a", "/books/b"]),
@@ -275,3 +277,29 @@ def test_a_broken_sitemap_is_reported(mapped):
     mapped.pages["/map"] = "<urlset><url>"
     [failure] = crawl(mapped)[1]
     assert "/map:1: not well-formed XML" in failure
+
+
+def test_a_named_sitemap_may_be_text_in_gzip(mapped):
+    mapped.pages["/sitemap.gz"] = (200, {}, gzip.compress(f"{mapped.url}/c\n".encode()))
+    assert crawl(mapped, 0, start="/sitemap.gz") == (["/c"], [])
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "<rss><channel><link>{0}/books/</link><item><link>{0}/c</link></item></channel></rss>",
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="edit" href="{0}/books/a"/>'
+        '<link href="{0}/c"/></entry></feed>',
+    ],
+    ids=["rss", "atom"],
+)
+def test_a_feed_that_robots_txt_names_is_a_sitemap(mapped, feed):
+    mapped.pages["/map"] = (200, {"Content-Type": "application/xml"}, feed.format(mapped.url))
+    assert crawl(mapped, 1) == (["/", "/c"], [])
+
+
+def test_the_case_of_a_percent_escape_makes_no_other_page(site):
+    server = site({"/%E6%9C%AC/": links("a"), "/%E6%9C%AC/a": links(), "/%E6%9C%AC/b": links()})
+    listed = sitemap(server, "/%e6%9c%ac/a", "/%e6%9c%ac/b")
+    server.pages |= {"/robots.txt": f"Sitemap: {server.url}/map", "/map": (200, {}, listed)}
+    assert crawl(server, 1, start="/本/") == (["/%E6%9C%AC/", "/%E6%9C%AC/a", "/%E6%9C%AC/b"], [])

@@ -243,3 +243,22 @@ def test_a_store_that_has_mostly_changed_is_loaded_afresh(
     held = store.oxigraph
     store.index(book("a", "藤本"))
     assert held.query("ASK { ?book <urn:by> '藤本' . ?other <urn:by> '橋口' }")
+
+
+def test_a_changed_import_is_noticed_and_an_unchanged_one_is_not_news(store, write):
+    data = write("data.ttl", "<> <http://www.w3.org/2002/07/owl#imports> <terms.ttl> .")
+    for name in ("old", "new"):
+        write("terms.ttl", f"<urn:x:a> <urn:x:is> '{name}' .")
+        assert store.index(data).indexed == 1
+        assert [str(row.it) for row in store.query("SELECT ?it { ?a <urn:x:is> ?it }")] == [name]
+    assert store.index(data).unchanged == 1
+
+
+def test_a_file_that_is_gone_is_named(store, book, caplog):
+    kept, gone = book("a", "山崎"), book("b", "土屋")
+    store.index([kept, gone])
+    store.index(kept)
+    assert "gone" not in caplog.text
+    gone.unlink()
+    store.index(kept)
+    assert f"files that are gone: {gone}; --prune" in caplog.text

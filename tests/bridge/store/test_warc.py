@@ -179,3 +179,14 @@ def test_a_revisit_without_its_original_is_reported_unless_the_store_has_that(st
     [failure] = report.failures
     assert "new.warc: http://example.org/b: a revisit" in failure
     assert (report.unchanged, len(store)) == (1, 1)
+
+
+def test_an_error_page_with_the_same_digest_is_not_a_revisits_original(read):
+    lost = record(
+        "z",
+        b"<title>of spring</title>",
+        status="404 No",
+        warc={"WARC-Payload-Digest": "sha1:spring"},
+    )
+    archive = lost + capture(2001, "spring") + revisit("b", "WARC-Payload-Digest: sha1:spring")
+    assert [page.address[-1] for page in read(archive)] == ["a", "b"]
