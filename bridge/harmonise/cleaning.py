@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, filterfalse, repeat
 from typing import cast
 
-from ..extract.rdf.names import language
+from ..extract.values.conventions import Conventions, Evidence
 from ..extract.values.spelling import entries, is_missing, narrowed
 from .addresses import ADDRESS, STREET, whole_addresses
 from .column_reader import ColumnToRead, Placed, Reader
@@ -34,9 +34,17 @@ class CleanTable:
     """What stays as typed, and why."""
 
 
-def cleaned(table: SourceTable, target: Target, *, as_typed: bool) -> CleanTable:
+def conventions_of(tables: Iterable[SourceTable]) -> Conventions:
+    """How a file writes its values, by the evidence of all its columns."""
+    columns = (each for table in tables for each in table.columns)
+    return Conventions([Evidence(c.heading, c.texts, c.column.term, c.is_numeric) for c in columns])
+
+
+def cleaned(
+    table: SourceTable, target: Target, *, as_typed: bool, conventions: Conventions | None = None
+) -> CleanTable:
     """Read every column. Those with one term become one."""
-    in_japan = any(language(each.heading) == "ja" for each in table.columns)
+    in_japan = (conventions or conventions_of([table])).in_japan
     found = CleanTable()
     cells = found.cells
     for source in table.columns:

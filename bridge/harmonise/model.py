@@ -8,8 +8,10 @@ from typing import NamedTuple, TypeAlias
 from ..lexicon.vocabulary import split_iri
 
 Atom: TypeAlias = str | int | Decimal | bool
+"""A clean date, time or duration is a `Temporal`, which is a `str` that knows its datatype."""
 Cell: TypeAlias = Atom | tuple[Atom, ...]
-"""Several values are a tuple, and none is ""."""
+"""Several values are a tuple, and none is "". A cell of units or currencies has one for all the
+numbers beside it, or else one for each, with "" for a number that has none."""
 
 OWN_COLUMNS = ("@id", "@type", "@source")
 
@@ -48,6 +50,8 @@ class SourceColumn:
     texts: Sequence[Typed]
     unit: str = ""
     """What a row of units under the header gives for it."""
+    is_numeric: bool = False
+    """Whether the file stores its numbers as numbers, so that a point is a decimal point."""
 
 
 @dataclass(slots=True)
