@@ -50,6 +50,15 @@ def _currencies() -> dict[str, str]:
     return {sign: code for code, signs in listed.items() for sign in signs.split()}
 
 
+def currency_of(sign: str, *, any_code: bool = False) -> str | None:
+    """The ISO 4217 code, "" for money that many countries share ($), else None.
+
+    TOP 10 and PHP 7 are no prices, so a rare code counts only where money is expected.
+    """
+    is_code = any_code and sign in entries("values", "currency-codes")
+    return sign if is_code else _currencies().get(sign.lower())
+
+
 def read_number(form: str) -> Decimal | None:
     """The value of "-1,200.5" or "3万5千". With a leading zero it is a code, and has none."""
     if EXPONENT.fullmatch(form):
