@@ -1,7 +1,7 @@
 """How to map and reason. Light to import, and small enough to send to another process."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
@@ -12,13 +12,23 @@ from .extract.options import OptionArguments, Options
 from .reasoning import DEFAULT_LIMIT
 
 File: TypeAlias = str | PathLike[str]
+JudgeSource: TypeAlias = str | Callable[[str], str]
+"""The URL of an OpenAI-compatible service, or a function from a prompt to the reply."""
 
 TARGETS = ("dc", "schema")
 OPTIONAL_SOURCES = ("wnja",)
 _KNOWLEDGE = (".toml", ".json", ".npz")
 
 
-class MappingArguments(TypedDict, total=False):
+class JudgeArguments(TypedDict, total=False):
+    """The keyword arguments that name a judge."""
+
+    judge: JudgeSource | None
+    judge_model: str | None
+    judge_timeout: float
+
+
+class MappingArguments(JudgeArguments, total=False):
     """The keyword arguments that set the mapping fields of `Settings`."""
 
     to: Sequence[str]
@@ -53,6 +63,11 @@ class Settings:
     limit: int = DEFAULT_LIMIT
     rows: Sequence[str] = ()
     """What tables' rows are, each as "CLASS" or "WHICH=CLASS"."""
+    judge: JudgeSource | None = None
+    """A language model that decides the doubtful links. Without it, nothing is sent anywhere."""
+    judge_model: str | None = None
+    judge_timeout: float = 120
+    """The seconds that one answer may take."""
 
     def __post_init__(self) -> None:
         for option, known in (("to", TARGETS), ("without", OPTIONAL_SOURCES)):
@@ -62,6 +77,10 @@ class Settings:
             if unknown := [name for name in names if name not in known]:
                 raise UsageError(f"--{option} takes {' or '.join(known)}, not {unknown[0]!r}")
             object.__setattr__(self, option, names)
+        if self.judge_model and self.judge is None:
+            raise UsageError("--judge-model needs --judge, the URL of the service")
+        if not 0 < self.judge_timeout <= 86_400:
+            raise UsageError("--judge-timeout takes seconds, above 0 and up to a day")
         object.__setattr__(
             self, "rows", (self.rows,) if isinstance(self.rows, str) else (*self.rows,)
         )

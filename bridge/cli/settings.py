@@ -36,6 +36,30 @@ _ROWS = click.option(
     multiple=True,
     help="Say what a table's rows are, such as Book or 2=schema:Person. Repeatable.",
 )
+JUDGE = (
+    click.option(
+        "--judge",
+        metavar="URL",
+        help="Send what is doubtful to the language model at this OpenAI-compatible URL. "
+        "Its key is $KAKEHASHI_JUDGE_KEY.",
+    ),
+    click.option("--judge-model", metavar="NAME", help="The model to ask there."),
+    click.option(
+        "--judge-timeout",
+        type=float,
+        default=Settings.judge_timeout,
+        show_default=True,
+        metavar="SECONDS",
+        help="How long to wait for one answer.",
+    ),
+)
+
+
+def judge_options(command: Command) -> Command:
+    """Add `judge`, `judge_model` and `judge_timeout`, to a command that has no `settings`."""
+    for option in reversed(JUDGE):
+        command = option(command)
+    return command
 
 
 def mapping_options(command: Command) -> Command:

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from ..extract.rdf.terms import PWN30
+from ..review.sssom import NO_TERM as NO_TERM
 from .model import LinkType, Question, Reading, Role
-
-NO_TERM = "https://w3id.org/sssom/NoTermFound"
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from ...extract.errors import InputError
 from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import DC, DCTERMS, JP, OWL, PWN30, RDFS, SKOS, WN, term_name
 from ...lexicon.vocabulary import split_iri
+from ...review.mapping_file import FileRow, MappingFile
+from ...review.sssom import GUESSED, MANUAL, expanded, seal, unguarded
 from ...settings import File
 from ..decided import NO_TERM, Decision
 from ..model import Role
-from .mapping_file import FileRow, MappingFile
-from .sssom import BELOW, GUESSED, MANUAL, expanded, seal, unguarded
+from .columns import BELOW
 
 log = logging.getLogger("kakehashi")
 
@@ -78,9 +79,7 @@ class _RowReader:
         if expanded(cells["subject_id"], self._file.prefixes) == NO_TERM:
             self._doubt(row, "skipped, since the subject is sssom:NoTermFound")
             return None
-        modifier = cells["predicate_modifier"]
-        if modifier.lower() not in ("", "not"):
-            raise ValueError(f"predicate_modifier must be Not or empty, not {modifier!r}")
+        is_negated = self._file.is_negated(row)
         target = self._file.iri(row, "object_id")
         role = self._role(row, predicate, target)
         is_related = predicate in _RELATED or target.startswith(PWN30)
@@ -88,7 +87,7 @@ class _RowReader:
             *self._subject(row, cells),
             role,
             target,
-            "none" if modifier else "relation" if is_related else BELOW[role],
+            "none" if is_negated else "relation" if is_related else BELOW[role],
             self._scope(row, cells),
             manual=True,
             file=self._file.name,
@@ -103,7 +102,7 @@ class _RowReader:
             decision,
             manual=False,
             justification=cells["mapping_justification"],
-            confidence=_confidence(cells["confidence"]),
+            confidence=row.confidence,
         )
 
     def _doubt(self, row: FileRow, message: str) -> None:
@@ -163,12 +162,3 @@ def _is_manual(decision: Decision, cells: Mapping[str, str]) -> bool:
     return decision.link == "none" or (
         bool(_CURIE.fullmatch(name)) and name != term_name(decision.iri)
     )
-
-
-def _confidence(text: str) -> float:
-    """A spreadsheet may have written 0.97 as 0,97 or 97%."""
-    try:
-        number = float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
-    except ValueError:
-        return 1.0
-    return number if 0 <= number <= 1 else 1.0

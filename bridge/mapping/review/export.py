@@ -1,39 +1,21 @@
 """Writing mappings as SSSOM TSV, for people to review and for other tools to read."""
 
-import csv
-import hashlib
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TypeAlias
 
 from ...extract.rdf.names import label_iri, local_name
 from ...extract.rdf.terms import JP, SCHEMA, WN, term_name
-from ...output.files import replacing
+from ...review.mapping_file import FileRow, MappingFile
+from ...review.sssom import GUESSED, MANUAL, RowCells, expanded, guarded, seal
+from ...review.writer import SssomWriter, file_at
 from ...settings import File
 from ..decided import NO_TERM, DecidedReading, Decision, Verdict
 from ..model import Reading
-from .mapping_file import FileRow, MappingFile
-from .metadata import header
+from .columns import BELOW, COLUMNS, PREDICATES, SUBJECT_TYPES
 from .scopes import scopes
-from .sssom import (
-    BELOW,
-    COLUMNS,
-    GUESSED,
-    MANUAL,
-    PREDICATES,
-    SUBJECT_TYPES,
-    Prefixes,
-    expanded,
-    guarded,
-    seal,
-)
 from .uses import LabelUse
 from .verdicts import Review
-
-Cells: TypeAlias = dict[str, str]
 
 _SAMPLES = 3
 _LONGEST_SAMPLE = 40
@@ -43,23 +25,16 @@ _LONGEST_SAMPLE = 40
 class KeptRow:
     """A row of an earlier file, and what it decides, if anything."""
 
-    cells: Cells
+    cells: RowCells
     decision: Decision | None
 
 
-class Draft:
+class Draft(SssomWriter):
     """A mapping file in the making. It starts with all that some earlier files hold."""
 
     def __init__(self, review: Review | None = None, files: Sequence[MappingFile] = ()) -> None:
-        self._files = files
-        self._licence = review.licence if review else ""
+        super().__init__(COLUMNS, files, licence=review.licence if review else "")
         self._source = review.namespace if review else SCHEMA
-        self.prefixes = Prefixes({k: v for file in files[::-1] for k, v in file.prefixes.items()})
-        typed = {key: heading for file in files for key, heading in file.columns.items()}
-        self.columns = {key: key for key in COLUMNS} | {
-            key: heading for key, heading in typed.items() if key not in COLUMNS
-        }
-        """The heading of each column, by its key."""
         decided = {(each.file, each.line): each for each in (review.decisions if review else ())}
         self.kept = [
             self._kept(file, row, decided.get((file.name, row.line)))
@@ -67,14 +42,7 @@ class Draft:
             for row in file.rows
         ]
 
-    def header(self, name: str) -> str:
-        """The metadata. Ask for it last, when every prefix has been used."""
-        first, *others = [file.metadata for file in self._files] or [[]]
-        # Two files have the same keys, so the later ones' lines stay only as YAML's comments.
-        rest = [f"#{line}" for each in others for line in each if line not in first]
-        return header(self.prefixes, name, [*first, *rest], licence=self._licence)
-
-    def subject_cells(self, use: LabelUse, scope: str) -> Cells:
+    def subject_cells(self, use: LabelUse, scope: str) -> RowCells:
         """What every row for a label says."""
         values = dict.fromkeys(value for value in use.mapping.question.values if value.strip())
         samples = (
@@ -89,13 +57,13 @@ class Draft:
             "samples": guarded(" | ".join(samples)),
         }
 
-    def no_term_cells(self) -> Cells:
+    def no_term_cells(self) -> RowCells:
         return {
             "object_id": self.prefixes.curie(NO_TERM),
             "object_source": self.prefixes.curie(self._source),
         }
 
-    def reading_cells(self, use: LabelUse, reading: Reading | None) -> Cells:
+    def reading_cells(self, use: LabelUse, reading: Reading | None) -> RowCells:
         """What a row says of one reading. None says that the label has no term."""
         if reading is None:
             return self.no_term_cells() | {
@@ -117,27 +85,9 @@ class Draft:
             "other": seal_of(use, reading),
         }
 
-    def text(self, new: Iterable[Cells], delimiter: str = "\t") -> str:
-        body = io.StringIO()
-        writer = csv.writer(body, delimiter=delimiter, lineterminator="\n")
-        writer.writerow(self.columns.values())
-        for cells in (*(each.cells for each in self.kept), *new):
-            writer.writerow(cells.get(key, "") for key in self.columns)
-        table = body.getvalue()
-        return self.header(hashlib.sha256(table.encode()).hexdigest()[:16]) + table
-
     def _kept(self, file: MappingFile, row: FileRow, decision: Decision | None) -> KeptRow:
         """The row as it was, with what SSSOM requires and a hand-written row may lack."""
-        cells = dict(row.cells)
-        if row.is_remark:
-            # The # must stay at the start of the line, whichever column now comes first.
-            remark = cells.pop(next(iter(cells)))
-            return KeptRow(
-                cells | {COLUMNS[0]: f"{remark} {cells.get(COLUMNS[0], '')}".strip()}, None
-            )
-        for key in ("subject_id", "predicate_id", "object_id", "via"):
-            if iri := expanded(cells.get(key, ""), file.prefixes):
-                cells[key] = self.prefixes.curie(iri)
+        cells = self.carried(file, row)
         if decision:
             subject = expanded(cells.get("subject_id", ""), self.prefixes.used)
             is_named_by_label = not subject or subject.startswith((JP, WN))
@@ -147,8 +97,8 @@ class Draft:
             cells |= self._completed(cells, decision)
         return KeptRow(cells, decision)
 
-    def _completed(self, cells: Cells, decision: Decision) -> Cells:
-        changes: Cells = {}
+    def _completed(self, cells: RowCells, decision: Decision) -> RowCells:
+        changes: RowCells = {}
         if (category := cells.get("subject_category")) and not decision.scope:
             # In a file of ours, another tool's category would pass for a caption.
             notes = filter(None, (cells.get("other"), f"category={category}"))
@@ -186,17 +136,12 @@ def write_sssom(uses: Iterable[LabelUse], review: Review, path: File | None) -> 
 
     If `path` is one of those files, the rows of the others are not copied into it.
     """
-    target = Path(path or "-").resolve()
-    same = [file for file in review.files if Path(file.name).resolve() == target][:1]
-    draft = Draft(review, same or review.files)
-    delimiter = same[0].delimiter if same else "\t"
-    text = draft.text(_new_rows(draft, list(uses), review), delimiter)
-    with replacing(path) as stream:
-        # Excel opens a CSV as UTF-8 only if it has a byte-order mark, which SSSOM's TSV may not.
-        stream.write(text.encode("utf-8" if delimiter == "\t" else "utf-8-sig", "replace"))
+    same = file_at(path, review.files)
+    draft = Draft(review, [same] if same else review.files)
+    draft.write([*(each.cells for each in draft.kept), *_new_rows(draft, list(uses), review)], path)
 
 
-def _new_rows(draft: Draft, uses: Sequence[LabelUse], review: Review | None) -> Iterator[Cells]:
+def _new_rows(draft: Draft, uses: Sequence[LabelUse], review: Review | None) -> Iterator[RowCells]:
     alike = defaultdict(list)
     # A guess about one table must not be pinned on every table that comes later.
     for use, scope in zip(uses, scopes(uses, may_be_empty=False), strict=True):

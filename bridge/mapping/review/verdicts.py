@@ -23,7 +23,7 @@ from .scopes import KINDS, alternatives, closeness
 from .uses import LabelUse, label_uses
 
 if TYPE_CHECKING:
-    from .mapping_file import MappingFile
+    from ...review.mapping_file import MappingFile
 
 log = logging.getLogger("kakehashi")
 
@@ -63,8 +63,8 @@ class Review:
         decisions: list[Decision] = []
         for path in paths:
             # Most runs have no file, and need not wait for YAML to be imported.
+            from ...review import mapping_file
             from . import decisions as rows
-            from . import mapping_file
 
             files.append(mapping_file.MappingFile.read(path))
             decisions += rows.decisions_of(files[-1], role_of)

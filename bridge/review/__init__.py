@@ -1,0 +1,1 @@
+"""SSSOM and the judge, for every kind of link: headings, alignments, values and records."""
