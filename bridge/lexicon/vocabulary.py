@@ -23,6 +23,8 @@ OLD_SCHEMA = "http://schema.org/"
 _OBO = "http://www.geneontology.org/formats/oboInOwl#"
 _IAO = "http://purl.obolibrary.org/obo/IAO_"
 _DCAM = "http://purl.org/dc/dcam/"
+_VANN = "http://purl.org/vocab/vann/"
+_SHACL = "http://www.w3.org/ns/shacl#"
 _PROPERTIES = ("Object", "Datatype", "Annotation", "Functional", "InverseFunctional", "Transitive")
 _ROLES: dict[str, Role] = {
     **{f"{OWL}{kind}Property": "property" for kind in _PROPERTIES},
@@ -47,6 +49,7 @@ _FIELDS = {
         _OBO + "hasRelatedSynonym",
         _OBO + "hasBroadSynonym",
     ],
+    "examples": [SKOS + "example", _VANN + "example", _IAO + "0000112"],
     "domains": [RDFS + "domain", SCHEMA + "domainIncludes", _DCAM + "domainIncludes"],
     "ranges": [RDFS + "range", SCHEMA + "rangeIncludes", _DCAM + "rangeIncludes"],
     "parents": [RDFS + "subPropertyOf", RDFS + "subClassOf"],
@@ -100,6 +103,9 @@ class Vocabulary:
         said: dict[str, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
         for subject, predicate, value in triples:
             said[_key(subject)][_key(predicate)].append(value)
+        for facts in list(said.values()):
+            for path in facts.get(_SHACL + "path", ()):
+                said[_key(path)][_SHACL + "in"] += facts.get(_SHACL + "in", ())
         terms = (_definition(iri, said) for iri in sorted(said) if not iri.startswith("_:"))
         return Vocabulary(name, {term.iri: term for term in terms if term})
 
@@ -181,7 +187,34 @@ def _definition(iri: str, said: dict[str, dict[str, list[Term]]]) -> Definition 
         or (bool(ranges) and all(r in _DATATYPES or r.startswith(XSD) for r in ranges)),
         status=status,
         objects=OWL + "ObjectProperty" in types,
+        comment=" ".join(dict.fromkeys(_texts(found["comments"]))),
+        allowed=_allowed([*found["ranges"], *facts[_SHACL + "in"]], said),
+        examples=_texts(found["examples"]),
     )
+
+
+def _texts(values: Iterable[Term]) -> list[str]:
+    return sorted(value.value for value in values if _readable(value))
+
+
+def _allowed(ranges: list[Term], said: dict[str, dict[str, list[Term]]]) -> list[str]:
+    """The literals of an `owl:oneOf` or a `sh:in`, and the labels of the things that one lists."""
+    found, seen = [], set()
+    queue = list(ranges)
+    for node in queue:
+        if (key := _key(node)) in seen or key not in said:
+            continue
+        seen.add(key)
+        for member in said[key][RDF + "first"]:
+            if isinstance(member, pyoxigraph.Literal):
+                found.append(member.value)
+            else:
+                labels = (v for p in _FIELDS["labels"] for v in said[_key(member)][p])
+                found += _texts(labels) or [split_iri(_key(member))[1]]
+        queue += [
+            v for p in (OWL + "equivalentClass", OWL + "oneOf", RDF + "rest") for v in said[key][p]
+        ]
+    return list(dict.fromkeys(found))
 
 
 def _readable(value: Term) -> bool:
