@@ -1,4 +1,4 @@
-"""Reading the files that `--vocab` names."""
+"""Reading the files that `--vocab` names: RDFS and OWL vocabularies, and layouts."""
 
 import hashlib
 from functools import lru_cache
@@ -25,7 +25,10 @@ def read_vocabulary(file: File) -> Vocabulary:
 @lru_cache(8)
 def _parsed(name: str, version: bytes | None) -> Vocabulary:
     from ..extract.sources.imports import read_ontologies
+    from ..layouts.files import read_layout
 
+    if layout := read_layout(name):
+        return layout
     vocabulary = Vocabulary.from_triples(name, read_ontologies([name]))
     if not vocabulary.terms:
         raise InputError(
