@@ -102,7 +102,7 @@ class Descriptor:
         rest = re.sub(r"\(\?<(?=\w)", "(?P<", rest)
         try:
             re.compile(flags + rest)
-            return re.compile(flags + frame.format(rest)).pattern
+            return str(re.compile(flags + frame.format(rest)).pattern)
         except (re.error, OverflowError, RecursionError) as error:
             raise self.error(f"pattern {pattern} is no regular expression: {error}") from None
 

@@ -115,7 +115,7 @@ class _SchemaReader:
         required, properties = record.texts("required") or [], record.get("properties", dict) or {}
         if required and not is_required:
             record.skip("required, in an object that is not required itself")
-        for key, schema in ({each: {} for each in (*properties, *required)} | properties).items():
+        for key, schema in (dict.fromkeys([*properties, *required], True) | properties).items():
             if schema is False:
                 continue
             steps = (*path, str(key))

@@ -97,9 +97,9 @@ class Layout(Vocabulary):
             raise InputError(name, f"a layout has 1 to {MOST_FIELDS:,} fields, not {len(fields):,}")
         if twice := [each for each, count in names.items() if count > 1]:
             raise InputError(name, f"field {twice[0]!r}: two fields have this name")
-        for each in (step for key in (primary_key, *unique_keys) for step in key):
-            if each not in names:
-                raise InputError(name, f"field {each!r}: a key names it, and there is none")
+        keyed = (each for key in (primary_key, *unique_keys) for each in key)
+        if unknown := [each for each in keyed if each not in names]:
+            raise InputError(name, f"field {unknown[0]!r}: a key names it, and there is none")
         stem = PurePosixPath(name.replace("\\", "/")).name.partition(".")[0]
         namespace = f"{NAMESPACE}{_escaped(stem)}#"
         uses = Counter(_current(each.iri) for each in fields)
