@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from ..extract.rdf.terms import term_name
 from ..lexicon import Lexicon
-from ..lexicon.definitions import definition
 from ..mapping import Mapping, Reading
 from ..output.columns import aligned, printable
 
@@ -103,9 +102,8 @@ def _description(mapping: Mapping, lexicon: Lexicon) -> Iterator[str]:
     for place, reading in enumerate(synsets):
         path = " < ".join([reading.name, *lexicon.broader(reading.id)])
         yield f"  {reading.score:.2f}  {lexicon.name(reading.id)}: {path}"
-        if not place:
-            meaning = definition(reading.id)
-            yield from (f"          {line}" for line in (meaning, *reading.evidence) if line)
+        lines = (lexicon.definition(reading.id), *(() if place else reading.evidence))
+        yield from (f"          {line}" for line in lines if line)
 
 
 def _term(reading: Reading) -> str:

@@ -4,11 +4,16 @@ from ..data import knowledge
 
 
 def credit(source: str, version: str) -> dict[str, str]:
-    """A source's title, authors, licence and links. EDICT's version is its date."""
+    """A source's title, authors, licence and links.
+
+    EDICT's version is its date. A vocabulary's is a digest, for which a known release is named.
+    """
     credits = knowledge("credits")
     said: dict[str, str] = credits.get(source, {})
     if source == "edict" and _is_earlier(version):
         return said | {"licence": credits["earlier-edict"]["licence"]}
+    if release := credits["releases"].get(source, {}).get(version):
+        return said | {"version": release}
     return said
 
 

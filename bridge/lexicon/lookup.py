@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from ..data import FOLDER
@@ -19,6 +19,7 @@ from .vocabulary import Vocabulary
 from .walking import distances
 
 _CACHED = 50_000
+_SHIPPED = FOLDER / "lexicon.bin"
 
 
 class Lexicon:
@@ -39,12 +40,13 @@ class Lexicon:
         self.entry = lru_cache(_CACHED)(self._entry)
         self.ancestors = lru_cache(_CACHED)(self._ancestors)
         self.lemmas = lru_cache(_CACHED)(self._lemmas)
+        self.definition = lru_cache(_CACHED)(self._definition)
         self.vocabulary = cache(self._vocabulary)
 
     @staticmethod
     def open(path: str | os.PathLike[str] | None = None) -> Lexicon:
         """The lexicon at `path`, else the one in `KAKEHASHI_LEXICON`, else the one that ships."""
-        chosen = Path(path or os.environ.get("KAKEHASHI_LEXICON") or FOLDER / "lexicon.bin")
+        chosen = Path(path or os.environ.get("KAKEHASHI_LEXICON") or _SHIPPED)
         return _opened(chosen, chosen.stat().st_mtime_ns if chosen.exists() else 0)
 
     @property
@@ -114,6 +116,17 @@ class Lexicon:
         if record is None:
             raise KeyError(id)
         return Synset(id, *record)
+
+    def _definition(self, synset: str) -> str:
+        """WordNet's definition of a noun synset, without its examples, or ""."""
+        record = self._definitions.get(synset)
+        return str(record[0]) if record else ""
+
+    @cached_property
+    def _definitions(self) -> RecordTable:
+        """A lexicon from before definitions has the same WordNet as the one that ships."""
+        has_own = "definitions.keys" in self._sections
+        return RecordTable("definitions", (self if has_own else self.open(_SHIPPED))._sections)
 
     def _word(self, text: str) -> Word | None:
         record = self._english.get(text)

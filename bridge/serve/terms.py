@@ -7,7 +7,6 @@ from pyoxigraph import DefaultGraph, NamedNode
 from ..extract.rdf.names import label_iri
 from ..extract.rdf.terms import DC, PWN30, RDFS, TYPE, WN, Node, Term
 from ..lexicon import Definition, Synset
-from ..lexicon.definitions import definition
 from ..mapping import Question
 from ..mapping.model import Role
 from .links import Links, ShownValue, web_address
@@ -82,7 +81,7 @@ def _entries(term: NamedNode, links: Links) -> Entries:
 
 
 def _of_synset(synset: Synset, links: Links) -> Entries:
-    if meaning := definition(synset.id):
+    if meaning := links.mapper.lexicon.definition(synset.id):
         yield "meaning", [ShownValue(meaning)]
     words = (
         links.value(label_iri(each))._replace(text=each, is_name=False) for each in synset.lemmas
@@ -113,7 +112,8 @@ def _neighbours(term: NamedNode, links: Links, *, upwards: bool) -> list[str]:
 
 def _sense(synset: str, links: Links) -> ShownValue:
     lexicon = links.mapper.lexicon
-    gloss = "".join(f"↑ {each} " for each in lexicon.broader(synset)).strip()
+    above = "".join(f" ↑ {each}" for each in lexicon.broader(synset))
+    gloss = f"{lexicon.definition(synset)}{above}".strip()
     return ShownValue(
         ", ".join(lexicon.synset(synset).lemmas), links.about(PWN30(synset)), False, gloss
     )

@@ -51,8 +51,10 @@ def build(sources: Sources, output: str | os.PathLike[str]) -> None:
         wnja = read_wnja(sources.wnja, wordnet) if sources.wnja else wnja_of(earlier)
         lines = gather(headwords)
         entries = compile_entries(lines, wordnet, wnja, knowledge("weights")["links"], earlier)
+        definitions = {key: [wordnet.definition(key)] for key in wordnet.definitions}
         sections = {
             **compile_table("synsets", {key: each[1:] for key, each in wordnet.synsets.items()}),
+            **compile_table("definitions", definitions),
             **compile_table("english", wordnet.words),
             **compile_table("japanese", entries),
             **compile_table("readings", by_reading(lines)),

@@ -1,6 +1,5 @@
 """The WordNets as a compiled lexicon has them, so that EDICT can be updated with no other file."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 from ..lookup import Lexicon
@@ -9,10 +8,10 @@ from .wordnet import WordNet
 
 
 def wordnet_of(lexicon: Lexicon) -> WordNet:
-    """All but the definitions, which a lexicon does not keep."""
     synsets = {key: lexicon.synset(key) for key in lexicon.synset_ids()}
     words = {text: word for text in lexicon.english_words() if (word := lexicon.word(text))}
-    return WordNet(synsets, words, defaultdict(set))
+    definitions = {key: lexicon.definition(key) for key in synsets if key.endswith("-n")}
+    return WordNet(synsets, words, definitions)
 
 
 def entries_of(lexicon: Lexicon) -> dict[str, Entry]:

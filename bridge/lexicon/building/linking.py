@@ -67,6 +67,7 @@ class Linker:
         self._words = words
         self._nouns = cache(wordnet.nouns)
         self._head = cache(self._head_noun)
+        self._defining = cache(lambda key: keywords(wordnet.definitions[key]))
         self._above = cache(self._ancestors)
         self._signature = cache(self._words_around)
         # What each word ending and kanji tends to mean, from the words that leave little doubt.
@@ -178,7 +179,7 @@ class Linker:
             "hypernyms": [
                 lemma.lower() for h in synset.hypernyms for lemma in self._wordnet.synsets[h].lemmas
             ],
-            "definition": self._wordnet.definitions[synset.id],
+            "definition": self._defining(synset.id),
         }
         for name, words in kin.items():
             known = [
@@ -263,7 +264,7 @@ class Linker:
         synset = self._wordnet.synsets[key]
         near = [*self._above(key)[:3], *synset.topics]
         lemmas = " ".join(lemma for each in near for lemma in self._wordnet.synsets[each].lemmas)
-        return _stems(self._wordnet.definitions[key] | keywords(lemmas))
+        return _stems(self._defining(key) | keywords(lemmas))
 
 
 def _pieces(word: str) -> dict[str, str]:

@@ -15,7 +15,6 @@ from typing import Any
 from ...extract.errors import InputError
 from ..morphology import bases
 from ..records import Synset, Word
-from ..vocabulary import keywords
 
 _FILES = [
     *("lexnames", "cntlist.rev"),
@@ -33,8 +32,12 @@ class WordNet:
 
     synsets: dict[str, Synset]
     words: dict[str, Word]
-    definitions: dict[str, set[str]]
-    """The keywords of each noun's definition. They help to score links, and are not stored."""
+    definitions: dict[str, str]
+    """Those of the nouns."""
+
+    def definition(self, synset: str) -> str:
+        """A definition without the separators and the authors that its examples leave behind."""
+        return re.split(r";\s*(?:;|-|$)", self.definitions[synset])[0].strip(' :"')
 
     def nouns(self, phrase: str) -> tuple[str, list[str]]:
         """The noun lemma that a phrase is a form of, and its synsets."""
@@ -66,7 +69,7 @@ def read_wordnet(folder: Path) -> WordNet:
                 bool(synset.instance_hypernyms()),
             )
             if key[-1] == "n":
-                definitions[key] = keywords(synset.definition())
+                definitions[key] = synset.definition()
             for lemma in synset.lemmas():
                 text = _text(lemma.name()).lower()
                 tagged[text, key] = counts.get(lemma.key(), 0)

@@ -2,8 +2,7 @@ import pytest
 
 from kakehashi import InputError, UsageError
 from kakehashi.data import FOLDER
-from kakehashi.lexicon import Lexicon
-from kakehashi.lexicon.definitions import definition
+from kakehashi.lexicon import Lexicon, container
 
 
 def test_the_shipped_lexicon_is_whole_and_small():
@@ -50,11 +49,21 @@ def test_a_spoilt_lexicon_is_refused(miniature, tmp_path, spoil, cause):
         Lexicon.open(tmp_path / "bad.bin")
 
 
-def test_a_definition_comes_from_nltk_data_where_there_is_some(
-    miniature, sources, tmp_path, monkeypatch
-):
-    (tmp_path / "corpora").mkdir()
-    (tmp_path / "corpora" / "wordnet").symlink_to(sources.wordnet)
-    monkeypatch.setenv("NLTK_DATA", str(tmp_path))
-    assert definition(miniature.senses("writer")[0]) == "someone who makes books"
-    assert definition("00000003-n") == ""
+def test_a_noun_has_its_definition(miniature):
+    assert miniature.definition(miniature.senses("writer")[0]) == "someone who makes books"
+    assert miniature.definition("00000003-n") == ""
+
+
+def test_a_lexicon_from_before_definitions_opens_and_shows_the_shipped_ones(miniature, tmp_path):
+    header, sections = container.unpack(miniature.path)
+    del header["sections"]
+    kept = {name: bytes(data) for name, data in sections.items() if "definitions" not in name}
+    with (tmp_path / "old.bin").open("wb") as stream:
+        container.pack(stream, header, kept)
+    old = Lexicon.open(tmp_path / "old.bin")
+    assert old.senses("writer") == miniature.senses("writer")
+    assert old.definition("06426111-n") == "the number is used in calling a particular telephone"
+
+
+def test_the_shipped_lexicon_names_its_release_of_schema_org(cli):
+    assert "Schema.org 30.0: " in cli("lexicon", "info").stdout
