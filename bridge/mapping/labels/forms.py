@@ -11,9 +11,14 @@ from ...extract.rdf.names import JAPANESE
 from ...extract.rdf.terms import DC, DCTERMS, SCHEMA, expand
 from .english import UNITS, tokens
 
+ANY_YEAR = "0000"
+"""The key of a heading that is a year or a date. One year's column is like another's."""
+
 _LONGEST = 120
 _NEUTRAL = word_list("neutral-headings")
 _JAPANESE_UNITS = word_list("japanese-units")
+_TELLING_LETTERS = word_list("telling-letters")
+_NUMBERED_NAMES = tuple(word_list("numbered-names"))
 _TAGS: dict[str, str] = knowledge("tags")["terms"]
 _TAG_FAMILIES = tuple(knowledge("tags")["families"])
 
@@ -23,6 +28,7 @@ _SYMBOLS = str.maketrans({"#": " no ", "〒": "郵便番号", "%": " percent ", 
 _RUNS = re.compile(f"([{JAPANESE}]+)|([^{JAPANESE}]+)")
 _ONE_WORD = re.compile("[a-z]+|[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff]+")
 _LEVELS = re.compile(r" / |\.(?=[A-Za-z_]{2})")
+_YEAR = re.compile(r"(?:1[89]|20)\d\d(?:\D+\d{1,4}){0,2}\D*")
 _PREFIXED = re.compile(
     r"(?:(?P<dc>dc|dct|dcterms|dcterm)[:.]|(?P<schema>schema|sdo):|[a-z]{1,8}:)"
     r"(?P<path>[a-z]\w*(?:\.\w+)*)\s*(?:\[[\w-]*\]|[@^;].*)?",
@@ -72,16 +78,25 @@ def form_of(label: str) -> HeadingForm:
     else:
         text = last
     words = _words(_ASIDE.sub(_unless_unit, text)) or _words(text)
-    key = _singular("".join(words)) or ("0" if text else "")
-    if key.isascii() and len(key) == 1 and key != "0":  # A1 and A2 are codes, not numbered columns.
-        key += "".join(filter(str.isdigit, text))
-    return HeadingForm(text, words, key, terms, (kept[-1], last) if kept else None)
+    return HeadingForm(text, words, _key(text, words), terms, (kept[-1], last) if kept else None)
 
 
 @lru_cache(20_000)
 def key_of(text: str) -> str:
     """The key of some text that is no more than words."""
     return _singular("".join(_words(text)))
+
+
+def _key(text: str, words: tuple[str, ...]) -> str:
+    """Digits only number the columns, unless they are all that there is or are part of a name."""
+    if not words:
+        return ANY_YEAR if _YEAR.fullmatch(text) else "".join(text.split())
+    whole = "".join(filter(str.isalnum, text.lower()))
+    if whole.startswith(_NUMBERED_NAMES):
+        return whole
+    key = _singular("".join(words))
+    is_code = key.isascii() and len(key) == 1  # As A1 and A2 are.
+    return key + "".join(filter(str.isdigit, text)) if is_code else key
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -104,7 +119,12 @@ _IE_NOUNS = ("movies", "calories", "series", "species", "cookies")
 
 def _unless_unit(aside: re.Match[str]) -> str:
     words = _words(aside[1].replace("%", ""))
-    units = (word in UNITS or word in _JAPANESE_UNITS or len(word) == 1 for word in words)
+    units = (
+        word in UNITS
+        or word in _JAPANESE_UNITS
+        or (len(word) == 1 and word not in _TELLING_LETTERS)
+        for word in words
+    )
     return " " if all(units) else f" {aside[1]} "
 
 

@@ -31,7 +31,8 @@ def compile_precedents(
     for group, (collection, topic) in enumerate(zip(corpus, of_collection, strict=True)):
         for precedent in collection.precedents:
             if (form := form_of(precedent.heading)).key:
-                forms.setdefault(form.key, form)
+                # "birth date" says more of its words than "birthdate" does.
+                forms[form.key] = max(forms.get(form.key, form), form, key=lambda f: len(f.words))
                 meaning = meanings.complete(precedent, topics[topic])
                 name = kind_of(precedent.values)
                 kind = kinds.setdefault(name, len(kinds)) if name else -1
@@ -119,8 +120,8 @@ def _called(
     for number, topic in enumerate(topics[THING + 1 :], THING + 1):
         pairs += [(name, number) for name in (topic.schema, topic.dbpedia) if name not in seen]
         seen |= {topic.schema}
-    keyed = {(form_of(word).key, topic) for word, topic in pairs if topic != THING}
-    return sorted(pair for pair in keyed if pair[0] not in ("", "0"))
+    forms = ((form_of(word), topic) for word, topic in pairs if topic != THING)
+    return sorted({(form.key, topic) for form, topic in forms if form.words})
 
 
 def _kinship(topics: Sequence[Topic], schema: Vocabulary) -> Array:

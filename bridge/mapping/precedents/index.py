@@ -27,6 +27,7 @@ Arrays: TypeAlias = Mapping[str, Array]
 _NEAREST = 24
 _LEAST = 0.3
 _LEAST_SPELLING = 0.4
+_SAME_SPELLING = 0.999
 _TRANSLATED = 0.92
 """How well a word is matched by its translation, where the word itself is worth 1."""
 _UNSEEN_WEIGHT = 1.4
@@ -59,6 +60,8 @@ class HeadingIndex:
 
     def nearest(self, form: HeadingForm) -> NearHeadings:
         spelling = self._by_spelling(form.key)
+        if not form.words:  # 246 is no nearer to 245 than any other number is.
+            spelling[spelling < _SAME_SPELLING] = 0
         phrases = _phrases(form, self._analyser, 3)
         compared = [self._by_meaning(phrase) for phrase in phrases]
         found = np.concatenate(compared, axis=1) if compared else np.zeros((5, 0))

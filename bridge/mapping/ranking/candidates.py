@@ -162,7 +162,7 @@ class CandidateFinder:
             usual = self._analyser.japanese.headword(form.key) if is_japanese else None
             return form_of(usual) if usual and len(self._precedents.exact(usual)) else form
         upper, last = map(form_of, form.levels)
-        is_whole = last.key in _DEPENDENT or last.key in ("", "0") or self._leads(upper.key)
+        is_whole = last.key in _DEPENDENT or not last.words or self._leads(upper.key)
         return form if is_whole else last
 
     def _poll(self, form: HeadingForm) -> Poll:

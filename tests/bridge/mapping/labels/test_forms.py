@@ -26,7 +26,16 @@ def test_ways_to_type_one_heading_share_a_key(typed):
 
 @pytest.mark.parametrize(
     "pair",
-    [("名称", "名称（カナ）"), ("Name", "Publisher / Name"), ("A1", "A2"), ("Status", "Statu")],
+    [
+        ("名称", "名称（カナ）"),
+        ("Name", "Publisher / Name"),
+        ("A1", "A2"),
+        ("Status", "Statu"),
+        ("245", "650"),
+        ("245", "2019"),
+        ("gtin13", "gtin14"),
+        ("開催日（自）", "開催日（至）"),
+    ],
 )
 def test_what_changes_the_meaning_changes_the_key(pair):
     assert form_of(pair[0]).key != form_of(pair[1]).key

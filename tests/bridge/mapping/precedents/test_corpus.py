@@ -1,3 +1,5 @@
+from collections import Counter, defaultdict
+
 import numpy as np
 import pytest
 
@@ -5,8 +7,42 @@ from fitting.mapper import compiled_corpus
 from kakehashi import InputError
 from kakehashi.extract.rdf.terms import DCTERMS, SCHEMA
 from kakehashi.lexicon import Lexicon
+from kakehashi.mapping.labels.forms import form_of
+from kakehashi.mapping.precedents.compiling import assign_topics
 from kakehashi.mapping.precedents.corpus import read_corpus
 from kakehashi.mapping.precedents.library import shipped
+
+
+@pytest.fixture(scope="module")
+def own():
+    """The collections that are not derived from public mappings, each with its topic."""
+    corpus = read_corpus()
+    topics, numbers = assign_topics(corpus)
+    pairs = zip(corpus, numbers, strict=True)
+    return [(each, topics[n]) for each, n in pairs if not each.source.startswith("public/")]
+
+
+def test_a_class_is_filed_in_one_family_and_has_one_list_of_wordings(own):
+    families = defaultdict(set)
+    for collection, topic in own:
+        families[topic.name].add(collection.source.partition("/")[2])
+    assert {name: each for name, each in families.items() if len(each) > 1} == {}
+    lists = Counter(topic for collection, topic in own if not collection.is_table)
+    assert [topic for topic, count in lists.items() if count > 1] == []
+
+
+def test_no_wording_of_a_class_repeats_or_contradicts_another(own):
+    meanings = defaultdict(list)
+    for collection, topic in own:
+        for each in () if collection.is_table else collection.precedents:
+            meanings[topic, form_of(each.heading).key].append((each.heading, *each.terms))
+    assert len(meanings) > 15_000
+    assert {key: each for key, each in meanings.items() if len(each) > 1} == {}
+
+
+def test_no_table_is_there_twice(own):
+    tables = Counter((each.caption, *each.precedents) for each, _ in own if each.is_table)
+    assert [table for table, count in tables.items() if count > 1] == []
 
 
 def test_the_compiled_precedents_are_what_compiling_gives_today():
