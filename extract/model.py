@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Literal
 from pyoxigraph import NamedNode
 
 from .rdf.terms import Node, Triple
-from .records import Field, RecordSet
+from .records import Field, RecordSet, Value
 
 if TYPE_CHECKING:
     import rdflib
@@ -72,11 +72,18 @@ class Origin:
     row: int
     column: int
     line: int
+    path: str = ""
+    """In JSON or XML, such as `$.items[0].title`."""
+
+    @classmethod
+    def of(cls, document: str, field: Field, value: Value) -> Origin:
+        path = field.path.at(value.row) if field.path else ""
+        return cls(document, field.part, field.label.text, *value[3:], path)
 
     def __str__(self) -> str:
         counts = {"row": self.row, "column": self.column, "line": self.line}
         places = [self.document, self.part, *(f"{k} {n}" for k, n in counts.items() if n)]
-        return ", ".join(filter(None, places))
+        return ", ".join(filter(None, (*places, self.path)))
 
 
 AsideRole = Literal["title", "note", "header", "unit", "section", "total"]
@@ -176,7 +183,7 @@ class Extraction:
             if each.predicate == predicate:
                 for value in each.values:
                     if value.subject == subject and value.object == term:
-                        return Origin(self.name, each.part, each.label.text, *value[3:])
+                        return Origin.of(self.name, each, value)
         return None
 
 

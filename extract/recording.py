@@ -5,18 +5,32 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 from typing import Literal as OneOf
-from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
 from .model import Extraction
 from .options import Options
 from .rdf.names import label_iri, language, local_name
-from .rdf.terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, TYPE, Node
-from .records import Cells, Field, Label, RecordIds, RecordKind, RecordSet, Value, marked_up
+from .rdf.terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, Node
+from .records import (
+    Cells,
+    Field,
+    FixedMeaning,
+    Label,
+    RecordIds,
+    RecordKind,
+    RecordSet,
+    Value,
+    marked_up,
+)
 
-_SHARED = (DC, DCTERMS, SCHEMA, FOAF, SKOS, RDFS)
+if TYPE_CHECKING:
+    from .values.conventions import Conventions
+
+SHARED = (DC, DCTERMS, SCHEMA, FOAF, SKOS, RDFS)
+"""The vocabularies whose names are taken at their word."""
 _SIBLINGS = 15
 """How many labels on each side count as siblings, so that a wide table costs no more for each."""
 
@@ -45,6 +59,8 @@ class Recorder:
     """The one that the page declares for the part."""
     records: RecordSet | None = None
     """The records that it adds columns to. Without them, what it records is markup."""
+    conventions: "Conventions | None" = None
+    """How its table writes numbers and dates, if the options ask for types."""
 
     def of_records(
         self,
@@ -53,11 +69,22 @@ class Recorder:
         headings: Sequence[str] = (),
         names: Sequence[str] = (),
         sheet: str = "",
+        meaning: FixedMeaning | None = None,
     ) -> "Recorder":
         """Begin a record set, and give the recorder of its columns."""
-        records = RecordSet(self.part, kind, ids, [], headings, names, sheet)
+        records = RecordSet(self.part, kind, ids, [], headings, names, sheet, meaning)
         self.found.record_sets.append(records)
         return replace(self, records=records)
+
+    def with_conventions(
+        self, headings: Sequence[str], columns: Sequence[Sequence[str]]
+    ) -> "Recorder":
+        """A recorder that types each column by how the whole table writes numbers and dates."""
+        if not self.options.typed:
+            return self
+        from .values.conventions import Conventions, Evidence
+
+        return replace(self, conventions=Conventions(list(map(Evidence, headings, columns))))
 
     def add_property(
         self,
@@ -66,24 +93,30 @@ class Recorder:
         context: str = "",
         siblings: Sequence[str] = (),
         unit: str = "",
+        *,
+        is_numeric: bool = False,
     ) -> None:
         """Record a label's values, split, typed and tagged as the options ask."""
         if not values:
             return
-        cells = self._cells(self._split(text, values))
-        if self.options.typed or self.options.lang:
-            cells = self._converted(cells, self._typed(text, cells))
-        self._add(text, "property", cells, context, siblings, unit)
+        label = Label(text, self.iri(text, "property"), "property", context, tuple(siblings))
+        cells = self._as_asked(text, values)
+        self._add(Field(label, cells, self.part, unit, is_numeric))
         self._label_links(cells)
+
+    def add_column(self, field: Field) -> None:
+        """As `add_property`, for a reader that knows more of a column. It always stays a column."""
+        self._keep(replace(field, values=self._as_asked(field.label.text, field.values)))
 
     def add_class(
         self, text: str, members: Sequence[Value], context: str = "", siblings: Sequence[str] = ()
     ) -> None:
         """Record that the members' subjects are of the kind that a label names."""
         if members:
-            iri = self._iri(text, "class")
+            iri = self.iri(text, "class")
             values = [member._replace(object=iri, text=text) for member in members]
-            self._add(text, "class", self._cells(values), context, siblings)
+            label = Label(text, iri, "class", context, tuple(siblings))
+            self._add(Field(label, self._cells(values), self.part))
 
     def add_statements(self, predicate: NamedNode, values: Sequence[Value]) -> None:
         """Record values of a property that is in a shared vocabulary already."""
@@ -98,31 +131,33 @@ class Recorder:
             return Cells.of(values, self.records.ids)
         return Cells.of(values, RecordIds.of(dict.fromkeys(value.subject for value in values)))
 
-    def _add(
-        self,
-        text: str,
-        role: OneOf["property", "class"],
-        cells: Cells,
-        context: str,
-        siblings: Sequence[str],
-        unit: str = "",
-    ) -> None:
-        iri = self._iri(text, role)
-        if iri.value.startswith(_SHARED):
-            self.found.statements += cells.triples(TYPE if role == "class" else iri)
-            return
-        records = self.records or self.of_records("markup", cells.ids).records
-        assert records
-        label = Label(text, iri, role, context, tuple(siblings))
-        records.fields.append(Field(label, cells, self.part, unit))
-        self.found.statements.append((iri, LABEL, Literal(text, language=language(text))))
-        if unit:
-            self.found.statements.append(records.fields[-1].unit_note(self.found.base))
+    def _as_asked(self, text: str, values: Sequence[Value]) -> Cells:
+        cells = self._cells(self._split(text, values))
+        if self.options.typed or self.options.lang:
+            return self._converted(cells, self._typed(text, cells))
+        return cells
 
-    def _iri(self, text: str, role: OneOf["property", "class"]) -> NamedNode:
+    def _add(self, field: Field) -> None:
+        if field.label.iri.value.startswith(SHARED):
+            self.found.statements += field.values.triples(field.predicate)
+        else:
+            self._keep(field)
+
+    def _keep(self, field: Field) -> None:
+        records = self.records or self.of_records("markup", field.values.ids).records
+        assert records
+        records.fields.append(field)
+        iri, text = field.label.iri, field.label.text
+        if not iri.value.startswith(SHARED):
+            self.found.statements.append((iri, LABEL, Literal(text, language=language(text))))
+        if field.unit:
+            self.found.statements.append(field.unit_note(self.found.base))
+
+    def iri(self, text: str, role: OneOf["property", "class"]) -> NamedNode:
+        """What a label is named, in the namespaces that the options give."""
         iri = _label_iri(text, role, _Namespaces(self.options.namespace, self.options.jp_namespace))
         # In a vocabulary that exists, startDate and MusicEvent must keep their capitals.
-        if iri.value.startswith(_SHARED) and re.fullmatch(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+", text):
+        if iri.value.startswith(SHARED) and re.fullmatch(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+", text):
             return NamedNode(iri.value[: 1 - len(text)] + text[1:])
         return iri
 
@@ -212,7 +247,8 @@ def _pieces(value: Value, separator: str) -> list[Value]:
     if not isinstance(value.object, Literal):
         return [value]
     pieces = filter(None, map(str.strip, re.split(separator, value.text)))
-    return [value._replace(object=Literal(piece), text=piece) for piece in pieces]
+    tag = value.object.language
+    return [value._replace(object=Literal(piece, language=tag), text=piece) for piece in pieces]
 
 
 def _has_words(text: str) -> bool:

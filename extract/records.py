@@ -25,6 +25,29 @@ RecordKind: TypeAlias = OneOf["records", "pairs", "matrix", "markup"]
 things that a page's markup or a graph speaks of, which other parts may speak of too."""
 
 
+class FixedMeaning(NamedTuple):
+    """What a format says that a label means. It overrules the mapper, and a review overrules it."""
+
+    terms: tuple[str, ...] = ()
+    """IRIs, at most one of each vocabulary. With none, the label has no term."""
+    via: str | None = None
+    """If it is said of a related thing, the IRI of the property that leads there."""
+    reason: str = ""
+
+
+class ValuePath(NamedTuple):
+    """Where a column's values stand in JSON or XML: the path to the list, and that from an item."""
+
+    to_list: str
+    from_item: str
+    first: int | None = None
+    """The index of the first item, or None if the items are not picked by an index."""
+
+    def at(self, row: int) -> str:
+        index = "" if self.first is None else f"[{row - 1 + self.first}]"
+        return f"{self.to_list}{index}{self.from_item}"
+
+
 @dataclass(frozen=True, slots=True)
 class Label:
     """A word that someone put on their data, with its surroundings."""
@@ -36,6 +59,9 @@ class Label:
     context: str = ""
     """The kind of thing described (the rows' class), else the caption or the nearest heading."""
     siblings: tuple[str, ...] = ()
+    meaning: FixedMeaning | None = None
+    owner: str = ""
+    """Its first levels, if they name a nested object that may be a thing of its own: "author"."""
 
 
 class Value(NamedTuple):
@@ -247,6 +273,9 @@ class Field:
     """Its record set's."""
     unit: str = ""
     """The unit of its numbers, where a row under the header gives one."""
+    is_numeric: bool = False
+    """Whether the file stores its numbers as numbers, so that the point in 1.234 is a decimal's."""
+    path: ValuePath | None = None
 
     @classmethod
     def of(cls, label: Label, values: Sequence[Value] = (), part: str = "") -> Field:
@@ -280,6 +309,8 @@ class RecordSet:
     """Each WHICH that selects it in `--table`: its number, then its id or its sheet's name."""
     sheet: str = ""
     """The name of its sheet, in a workbook."""
+    meaning: FixedMeaning | None = None
+    """The class that the format gives all its records."""
 
 
 def marked_up(part: str, labelled: Sequence[tuple[Label, Sequence[Value]]]) -> list[RecordSet]:

@@ -27,8 +27,8 @@ def tables_of(document: MappedDocument, target: Target) -> list[SourceTable]:
 
 def _columns(mapped: MappedRecordSet, target: Target) -> Iterator[tuple[Field, Column | None]]:
     """Each field with its column. That of a class label has the class as its path."""
-    if mapped.row_type:
-        yield mapped.row_type.field, target.column_of(mapped.row_type.mapping)
+    for each in mapped.types:
+        yield each.field, target.column_of(each.mapping)
     for field, mapping in zip(mapped.records.fields, mapped.mappings, strict=True):
         if mapping:
             yield field, target.column_of(mapping)
@@ -78,7 +78,7 @@ def _table(mapped: MappedRecordSet, things: MarkedUpThings, target: Target) -> S
         if field.label.role == "property":
             column = column or Column((), heading)
             cells = field.values.by_record(partial(target.text_of, column))
-            columns.append(SourceColumn(heading, column, cells, field.unit))
+            columns.append(SourceColumn(heading, column, cells, field.unit, field.is_numeric))
         elif column:
             both = {each: target.narrowest((*each, *column.path)) for each in set(types)}
             members = field.values.by_record(lambda *_: "member")

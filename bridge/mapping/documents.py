@@ -26,6 +26,13 @@ class MappedRecordSet:
     mappings: Sequence[Mapping | None]
     """In step with the fields. A label that is a target's term already has none."""
     row_type: RowType | None = None
+    own_types: Sequence[RowType] = ()
+    """The narrower classes that a column such as Item Type gives to some of the records."""
+
+    @property
+    def types(self) -> list[RowType]:
+        """The class of all the records, and then those of some."""
+        return [self.row_type, *self.own_types] if self.row_type else [*self.own_types]
 
     def __iter__(self) -> Iterator[tuple[Field, Mapping]]:
         """The fields that needed mapping, with their readings."""

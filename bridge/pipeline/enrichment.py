@@ -179,7 +179,7 @@ class Enrichment:
         yield from ((triple, notes) for triple, notes in self._axioms.notes.items() if notes)
 
     def _place_of(self, field: Field, value: Value) -> Sequence[str]:
-        return _placed(Origin(self.extraction.name, field.part, field.label.text, *value[3:]))
+        return _placed(Origin.of(self.extraction.name, field, value))
 
     @cached_property
     def records(self) -> Records:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
-from ..extract.records import Cells, Field, Label, RecordIds, RecordSet
+from ..extract.records import Cells, Field, FixedMeaning, Label, RecordIds, RecordSet, ValuePath
 from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
 from ..mapping.model import Mapping, Question, Reading
 from .lines import MERGED, to_line, to_triples
@@ -39,19 +39,24 @@ def _record_set_as_json(mapped: MappedRecordSet) -> Json:
         "prefix": records.ids.prefix,
         "ids": list(map(str, records.ids.names)),
         "headings": list(records.headings),
+        "meaning": records.meaning,
         "fields": list(map(_field_as_json, records.fields, mapped.mappings)),
         "row_type": row_type and _field_as_json(row_type.field, row_type.mapping),
+        "own_types": [_field_as_json(each.field, each.mapping) for each in mapped.own_types],
     }
 
 
 def _record_set(kept: Json) -> MappedRecordSet:
     ids, part = RecordIds(kept["prefix"], kept["ids"]), kept["part"]
     fields = [_field(each, ids, part) for each in kept["fields"]]
-    records = RecordSet(part, kept["kind"], ids, fields, kept["headings"])
+    records = RecordSet(
+        part, kept["kind"], ids, fields, kept["headings"], meaning=_meaning(kept["meaning"])
+    )
     typed = kept["row_type"]
     row_type = typed and RowType(_field(typed, ids, part), _mapping(typed))
     mappings = [_mapping(each) if "readings" in each else None for each in kept["fields"]]
-    return MappedRecordSet(records, mappings, row_type)
+    own_types = [RowType(_field(each, ids, part), _mapping(each)) for each in kept["own_types"]]
+    return MappedRecordSet(records, mappings, row_type, own_types)
 
 
 def _field_as_json(field: Field, mapping: Mapping | None) -> Json:
@@ -60,7 +65,11 @@ def _field_as_json(field: Field, mapping: Mapping | None) -> Json:
         "label": label.text,
         "iri": label.iri.value,
         "role": label.role,
+        "meaning": label.meaning,
+        "owner": label.owner,
         "unit": field.unit,
+        "is_numeric": field.is_numeric,
+        "path": field.path,
         "texts": list(cells.texts),
         "rows": list(cells.rows),
         "columns": cells.columns if isinstance(cells.columns, int) else list(cells.columns),
@@ -85,9 +94,14 @@ def _field(kept: Json, ids: RecordIds, part: str) -> Field:
     ]
     origins = kept["rows"], kept["columns"], kept["lines"]
     cells = Cells(ids, kept["texts"], *origins, kept["places"], objects)
-    return Field(
-        Label(kept["label"], NamedNode(kept["iri"]), kept["role"]), cells, part, kept["unit"]
-    )
+    iri, meaning = NamedNode(kept["iri"]), _meaning(kept["meaning"])
+    label = Label(kept["label"], iri, kept["role"], meaning=meaning, owner=kept["owner"])
+    path = kept["path"] and ValuePath(*kept["path"])
+    return Field(label, cells, part, kept["unit"], kept["is_numeric"], path)
+
+
+def _meaning(kept: list[Any] | None) -> FixedMeaning | None:
+    return FixedMeaning(tuple(kept[0]), *kept[1:]) if kept else None
 
 
 def _mapping(kept: Json) -> Mapping:

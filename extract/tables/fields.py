@@ -1,7 +1,7 @@
 """From an understood table to its fields and statements."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress, repeat
@@ -33,6 +33,8 @@ class UnderstoodTable:
     names: Sequence[str]
     classes: str = ""
     sheet: str = ""
+    numeric: Container[int] = ()
+    """As in `Sheet`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ def record(
         own = recorder.of_records(kind, subjects, headings, table.names, table.sheet)
         kinds = _record_types(table.classes, block, subjects, own, context, term)
         texts = list(map(texts_of, block.columns))
-        _record_columns(block, texts, subjects, own, kinds or context, term)
+        _record_columns(block, texts, subjects, own, kinds or context, term, table.numeric)
         for aside in block.asides:
             cells = " ".join(filter(None, aside.cells))
             log.info("%s: %s, row %d is a %s: %s", found.name, part, aside.row, aside.role, cells)
@@ -76,7 +78,7 @@ def record(
                 kind,
                 layout.title,
                 headings,
-                _Texts(texts),
+                TextRows(texts),
                 names=table.names,
                 sheet=table.sheet,
                 subjects=subjects,
@@ -88,7 +90,7 @@ def record(
 def record_skipped(table: SkippedTable, part: str, found: Extraction) -> None:
     """Note why a table gives nothing."""
     log.info("%s: skipped %s: %s", found.name, part, table.reason)
-    rows, names = _Texts(list(map(texts_of, table.columns))), table.names
+    rows, names = TextRows(list(map(texts_of, table.columns))), table.names
     found.tables.append(
         Table(
             part,
@@ -139,8 +141,10 @@ def _record_columns(
     recorder: Recorder,
     context: str,
     term: Callable[[str], NamedNode | None],
+    numeric: Container[int],
 ) -> None:
     texts = [heading.text for heading in block.headings]
+    recorder = recorder.with_conventions(texts, columns)
     by_class = _class_labels(block)
     names = [by_class.get(heading, "") for heading in block.headings]
     for column, heading in enumerate(block.headings):
@@ -152,8 +156,9 @@ def _record_columns(
             recorder.add_statements(heading.predicate, literals)
             continue
         within = " / ".join(filter(None, (context, heading.section)))
+        siblings, is_numeric = siblings_of(texts, column), values[0].column in numeric
         recorder.add_property(
-            heading.text, values, within, siblings_of(texts, column), heading.unit
+            heading.text, values, within, siblings, heading.unit, is_numeric=is_numeric
         )
         for iri in filter(None, map(term, heading.classes.split())):
             recorder.add_statements(iri, values)
@@ -196,7 +201,7 @@ def _values(cells: Sequence[Cell], texts: Sequence[str], subjects: RecordIds) ->
     return values
 
 
-class _Texts(Sequence[Sequence[str]]):
+class TextRows(Sequence[Sequence[str]]):
     """The rows of some columns, made only when someone looks."""
 
     def __init__(self, columns: Sequence[Sequence[str]], rows: range | None = None) -> None:
@@ -212,6 +217,6 @@ class _Texts(Sequence[Sequence[str]]):
     def __getitem__(self, index: slice) -> Sequence[Sequence[str]]: ...
     def __getitem__(self, index: int | slice) -> Sequence[str] | Sequence[Sequence[str]]:
         if isinstance(index, slice):
-            return _Texts(self._columns, self._rows[index])
+            return TextRows(self._columns, self._rows[index])
         row = self._rows[index]
         return [column[row] for column in self._columns]

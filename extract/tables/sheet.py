@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, compress, count, repeat, zip_longest
 from operator import eq, itemgetter, not_, sub
@@ -53,6 +53,8 @@ class Sheet:
     declared: Sequence[DeclaredTable] = ()
     doubts: Sequence[str] = ()
     """Warnings for whoever reads it."""
+    numeric: Container[int] = ()
+    """The places of the columns whose numbers a workbook stores as numbers."""
 
     @classmethod
     def of(cls, grid: Grid) -> Sheet:
@@ -241,7 +243,7 @@ class SheetBuilder:
         self.columns += [[""] * self.height for _ in range(width - len(self.columns))]
         batches = chain(zip_longest(*rows, fillvalue=""), repeat(("",) * len(rows)))
         for column, texts in zip(self.columns, batches, strict=False):
-            column += _shared(_tidied(texts))
+            column += as_cells(texts)
         self.height += len(rows)
 
     def sheet(self) -> Sheet:
@@ -254,6 +256,11 @@ def tidy(text: str) -> str:
     if "\n" in text or "\r" in text:
         return "\n".join(filter(None, map(collapse, re.split("[\r\n]", text))))
     return collapse(text)
+
+
+def as_cells(texts: Sequence[str]) -> Sequence[str]:
+    """A column's texts, each as `tidy` gives it, and held in little memory."""
+    return _shared(_tidied(texts))
 
 
 def texts_of(column: Sequence[Cell]) -> Sequence[str]:

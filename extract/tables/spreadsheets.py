@@ -44,7 +44,8 @@ def record_sheets(
             except NoDataError as error:
                 _skip(region, str(error), names, part, options, found)
                 continue
-            table = UnderstoodTable(layout, namer.on_sheet(layout, own), names, sheet=sheet.name)
+            subjects = namer.on_sheet(layout, own)
+            table = UnderstoodTable(layout, subjects, names, "", sheet.name, sheet.numeric)
             heading = "" if _UNNAMED.fullmatch(sheet.name) else sheet.name
             record(table, Recorder(found, options, part), heading)
     choice.check(next(spare) - 1)

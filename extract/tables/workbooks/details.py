@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ...html.text import TextItem
 from ...rdf.iris import resolve
+from ...values.number_formats import NumberFormat, read_number_format
 from ..grid import Allowance, Cell
 from ..sheet import DeclaredTable, Sheet, SheetBuilder, has
 
@@ -49,8 +50,8 @@ def area(top: int, left: int, height: int = 1, width: int = 1) -> Area:
 
 
 def changes_digits(format: str) -> bool:
-    """Whether a number format shows a percentage, or pads a code with zeros."""
-    return bool(_pattern(format))
+    """Whether a number format shows a percentage, a unit, or zeros that the number lacks."""
+    return bool(_pattern(format)) or read_number_format(format) != NumberFormat()
 
 
 def make_sheet(
@@ -59,11 +60,15 @@ def make_sheet(
     """A sheet of text, from the values of its rows, which begin at the cell A1."""
     builder = SheetBuilder(allowance)
     timed: set[int] = set()
+    typed_in: set[int] = set()
     numbered = enumerate(rows, 1)
     while batch := list(islice(numbered, _BATCH_ROWS)):
-        builder.add([_texts(row, details.formats.get(number), timed) for number, row in batch])
+        builder.add([_texts(row, details.formats.get(n), timed, typed_in) for n, row in batch])
     for column in timed:
         builder.columns[column] = _with_midnights(builder.columns[column])
+    for column, texts in enumerate(builder.columns):
+        if "1900-01-01" in texts or column in timed:
+            builder.columns[column] = _with_late_hours(texts)
     cells: dict[tuple[int, int], Cell] = {}
     for linked, target in details.links:
         resource = resolve(target, base)
@@ -78,6 +83,7 @@ def make_sheet(
                 cells[row, column], builder.columns[column - 1][row - 1] = cell, text
     sheet = builder.sheet()
     sheet.name, sheet.cells, sheet.declared = name, cells, details.tables
+    sheet.numeric = {place for place in sheet.places if place - 1 not in typed_in}
     sheet = sheet.part()
     sheet.doubts = _doubts(sheet, details)
     return sheet
@@ -113,12 +119,20 @@ def _doubts(sheet: Sheet, details: SheetDetails) -> list[str]:
     return doubts
 
 
-def _texts(row: Sequence[Any], formats: dict[int, str] | None, timed: set[int]) -> list[str]:
-    """A row as text. Adds to `timed` each column in which a date has a time of day."""
+def _texts(
+    row: Sequence[Any], formats: dict[int, str] | None, timed: set[int], typed_in: set[int]
+) -> list[str]:
+    """A row as text.
+
+    Adds to `timed` each column in which a date has a time of day, and to `typed_in` each in which
+    text such as 1.234 may be a number of thousands.
+    """
     texts = list(row)
     for column, value in enumerate(row):
         if type(value) is str:
-            if "_x000D_" in value:
+            if value[-4:-3] == "." and re.fullmatch(r"-?\d{1,3}\.\d{3}", value):
+                typed_in.add(column)
+            elif "_x000D_" in value:
                 texts[column] = value.replace("_x000D_", "")
         elif type(value) in (int, float):
             texts[column] = _number(value, formats.get(column + 1, "") if formats else "")
@@ -134,6 +148,17 @@ def _with_midnights(texts: list[str]) -> list[str]:
     return [
         f"{each}T00:00:00" if re.fullmatch(r"\d{4}-\d\d-\d\d", each) else each for each in texts
     ]
+
+
+def _with_late_hours(texts: list[str]) -> list[str]:
+    """A workbook holds 25:00 as one o'clock on its first day. Among other dates that is a date."""
+    moments = [each for each in texts if re.match(r"\d{4}-\d\d-\d\d|\d\d:\d\d", each)]
+    if set(moments) == {"1900-01-01"} or any(
+        m[4] == "-" and m[:10] != "1900-01-01" for m in moments
+    ):
+        return texts
+    late = re.compile(r"^1900-01-01(?:T(\d\d)(.*))?$")
+    return [late.sub(lambda t: f"{24 + int(t[1] or 0)}{t[2] or ':00:00'}", each) for each in texts]
 
 
 def _shown(value: object) -> str:
@@ -157,6 +182,8 @@ def _number(value: float, format: str) -> str:
     if pattern == "%":
         return f"{(number * 100).normalize():f}%"
     text = f"{number:f}"
+    if not pattern:
+        return read_number_format(format).shown(number) if format else text
     if text.isdigit() and len(text) <= pattern.count("0"):
         digits = iter(text.zfill(pattern.count("0")))
         return "".join(next(digits) if each == "0" else each for each in pattern)

@@ -14,7 +14,7 @@ from ..grid import Allowance
 from ..sheet import DeclaredTable
 from .details import Area, SheetDetails, area, changes_digits
 
-_PERCENTAGES = {"9": "0%", "10": "0.00%"}
+_BUILT_IN = {"9": "0%", "10": "0.00%"} | dict.fromkeys(("2", "4", "7", "8", "39", "40"), "0.00")
 """The built-in formats that change a number's digits."""
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 
@@ -100,7 +100,7 @@ class Package:
                 yield area(int(row), _column(letters.decode())), target
 
     def _read_styles(self, part: str) -> None:
-        formats = _PERCENTAGES | {
+        formats = _BUILT_IN | {
             each.get("numFmtId", ""): each.get("formatCode", "")
             for group in self._elements(part, "numFmts")
             for each in group
