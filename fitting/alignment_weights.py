@@ -36,6 +36,8 @@ START = {
     "likeness_in_place": 2,
     # The tasks have few of these or none, so they stay near the values that they are given here.
     "marks_differ": -3,
+    "qualifiers_differ": -8,
+    "other_name": 8,
     "stated_same": 8,
     "other_languages_agree": 4,
     "other_languages_differ": -1,

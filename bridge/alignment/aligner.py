@@ -3,6 +3,7 @@
 import os
 from collections import Counter, deque
 from collections.abc import Sequence
+from itertools import product
 
 from ..extract.errors import InputError, UsageError
 from ..extract.options import Options
@@ -14,7 +15,7 @@ from ..settings import Settings
 from .builtin import BUILTIN, builtin_terminology
 from .coherence import Coherence
 from .matcher import Matcher, Weights
-from .model import READ, Correspondence, Terminology, TermPair
+from .model import PREDICATES, READ, Correspondence, Terminology, TermPair
 from .result import Correspondences
 from .review import LinkDecisions, read_decisions
 from .structure import Structure
@@ -42,15 +43,14 @@ def correspondences(
     equivalences, runners_up = _equivalences(matcher, decisions, threshold)
     # A term that both vocabularies use anchors the others, but needs no link to itself.
     links = [link for link in equivalences.values() if link.source.iri != link.target.iri]
-    links += [link for link in decisions.accepted.values() if link.relation != "="]
+    links += [link for link in decisions.standing.values() if link.relation != "="]
     coherence = Coherence(ours, theirs)
     links, withdrawn = coherence.repaired(links)
     gone = {link.axiom for link in withdrawn}
     standing = {pair: link.score for pair, link in equivalences.items() if link.axiom not in gone}
     subsumptions = Subsumptions(matcher, analyser.lexicon, standing)
-    if looser := list(
-        subsumptions.chosen(max(threshold, 0.5), decisions.rejected, decisions.settled)
-    ):
+    refused = {*decisions.rejected, *product(decisions.standing, PREDICATES)}
+    if looser := list(subsumptions.chosen(max(threshold, 0.5), refused, decisions.settled)):
         links, also_withdrawn = coherence.repaired([*links, *looser])
         withdrawn += also_withdrawn
     links.sort(

@@ -1,50 +1,19 @@
 """The pairs that are worth scoring, found through indexes and never by comparing all."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
-
-import numpy as np
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..mapping.labels.phrases import Slot
+from ..names.index import Index, NameIndex
+from ..names.matcher import NameMatcher
 from .model import TermPair
 from .near_words import NearWords
 from .side import Side
-from .wordings import Wording, folded
-
-Key = TypeVar("Key", bound=Hashable)
+from .wordings import Wording, without_asides
 
 _NEAREST = 8
 _NEAREST_IF_NAMED = 2
 """How many are enough where a name stands letter for letter on the other side."""
 _LEAST = 0.25
-_COMMON = 2000
-"""A key that more items have than this finds none of them by itself."""
-
-
-class Index:
-    """Finds the items that share the most weight with a query."""
-
-    def __init__(self, items: Iterable[Mapping[Key, float]]) -> None:
-        postings: dict[Hashable, dict[int, float]] = defaultdict(dict)
-        for number, item in enumerate(items):
-            for key, weight in item.items():
-                postings[key][number] = weight
-        self._postings = {
-            key: (np.fromiter(each, np.int32), np.fromiter(each.values(), np.float32))
-            for key, each in postings.items()
-        }
-
-    def nearest(self, query: Mapping[Key, float], most: int, least: float) -> list[int]:
-        """The items with the largest inner product, if it reaches `least`."""
-        found = [(self._postings[key], w) for key, w in query.items() if key in self._postings]
-        found = [each for each in found if len(each[0][0]) <= _COMMON]
-        if not found:
-            return []
-        items, places = np.unique(np.concatenate([p[0] for p, _ in found]), return_inverse=True)
-        sums = np.bincount(places, np.concatenate([p[1] * weight for p, weight in found]))
-        best = np.argsort(-sums, kind="stable")[:most]
-        return list(items[best[sums[best] >= least]].tolist())
 
 
 def by_names(source: Side, target: Side, ties: NearWords) -> Iterator[TermPair]:
@@ -52,6 +21,15 @@ def by_names(source: Side, target: Side, ties: NearWords) -> Iterator[TermPair]:
     yield from _nearest(source, target, ties.forward)
     yield from ((a, b) for b, a in _nearest(target, source, ties.backward))
     yield from _sharing(_keys(source), _keys(target))
+
+
+def by_other_names(source: Side, target: Side, matcher: NameMatcher) -> Iterator[TermPair]:
+    """The terms whose labels may be aliases, or one name in two scripts."""
+    listed = [(place, name) for place, names in enumerate(target.labels) for name in names]
+    index = NameIndex([name for _, name in listed], matcher)
+    for place, names in enumerate(source.labels):
+        for name in () if source.entities[place].is_property else names:
+            yield from ((place, listed[n][0]) for n in index.other_names(name, _NEAREST_IF_NAMED))
 
 
 def by_words(source: Side, target: Side, words: Iterable[tuple[Slot, Slot]]) -> Iterator[TermPair]:
@@ -102,7 +80,7 @@ def _keys(side: Side) -> list[set[str]]:
         {entity.iri, *entity.same_as}
         | {wording.spelling for wording in wordings}
         | {key for wording in wordings[:1] for key in _abridged(wording)}
-        | {folded(name.text) for name in entity.names} - {""}
+        | {without_asides(name.text) for name in entity.names} - {""}
         for entity, wordings in zip(side.entities, side.wordings, strict=True)
     ]
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..lexicon.vocabulary import STOP_WORDS
-from .candidates import Index
+from ..names.glossary import Glossary
+from ..names.index import Index
+from ..names.spelling import american
 from .model import TermPair
 from .side import Side
-from .spellings import american
-from .wordings import WordReader
 
 Vector = dict[str, float]
 
@@ -33,9 +33,9 @@ class DefinitionFeatures(NamedTuple):
 class Definitions:
     """Compares what two vocabularies say of their terms."""
 
-    def __init__(self, source: Side, target: Side, reader: WordReader) -> None:
+    def __init__(self, source: Side, target: Side, glossary: Glossary) -> None:
         sides = (source, target)
-        defined = [_defining_words(side, reader) for side in sides]
+        defined = [_defining_words(side, glossary) for side in sides]
         self._definitions = _weighted(defined)
         self._descriptions = _weighted(
             [
@@ -65,11 +65,11 @@ class Definitions:
             yield f"their definitions are {alike:.0%} alike"
 
 
-def _defining_words(side: Side, reader: WordReader) -> list[Vector]:
+def _defining_words(side: Side, glossary: Glossary) -> list[Vector]:
     found = []
     for entity in side.entities:
         vector: Vector = {}
-        for word in (w for text in entity.definitions for w in reader.prose(text[:_LONGEST])):
+        for word in (w for text in entity.definitions for w in glossary.prose(text[:_LONGEST])):
             _add(vector, list(word.words.items()) or [(word.text, 1)])
         found.append(vector)
     return found

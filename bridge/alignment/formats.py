@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import csv
-import hashlib
 import io
 from collections.abc import Iterator
 from statistics import mode
 from xml.sax.saxutils import escape, quoteattr
 
-from ..extract.rdf.terms import RDF, SKOS
+from ..extract.rdf.terms import RDF
 from ..lexicon.vocabulary import split_iri
 from ..mapping.decided import NO_TERM
-from ..mapping.review.metadata import header
-from ..mapping.review.sssom import GUESSED, MANUAL, Prefixes, guarded
 from ..output.columns import aligned, printable
 from ..output.graphs import dump
-from .model import Correspondence, Entity, Terminology
+from ..review.sssom import GUESSED, MANUAL, Prefixes, guarded
+from ..review.writer import SssomWriter
+from .model import PREDICATES, Correspondence, Entity, Terminology
 from .result import Correspondences
 
 SSSOM_COLUMNS = (
@@ -24,7 +22,6 @@ SSSOM_COLUMNS = (
     *("object_id", "object_label", "object_type", "object_source"),
     *("mapping_justification", "confidence", "comment"),
 )
-PREDICATES = {"=": SKOS + "exactMatch", "<": SKOS + "broadMatch", ">": SKOS + "narrowMatch"}
 
 _TYPES = {"class": "owl class", "property": "rdf property", "concept": "skos concept"}
 _ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
@@ -59,13 +56,9 @@ def as_table(alignment: Correspondences) -> str:
 
 def as_sssom(alignment: Correspondences) -> str:
     """The links, and the mapping files' other decisions, so that it can take their place."""
-    prefixes, body = Prefixes(), io.StringIO()
-    writer = csv.DictWriter(body, SSSOM_COLUMNS, dialect="excel-tab", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(link_cells(link, prefixes) for link in alignment)
-    writer.writerows(refusal_cells(alignment, prefixes))
-    table = body.getvalue()
-    return header(prefixes, hashlib.sha256(table.encode()).hexdigest()[:16]) + table
+    writer = SssomWriter(SSSOM_COLUMNS)
+    links = [link_cells(link, writer.prefixes) for link in alignment]
+    return writer.text([*links, *refusal_cells(alignment, writer.prefixes)])
 
 
 def term_cells(entity: Entity, role: str, prefixes: Prefixes) -> dict[str, str]:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from ..data import knowledge
 from ..extract.rdf.terms import XSD
 from ..mapping.labels.analyser import Analyser
+from ..names.matcher import NameMatcher
 from . import structure
-from .candidates import by_names, by_words
+from .candidates import by_names, by_other_names, by_words
 from .definitions import DefinitionFeatures, Definitions
 from .joint import Floats, chances
 from .model import Terminology, TermPair
@@ -85,13 +86,15 @@ class Matcher:
     """Scores the equivalences between two vocabularies."""
 
     def __init__(self, source: Terminology, target: Terminology, analyser: Analyser) -> None:
-        reader = WordReader(analyser, other_languages([*source.entities, *target.entities]))
+        matcher = NameMatcher(analyser=analyser)
+        reader = WordReader(matcher.glossary, other_languages([*source.entities, *target.entities]))
         self.source, self.target = Side(source, reader), Side(target, reader)
-        self.ties = NearWords(analyser, self.source.weights, self.target.weights)
-        self.names = Names(self.source, self.target, self.ties)
-        self.definitions = Definitions(self.source, self.target, reader)
+        self.ties = NearWords(matcher, self.source.weights, self.target.weights)
+        self.names = Names(self.source, self.target, self.ties, matcher)
+        self.definitions = Definitions(self.source, self.target, matcher.glossary)
         self._alone: dict[TermPair, tuple[float, ...]] = {}
         found = [*by_names(self.source, self.target, self.ties), *self.definitions.candidates()]
+        found += by_other_names(self.source, self.target, matcher)
         self.candidates = self._comparable(found)
         shared = self.source.weights.keys() & self.target.weights.keys()
         habits = list(substitutions(self.names, self.candidates, shared))

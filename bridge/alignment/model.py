@@ -12,13 +12,22 @@ from pyoxigraph import NamedNode
 from ..extract.rdf.terms import OWL, RDFS, SKOS, Triple
 
 EntityKind: TypeAlias = Literal["class", "property", "concept"]
-Relation: TypeAlias = Literal["=", "<", ">"]
-"""The source term is equivalent to the target term, narrower than it, or broader."""
+Relation: TypeAlias = Literal["=", "<", ">", "close", "related"]
+"""The source term is equivalent to the target term, narrower than it, or broader. Only a vocabulary
+or a mapping file says that two are close or related."""
 TermPair: TypeAlias = tuple[int, int]
 """The places of a source term and a target term in their vocabularies."""
 
 READ = ("en", "ja", "")
 """The languages whose words are understood. A name with no tag is in one of them."""
+
+PREDICATES: dict[Relation, str] = {
+    "=": SKOS + "exactMatch",
+    "<": SKOS + "broadMatch",
+    ">": SKOS + "narrowMatch",
+    "close": SKOS + "closeMatch",
+    "related": SKOS + "relatedMatch",
+}
 
 _AXIOMS = {
     "class": (OWL("equivalentClass"), RDFS("subClassOf")),
@@ -55,6 +64,8 @@ class Entity:
     """What its own vocabulary says that it is equivalent to."""
     literal: bool | None = None
     """For a property, whether its values are literals, if that is known."""
+    matches: Sequence[tuple[Relation, str]] = ()
+    """What its own vocabulary says that it matches, but not exactly."""
 
     @property
     def label(self) -> str:
@@ -103,7 +114,7 @@ class Correspondence:
     """The estimated chance that it is right."""
     evidence: tuple[str, ...] = ()
     reviewed: bool = False
-    """Whether it comes from a mapping file."""
+    """Whether a person said so, in a mapping file or in one of the vocabularies."""
 
     @property
     def kind(self) -> EntityKind:
@@ -113,6 +124,8 @@ class Correspondence:
     @property
     def axiom(self) -> Triple:
         source, target = NamedNode(self.source.iri), NamedNode(self.target.iri)
+        if self.relation in ("close", "related"):
+            return source, NamedNode(PREDICATES[self.relation]), target
         same, below = _AXIOMS[self.kind]
         if self.relation == ">":
             return target, below, source

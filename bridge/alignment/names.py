@@ -1,25 +1,25 @@
 """How alike two terms' names are."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ..data import knowledge
 from ..mapping.labels.phrases import Slot
+from ..names.by_meaning import worded
+from ..names.conflicts import marks_differ
+from ..names.likeness import Agreement
+from ..names.matcher import NameMatcher
+from ..names.overlap import MATCHED, cover, harmonic, join, matches
 from .model import TermPair
 from .near_words import NearWords
 from .side import Side
-from .wordings import Wording, folded
+from .wordings import Wording, without_asides
 
-_NEGATIONS = frozenset(knowledge("alignment")["negations"].split())
-_MARK = re.compile(r"\d+|[a-z]")
 _TAKEN_FOR_GRANTED = 0.85
 """How far a word counts as matched if only the other term's parent, domain or range has it."""
-MATCHED = 0.5
-_INITIALS = 0.95
+_SURELY_ONE_NAME = 0.85
 
 
-class Likeness(NamedTuple):
+class ClosestWordings(NamedTuple):
     """The closest two wordings of two terms."""
 
     score: float
@@ -52,6 +52,10 @@ class NamePairFeatures(NamedTuple):
     """Each has a word that the other lacks."""
     marks_differ: float = 0
     """Each has a number or a letter that the other lacks, or only one is negated."""
+    qualifiers_differ: float = 0
+    """As those of "Mercury (planet)" and "Mercury (metal)" do."""
+    other_name: float = 0
+    """What it adds to the likeness that the labels are aliases, or one name in two scripts."""
     directions_differ: float = 0
     other_languages_agree: float = 0
     other_languages_differ: float = 0
@@ -60,11 +64,12 @@ class NamePairFeatures(NamedTuple):
 class Names:
     """Compares the names of a source term and a target term."""
 
-    def __init__(self, source: Side, target: Side, ties: NearWords) -> None:
+    def __init__(self, source: Side, target: Side, ties: NearWords, matcher: NameMatcher) -> None:
+        self._matcher = matcher
         self._source, self._target, self._ties = source, target, ties
-        self._likenesses: dict[TermPair, Likeness | None] = {}
+        self._likenesses: dict[TermPair, ClosestWordings | None] = {}
 
-    def likeness(self, pair: TermPair) -> Likeness | None:
+    def likeness(self, pair: TermPair) -> ClosestWordings | None:
         """None if either term has no words."""
         if pair not in self._likenesses:
             found = (
@@ -88,7 +93,7 @@ class Names:
         score, ours, theirs, our_matches, their_matches = found
         source, target, ties = self._source, self._target, self._ties
         covers = _cover(ours, our_matches, source), _cover(theirs, their_matches, target)
-        in_place = _harmonic(
+        in_place = harmonic(
             _cover(
                 ours, _forgiven(ours, our_matches, ties.forward, target.surroundings[b]), source
             ),
@@ -98,6 +103,7 @@ class Names:
                 target,
             ),
         )
+        other_name = self._other_name(pair)[0].score
         same = min(covers) > 0.999 and ours.is_japanese == theirs.is_japanese
         same &= ours.is_literal and theirs.is_literal
         kinds = {source.entities[a].kind, target.entities[b].kind}
@@ -114,21 +120,29 @@ class Names:
             heads_differ=is_thing * score * (1 - min(our_matches[-1], their_matches[-1])),
             forms_differ=is_thing and self._share_only_a_root(ours.words[-1], theirs.words[-1]),
             words_differ=min(our_matches) < MATCHED and min(their_matches) < MATCHED,
-            marks_differ=_marks_differ(found),
+            marks_differ=not other_name and _marks_differ(found),
+            qualifiers_differ=self._qualifiers_differ(pair),
+            other_name=max(0, other_name - score),
             directions_differ=score * (ours.backwards != theirs.backwards),
             other_languages_agree=agree,
             other_languages_differ=differ,
         )
 
     def evidence(self, pair: TermPair) -> Iterator[str]:
-        if shared := self._shared_names(pair):
-            yield f"both are called “{shared[0]}”"
+        shared = self._shared_names(pair)
+        yield from (_sameness(*each) for each in shared[:1])
+        if self._qualifiers_differ(pair):
+            yield "their qualifiers differ"
         found = self.likeness(pair)
+        agreement, ours, theirs = self._other_name(pair)
+        if agreement.score > (found.score if found else 0):
+            yield f"“{ours}” {agreement.how} “{theirs}”"
+            return
         if found is None or not found.score:
             return
         ours, theirs = found.ours.name.text, found.theirs.name.text
-        if folded(ours) == folded(theirs):
-            yield from () if ours in shared[:1] else [f"both are called “{ours}”"]
+        if without_asides(ours) == without_asides(theirs):
+            yield from () if (ours, theirs) in shared[:1] else [_sameness(ours, theirs)]
             return
         words = dict.fromkeys(filter(None, (self._tie(w, found.theirs) for w in found.ours.words)))
         how = f": {', '.join(words)}" if words else ""
@@ -141,33 +155,43 @@ class Names:
         if match not in tied or match.text == word.text:
             return ""
         first, second = (word, match) if (word, match) in self._ties.how else (match, word)
-        how = self._ties.how[first, second]
-        if (
-            how in ("is", "is a form of", "is derived like")
-            and not (word.text + match.text).isascii()
-        ):
-            return f"{word.text} translates as {match.text if match.text.isascii() else match.word}"
-        return f"{first.text} {how} {second.text}"
+        return " ".join(worded(first, self._ties.how[first, second], second))
 
-    def _compared(self, ours: Wording, theirs: Wording) -> Likeness:
-        our_matches, their_matches = [0.0] * len(ours.words), [0.0] * len(theirs.words)
-        for i, word in enumerate(ours.words):
-            tied = self._ties.forward[word]
-            for j, other in enumerate(theirs.words):
-                if other in tied:
-                    our_matches[i] = max(our_matches[i], tied[other])
-                    their_matches[j] = max(their_matches[j], tied[other])
-        if len(ours.words) != len(theirs.words) and 0 in our_matches and 0 in their_matches:
-            _join(ours, theirs, our_matches, their_matches)
-            _join(theirs, ours, their_matches, our_matches)
-        if not any(our_matches):
-            return Likeness(0, ours, theirs, our_matches, their_matches)
-        score = _harmonic(
-            _cover(ours, our_matches, self._source), _cover(theirs, their_matches, self._target)
+    def _compared(self, ours: Wording, theirs: Wording) -> ClosestWordings:
+        forward = self._ties.forward
+        found = matches(ours.words, theirs.words, lambda word, other: forward[word].get(other, 0))
+        if len(ours.words) != len(theirs.words) and 0 in found[0] and 0 in found[1]:
+            texts = [word.text for word in ours.words], [word.text for word in theirs.words]
+            join(*texts, theirs.name.text, *found)
+            join(*texts[::-1], ours.name.text, *found[::-1])
+        if not any(found[0]):
+            return ClosestWordings(0, ours, theirs, *found)
+        score = harmonic(
+            _cover(ours, found[0], self._source), _cover(theirs, found[1], self._target)
         )
-        return Likeness(
-            score * ours.weight * theirs.weight, ours, theirs, our_matches, their_matches
+        return ClosestWordings(score * ours.weight * theirs.weight, ours, theirs, *found)
+
+    def _other_name(self, pair: TermPair) -> tuple[Agreement, str, str]:
+        """The two labels that are most surely one name, whatever their words mean."""
+        is_thing = not self._source.entities[pair[0]].is_property
+        found = (
+            (agreement, ours.text, theirs.text)
+            for ours in self._source.labels[pair[0]] * is_thing
+            for theirs in self._target.labels[pair[1]]
+            if ours.key != theirs.key
+            for agreement in (self._matcher.alias(ours, theirs), self._matcher.sound(ours, theirs))
+            if agreement.score >= _SURELY_ONE_NAME and not agreement.ties
         )
+        return max(found, key=lambda each: each[0].score, default=(Agreement(), "", ""))
+
+    def _qualifiers_differ(self, pair: TermPair) -> bool:
+        alike = [
+            self._matcher.compare(ours.qualifier, theirs.qualifier).score
+            for ours in self._source.labels[pair[0]]
+            for theirs in self._target.labels[pair[1]]
+            if ours.qualifier and theirs.qualifier
+        ]
+        return max(alike, default=1) < MATCHED
 
     def _share_only_a_root(self, ours: Slot, theirs: Slot) -> bool:
         how = self._ties.how.get((ours, theirs)) or self._ties.how.get((theirs, ours))
@@ -175,11 +199,16 @@ class Names:
             ours.senses and theirs.senses
         )
 
-    def _shared_names(self, pair: TermPair) -> list[str]:
-        """Our names in other languages that the other term has too."""
+    def _shared_names(self, pair: TermPair) -> list[tuple[str, str]]:
+        """The names in other languages that both terms have, as each writes them."""
         shared = self._source.foreign[pair[0]] & self._target.foreign[pair[1]]
-        names = self._source.entities[pair[0]].names if shared else ()
-        return [name.text for name in names if (name.language, folded(name.text)) in shared]
+        if not shared:
+            return []
+        ours, theirs = (
+            {(name.language, without_asides(name.text)): name.text for name in entity.names}
+            for entity in (self._source.entities[pair[0]], self._target.entities[pair[1]])
+        )
+        return [(ours[key], theirs[key]) for key in ours if key in shared]
 
     def _other_languages(self, pair: TermPair) -> tuple[float, float]:
         ours, theirs = self._source.foreign[pair[0]], self._target.foreign[pair[1]]
@@ -190,20 +219,11 @@ class Names:
         )
 
 
-def _join(wording: Wording, other: Wording, matches: list[float], others: list[float]) -> None:
-    """Match some words with the one that they are written as: "postcode", or "PC"."""
-    initials = "".join(word.text[0] for word in wording.words)
-    for j, word in enumerate(other.words):
-        is_capitalised = len(word.text) > 1 and word.text.upper() in other.name.text
-        if is_capitalised and not others[j] and (i := initials.find(word.text)) >= 0:
-            end = i + len(word.text)
-            matches[i:end] = [max(_INITIALS, match) for match in matches[i:end]]
-            others[j] = _INITIALS
-    for i in range(len(wording.words) - 1):
-        joined = wording.words[i].text + wording.words[i + 1].text
-        for j, word in enumerate(other.words):
-            if word.text == joined:
-                matches[i] = matches[i + 1] = others[j] = 1
+def _sameness(ours: str, theirs: str) -> str:
+    """Of two names that differ at most in their signs and in what they have in brackets."""
+    if ours.casefold() == theirs.casefold():
+        return f"both are called “{ours}”"
+    return f"“{ours}” is written like “{theirs}”"
 
 
 def _forgiven(
@@ -219,7 +239,7 @@ def _forgiven(
     return forgiven
 
 
-def _marks_differ(found: Likeness) -> bool:
+def _marks_differ(found: ClosestWordings) -> bool:
     strays = [
         {word.text for word, match in zip(wording.words, matches, strict=True) if not match}
         for wording, matches in (
@@ -227,20 +247,8 @@ def _marks_differ(found: Likeness) -> bool:
             (found.theirs, found.their_matches),
         )
     ]
-    is_negated = [not _NEGATIONS.isdisjoint(each) for each in strays]
-    if found.ours.is_japanese == found.theirs.is_japanese and is_negated[0] != is_negated[1]:
-        return True
-    return all(any(map(_MARK.fullmatch, each)) for each in strays)
+    return marks_differ(*strays, in_one_language=found.ours.is_japanese == found.theirs.is_japanese)
 
 
-def _cover(wording: Wording, matches: list[float], side: Side) -> float:
-    matched = total = 0.0
-    for word, match in zip(wording.words, matches, strict=True):
-        weight = side.weights[word]
-        matched += weight * match
-        total += weight
-    return matched / total
-
-
-def _harmonic(one: float, other: float) -> float:
-    return 2 * one * other / (one + other) if one else 0
+def _cover(wording: Wording, matched: list[float], side: Side) -> float:
+    return cover(map(side.weights.__getitem__, wording.words), matched)

@@ -61,9 +61,11 @@ class Correspondences(Sequence[Correspondence]):
     def summary(self) -> str:
         relations: list[str] = [link.relation for link in self]
         same, broader, narrower = map(relations.count, "=<>")
+        loose = len(relations) - same - broader - narrower
         total = len(self.source.entities)
         return (
             f"{same:,} equivalent, {broader:,} broader, {narrower:,} narrower, "
+            f"{f'{loose:,} close or related, ' if loose else ''}"
             f"{len(self.withdrawn):,} withdrawn; "
             f"{total - len(self.unmatched):,} of {total:,} source terms are linked"
         )

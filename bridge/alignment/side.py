@@ -1,13 +1,15 @@
 """One vocabulary, made ready to compare: its terms' words, and who neighbours whom."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..mapping.labels.phrases import Slot, importance
+from ..names.folding import letters
+from ..names.parsing import ParsedName, parse_name
+from ..names.rarity import Rarity
 from .model import READ, Terminology
-from .wordings import WordReader, folded
+from .wordings import WordReader, without_asides
 
 Places = Sequence[Sequence[int]]
 """For each term, the places of some others."""
@@ -25,17 +27,16 @@ class Side:
         self.words = [
             list(dict.fromkeys(w for x in each for w in x.words)) for each in self.wordings
         ]
-        counts = Counter(text for words in self.words for text in {word.text for word in words})
-        size = len(entities) + 10
+        rarity = Rarity([word.text for word in words] for words in self.words)
         self.weights: dict[Slot, float] = {
-            word: importance(word.word) * math.log(1 + size / counts[word.text]) / math.log(size)
+            word: importance(word.word) * rarity[word.text]
             for words in self.words
             for word in words
         }
         """How much a word says: the fewer terms have it, the more."""
         self.foreign = [
             {
-                (name.language, folded(name.text))
+                (name.language, without_asides(name.text))
                 for name in entity.names
                 if name.language not in READ
             }
@@ -52,6 +53,14 @@ class Side:
 
     def __len__(self) -> int:
         return len(self.entities)
+
+    @cached_property
+    def labels(self) -> list[list[ParsedName]]:
+        """Each term's labels in English and Japanese."""
+        return [
+            [parse_name(n.text) for n in entity.names if n.weight == 1 and n.language in READ]
+            for entity in self.entities
+        ]
 
     @cached_property
     def ancestors(self) -> Places:
@@ -72,7 +81,7 @@ class Side:
         groups: dict[object, list[int]] = defaultdict(list)
         found = []
         for place, entity in enumerate(self.entities):
-            key = folded(entity.label, asides=True), *entity.parents, *entity.definitions
+            key = letters(entity.label), *entity.parents, *entity.definitions
             found.append(groups[key] if entity.kind == "concept" else [])
             found[-1].append(place)
         return found

@@ -9,8 +9,9 @@ from collections.abc import Container, Iterable, Iterator
 
 from ..mapping.labels.affinity import Affinity
 from ..mapping.labels.phrases import Slot
+from ..names.overlap import MATCHED
 from .model import TermPair
-from .names import MATCHED, Names
+from .names import Names
 from .wordings import Wording
 
 _SETTLED = 0.8

@@ -9,10 +9,10 @@ import numpy as np
 from ..data import knowledge
 from ..lexicon import Lexicon
 from ..mapping.labels.phrases import SenseGuess
+from ..names.glossary import KIND_OF
+from ..names.overlap import MATCHED
 from .matcher import Matcher
 from .model import Correspondence, Relation, TermPair
-from .names import MATCHED
-from .near_words import KIND_OF
 from .side import Side
 
 _MOST_NARROWER = 3

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -9,7 +10,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from ..data import knowledge
 from ..extract.rdf.terms import LABEL, OWL, RDF, RDFS, SCHEMA, SKOS, TYPE, XSD, Term, Triple
 from ..lexicon.vocabulary import OLD_SCHEMA, split_iri
-from .model import READ, Entity, EntityKind, Terminology, TermName
+from .model import PREDICATES, READ, Entity, EntityKind, Terminology, TermName
 
 SYNONYM = 0.93
 """How much a synonym counts, beside a label."""
@@ -64,6 +65,18 @@ class _Graph:
             if (value if predicate == TYPE else predicate).value.startswith(_LOGICAL):
                 self.axioms.append((subject, predicate, value))
 
+    @cached_property
+    def _concept_classes(self) -> set[str]:
+        """The classes below `skos:Concept`."""
+        below: dict[Term, list[Term]] = defaultdict(list)
+        for term in self._said:
+            for above in self._values([term], (RDFS + "subClassOf", OWL + "equivalentClass")):
+                below[above].append(term)
+        found: list[Term] = [SKOS("Concept")]
+        for each in found:
+            found += below.pop(each, ())
+        return {each.value for each in found}
+
     def subjects(self) -> list[NamedNode]:
         """A vocabulary that only mentions another's term as a parent does not define it."""
         own = {split_iri(s.value)[0] for s, said in self._said.items() if any(said.values())}
@@ -79,6 +92,8 @@ class _Graph:
         said = self._said[term]
         types = {each.value for each in said.get(TYPE.value, ())}
         kind = next((kind for iri, kind in _KINDS.items() if iri in types), None)
+        if kind is None and not types.isdisjoint(self._concept_classes):
+            kind = "concept"
         if kind is None and not types & {OWL + "AnnotationProperty", SKOS + "Collection"}:
             kind = next((kind for iri, kind in _IMPLIED_KINDS.items() if iri in said), None)
         if kind is None or any(v.value == "true" for v in said.get(OWL + "deprecated", ())):
@@ -106,6 +121,11 @@ class _Graph:
             _iris(related, but=term),
             _iris(self._values([term], _SAME)),
             _takes_literals(types, _iris(ranges)) if kind == "property" else None,
+            [
+                (relation, iri)
+                for relation, predicate in PREDICATES.items()
+                for iri in _iris(said.get(predicate, ()) if relation != "=" else ())
+            ],
         )
 
     def _names(self, term: NamedNode) -> list[TermName]:

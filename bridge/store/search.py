@@ -2,26 +2,16 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 
 from ..extract.errors import UsageError
 from ..lexicon import Lexicon
+from ..names.folding import fold
 from ..settings import Settings
 from .catalogue import Catalogue
 from .concepts import synsets_of
-
-_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
-# Forms that names are often printed in, and seldom typed in. NFKC leaves them alone.
-_USUAL_FORMS = str.maketrans("﨑髙𠮷德濵", "崎高吉徳浜")
-_FOLDS = _HIRAGANA | _USUAL_FORMS
-# Variation selectors and zero-width marks, and the space in a name such as 山崎 太郎.
-_IGNORED = re.compile(
-    "[\xad\u200b-\u200d\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
-    "|(?<=[\u3005-\u9fff]) (?=[\u3005-\u9fff])"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +28,6 @@ class Hit:
     """Counted from 1; 0 where there are no rows."""
     subject: str
     """The IRI of the thing that it describes, or `_:` and a blank node's name."""
-
-
-def fold(text: str) -> str:
-    """A text on one line, without the differences that people do not type or do not see."""
-    spaced = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return spaced if spaced.isascii() else _IGNORED.sub("", spaced.translate(_FOLDS))
 
 
 def search(catalogue: Catalogue, text: str, concept: str | None, settings: Settings) -> list[Hit]:

@@ -118,3 +118,31 @@ def test_candidates_grow_with_the_vocabularies_and_not_with_their_product():
     matcher = Matcher(side("a"), side("b"), Analyser(Lexicon.open()))
     assert {(n, n) for n in range(400)} <= set(matcher.candidates)
     assert len(matcher.candidates) < 400 * 20
+
+
+def concepts(*labels):
+    return "".join(f':c{n} a skos:Concept ; skos:prefLabel "{x}" .' for n, x in enumerate(labels))
+
+
+def test_qualifiers_tell_namesakes_apart(written, said):
+    ours = concepts("Mercury (planet)", "Venus (planet)", "Saturn (planet)")
+    links = align(*written(ours, concepts("Mercury (metal)", "Venus (planets)", "Saturn")))
+    assert said(links) == {"Venus (planet) = Venus (planets)", "Saturn (planet) = Saturn"}
+    lines = [line for link in [*links, *links.runners_up] for line in link.evidence]
+    assert lines and not any("both are called" in line for line in lines)
+
+
+def test_proper_names_match_by_their_readings_and_aliases(written, said):
+    ours, theirs = (
+        concepts("夏目漱石", "芥川龍之介", "米国"),
+        concepts("Soseki Natsume", "芥川竜之介", "USA"),
+    )
+    wanted = {"夏目漱石 = Soseki Natsume", "芥川龍之介 = 芥川竜之介", "米国 = USA"}
+    assert said(align(*written(ours, theirs))) == wanted
+
+
+def test_members_of_a_subclass_of_concept_are_concepts(written, said):
+    ours = (
+        ":Topic rdfs:subClassOf skos:Concept . :Genre rdfs:subClassOf :Topic . :poetry a :Genre ."
+    )
+    assert said(align(*written(ours, concepts("poetry")))) == {"poetry = poetry"}

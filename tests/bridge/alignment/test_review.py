@@ -43,3 +43,25 @@ def test_a_row_about_other_terms_gets_a_warning_with_its_line(reviewed, caplog):
 def test_a_row_that_cannot_be_understood_refuses_the_file(reviewed):
     with pytest.raises(InputError, match=r"reviewed\.tsv:5: predicate_id must be"):
         reviewed("ja:地図 skos:exactMach en:Book")
+
+
+@pytest.mark.parametrize(
+    ("predicate", "relation"),
+    [("relatedMatch", "related"), ("closeMatch", "close"), ("broadMatch", "<")],
+)
+def test_an_inexact_match_is_kept_and_never_made_exact(
+    predicate, relation, written, said, tmp_path
+):
+    concept = ':film a skos:Concept ; skos:prefLabel "film" .'
+    stated = align(*written(f"{concept} :film skos:{predicate} <urn:b:film> .", concept))
+    assert said(stated) == {f"film {relation} film"}
+    stated.write(file := tmp_path / "links.tsv")
+    reviewed = align(*written(concept, concept), mappings=file)
+    assert [link.axiom for link in reviewed] == [link.axiom for link in stated]
+    assert reviewed[0].axiom[1].value.endswith(predicate)
+
+
+def test_a_related_term_may_still_have_an_equivalent(written, said):
+    ours = ":film a skos:Concept ; skos:relatedMatch <urn:b:camera> ."
+    theirs = ":film a skos:Concept . :camera a skos:Concept ."
+    assert said(align(*written(ours, theirs))) == {"film = film", "film related camera"}
