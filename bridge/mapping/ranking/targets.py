@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from ...data import knowledge
 from ...extract.rdf.names import language
-from ...extract.rdf.terms import SCHEMA, XSD
+from ...extract.rdf.terms import SCHEMA, XSD, term_name
 from ...lexicon import Definition, Vocabulary
 from ...lexicon.morphology import bases
 from ...lexicon.vocabulary import split_iri
@@ -69,7 +69,7 @@ class TermIndex:
         built_in: bool,
     ) -> None:
         self.vocabulary = vocabulary
-        self._analyser = analyser
+        self.analyser = analyser
         self._thesaurus = thesaurus
         self._kinds = kinds
         self.anchors: dict[str, list[Anchor]] = defaultdict(list)
@@ -103,6 +103,17 @@ class TermIndex:
                 for text in self._texts(term):
                     found[(squeezed(text),)] += {term.iri} - {*found[(squeezed(text),)]}
         return dict(found)
+
+    @cached_property
+    def properties(self) -> list[Definition]:
+        """The properties that a column may be mapped to."""
+        terms = self.vocabulary.terms.values()
+        return [term for term in terms if term.role == "property" and term.status != "superseded"]
+
+    def narrow_domains(self, iri: str) -> set[str]:
+        """A term's domains, or none if it can describe anything."""
+        domains = self.vocabulary.terms[iri].domains
+        return set() if any(map(is_root, domains)) else set(domains)
 
     @cached_property
     def related(self) -> set[str]:
@@ -163,7 +174,7 @@ class TermIndex:
         """What a word may be a form of. A wrong guess is no word, so no label will lead to it."""
         if word.endswith(("ed", "ing", "s")):
             return bases(word, "v")
-        known = self._analyser.lexicon.word(word) if word.endswith(_PARTICIPLES) else None
+        known = self.analyser.lexicon.word(word) if word.endswith(_PARTICIPLES) else None
         return known.bases if known else ()
 
     def _add_own_names(self, term: Definition) -> None:
@@ -192,18 +203,18 @@ class TermIndex:
 
     def _name_words(self, text: str) -> Words:
         if not text.isascii() and language(text) == "ja":
-            phrases = self._analyser.analyse(text).phrases
+            phrases = self.analyser.analyse(text).phrases
             return next((each.words for each in phrases if all(each.words)), (text,))
         words = tokens(text)
         while len(words) > 1 and words[-1] in UNITS:
             words.pop()
-        return self._analyser.english.name(words) or (text,)
+        return self.analyser.english.name(words) or (text,)
 
     def _affinities(self, slot: Slot) -> dict[str, Affinity]:
         """The slot's affinity with each word that a name in this vocabulary has."""
         found = self._speller.stem(slot.word)
         around = self._thesaurus.around(slot)
-        if not slot.words or not (slot.senses or self._analyser.lexicon.word(slot.word)):
+        if not slot.words or not (slot.senses or self.analyser.lexicon.word(slot.word)):
             found |= self._speller.guess(slot.word or slot.text)
         found |= {word: tie for word, tie in around.items() if word in self.postings}
         for verb in filter(self._inflected.__contains__, around):
@@ -223,7 +234,7 @@ class TermIndex:
         for name in self.names[iri][:1]:
             last = name.words[name.head]
             if not kinds or (last in GENERIC and GENERIC[last] in ("code", "name")):
-                shares = self._kinds.of_word(self._analyser.english.slot(last))
+                shares = self._kinds.of_word(self.analyser.english.slot(last))
                 kinds |= {k for k, share in shares.items() if share > 0.55 and k != "event"}
         return frozenset(kinds)
 
@@ -241,6 +252,14 @@ class TermIndex:
 def squeezed(text: str) -> str:
     """A name without case, spaces, punctuation or a plural's s."""
     return _NOT_ALPHANUMERIC.sub("", text.casefold()).removesuffix("s")
+
+
+def shown_name(term: Definition) -> str:
+    """A term's prefixed name, or its label and IRI where the IRI alone would say nothing."""
+    name = term_name(term.iri)
+    if name == term.iri and term.labels and is_opaque(term) and term.name not in term.labels:
+        return f"{term.labels[0]} ({name})"
+    return name
 
 
 def is_root(iri: str) -> bool:
