@@ -104,7 +104,7 @@ class BySound:
                 if strength >= _TRANSLATED and how != KIND_OF:
                     return strength**0.5, "translates as"
         is_loan = "ァ" <= piece.text[0] <= "ヴ" and len(piece.text) > 2
-        heard = sounds_like(piece.readings[0], (word,)) if is_loan else 0
+        heard = sounds_like(likeliest_reading([piece]), (word,)) if is_loan else 0
         return (heard, "sounds like") if heard >= _SAME_SOUND else (0, "")
 
 
