@@ -1,10 +1,12 @@
 """`kakehashi records`."""
 
+import sys
 from collections.abc import Sequence
 
 import click
 
 from ..data import EXAMPLE
+from ..extract.errors import KakehashiError
 from ..extract.options import Options
 from ..settings import Settings
 from .inputs import Batch, example_option, reading_options
@@ -19,7 +21,7 @@ from .settings import document_options
 @click.option(
     "-f",
     "--format",
-    type=click.Choice(("table", "csv", "jsonl", "jsonld", "ttl")),
+    type=click.Choice(("table", "csv", "jsonl", "jsonld", "ttl", "xlsx", "geojson")),
     help="Default: by the extension of -o, else table.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
@@ -27,6 +29,14 @@ from .settings import document_options
 @click.option("--columns", metavar="A,B", multiple=True, help="Write only these, in this order.")
 @click.option("--unmapped", is_flag=True, help="Keep the columns that have no term.")
 @click.option("--as-typed", is_flag=True, help="Leave the values as they were typed.")
+@click.option(
+    "--set",
+    "fills",
+    metavar="[SOURCE:]FIELD=TEXT",
+    multiple=True,
+    help="Fill a field with a text, in which {heading} stands for a cell. Repeatable.",
+)
+@click.option("--rejects", metavar="FILE", help="Write the records that break the layout here.")
 @click.option("-q", "--quiet", is_flag=True, help="Do not show which source gave which term.")
 @document_options
 @reading_options
@@ -40,6 +50,8 @@ def command(
     columns: Sequence[str],
     unmapped: bool,
     as_typed: bool,
+    fills: Sequence[str],
+    rejects: str | None,
     quiet: bool,
     settings: Settings,
     options: Options,
@@ -47,32 +59,51 @@ def command(
     """Make one clean table, or JSON-LD, from files that name their columns differently.
 
     An INPUT is a page, a table, an RDF file, a folder, a URL, or - for standard input. The columns
-    are schema.org's terms, unless --to or --vocab names others.
+    are schema.org's terms, unless --to or --vocab names others. If --vocab is a layout (a Table
+    Schema, a JSON Schema, or a CSV or workbook template), they are exactly its fields, and a record
+    that breaks it is left out with status 1.
     """
     from ..harmonise.formats import format_for
     from ..harmonise.harmoniser import Harmoniser, Selection
+    from ..harmonise.rejects import rejects_format
     from ..mapping.mapper import mapper_for
     from ..pipeline.harmonising import mapped
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
         raise click.UsageError("name a file, a folder, a URL or a --store, or try --example")
-    guard_outputs([output], inputs, settings=settings, options=options, store=store)
+    guard_outputs([output, rejects], inputs, settings=settings, options=options, store=store)
     format = format_for(output, format)
-    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed)
+    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed, fills=fills)
     mapper = mapper_for(settings)
     harmoniser = Harmoniser(mapper, selection)
+    if rejects and not harmoniser.layout:
+        raise click.UsageError("--rejects needs a layout to check against: give one with --vocab")
+    if rejects:
+        rejects_format(rejects)
     if store:
         from ..store import Store
 
         with Store(store, read_only=True) as opened:
             for document in opened.mapped_documents():
                 harmoniser.add(document)
-    batch = Batch(inputs, lambda name: harmoniser.add(mapped(name, mapper, settings, options)))
+
+    def add(name: str) -> None:
+        try:
+            harmoniser.add(mapped(name, mapper, settings, options))
+        except KakehashiError:
+            harmoniser.excuse(name)
+            raise
+
+    batch = Batch(inputs, add)
     for _ in batch:
         pass
     records = harmoniser.finish()
     records.write(output, format)
+    if rejects:
+        records.rejects.write(rejects)
     if not quiet:
         click.echo(f"\n{records.coverage}", err=True)
     batch.finish()
+    if records.faults:
+        sys.exit(1)

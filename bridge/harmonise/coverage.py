@@ -26,6 +26,8 @@ class SourceCounts:
     """What one source gave."""
 
     records: int = 0
+    rejected: int = 0
+    """How many of those break the layout."""
     filled: Counter[Column] = field(default_factory=Counter)
     headings: dict[Column, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     unmapped: dict[str, None] = field(default_factory=dict)
@@ -101,6 +103,8 @@ class Coverage(Mapping[str, dict[str, float]]):
     def _spelt_out(self) -> str:
         rows = [[term, *(self.cell(source, term) for source in self)] for term in self.terms]
         rows.append(["records", *(f"{self.count(source):,}" for source in self)])
+        if any(each.rejected for each in self._tallies.values()):
+            rows.append(["rejected", *(f"{each.rejected:,}" for each in self._tallies.values())])
         notes = [
             printable(f"{source}: no term for {_some(self.unmapped(source), _MOST_UNMAPPED)}")
             for source in self

@@ -12,12 +12,13 @@ from ..extract.errors import UsageError
 from ..extract.model import log
 from ..output.columns import aligned
 from ..output.spreadsheets import FORMULA
-from .model import OWN_COLUMNS, Cell
+from ..output.workbooks import check_destination
+from .model import Cell
 
-FORMATS = ("table", "csv", "jsonl", "jsonld", "ttl")
+FORMATS = ("table", "csv", "jsonl", "jsonld", "ttl", "xlsx", "geojson")
 BETWEEN_VALUES_IN_TEXT = " | "
 
-_EXTENSIONS = {
+EXTENSIONS = {
     "": "table",
     ".txt": "table",
     ".csv": "csv",
@@ -26,18 +27,27 @@ _EXTENSIONS = {
     ".jsonld": "jsonld",
     ".json": "jsonld",
     ".ttl": "ttl",
+    ".xlsx": "xlsx",
+    ".geojson": "geojson",
 }
 _SPECIAL = frozenset(',"\r\n')
+_OWN_NAME = re.compile("@[a-z]+")
 _EMPTY = '""'
 _MAY_HAVE_FORMULA = re.compile(r"\0\s*[=+\-@＝＋－＠]")
+
+
+class Inert(str):
+    """A text that a spreadsheet cannot run, though it begins as a formula does."""
 
 
 def format_for(path: str | os.PathLike[str] | None, format: str | None) -> str:
     """The format that was asked for, or else the one that a file's extension names."""
     suffix = Path(path or "").suffix.lower()
-    if (chosen := format or _EXTENSIONS.get(suffix)) not in FORMATS:
+    if (chosen := format or EXTENSIONS.get(suffix)) not in FORMATS:
         cause = f"not {format!r}" if format else f"and {suffix} names none of them: give -f"
         raise UsageError(f"records are written as {', '.join(FORMATS)}, {cause}")
+    if chosen == "xlsx":
+        check_destination(path)
     return chosen
 
 
@@ -58,17 +68,18 @@ def as_csv(names: Sequence[str], blocks: Iterable[list[Sequence[Cell]]]) -> Iter
 
     The `csv` module takes twice as long, since it looks at every character of every cell.
     """
-    header = [f"'{n}" if FORMULA.match(n) and n not in OWN_COLUMNS else n for n in names]
+    header = [f"'{n}" if FORMULA.match(n) and not _OWN_NAME.fullmatch(n) else n for n in names]
     yield f"\ufeff{','.join(map(_quoted, header)) or _EMPTY}\r\n"
     guarded = 0
     for block in blocks:
         columns = []
         for cells in block:
-            texts = [cell if type(cell) is str else text_of(cell) for cell in cells]
+            texts = [cell if isinstance(cell, str) else text_of(cell) for cell in cells]
             whole = "\0".join(["", *texts])
             if _MAY_HAVE_FORMULA.search(whole):
-                guarded += sum(1 for text in texts if FORMULA.match(text))
-                texts = [f"'{text}" if FORMULA.match(text) else text for text in texts]
+                live = {t for t in texts if FORMULA.match(t) and type(t) is not Inert}
+                guarded += sum(map(live.__contains__, texts))
+                texts = [f"'{text}" if text in live else text for text in texts]
             columns.append(map(_quoted, texts) if any(c in whole for c in _SPECIAL) else texts)
         # A blank line would be no record.
         yield "".join(f"{line or _EMPTY}\r\n" for line in map(",".join, zip(*columns, strict=True)))
@@ -81,18 +92,18 @@ def _quoted(text: str) -> str:
 
 
 def as_json_lines(records: Iterable[dict[str, Any]]) -> Iterator[str]:
-    return (_json(record) + "\n" for record in records)
+    return (json_text(record) + "\n" for record in records)
 
 
 def as_jsonld(context: object, nodes: Iterable[dict[str, Any]]) -> Iterator[str]:
     """A node a line."""
-    yield f'{{"@context": {_json(context)}, "@graph": ['
+    yield f'{{"@context": {json_text(context)}, "@graph": ['
     for number, node in enumerate(nodes):
-        yield f"{',' if number else ''}\n  {_json(node)}"
+        yield f"{',' if number else ''}\n  {json_text(node)}"
     yield "\n]}\n"
 
 
-def _json(value: object) -> str:
+def json_text(value: object) -> str:
     """No value can end the `script` element that it is pasted into, or its line."""
     text = json.dumps(value, ensure_ascii=False)
     return re.sub("[<\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -1,8 +1,12 @@
-"""Reading any number of sources into one set of records."""
+"""Reading any number of sources into one set of records.
+
+Each source is filled (`--set`) and cleaned as it is added, and its records wait in a spool. What
+needs all the records is done in `finish`, by stages that take one spool and give the next.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress, islice
@@ -10,13 +14,20 @@ from itertools import compress, islice
 from ..extract.errors import UsageError
 from ..extract.model import log, uncollected
 from ..extract.rdf.terms import abbreviate
+from ..extract.values.conventions import Conventions
 from ..mapping.documents import MappedDocument
 from ..mapping.mapper import Mapper
-from .cleaning import cleaned
+from .checks import Checker
+from .cleaning import CleanTable, cleaned, conventions_of
 from .coverage import SourceCounts
 from .documents import tables_of
-from .model import OWN_COLUMNS, Column, RecordBatch, SourceTable
+from .fills import Fill, Fills
+from .laying_out import LayoutFiller, rules_of
+from .model import OWN_COLUMNS, Column, SourceTable
+from .origins import TracedBatch, trace
+from .rejects import Rejects
 from .result import Records
+from .source_checks import KnownColumns, headings_of
 from .spool import Spool
 from .target import Target, listed, suggestion
 
@@ -32,38 +43,88 @@ class Selection:
     columns: Sequence[str] = ()
     unmapped: bool = False
     as_typed: bool = False
+    fills: Sequence[str] | Mapping[str, object] = ()
+    """Each `--set`."""
 
 
 class Harmoniser:
     """Takes sources one by one, and keeps nothing of each but its records."""
 
     def __init__(self, mapper: Mapper, selection: Selection) -> None:
-        self._mapper = mapper
-        self._target = Target(mapper.vocabularies, mapper.hierarchy)
+        self._target = target = Target(mapper.vocabularies, mapper.hierarchy)
+        self.layout = target.layout
         self._selection = selection
-        self._class = selection.of and self._target.class_named(selection.of)
+        self._class = selection.of and target.class_named(selection.of)
         given = selection.columns
         joined = given if isinstance(given, str) else ",".join(given)
         self._wanted = list(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
+        self._fills = Fills(selection.fills, target)
+        self._known = KnownColumns(mapper.review.decisions, target)
+        self._expects_records = bool(self.layout or mapper.review.decisions)
+        self._rules = rules_of(self.layout, target) if self.layout else {}
+        self._filler = LayoutFiller(self._rules, target, selection.as_typed)
         self._spool = Spool()
         self._tallies: dict[str, SourceCounts] = {}
         self._other_types: set[str] = set()
         self._warnings: list[str] = []
+        self._faults: list[str] = []
+        for each in self.layout.unchecked if self.layout else ():
+            self._warn(f"{self.layout and self.layout.name}: {each} is not checked")
 
     @uncollected()
     def add(self, document: MappedDocument) -> None:
-        name, tables = document.name, tables_of(document, self._target)
+        name, tables = document.name, self._tables_of(document)
         self._warnings += [f"{name}: {each}" for each in document.warnings]
         source, count = name, 1
         while source in self._tallies:  # Two data frames have no names of their own.
             source = f"{name} {(count := count + 1)}"
-        if not tables:
-            self._warn(f"{source}: no records; --verbose says what was skipped")
+        if tables:
+            fills = self._check_source(source, headings_of(document), tables)
+        else:
+            fills = []
+            self.excuse(source)
+            say = self._fault if self._expects_records else self._warn
+            say(f"{source}: no records; --verbose says what was skipped")
+        conventions = conventions_of(tables)
         chosen = list(filter(None, map(self._of_the_class, tables)))
         if chosen or not self._class:
             self._tallies[source] = SourceCounts()
         for table in chosen:
-            self._add_table(source, document.base, table)
+            self._add_table(source, document, self._filled(source, table, fills), conventions)
+
+    def excuse(self, source: str) -> None:
+        """Say that there was a source of this name, which could not be read."""
+        self._fills.excuse(source)
+
+    def _tables_of(self, document: MappedDocument) -> list[SourceTable]:
+        tables = tables_of(document, self._target)
+        if not self._expects_records:
+            return tables
+        # A page's own title is no record, or a saved "404 Not Found" would pass for a source.
+        if len(tables) == 1 == len(tables[0]) and not tables[0].types[0]:
+            tables[0].ids = list(tables[0].ids)
+            tables = [] if tables[0].ids == [document.base] else tables
+        for table in tables if self.layout else ():
+            table.columns = [
+                each
+                if each.column in self._rules
+                else replace(each, column=Column((), each.heading))
+                for each in table.columns
+            ]
+        return tables
+
+    def _check_source(
+        self, source: str, headings: Sequence[str], tables: Sequence[SourceTable]
+    ) -> list[Fill]:
+        """Report the columns that a source lacks, and give the fills that it can have."""
+        for message in self._known.lost(source, headings):
+            self._fault(f"{source}: {message}")
+        fills = self._fills.for_source(source, headings)
+        given = {each.column for table in tables for each in table.columns}
+        for fill, lacking in fills.items():
+            if lacking and (fill.source or fill.column not in given):
+                self._fault(f"{source}: has no column {lacking[0]!r}, for --set {fill.request}")
+        return [fill for fill, lacking in fills.items() if not lacking]
 
     def _of_the_class(self, table: SourceTable) -> SourceTable | None:
         if not self._class:
@@ -76,16 +137,44 @@ class Harmoniser:
         columns = [replace(c, texts=list(compress(c.texts, kept))) for c in table.columns]
         return SourceTable(compress(table.ids, kept), list(compress(table.types, kept)), columns)
 
-    def _add_table(self, source: str, base: str, table: SourceTable) -> None:
-        tally, selection = self._tallies[source], self._selection
-        tally.records += len(table)
-        tally.unmapped |= {each.heading: None for each in table.columns if not each.column.path}
+    def _filled(self, source: str, table: SourceTable, fills: Sequence[Fill]) -> SourceTable:
+        columns = table.columns
+        for fill in fills:
+            for each in columns:
+                if each.column == fill.column and each.heading not in fill.headings:
+                    self._warn(f"{source}: --set {fill.request} takes the place of {each.heading}")
+            columns = [each for each in columns if each.column != fill.column]
+            columns.append(fill.column_for(table))
+        used = {heading for fill in fills for heading in fill.headings}
+        unmapped = (each.heading for each in columns if not each.column.path)
+        self._tallies[source].unmapped |= {each: None for each in unmapped if each not in used}
+        return replace(table, columns=columns)
+
+    def _cleaned(
+        self, document: MappedDocument, table: SourceTable, conventions: Conventions
+    ) -> CleanTable:
+        selection = self._selection
         kept = [
             each
             for each in table.columns
             if each.column.path or selection.unmapped or each.heading in self._wanted
         ]
-        found = cleaned(replace(table, columns=kept), self._target, as_typed=selection.as_typed)
+        table = replace(table, columns=kept)
+        if not self.layout:
+            as_typed = selection.as_typed
+            return cleaned(table, self._target, as_typed=as_typed, conventions=conventions)
+        readings = {
+            field.label.text: each
+            for field, mapping in document.labels
+            for each in reversed(mapping.terms)
+            if each.asserted
+        }
+        return self._filler.cleaned(table, readings, conventions)
+
+    def _add_table(
+        self, source: str, document: MappedDocument, table: SourceTable, conventions: Conventions
+    ) -> None:
+        tally, found = self._tallies[source], self._cleaned(document, table, conventions)
         for doubt in found.doubts:
             self._warn(f"{source}: {doubt}")
         cells = {}
@@ -94,32 +183,66 @@ class Harmoniser:
                 cells[column] = each
                 tally.filled[column] += filled
                 tally.headings[column] |= found.headings[column]
-        ids = iter(table.ids)
+        tally.records += len(table)
+        every = iter(table.ids)
         for start in range(0, len(table), _BLOCK):
-            rows = slice(start, start + _BLOCK)
+            ids, rows = list(islice(every, _BLOCK)), slice(start, start + _BLOCK)
             part = {column: each[rows] for column, each in cells.items()}
-            self._spool.append(
-                RecordBatch(source, base, list(islice(ids, _BLOCK)), table.types[rows], part)
-            )
+            batch = TracedBatch(source, document.base, ids, table.types[rows], part)
+            if self.layout:
+                batch.table, batch.rows = trace(ids, document)
+            self._spool.append(batch)
 
     def _warn(self, message: str) -> None:
         self._warnings.append(message)
         log.warning("%s", message)
 
+    def _fault(self, message: str) -> None:
+        self._faults.append(message)
+        log.error("%s", message)
+
+    @uncollected()
     def finish(self) -> Records:
-        """The records so far. Raises `UsageError` if a wanted column is no term and no heading."""
+        """The records. Raises `UsageError` if an option names what no source has."""
+        self._fills.check()
         if self._class and not self._tallies:
             found = ", ".join(sorted(map(self._target.name, self._other_types))) or "untyped"
             self._warn(f"no record is of the class {self._selection.of}: they are {found}")
         columns = self._named()
-        names = self._wanted or [*OWN_COLUMNS, *columns]
+        names = self._wanted or [*(() if self.layout else OWN_COLUMNS), *columns]
         chosen = {
-            n: columns.get(n) or self._absent(n, columns) for n in names if n not in OWN_COLUMNS
+            name: columns.get(name) or self._absent(name, columns)
+            for name in names
+            if name in columns or name not in OWN_COLUMNS
         }
-        return Records(self._spool, names, chosen, self._tallies, self._target, self._warnings)
+        spool, rejects = self._checked(self._spool)
+        return Records(
+            spool,
+            names,
+            chosen,
+            self._tallies,
+            self._target,
+            warnings=self._warnings,
+            faults=self._faults,
+            rejects=rejects,
+        )
+
+    def _checked(self, spool: Spool) -> tuple[Spool, Rejects]:
+        """The records that keep to the layout, and the others."""
+        if not self.layout:
+            return spool, Rejects(Spool(), {}, self._target)
+        kept, failed = Checker(self.layout, self._rules).split(spool)
+        rejects = Rejects(failed, self._fields(), self._target)
+        for source, count in rejects.counts.items():
+            self._tallies[source].rejected = count
+            self._fault(f"{source}: {rejects.summary(source)}")
+        return kept, rejects
+
+    def _fields(self) -> dict[str, Column]:
+        return {rules.field.name: column for column, rules in self._rules.items()}
 
     def _named(self) -> dict[str, Column]:
-        """The columns in order: leading terms, other terms, headings; each before its own parts."""
+        """The columns in order: the layout's or the terms, then headings; each before its parts."""
         seen = list(dict.fromkeys(c for tally in self._tallies.values() for c in tally.filled))
         leading = {name: place for place, name in enumerate(listed("leading"))}
         firsts: dict[Column, int] = {}
@@ -134,8 +257,8 @@ class Harmoniser:
                 len(column.path),
             )
 
-        named: dict[str, Column] = {}
-        for column in sorted(seen, key=place):
+        named = self._fields()
+        for column in sorted((each for each in seen if each not in self._rules), key=place):
             name = ".".join(filter(None, (column.heading, *map(self._target.name, column.path))))
             if name in named or name in OWN_COLUMNS:
                 name = f"{name} (unmapped)" if column.heading else abbreviate(column.path[-1])

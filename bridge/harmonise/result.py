@@ -2,34 +2,27 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
 from functools import cache
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
-from ..extract.errors import import_extra
 from ..extract.model import log
-from ..output.files import replacing
+from ..output.files import Destination
 from . import formats
 from .coverage import Coverage, SourceCounts
-from .html import records_html
+from .geojson import Geometries, as_geojson
 from .markup import Markup, markup_for
 from .model import OWN_COLUMNS, Cell, Column, RecordBatch, cell_of
+from .rejects import Rejects
 from .spool import Spool
+from .tabular import Tabular
 from .target import Target
 
-if TYPE_CHECKING:
-    import pandas
 
-_MOST_HTML_ROWS = 20
-
-
-class Records:
-    """Records from some sources. Iterating gives a dict for each, without its empty cells."""
+class Records(Tabular):
+    """Records from some sources. Iterating gives a dict for each, as JSON Lines has it."""
 
     def __init__(
         self,
@@ -38,59 +31,41 @@ class Records:
         columns: Mapping[str, Column],
         tallies: Mapping[str, SourceCounts],
         target: Target,
+        *,
         warnings: list[str],
+        faults: list[str],
+        rejects: Rejects,
     ) -> None:
+        super().__init__(names, columns, target)
         self._spool = spool
-        self._columns = columns
-        self._target = target
-        self._count = sum(tally.records for tally in tallies.values())
-        self.columns = names
-        """`@id`, `@type`, `@source`, the terms' local names, and any headings that were kept."""
+        self._filled = list({each: None for tally in tallies.values() for each in tally.filled})
+        self._count = sum(tally.records - tally.rejected for tally in tallies.values())
         self.coverage = Coverage(tallies, {n: c for n, c in columns.items() if not c.heading})
         """Which source gave which term."""
         self.warnings = warnings
+        self.faults = faults
+        """What makes the command's status 1: rejected records, and sources that lack something."""
+        self.rejects = rejects
+        """The records that break the layout, and are not among these."""
 
     def __len__(self) -> int:
         return self._count
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} records from {len(self.coverage):,} source(s)>"
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        for row in self._rows(self.columns):
-            yield {n: _plain(c) for n, c in zip(self.columns, row, strict=True) if c != ""}
+        rejected = f", and {len(self.rejects):,} rejected" * bool(len(self.rejects))
+        return f"<{len(self):,} records from {len(self.coverage):,} source(s){rejected}>"
 
     def _blocks(self, names: Sequence[str]) -> Iterator[list[Sequence[Cell]]]:
-        """Some thousands of records at a time, column by column."""
         type_cell = cache(lambda types: cell_of(map(self._target.name, types)))
-        for block in self._spool:
-            empty = [""] * len(block.ids)
-            own: dict[str, Sequence[Cell]] = {
-                "@id": _relative_ids(block) if "@id" in names else empty,
-                "@type": list(map(type_cell, block.types)),
-                "@source": [block.source] * len(empty),
-            }
-            yield [own.get(name) or block.cells.get(self._columns[name], empty) for name in names]
 
-    def _rows(self, names: Sequence[str]) -> Iterator[tuple[Cell, ...]]:
-        return (row for block in self._blocks(names) for row in zip(*block, strict=True))
+        def cells(block: RecordBatch, name: str) -> Sequence[Cell]:
+            if name in self._columns:
+                return block.cells.get(self._columns[name]) or [""] * len(block.ids)
+            if name == "@type":
+                return list(map(type_cell, block.types))
+            return _relative_ids(block) if name == "@id" else [block.source] * len(block.ids)
 
-    def to_pandas(self) -> pandas.DataFrame:
-        """A row for each record. Several values are one text, parted by " | " as in CSV."""
-        module = import_extra("pandas", "pandas")
-        columns: dict[str, list[object]] = {name: [] for name in self.columns}
-        for block in self._blocks(self.columns):
-            for values, cells in zip(columns.values(), block, strict=True):
-                values += (
-                    None if c == "" else formats.text_of(c) if type(c) is tuple else _plain(c)
-                    for c in cells
-                )
-        frame: pandas.DataFrame = module.DataFrame(columns)
-        for name, values in columns.items():
-            # With a gap in it, pandas would make a column of whole numbers 12.0 and NaN.
-            if set(map(type, values)) == {int, type(None)} and frame[name].abs().max() < 2**53:
-                frame[name] = frame[name].astype("Int64")
-        return frame
+        return ([cells(block, name) for name in names] for block in self._spool)
 
     def to_jsonld(self) -> dict[str, Any]:
         """Markup that a site can publish: `{"@context": ..., "@graph": [...]}`."""
@@ -101,43 +76,43 @@ class Records:
         for block in self._spool:
             yield from markup.nodes(block)
         for warning in markup.warnings():
-            log.warning("%s", warning)
-            if warning not in self.warnings:
-                self.warnings.append(warning)
+            self._warn(warning)
 
-    def write(self, path: str | os.PathLike[str] | None = None, format: str | None = None) -> None:
-        """Write a file, or standard output, as "table", "csv", "jsonl", "jsonld" or "ttl".
+    def _warn(self, warning: str) -> None:
+        log.warning("%s", warning)
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
-        The default is the format that the file's extension names, and else a table.
+    def write(self, path: Destination = None, format: str | None = None) -> None:
+        """Write a file, or standard output.
+
+        Args:
+            path: The file, which is replaced only once it is whole.
+            format: "table", "csv", "jsonl", "jsonld", "ttl", "xlsx" or "geojson". The default is
+                the one that the file's extension names, and else a table.
         """
         format = formats.format_for(path, format)
         if format == "ttl":
             from .triples import write_turtle
 
             write_turtle(self._spool, self._columns.values(), self._target, path)
-            return
-        if format == "csv":
-            pieces = formats.as_csv(self.columns, self._blocks(self.columns))
-        elif format == "jsonl":
-            pieces = formats.as_json_lines(self)
         elif format == "jsonld":
             markup = markup_for(self._target, self._columns)
-            pieces = formats.as_jsonld(markup.context, self._nodes(markup))
+            self._write_text(path, formats.as_jsonld(markup.context, self._nodes(markup)))
+        elif format == "geojson":
+            places = Geometries([*self._columns.values(), *self._filled], self._target)
+            geometries = (each for block in self._spool for each in places.of(block))
+            self._write_text(path, as_geojson(self, geometries))
+            if places.missing:
+                self._warn(f"{places.missing:,} record(s) have no place, and so a null geometry")
         else:
-            pieces = formats.as_table(self._shown, self._rows(self._shown))
-        with replacing(path) as stream:
-            stream.writelines(piece.encode(errors="replace") for piece in pieces)
+            self._write_table(path, format)
 
     @property
     def _shown(self) -> list[str]:
-        """The columns for people, to whom a long IRI says nothing unless they asked for it."""
+        """A long IRI says nothing to people, unless they asked for it."""
         is_default = self.columns[:3] == list(OWN_COLUMNS)
         return self.columns[1:] if is_default else self.columns
-
-    def _repr_html_(self) -> str:
-        rows = islice(self._rows(self._shown), _MOST_HTML_ROWS)
-        texts = [list(map(formats.text_of, row)) for row in rows]
-        return records_html(self._shown, texts, len(self))
 
 
 def _relative_ids(block: RecordBatch) -> list[str]:
@@ -155,9 +130,3 @@ def _relative_ids(block: RecordBatch) -> list[str]:
 
     own, length = f"{block.base}#", len(block.base)
     return [block.source + id[length:] if id.startswith(own) else beside(id) for id in block.ids]
-
-
-def _plain(cell: Cell) -> Any:
-    if isinstance(cell, tuple):
-        return list(map(_plain, cell))
-    return float(cell) if isinstance(cell, Decimal) else cell

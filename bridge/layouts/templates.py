@@ -70,7 +70,7 @@ def _table(sheet: Sheet) -> list[list[str]]:
 def _type(name: str, examples: Sequence[str]) -> FieldType:
     """The type whose spelling all the examples have."""
     if not examples:
-        return types.TextType()
+        return types.TextType() if heads_identifiers(name) else FieldType()
     spellings = knowledge("layouts")["examples"]
     for yes, no in spellings["flags"]:
         if set(examples) <= {yes, no}:

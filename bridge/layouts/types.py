@@ -176,7 +176,7 @@ class YearType(FieldType):
 
     def adopt(self, value: Scalar) -> int | None:
         if isinstance(value, str):
-            found = re.fullmatch(r"([0-9]{4})(?:-[0-9]{2}){0,2}(?:T[^/]+)?", value)
+            found = re.fullmatch(r"([0-9]{4})(?:-(?:0[1-9]|1[0-2])(?:-\d\d(?:T[^/]+)?)?)?", value)
             return int(found[1]) if found else None
         return value if type(value) is int and 0 <= value <= 9999 else None
 

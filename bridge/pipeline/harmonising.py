@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol, Unpack, runtime_checkable
 
 from ..extract.model import uncollected
@@ -38,13 +38,23 @@ def records(
     columns: Sequence[str] = (),
     unmapped: bool = False,
     as_typed: bool = False,
+    set: Sequence[str] | Mapping[str, object] = (),
     **arguments: Unpack[Arguments],
 ) -> Records:
     r"""One record for each row of some sources, under the target's terms and with clean values.
 
-    `sources` is whatever `enrich` reads, a folder, a list of those, or an open `Store`. `of` keeps
-    the records of one class, and `columns` some columns. `unmapped` keeps the columns that have no
-    term, and `as_typed` leaves values as they are. The other arguments are those of `enrich`.
+    If `vocab` is a layout, the records have exactly its fields, and those that break it are in the
+    result's `rejects`. Its `faults` say whether anything needs a person's attention.
+
+    Args:
+        sources: Whatever `enrich` reads, a folder, a list of those, or an open `Store`.
+        of: Keep only the records of this class, and of the classes below it.
+        columns: Keep only these terms or headings, in this order.
+        unmapped: Keep the columns that have no term, under their own headings.
+        as_typed: Leave the values as they were typed.
+        set: Fill fields, each as "[SOURCE:]FIELD=TEXT" or as a key and its text. In the text,
+            `{heading}` stands for a cell.
+        **arguments: How to read and map, such as `vocab`, `mappings`, `tables` and `key`.
 
     >>> table = "書名,著者,出版年\n西洋事情,福沢諭吉 訳,明治6年"
     >>> [book] = records(table.encode(), input_format="csv")
@@ -52,7 +62,7 @@ def records(
     ('西洋事情', '福沢諭吉', '1873')
     """
     options, settings = separate(arguments)
-    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed)
+    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed, fills=set)
     mapper = mapper_for(settings)
     harmoniser = Harmoniser(mapper, selection)
     if isinstance(sources, Indexed):

@@ -1,0 +1,141 @@
+"""Checking records against their layout, and setting aside those that fail."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, count
+from operator import eq
+
+import numpy as np
+
+from ..layouts import Layout
+from ..layouts.constraints import FieldRules, quoted
+from .model import Cell, Column, RecordBatch, atoms
+from .origins import TracedBatch
+from .spool import Spool
+
+Reasons = dict[int, list[str]]
+"""Why records fail, by their place in a batch."""
+
+
+@dataclass(slots=True)
+class RejectedBatch(TracedBatch):
+    """Records that break the layout."""
+
+    reasons: Sequence[str] = ()
+
+
+class Checker:
+    """Of records with one key, the first stays, whichever sources they are from."""
+
+    def __init__(self, layout: Layout, rules: Mapping[Column, FieldRules]) -> None:
+        self._rules = rules
+        columns = {each.field.name: column for column, each in rules.items()}
+        keys = dict.fromkeys(map(tuple, filter(None, (layout.primary_key, *layout.unique_keys))))
+        self._keys = [
+            _Key(names, [columns[n] for n in names], names == tuple(layout.primary_key))
+            for names in keys
+        ]
+
+    def split(self, batches: Spool) -> tuple[Spool, Spool]:
+        """The records that keep to the layout, and the others."""
+        for batch in batches if self._keys else ():
+            for key in self._keys:
+                key.survey(batch)
+        kept, rejected = Spool(), Spool()
+        for batch in batches:
+            assert isinstance(batch, TracedBatch)
+            if not (reasons := self._reasons(batch)):
+                kept.append(batch)
+                continue
+            fails = [place in reasons for place in range(len(batch.ids))]
+            if not all(fails):
+                kept.append(_some(batch, [not each for each in fails]))
+            bad = _some(batch, fails)
+            why = ["; ".join(reasons[place]) for place in sorted(reasons)]
+            rejected.append(
+                RejectedBatch(
+                    bad.source, bad.base, bad.ids, bad.types, bad.cells, bad.table, bad.rows, why
+                )
+            )
+        return kept, rejected
+
+    def _reasons(self, batch: TracedBatch) -> Reasons:
+        reasons: Reasons = defaultdict(list)
+        empty = [""] * len(batch.ids)
+        for column, rules in self._rules.items():
+            cells = batch.cells.get(column, empty)
+            if faults := _faults(cells, rules):
+                for place in compress(count(), map(faults.__contains__, cells)):
+                    reasons[place].append(f"{rules.field.name}: {faults[cells[place]]}")
+        for key in self._keys:
+            for place, reason in key.faults(batch):
+                reasons[place].append(reason)
+        columns = [batch.cells[column] for column in self._rules if column in batch.cells]
+        if all("" in each for each in columns):
+            blank = ("",) * len(columns)
+            rows = zip(*columns, strict=True) if columns else [()] * len(empty)
+            for place in compress(count(), (eq(row, blank) for row in rows)):
+                reasons[place] = ["no field has a value"]
+        return reasons
+
+
+def _faults(cells: Sequence[Cell], rules: FieldRules) -> dict[Cell, str]:
+    """Why each of the cells that fail does. A column repeats itself, so each is checked once."""
+    suspects: Iterable[Cell] = set(cells)
+    if not rules.field.repetition and tuple not in set(map(type, suspects)):
+        suspects = [
+            *rules.failing([each for each in suspects if each != ""]),
+            *[""] * ("" in suspects),
+        ]
+    return {cell: fault for cell in suspects if (fault := rules.fault(atoms(cell)))}
+
+
+class _Key:
+    """Fields whose values no two records may share.
+
+    A first pass keeps only a hash for each record, so that only repeated keys are ever held.
+    """
+
+    def __init__(self, names: Sequence[str], columns: Sequence[Column], is_primary: bool) -> None:
+        self._name = ", ".join(names)
+        self._columns = columns
+        self._is_primary = is_primary
+        self._hashes: list[np.ndarray] = []
+        self._repeated: set[int] = set()
+        self._firsts: dict[Hashable, str] = {}
+
+    def _values(self, batch: RecordBatch) -> list[tuple[Cell, ...]]:
+        empty = [""] * len(batch.ids)
+        return list(zip(*(batch.cells.get(each, empty) for each in self._columns), strict=True))
+
+    def survey(self, batch: RecordBatch) -> None:
+        self._hashes.append(np.fromiter(map(hash, self._values(batch)), np.int64))
+
+    def faults(self, batch: TracedBatch) -> Iterator[tuple[int, str]]:
+        if self._hashes:
+            hashes, self._hashes = np.sort(np.concatenate(self._hashes)), []
+            self._repeated = set(hashes[1:][hashes[1:] == hashes[:-1]].tolist())
+            self._repeated.add(hash(("",) * len(self._columns)))
+        values = self._values(batch)
+        for place in compress(count(), map(self._repeated.__contains__, map(hash, values))):
+            key = values[place]
+            if key.count("") == len(key) and self._is_primary:
+                yield place, f"{self._name}: is the primary key, and has no value"
+            elif key in self._firsts:
+                shown = ", ".join(quoted(each) for cell in key for each in atoms(cell))
+                yield place, f"{self._name}: {shown} is not unique: {self._firsts[key]} has it"
+            elif self._is_primary or "" not in key:
+                self._firsts[key] = f"{batch.source}, row {batch.rows[place]}"
+
+
+def _some(batch: TracedBatch, chosen: Sequence[bool]) -> TracedBatch:
+    return replace(
+        batch,
+        ids=list(compress(batch.ids, chosen)),
+        types=list(compress(batch.types, chosen)),
+        cells={column: list(compress(each, chosen)) for column, each in batch.cells.items()},
+        rows=list(compress(batch.rows, chosen)),
+    )

@@ -1,0 +1,39 @@
+"""Where records stand in their source, for saying which one is wrong."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..extract.records import RecordSet
+from ..mapping.documents import MappedDocument
+from .model import RecordBatch
+
+
+@dataclass(slots=True)
+class TracedBatch(RecordBatch):
+    """Records that know their table, and their rows as a spreadsheet numbers them."""
+
+    table: str = ""
+    rows: Sequence[int] = ()
+    """In step with the ids. 0 is for a record that stands in no row."""
+
+
+def trace(ids: Sequence[str], document: MappedDocument) -> tuple[str, Sequence[int]]:
+    """The table and the rows of some records that follow one another."""
+    for each in document.record_sets:
+        records = each.records
+        if (start := records.ids.place_of(ids[0])) is None:
+            continue
+        whole = (field.values for field in records.fields if field.values.places is None)
+        rows = next((column.rows for column in whole if column.rows), ())
+        if rows and records.ids.place_of(ids[-1]) == start + len(ids) - 1:
+            return records.sheet or records.part, rows[start : start + len(ids)]
+        return records.sheet or records.part, array("L", (_row(records, id) for id in ids))
+    return "", [0] * len(ids)
+
+
+def _row(records: RecordSet, id: str) -> int:
+    place = records.ids.place_of(id)
+    fields = () if place is None else records.fields
+    values = (value for field in fields for value in field.values.of_record(place or 0))
+    return next((value.row or value.line for value in values), 0)

@@ -1,0 +1,123 @@
+"""Whether a value keeps to its field's type and limits, and if not, why."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import filterfalse
+from typing import NamedTuple
+
+from .model import Bound, LayoutField
+from .types import FieldType, MomentType, Scalar, TextType, plain_text
+
+_MOST_LISTED = 8
+_LONGEST_SHOWN = 60
+
+
+class Constraint(NamedTuple):
+    """One thing that a field asks of each value."""
+
+    is_met: Callable[[Scalar], object]
+    breach: str
+    """What a value that fails it is or does, such as "is above 90"."""
+
+
+class FieldRules:
+    """All that one field asks of a cell. A lenient field takes values of any type."""
+
+    def __init__(self, field: LayoutField, *, is_lenient: bool = False) -> None:
+        self.field = field
+        self.is_lenient = is_lenient
+        self._constraints = list(_constraints(field))
+        if field.type not in (FieldType(), TextType()) and not is_lenient:
+            self._constraints.insert(0, Constraint(field.type.holds, f"is not {field.type.noun}"))
+
+    @property
+    def takes_any_value(self) -> bool:
+        return not self._constraints and not self.field.repetition
+
+    def breach(self, value: Scalar) -> str:
+        """The first constraint that one value fails, or ""."""
+        for is_met, breach in self._constraints:
+            if not is_met(value):
+                return breach
+        return ""
+
+    def failing(self, values: Sequence[Scalar]) -> set[Scalar]:
+        """Those of many values that fail a constraint."""
+        failed: set[Scalar] = set()
+        for is_met, _ in self._constraints:
+            if more := set(filterfalse(is_met, values)):
+                values = list(filterfalse(more.__contains__, values))
+                failed |= more
+        return failed
+
+    def fault(self, values: Sequence[Scalar]) -> str:
+        """Why a cell with these values fails, or ""."""
+        field, repetition = self.field, self.field.repetition
+        if not values:
+            return "is required, and has no value" * field.is_required
+        if not repetition and len(values) > 1:
+            return f"takes one value, and has {len(values)}"
+        if repetition and len(values) < repetition.fewest:
+            return f"has fewer than {repetition.fewest} values"
+        if repetition and repetition.most is not None and len(values) > repetition.most:
+            return f"has more than {repetition.most} values"
+        if repetition and repetition.is_distinct and len(set(values)) < len(values):
+            return "has one value twice"
+        for value in values:
+            if breach := self.breach(value):
+                return f"{quoted(value)} {breach}"
+        return ""
+
+
+def quoted(value: Scalar) -> str:
+    """A value for a message."""
+    text = plain_text(value)
+    text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    return repr(text) if isinstance(value, str) else text
+
+
+def _constraints(field: LayoutField) -> Iterator[Constraint]:
+    write, longest = field.type.write, field.longest
+    yield from (_within(each, field.type) for each in field.bounds)
+    if field.shortest:
+        breach = f"is shorter than {field.shortest} characters"
+        yield Constraint(lambda value: len(write(value)) >= field.shortest, breach)
+    if longest is not None:
+        breach = f"is longer than {longest} characters"
+        yield Constraint(lambda value: len(write(value)) <= longest, breach)
+    if field.pattern:
+        search = re.compile(field.pattern).search
+        yield Constraint(lambda v: search(write(v)), f"does not match {field.shown_pattern}")
+    if step := field.step:
+        breach = f"is no multiple of {step}"
+        yield Constraint(lambda value: not Fraction(value) % Fraction(step), breach)
+    if field.allowed:
+        listed = ", ".join(map(write, list(field.allowed)[:_MOST_LISTED]))
+        is_long = len(field.allowed) > _MOST_LISTED
+        listed = f"the {len(field.allowed):,} allowed values" if is_long else listed
+        yield Constraint(field.allowed.__contains__, f"is not one of {listed}")
+    if field.repetition and (mark := field.repetition.delimiter):
+        breach = f"has {mark!r}, which parts the list"
+        yield Constraint(lambda value: mark not in write(value), breach)
+
+
+def _within(bound: Bound, type: FieldType) -> Constraint:
+    compare, words = {
+        (False, False): (operator.ge, "is below"),
+        (False, True): (operator.gt, "is not above"),
+        (True, False): (operator.le, "is above"),
+        (True, True): (operator.lt, "is not below"),
+    }[bound.is_upper, bound.is_exclusive]
+    end, breach = type.order(bound.value), f"{words} {type.write(bound.value)}"
+    if not isinstance(type, MomentType):
+        return Constraint(lambda value: compare(value, end), breach)
+
+    def is_met(value: Scalar) -> object:
+        moment = type.order(value)
+        if moment.tzinfo and end.tzinfo:
+            return compare(moment, end)
+        return compare(moment.replace(tzinfo=None), end.replace(tzinfo=None))
+
+    return Constraint(is_met, breach)
