@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 from operator import eq
+from typing import cast
 
 import numpy as np
 
 from ..layouts import Layout
 from ..layouts.constraints import FieldRules, quoted
-from .model import Cell, Column, RecordBatch, atoms
+from .model import Atom, Cell, Column, RecordBatch, atoms
 from .origins import TracedBatch
 from .spool import Spool
 
@@ -84,12 +85,10 @@ class Checker:
 
 def _faults(cells: Sequence[Cell], rules: FieldRules) -> dict[Cell, str]:
     """Why each of the cells that fail does. A column repeats itself, so each is checked once."""
-    suspects: Iterable[Cell] = set(cells)
+    suspects = set(cells)
     if not rules.field.repetition and tuple not in set(map(type, suspects)):
-        suspects = [
-            *rules.failing([each for each in suspects if each != ""]),
-            *[""] * ("" in suspects),
-        ]
+        values = cast(list[Atom], list(suspects - {""}))
+        suspects = {*rules.failing(values), *(suspects & {""})}
     return {cell: fault for cell in suspects if (fault := rules.fault(atoms(cell)))}
 
 

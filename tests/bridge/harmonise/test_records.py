@@ -106,7 +106,7 @@ def test_of_keeps_a_class_and_those_below_it(harmonised):
     [
         (["--of", "Bok"], "no class 'Bok'; did you mean Book?"),
         (["--columns", "nmae"], "did you mean name?"),
-        (["-o", "out.xlsx"], ".xlsx names none of them"),
+        (["-o", "out.docx"], ".docx names none of them"),
         (["-o", "in/en.csv"], "in/en.csv"),
     ],
 )
