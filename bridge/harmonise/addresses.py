@@ -1,9 +1,11 @@
 """Whole addresses from their parts."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from ..extract.rdf.names import language
 from ..extract.rdf.terms import SCHEMA
+from ..extract.values.spelling import entries, narrowed
 from .model import Atom, Cell, Column, atoms
 
 ADDRESS, STREET = Column((SCHEMA + "address",)), Column((SCHEMA + "streetAddress",))
@@ -23,6 +25,8 @@ def _address(given: Cell, region: Cell, locality: Cell, street: Cell) -> Cell:
     if given != "" or street == "":
         return given
     line = street_line(atoms(street))
+    if _is_whole(line):
+        return line
     is_japanese = language(line) == "ja"
     for part in map(str, (*reversed(atoms(locality)), *atoms(region))):
         if is_japanese and part not in line:
@@ -30,6 +34,13 @@ def _address(given: Cell, region: Cell, locality: Cell, street: Cell) -> Cell:
         elif not is_japanese and part not in line.split(", ")[1:]:
             line = f"{line}, {part}"
     return line
+
+
+def _is_whole(line: str) -> bool:
+    """Whether a street already has its region, which may be another than its row's."""
+    bare = re.sub(r"^〒? ?\d{3}-?\d{4} ?", "", narrowed(line))
+    has_state = re.search(r", [A-Z]{2},? \d{5}(?:-\d{4})?$", line)
+    return bool(has_state) or bare.startswith(tuple(entries("names", "prefectures")))
 
 
 def street_line(parts: Sequence[Atom]) -> str:

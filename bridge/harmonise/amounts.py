@@ -1,108 +1,178 @@
 """Readers for columns of numbers, with the units that their cells or their headings give."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values import times
 from ..extract.values.numbers import (
     Amount,
-    doubt_about,
-    has_decimal_commas,
-    is_unit,
-    read_amount,
-    read_unit,
+    currency_of,
+    may_stand_for,
+    read_quantity,
     scaled,
+    with_point,
 )
-from ..extract.values.spelling import entries, narrowed
+from ..extract.values.spelling import AmbiguousError, entries, narrowed
+from ..extract.values.units import read_unit
 from .column_reader import ColumnToRead, Placed, Reader
+from .measures import Measure
+from .model import Atom, Column
 
-_MOST_DIGITS = 40
-_PLAIN = re.compile(r"-?[1-9][0-9]{0,15}(\.0*[1-9][0-9]*)?")
-_DIGITS = re.compile(r"\d[\d.,]*\d")
-_SPACE_IN_NUMBER = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
-_COMMAS_AS_POINTS = str.maketrans({",": ".", ".": None})
+_PLAIN = re.compile(r"-?[1-9][0-9]{0,15}(\.[0-9]{1,20})?")
+_PRICES = ("price", "lowPrice", "highPrice")
+_NO_UNIT = Amount(Decimal(1))
+_OUT_OF = re.compile(r"(?i)(.+?)点? ?(?:/|(?:out )?of) ?(\d+)(?:点| stars)?")
+_SCALE = re.compile(r"(?i)(?:out of |/|\b[01] ?(?:-|to) ?)(\d+)\b|(\d+)(?:点満点|段階)")
+_STARS = re.compile("(★+)(☆*)")
 
 
 def _heading_unit(given: ColumnToRead) -> Amount:
-    source = given.source
-    in_row = source.unit and narrowed(source.unit).strip("()[]")
-    unit = read_unit(f"({in_row})" if in_row else narrowed(source.heading))
-    return unit or Amount(Decimal(1), in_row)
+    in_row = narrowed(given.source.unit).strip("()[]")
+    unit = read_unit(f"({in_row})" if in_row else narrowed(given.source.heading))
+    return Amount(Decimal(1), in_row) if unit == _NO_UNIT else unit
+
+
+def _figures(given: ColumnToRead) -> tuple[Callable[[str], str], bool]:
+    """What gives a text's figures a decimal point, and whether they have one already."""
+    mark = given.conventions.decimal_mark(given.texts, is_numeric=given.source.is_numeric)
+    return lambda text: with_point(narrowed(text), mark), mark == "."
+
+
+def _whole(number: Decimal, form: str) -> int | Decimal:
+    """The zeros of 2.00 are kept."""
+    return number if number != int(number) or re.search(r"\.\d+$", form) else int(number)
 
 
 def duration(given: ColumnToRead) -> Reader:
-    unit, bare = _heading_unit(given).unit, amount(given).read
+    plain, bare = _figures(given)[0], amount(given).read
+    unit = cache(lambda: _heading_unit(given))
 
     def read(text: str) -> Placed | None:
-        form = narrowed(text)
-        length = times.read_duration(form) or times.read_duration(form + unit)
+        form = plain(text)
+        length = times.read_duration(form)
+        if not length and form[-1:].isdigit() and unit().number == 1:
+            length = times.read_duration(form + unit().unit)
         return [(given.column, length)] if length else bare(text)
 
     return Reader(read, doubt="{} is not one clear length of time")
 
 
+def rating(given: ColumnToRead) -> Reader:
+    """A number, with the top of its scale if its cell or its heading gives that."""
+    plain, heading = _figures(given)[0], narrowed(given.source.heading).lower()
+    known = (top for name, top in knowledge("records")["rating-scales"].items() if name in heading)
+    scale = _SCALE.search(heading)
+    headed = int(scale[1] or scale[2]) if scale else 100 if "%" in heading else next(known, 0)
+
+    def read(text: str) -> Placed | None:
+        form, best = plain(text), headed
+        if stars := _STARS.fullmatch(form):
+            form, best = str(len(stars[1])), len(form) if stars[2] else best
+        elif fraction := _OUT_OF.fullmatch(form):
+            form, best = fraction[1], int(fraction[2])
+        found = read_quantity(form)
+        if not found or found.unit not in ("", "%", "点", "stars"):
+            return None
+        number, best = _whole(found.number, form), 100 if found.unit == "%" else best
+        if not best:
+            return [(given.column, number)]
+        notes = ((given.column.beside(SCHEMA + "bestRating"), best),)
+        return [(given.column, Measure(number, notes))] if number <= best else None
+
+    return Reader(read, doubt="{} is no number on a scale")
+
+
 def amount(given: ColumnToRead) -> Reader:
-    """A number, with its unit or its currency in a column beside it."""
-    column, headed = given.column, _heading_unit(given)
+    """A number, which keeps its unit or its currency."""
+    column = given.column
     if column.term == "offers":
         column = column.beside(SCHEMA + "price")
-    is_price = column.term in ("price", "lowPrice", "highPrice")
+    is_price = column.term in _PRICES
+    try:
+        headed = _heading_unit(given)
+    except AmbiguousError as doubt:
+        return Reader(lambda _: None, doubt=str(doubt))
+    plain, has_points = _figures(given)
+    taxes: dict[str, bool] = knowledge("values")["tax"] if is_price else {}
+    headed_tax = next((word for word in taxes if word in given.source.heading.lower()), "")
+    term = given.target.definition(column.path[-1])
+    is_count = bool(term and list(term.ranges) == [SCHEMA + "Integer"])
+    is_plain = has_points and not headed_tax and headed == _NO_UNIT
+    notes_on, small_change = cache(_notes(given, column)), _small_change(given, headed)
+
+    def read(text: str) -> Placed | None:
+        if is_plain and (digits := _PLAIN.fullmatch(text)) and not (digits[1] and is_count):
+            return [(column, Decimal(text) if digits[1] else int(text))]
+        form = plain(text)
+        if is_price and form.lower() in entries("values", "free"):
+            return [(column, 0)]
+        if tax := next((word for word in reversed(taxes) if word in form.lower()), ""):
+            form = re.sub(rf"(?i) ?(?:\({re.escape(tax)}\)|{re.escape(tax)}) ?", "", form)
+        if not (found := read_quantity(form)):
+            return None
+        if is_price and found.unit in knowledge("values")["small-change"]:
+            found = Amount(found.number.scaleb(-2), small_change(found.unit) or found.unit)
+        found = _under(found, headed, form)
+        notes = notes_on(found.unit, taxes.get(tax or headed_tax))
+        if notes is None:
+            return None
+        number = _whole(found.number, "" if is_count or headed.number != 1 else form)
+        return [(column, Measure(number, notes) if notes else number)]
+
+    return Reader(
+        read, doubt="{} is more than a number and its " + ("currency" if is_price else "unit")
+    )
+
+
+def _under(found: Amount, headed: Amount, form: str) -> Amount:
+    """A cell's amount, with what its heading adds."""
+    is_same = may_stand_for(found.unit, currency_of(headed.unit, any_code=True) or "")
+    if headed.number == 1:
+        return Amount(found.number, headed.unit) if is_same or not found.unit else found
+    if found.unit or re.search("[^ -9+−▲△]", form):
+        raise AmbiguousError(f"the scale in its heading may apply to {form!r}, or not")
+    return Amount(scaled(found.number, int(headed.number)), headed.unit)
+
+
+def _small_change(given: ColumnToRead, headed: Amount) -> Callable[[str], str | None]:
+    """What gives the sign of the money that 95p is a part of, if the column has just one."""
+
+    @cache
+    def whole(unit: str) -> str | None:
+        signs = knowledge("values")["small-change"][unit].split()
+        amounts = (read_quantity(narrowed(text)) for text in given.texts)
+        used = {each.unit for each in (headed, *amounts) if each} & set(signs)
+        codes = {currency_of(sign) for sign in used}
+        return min(used) if len(codes) == 1 else None
+
+    return whole
+
+
+def _notes(
+    given: ColumnToRead, column: Column
+) -> Callable[[str, bool | None], tuple[tuple[Column, Atom], ...] | None]:
+    """What gives the notes for a unit and a tax, or `None` if the term cannot have that unit."""
+    is_price = column.term in _PRICES
     money = (
         column.beside(SCHEMA + "priceCurrency") if is_price else column.under(SCHEMA + "currency")
     )
-    taxes: dict[str, bool] = knowledge("values")["tax"] if is_price else {}
-    headed_tax = next((word for word in taxes if word in given.source.heading), "")
-    written = [each[0] for each in map(_DIGITS.search, map(narrowed, given.texts)) if each]
-    # Only a term shows that 12,50 is one number, and not a list of two.
-    is_continental = bool(column.path) and has_decimal_commas(written)
-    doubt = "" if is_continental else doubt_about(written)
-    term = given.target.definition(column.path[-1]) if column.path else None
-    is_count = bool(term and list(term.ranges) == [SCHEMA + "Integer"])
-    is_plain = not (doubt or is_continental or headed_tax) and headed == Amount(Decimal(1))
+    implied = knowledge("records")["counts"].get(column.term, "").split()
 
-    def read(text: str) -> Placed | None:
-        if is_plain and (plain := _PLAIN.fullmatch(text)):
-            return [(column, Decimal(text) if plain[1] else int(text))]
-        form = _SPACE_IN_NUMBER.sub("", narrowed(text))
-        if is_continental:
-            form = _DIGITS.sub(lambda digits: digits[0].translate(_COMMAS_AS_POINTS), form)
-        if doubt and re.search(r"\d[.,]\d", form):
+    def notes(unit: str, tax: bool | None) -> tuple[tuple[Column, Atom], ...] | None:
+        said: list[tuple[Column, Atom]] = []
+        if currency_of(unit, any_code=True) is not None:
+            is_yen = unit == "¥" and not given.conventions.has_yuan
+            said.append((money, "JPY" if is_yen else unit))
+        elif unit and is_price:
             return None
-        tax = next((word for word in reversed(taxes) if word in form.lower()), "")
-        if tax:
-            form = re.sub(rf"(?i) ?\(?{re.escape(tax)}\)? ?", "", form)
-        found = _amount(form, is_price=is_price)
-        if found is None or abs(found.number.adjusted()) > _MOST_DIGITS:
-            return None
-        if not found.unit:
-            is_scaled = headed.number != 1
-            number = scaled(found.number, int(headed.number)) if is_scaled else found.number
-            found = Amount(number, headed.unit)
-        is_whole = found.number == int(found.number) and (
-            is_count or not re.search(r"\.\d+$", form)
-        )
-        placed: Placed = [(column, int(found.number) if is_whole else found.number)]
-        if found.currency is not None:
-            placed.append((money, found.currency or found.unit))
-        elif found.unit and found.unit.lower() not in entries("values", "counters"):
-            placed.append((column.under(SCHEMA + "unitText"), found.unit))
-        if tax := tax or headed_tax:
-            placed.append((column.beside(SCHEMA + "valueAddedTaxIncluded"), taxes[tax]))
-        return placed
+        elif unit and unit.lower() not in implied:
+            said.append((column.under(SCHEMA + "unitText"), unit))
+        if tax is not None:
+            said.append((column.beside(SCHEMA + "valueAddedTaxIncluded"), tax))
+        return tuple(said)
 
-    return Reader(read, doubt=doubt or "{} is more than a number and its unit")
-
-
-def _amount(form: str, *, is_price: bool) -> Amount | None:
-    if is_price and form.lower() in entries("values", "free"):
-        return Amount(Decimal(0))
-    # What follows in brackets may only say the same in other units: "8,848 m (29,029 ft)".
-    converted = re.fullmatch(r"(.+?) ?\((.+)\)", form)
-    if converted and (other := read_amount(converted[2])) and other.unit.isascii() and other.unit:
-        form = converted[1]
-    if tall := re.fullmatch(r"(\d) ?(?:['′]|ft\.?) ?(\d\d?) ?(?:\"|′′|in\.?)", form):
-        return Amount(Decimal(12 * int(tall[1]) + int(tall[2])), "in")
-    found = read_amount(re.sub(r"(?<=[a-z])\.$", "", form))
-    return found if found and (not found.unit or is_unit(found.unit)) else None
+    return notes

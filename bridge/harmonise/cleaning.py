@@ -2,25 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, filterfalse, repeat
 from typing import cast
 
 from ..extract.values.conventions import Conventions, Evidence
-from ..extract.values.spelling import entries, is_missing, narrowed
+from ..extract.values.spelling import AmbiguousError, entries, missing_marks, narrowed
 from .addresses import ADDRESS, STREET, whole_addresses
 from .column_reader import ColumnToRead, Placed, Reader
 from .forms import form_of_values
-from .model import Cell, Column, SourceColumn, SourceTable, Typed, atoms, cell_of, pieces
+from .measures import Columns, Measure, Noted, WholeCell, laid_out
+from .model import Cell, Column, SourceColumn, SourceTable, Typed, cell_of, pieces
 from .readers import READERS
 from .target import Target
 
-Columns = dict[Column, Sequence[Cell]]
+WholeColumns = dict[Column, Sequence[WholeCell]]
 
-_MONEY = ("priceCurrency", "currency")
 _SEVERAL = re.compile(r"\s*\|\|\s*")
-_MAY_BE_MISSING = re.compile(r"(?i)[\W_ー]*|[#\[\\]?[nstuｎ][\W\w]{0,13}|.{0,3}[不未な無].?")
+_EXCEL_TEXT = re.compile(r'="([^"]*)"')
+"""What an export writes so that Excel keeps the zeros of 02138."""
+_OF_TIME = ("moment", "duration", "hours")
 
 
 @dataclass(slots=True)
@@ -44,96 +46,141 @@ def cleaned(
     table: SourceTable, target: Target, *, as_typed: bool, conventions: Conventions | None = None
 ) -> CleanTable:
     """Read every column. Those with one term become one."""
-    in_japan = (conventions or conventions_of([table])).in_japan
+    conventions = conventions or conventions_of([table])
     found = CleanTable()
-    cells = found.cells
+    joined: WholeColumns = {}
+    noted: Noted = {}
     for source in table.columns:
-        own = _as_typed(source) if as_typed else _clean(source, target, in_japan, found.doubts)
+        form = form_of_values(source, target) if source.column.path else ""
+        if as_typed:
+            own = _as_typed(source, form, target, conventions)
+        else:
+            own = _clean(source, form, target, conventions, noted, found.doubts)
         for column, each in own.items():
-            if column in cells:
-                each = list(map(_both, cells[column], each))
-                if not as_typed and form_of_values(source, target) == "moment":
+            if column in joined:
+                each = list(map(_both, joined[column], each))
+                if not as_typed and form == "moment":
                     each = list(map(_most_exact, each))
-            cells[column] = each
-            found.headings[column][source.heading] = None
+            joined[column] = each
+            for given in (column, *noted.get(column, ())):
+                found.headings[given][source.heading] = None
+    doubts: dict[Column, str] = {}
+    cells = found.cells = laid_out(joined, noted, doubts)
+    found.doubts += [f"{', '.join(found.headings[c])}: {why}" for c, why in doubts.items()]
     if STREET in cells and not as_typed:
         cells[ADDRESS] = whole_addresses(cells)
         found.headings[ADDRESS] = found.headings[ADDRESS] or found.headings[STREET]
     return found
 
 
-def _both(first: Cell, second: Cell) -> Cell:
-    return second if first == "" else cell_of((*atoms(first), *atoms(second)))
+def _both(first: WholeCell, second: WholeCell) -> WholeCell:
+    if first == "" or second == "":
+        return second if first == "" else first
+    values = (each if isinstance(each, tuple) else (each,) for each in (first, second))
+    distinct = tuple(dict.fromkeys(chain(*values)))
+    return distinct if len(distinct) > 1 else distinct[0]
 
 
-def _most_exact(cell: Cell) -> Cell:
+def _most_exact(cell: WholeCell) -> WholeCell:
     """Beside 1873-12, the date 1873 says nothing more."""
     if not isinstance(cell, tuple):
         return cell
-    dates = [str(each) for each in cell]
-    more = [(f"{date}-", f"{date}/", f"{date}T") for date in dates]
+    dates = cast(tuple[str, ...], cell)
     return cell_of(
-        each
-        for each, longer in zip(cell, more, strict=True)
-        if not any(date.startswith(longer) for date in dates)
+        date
+        for date in dates
+        if not any(str(each).startswith((f"{date}-", f"{date}/", f"{date}T")) for each in dates)
     )
 
 
-def _as_typed(source: SourceColumn) -> Columns:
-    return {source.column: [cell_of(t) if type(t) is tuple else t for t in source.texts]}
+def _as_typed(
+    source: SourceColumn, form: str, target: Target, conventions: Conventions
+) -> WholeColumns:
+    """The texts unchanged. A date that was typed in its clean form is still known as a date."""
+    cells: list[Cell] = [cell_of(t) if type(t) is tuple else t for t in source.texts]
+    if form not in _OF_TIME:
+        return {source.column: cells}
+    clean = _clean(source, form, target, conventions, {}, [])[source.column]
+    return {
+        source.column: [c if c == typed else typed for c, typed in zip(clean, cells, strict=True)]
+    }
 
 
-def _clean(source: SourceColumn, target: Target, in_japan: bool, doubts: list[str]) -> Columns:
+def _clean(
+    source: SourceColumn,
+    form: str,
+    target: Target,
+    conventions: Conventions,
+    noted: Noted,
+    doubts: list[str],
+) -> WholeColumns:
+    """One column's cells, and those that it gives to others. With no form it stays text."""
     distinct = dict.fromkeys(source.texts)
     distinct.pop("", None)
-    lists = (
-        [each for each in distinct if type(each) is tuple] if tuple in map(type, distinct) else []
-    )
+    lists = [t for t in distinct if type(t) is tuple] if tuple in map(type, distinct) else []
     texts = cast(
-        dict[str, None], dict.fromkeys(chain(*map(pieces, distinct))) if lists else distinct
+        Collection[str], dict.fromkeys(chain(*map(pieces, distinct))) if lists else distinct
     )
-    form = form_of_values(source, target)
-    missing = _missing(texts, is_name=form == "name")
-    reader = READERS.get(form, READERS["text"])(
-        ColumnToRead(source, texts, target, in_japan, bool(lists))
+    whole = "\0".join(texts)
+    wrapped = list(filter(_EXCEL_TEXT.fullmatch, texts)) if '="' in whole else []
+    if wrapped:
+        texts = dict.fromkeys(filter(None, map(_unwrapped, texts)))
+    missing = (
+        missing_marks(texts, are_names=form == "name", are_words=form == "text") if form else ()
     )
-    to_read = filterfalse(re.compile(reader.clean).fullmatch, texts)
-    unclean: dict[Typed, None] = dict.fromkeys(to_read)
-    unclean |= {text: None for text in texts if "||" in text} | dict.fromkeys(lists)
-    changes: dict[Column, dict[Typed, Cell]] = defaultdict(dict)
-    changes[source.column] = dict.fromkeys((*missing, *unclean), "")
-    doubtful: list[str] = []
-    for text in filterfalse(missing.__contains__, unclean):
-        for column, value in _read(text, reader, source.column, doubtful):
+    given = ColumnToRead(source, texts, target, conventions, bool(lists))
+    reader = READERS.get(form, READERS["text"])(given)
+    several = [text for text in texts if "||" in text] if form and "||" in whole else []
+    to_read = filterfalse(re.compile(reader.clean).fullmatch, texts) if reader.clean else ()
+    unclean: dict[Typed, None] = dict.fromkeys(chain(to_read, several, wrapped, lists))
+    own: dict[Typed, WholeCell] = {}
+    if reader.clean_type is not str:
+        own.update(zip(texts, map(reader.clean_type, texts), strict=True))
+    own |= dict.fromkeys((*missing, *unclean), "")
+    changes: dict[Column, dict[Typed, WholeCell]] = defaultdict(dict, {source.column: own})
+    doubtful: dict[str, str] = {}
+    for cell in filterfalse(missing.__contains__, unclean):
+        parts = _parts(cell, missing, is_mapped=bool(form))
+        for column, value in _read(parts, reader, source.column, doubtful):
             changed = changes[column]
-            changed[text] = _both(changed.get(text, ""), value)
-    # With no term and no value read, the column was only mistaken for dates or numbers.
-    is_mistaken = not source.column.path and len(doubtful) == len(texts) and "{}" in reader.doubt
-    if doubtful and not is_mistaken:
-        total = sum(map(set(doubtful).__contains__, source.texts)) or len(doubtful)
-        count = "1 value stays" if total == 1 else f"{total:,} values stay"
-        cause = reader.doubt.replace("{}", repr(doubtful[0][:40]), 1)
-        doubts.append(f"{source.heading}: {count} as typed, because {cause}")
-    own = changes.pop(source.column)
-    signs = (s for c, each in changes.items() if c.term in _MONEY for s in each.values())
-    if sign := next((each for each in signs if not str(each).isupper()), None):
-        doubts.append(f"{source.heading}: {sign!r} stays as typed, because many countries use it")
-    cells: Columns = {source.column: list(map(own.get, source.texts, source.texts))}
-    return cells | {c: list(map(each.get, source.texts, repeat(""))) for c, each in changes.items()}
+            changed[cell] = _both(changed.get(cell, ""), value)
+            if type(value) is Measure:
+                beside = noted.setdefault(column, [])
+                beside += (each for each, _ in value.notes if each not in beside)
+    doubts += _warnings(given, doubtful)
+    return {
+        column: list(map(each.get, source.texts, source.texts if each is own else repeat("")))
+        for column, each in changes.items()
+    }
 
 
-def _read(cell: Typed, reader: Reader, column: Column, doubtful: list[str]) -> Placed:
-    texts = [piece for text in pieces(cell) for piece in _SEVERAL.split(text)]
+def _unwrapped(text: str) -> str:
+    wrapped = _EXCEL_TEXT.fullmatch(text)
+    return wrapped[1].strip() if wrapped else text
+
+
+def _parts(cell: Typed, missing: Collection[str], *, is_mapped: bool) -> Sequence[str]:
+    """The texts of a cell, without its marks for no value."""
+    if type(cell) is str and "||" not in cell and cell[0] != "=":
+        return (cell,)
+    texts = list(filter(None, map(_unwrapped, pieces(cell))))
+    if not is_mapped:
+        return texts
+    parts = [part for text in texts for part in _SEVERAL.split(text) if part]
+    empty = missing_marks([part for part in parts if part not in texts])
+    return [part for part in parts if part not in missing and part not in empty]
+
+
+def _read(texts: Sequence[str], reader: Reader, column: Column, doubtful: dict[str, str]) -> Placed:
     placed: Placed = []
-    for piece in texts:
-        if len(texts) > 1 and is_missing(narrowed(piece)):
-            continue
-        found = reader.read(piece)
-        if found is None:
-            found = _read_as_list(piece, reader)
-        if found is None:
-            doubtful.append(piece)
-        placed += [(column, piece)] if found is None else found
+    for text in texts:
+        try:
+            found = reader.read(text)
+            if found is None and (found := _read_as_list(text, reader)) is None:
+                doubtful[text] = reader.doubt.replace("{}", repr(text[:40]), 1)
+        except AmbiguousError as doubt:
+            found, doubtful[text] = None, str(doubt)
+        placed += [(column, text)] if found is None else found
     return placed
 
 
@@ -142,17 +189,17 @@ def _read_as_list(text: str, reader: Reader) -> Placed | None:
     if text.lower() in entries("values", "none"):
         return []
     items = [each.strip() for each in re.split(r"[、;；|\n]", text) if each.strip()]
-    found = list(map(reader.read, items)) if len(items) > 1 else [None]
+    if len(items) < 2 or re.search(r"\d、\d{3}(?!\d)", narrowed(text)):  # 1、200円 is a slip.
+        return None
+    found = list(map(reader.read, items))
     return None if None in found else [value for each in found for value in each or ()]
 
 
-def _missing(texts: Iterable[str], *, is_name: bool) -> set[str]:
-    """A film may be called Unknown, and among other codes NA is Namibia or North America."""
-    missing = {t for t in filter(_MAY_BE_MISSING.fullmatch, texts) if is_missing(narrowed(t))}
-    if is_name:
-        missing = {text for text in missing if not text.istitle() or "/" in text}
-    if "NA" in missing:
-        others = [text for text in texts if text not in missing]
-        if others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
-            missing.remove("NA")
-    return missing
+def _warnings(given: ColumnToRead, doubtful: dict[str, str]) -> list[str]:
+    """At most one for the column."""
+    said = [remark.replace("{}", repr(text), 1) for remark, text in given.remarks.items()]
+    if doubtful:
+        total = sum(map(doubtful.__contains__, given.source.texts)) or len(doubtful)
+        count = "1 value stays" if total == 1 else f"{total:,} values stay"
+        said.insert(0, f"{count} as typed, because {next(iter(doubtful.values()))}")
+    return [f"{given.source.heading}: {'; '.join(said)}"] if said else []

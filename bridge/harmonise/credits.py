@@ -1,4 +1,4 @@
-"""Lists of names and words, and the role words that catalogues put beside names."""
+"""Lists of names, and the role words that catalogues put beside names."""
 
 import re
 from collections import defaultdict
@@ -8,25 +8,35 @@ from functools import cache
 from ..data import knowledge
 from ..extract.values import kind_of
 from ..extract.values.names import is_person
+from .lists import SEPARATOR, split_outside_brackets
 from .target import listed
 
-_BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|&#?\w+;|\[[^\[\]]*\]"
-_SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
 _OTHERS = r"(?:\[?(?:等|他|ほか)\]? ?)?"
+_AND = r",?\s(?:and|&)\s"
+_INITIALS = r"(?:[A-ZÀ-Þ]\.[ -]?){0,3}[A-ZÀ-Þ]\.?"
+_SURNAME = r"(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][^\W\d]*[^\W\dA-Z](?:[ '’-][^\W\d]*[^\W\dA-Z]){0,2}"
+_CITED = re.compile(rf"((?:[OD]['’])?{_SURNAME}(?:,? {_INITIALS}| [A-Z]{{2,3}}))(?:{_AND}|, ?|$)")
+"""A name in a citation, with what follows it: "Reed A.B., " or "Lowe, P. R., & "."""
+_INVERTED = re.compile(r"[^,\d]+, [^,\d]+")
+_SERVES_SEVERAL = re.compile(r"(?:[^\x00-\x7f）]\]?|s\.?[)\]]?\.?)$")
+"""The end of a role word that also serves the names before: 訳 and "eds.", but not "(translator)"."""
 
 
-def split_outside_brackets(text: str, separator: str) -> list[str]:
+def _split_at_roles(text: str) -> list[str]:
+    """Credits with only a space or a comma between them: "丙川次郎 著 丁田三郎 訳"."""
     pieces, start = [], 0
-    for match in re.finditer(f"{_BRACKETED}|({separator})", text):
-        if match[1]:
-            pieces.append(text[start : match.start()])
-            start = match.end()
-    return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
+    for gap in _role_gaps().finditer(text):
+        if _without_role(piece := text[start : gap.start(1)])[1]:
+            pieces.append(piece)
+            start = gap.end()
+    return [*pieces, text[start:]] if pieces and _without_role(text[start:])[1] else [text]
 
 
-def split_words(text: str, *, at_commas: bool) -> list[str]:
-    """Keywords, genres and the like."""
-    return split_outside_brackets(text, _SEPARATOR + r"|[,，](?!\d{3})" * at_commas)
+@cache
+def _role_gaps() -> re.Pattern[str]:
+    words = [word for word in roles() if not word.isascii()]
+    ends = "".join(word[-1] for word in words)
+    return re.compile(rf"((?<=[{ends}\])）〕])[\s,，]+|[\s,，]+(?=(?:{'|'.join(words)})[:：]))")
 
 
 def _split_names(text: str) -> list[str]:
@@ -34,6 +44,13 @@ def _split_names(text: str) -> list[str]:
     pieces = split_outside_brackets(text, r"[,，]\s*(?:and |& )?|\s(?:and|&)\s|[・／/]")
     if len(pieces) < 2:
         return [text]
+    if not _CITED.sub("", text):
+        return _CITED.findall(text)
+    if kind_of(text) == "organization" and text.isascii():
+        return [text]
+    inverted = split_outside_brackets(text, _AND)
+    if len(inverted) > 1 and all(_INVERTED.fullmatch(_without_role(each)[0]) for each in inverted):
+        return inverted
     bare = [_without_role(piece)[0] for piece in pieces]
     has_roles = all(name != piece for name, piece in zip(bare, pieces, strict=True))
     are_whole = all(" " in name and not re.search(r"\d|\.$", name) for name in bare)
@@ -98,10 +115,12 @@ def credited(text: str, *, with_roles: bool) -> Iterator[tuple[str, list[str]]]:
     >>> list(credited("Ann Reed, Mark Twain 著; 福沢諭吉 訳", with_roles=True))
     [('Ann Reed', ['author']), ('Mark Twain', ['author']), ('福沢諭吉', ['translator'])]
     """
-    for group in split_outside_brackets(text, _SEPARATOR.replace("、", "")):
-        pieces = [n for p in split_outside_brackets(group, "、") for n in _split_names(p)]
-        named = [_without_role(piece) if with_roles else (piece, []) for piece in pieces]
-        for place, (name, terms) in enumerate(named):
-            # In "A、B 訳" and in "edited by A and B", one word serves both.
-            later = next((each for _, each in named[place:] if each), [])
-            yield name, terms or later or (named[0][1] if " by " in pieces[0] else [])
+    for whole in split_outside_brackets(text, SEPARATOR.replace("、", "")):
+        for group in _split_at_roles(whole) if with_roles else [whole]:
+            pieces = [n for p in split_outside_brackets(group, "、") for n in _split_names(p)]
+            named = [_without_role(piece) if with_roles else (piece, []) for piece in pieces]
+            for place, (name, terms) in enumerate(named):
+                # In "A、B 訳" and in "edited by A and B", one word serves both.
+                last = next((n for n in range(place, len(named)) if named[n][1]), place)
+                later = named[last][1] if _SERVES_SEVERAL.search(pieces[last]) else []
+                yield name, terms or later or (named[0][1] if " by " in pieces[0] else [])

@@ -8,17 +8,16 @@ from typing import Any
 
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
-from ..extract.values.times import read_days
+from ..extract.values.temporal import Temporal
 from .formats import text_of
 from .model import Atom
 
-DATE = re.compile(r"\d{4}(?:-\d\d){0,2}")
-TIME = re.compile(r"\d\d:\d\d(?::\d\d)?")
-_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\S*")
 _URL = re.compile(r"(?:https?|ftp)://\S+|[\w./-]+\.(?i:jpe?g|png|gif|svg|webp|pdf|html?)")
 
 
 def as_json(value: Atom) -> Any:
+    if isinstance(value, str):
+        return str(value)
     return float(value) if isinstance(value, Decimal) else value
 
 
@@ -34,27 +33,30 @@ def as_datatype(value: Atom, ranges: Collection[str]) -> Any:
     if not isinstance(value, str):
         fits = "Number" in ranges or "Float" in ranges or ("Integer" in ranges and value % 1 == 0)
         return as_json(value) if fits else as_quantity(value, ranges)
-    if "Date" in ranges or "DateTime" in ranges:
-        if _MOMENT.fullmatch(value):
-            return value if "DateTime" in ranges else value[:10]
-        if DATE.fullmatch(value):
-            return value
-        if re.fullmatch(r"\d{4}/\d{4}", value) and "Text" not in ranges:
-            return value[:4]
-    if "Time" in ranges and TIME.fullmatch(value):
-        # Bars close at 25:00, and ISO 8601 has no such hour.
-        return "23:59" if value == "24:00" else f"{int(value[:2]) % 24:02}{value[2:]}"
-    if "Duration" in ranges and re.fullmatch(r"P[\d.TYMWDHS]+", value):
-        return value
-    if "DayOfWeek" in ranges and read_days(value.replace("Public", "")) == (value,):
-        return SCHEMA + value
+    if isinstance(value, Temporal) and (found := _as_time(value, ranges)):
+        return found
     if "URL" in ranges and (url := as_url(value)):
         return url
-    members = next(filter(None, map(_members, ranges)), None)
-    if members is None:
+    # Where any text will do, the category Balance is no kind of exercise.
+    enumerations = ranges if "Text" not in ranges else {"GenderType"}.intersection(ranges)
+    tables = list(filter(None, map(_members, enumerations)))
+    folded = re.sub(r"[\s_-]", "", value.rpartition("schema.org/")[2]).lower() if tables else ""
+    return next((each[folded] for each in tables if folded in each), None)
+
+
+def _as_time(value: Temporal, ranges: Collection[str]) -> str | None:
+    kind, text = value.datatype, str(value)
+    if kind == "duration":
+        return text if "Duration" in ranges else None
+    if kind == "time":
+        # Bars close at 25:00, and ISO 8601 has no such hour.
+        clock = "23:59" if text == "24:00" else f"{int(text[:2]) % 24:02}{text[2:]}"
+        return clock if "Time" in ranges else None
+    if "Date" not in ranges and "DateTime" not in ranges:
         return None
-    folded = re.sub(r"[\s_-]", "", value.rpartition("schema.org/")[2]).lower()
-    return members.get(folded)
+    if kind == "years":
+        return None if "Text" in ranges else text[:4]
+    return text if "DateTime" in ranges else text[:10]
 
 
 def as_quantity(number: Atom, ranges: Collection[str], unit: str = "", money: str = "") -> Any:
@@ -71,9 +73,7 @@ def as_quantity(number: Atom, ranges: Collection[str], unit: str = "", money: st
 
 @cache
 def _members(enumeration: str) -> dict[str, str]:
+    named = knowledge("enumerations").get(enumeration, "").split()
     listed = knowledge("records")["members-of"].get(enumeration, {})
-    return {
-        word: SCHEMA + member
-        for member, words in listed.items()
-        for word in (member.lower(), *words.split())
-    }
+    words = {word: member for member, each in listed.items() for word in each.split()}
+    return {word: SCHEMA + m for word, m in (words | {m.lower(): m for m in named}).items()}

@@ -8,20 +8,23 @@ from typing import Any, TypeAlias
 from ..extract.rdf.terms import SCHEMA
 from ..extract.sources.source import NO_ADDRESS
 from ..extract.values import kind_of
-from ..extract.values.times import read_hours
+from ..extract.values.languages import language_tag
+from ..extract.values.times import OpeningPeriod
 from ..lexicon.vocabulary import split_iri
 from .addresses import street_line
 from .formats import text_of
-from .literals import DATE, TIME, as_datatype, as_json, as_quantity, as_url
+from .literals import as_datatype, as_json, as_quantity, as_url
+from .measures import Columns, in_step
 from .model import Atom, Cell, Column, RecordBatch, atoms
 from .shapes import Shapes
 from .target import Target, listed
+from .validity import Facts, join_dates_and_times, unscaled_ratings, without_faults
 
 Node: TypeAlias = dict[str, Any]
-Facts: TypeAlias = dict[tuple[str, ...], tuple[Atom, ...]]
-"""The values of a thing, each under the names of the properties that lead to it."""
 
 _UNITS = (("unitText",), ("currency",))
+_SAY_NOTHING = {"@type", "@id", "priceCurrency", "currency", "bestRating", "worstRating"}
+"""A node with no other keys is empty."""
 _UNIT_IRIS = {SCHEMA + name for [name] in _UNITS}
 
 
@@ -32,6 +35,7 @@ class Markup:
         self._target = target
         self._columns = dict.fromkeys(columns.values())
         self._left_out: Counter[str] = Counter()
+        self._empty = 0
 
     @property
     def context(self) -> object:
@@ -41,20 +45,31 @@ class Markup:
 
     def nodes(self, block: RecordBatch) -> Iterator[Node]:
         """A node for each record. One from a local file has no IRI that could be published."""
+        given = self._publishable(block.cells)
         cells = {
             (*filter(None, [column.heading and f" {column.heading}"]), *self._names(column)): each
             for column in self._columns
-            if (each := block.cells.get(column))
+            if (each := given.get(column))
         }
         terms = tuple(dict.fromkeys(path[0] for path in cells))
         for row, (iri, types) in enumerate(zip(block.ids, block.types, strict=True)):
             facts = {p: kept for p, each in cells.items() if (kept := self._public(each[row]))}
             is_public = iri.startswith(("http:", "https:")) and not iri.startswith(NO_ADDRESS)
-            yield ({"@id": iri} if is_public else {}) | self._record(types, terms, facts)
+            node = self._record(types, terms, facts)
+            if node.keys() - _SAY_NOTHING:
+                yield ({"@id": iri} if is_public else {}) | node
+            else:
+                self._empty += 1
+
+    def _publishable(self, cells: Columns) -> Columns:
+        return cells
 
     def warnings(self) -> list[str]:
         """What the nodes so far have had to leave out."""
-        return [f"JSON-LD leaves out {n:,} value(s) of {why}" for why, n in self._left_out.items()]
+        values = [
+            f"JSON-LD leaves out {n:,} value(s) of {why}" for why, n in self._left_out.items()
+        ]
+        return values + [f"JSON-LD leaves out {self._empty:,} empty record(s)"] * bool(self._empty)
 
     def _public(self, cell: Cell) -> tuple[Atom, ...]:
         values = atoms(cell)
@@ -79,8 +94,9 @@ class Markup:
                 self._left_out[f"{term.strip()}, which has no term"] += len(values)
                 continue
             written = [
-                f"{text_of(value)} {_in_step(units, place)}" if units else as_json(value)
+                f"{text_of(value)} {unit}" if unit != "" else as_json(value)
                 for place, value in enumerate(values)
+                for unit in [in_step(units, place, len(values))]
             ]
             if inner and len(values) == 1:
                 inner[tuple(self._names(self._target.label_column))], written = values, []
@@ -100,15 +116,25 @@ class SchemaMarkup(Markup):
         super().__init__(target, columns)
         self._shapes = Shapes(target)
 
+    def _publishable(self, cells: Columns) -> Columns:
+        unscaled = unscaled_ratings(cells)
+        for count, _ in unscaled.values():
+            why = (
+                "ratingValue, whose scale goes past 5 and is not given; --set bestRating=N gives it"
+            )
+            self._left_out[why] += count
+        return cells | {column: kept for column, (_, kept) in unscaled.items()}
+
     def _record(self, types: tuple[str, ...], terms: tuple[str, ...], facts: Facts) -> Node:
         shapes = self._shapes
         classes = tuple(split_iri(iri)[1] for iri in types) or (shapes.best_class((), terms),)
         if shapes.allows(classes, "startDate"):
-            _join_dates_and_times(facts)
+            join_dates_and_times(facts)
         elif shapes.allows(classes, "openingHoursSpecification"):
             renamed = {"startTime": "opens", "endTime": "closes"}
             facts = {(renamed.get(p[0], p[0]), *p[1:]): values for p, values in facts.items()}
         terms = tuple(term for term in terms if term != "openingHours")
+        facts = without_faults(facts, self._left_out)
         return self._node((shapes.narrowed(classes[0], terms), *classes[1:]), facts)
 
     def _node(self, classes: tuple[str, ...], facts: Facts) -> Node:
@@ -124,12 +150,10 @@ class SchemaMarkup(Markup):
         found: dict[str, list[Any]] = defaultdict(list)
         for term, (values, inner) in _by_term(placed).items():
             if term == "openingHours" or (term == "openingHoursSpecification" and not inner):
-                found["openingHoursSpecification"] += (
-                    n for v in values for n in _hours(text_of(v))
-                )
+                found["openingHoursSpecification"] += map(_hours, values)
                 continue
             written, misfits = self._values(term, values, inner)
-            found[term] += written
+            found[term] += (v for v in written if type(v) is not dict or v.keys() - _SAY_NOTHING)
             spare |= misfits
         if spare:
             found["additionalProperty"] += self._additional(classes, spare)
@@ -148,7 +172,7 @@ class SchemaMarkup(Markup):
             return self._things(term, values, inner), {}
         written, misfits = [], []
         for place, value in enumerate(values):
-            unit, money = (_in_step(units.get(path, ()), place) for path in _UNITS)
+            unit, money = (str(in_step(units.get(p, ()), place, len(values))) for p in _UNITS)
             has_unit = units and not isinstance(value, str)
             each = as_quantity(value, ranges, unit, money) if has_unit else self._value(term, value)
             if each is None:
@@ -171,6 +195,11 @@ class SchemaMarkup(Markup):
 
     def _value(self, term: str, value: Atom) -> Any:
         ranges = self._shapes.ranges(term)
+        if "Language" in ranges and isinstance(value, str):
+            return ("Text" in ranges and language_tag(value)) or {
+                "@type": "Language",
+                "name": value,
+            }
         if (found := as_datatype(value, ranges)) is not None:
             return found
         if "Text" in ranges and not {"Place", "Person", "Organization"}.intersection(ranges):
@@ -183,15 +212,20 @@ class SchemaMarkup(Markup):
     def _things(self, term: str, names: tuple[Atom, ...], inner: Facts) -> list[Node]:
         """Two authors with two dates of birth have one each. With one date, whose is unknown."""
         counts = {len(values) for values in inner.values()}
-        if not names and len(inner) > 1 and len(counts) == 1:  # Two prices in two currencies.
-            names = ("",) * counts.pop()
+        prices = len(inner.get(("price",), ()))
+        if not names and (prices > 1 or (len(inner) > 1 and len(counts) == 1)):
+            names = ("",) * (prices or counts.pop())
+        if prices > 1:  # One currency serves every price.
+            inner = {
+                path: each * prices if len(each) == 1 else each for path, each in inner.items()
+            }
         if len(names) < 2:
             return [self._thing(term, names[0] if names else "", inner)]
         shared = {path: values for path, values in inner.items() if len(values) == len(names)}
         for path in inner.keys() - shared.keys():
             self._left_out[f"{'.'.join((term, *path))}, where {term} has several"] += 1
         return [
-            self._thing(term, name, {path: (values[n],) for path, values in shared.items()})
+            self._thing(term, name, {p: (each[n],) for p, each in shared.items() if each[n] != ""})
             for n, name in enumerate(names)
         ]
 
@@ -220,10 +254,13 @@ class SchemaMarkup(Markup):
                 cause = "which are not in its range" if is_allowed else f"which no {classes[0]} has"
                 self._left_out[f"{name}, {cause} in schema.org"] += len(values)
                 continue
-            node = {"@type": "PropertyValue", "name": name}
-            node["value"] = _one_or_list(list(map(as_json, values)))
-            units = [unit for each in _UNITS for unit in spare.get(path + each, ())]
-            yield node | ({"unitText": ", ".join(map(str, units))} if units else {})
+            by_unit: dict[str, list[Any]] = defaultdict(list)
+            for place, value in enumerate(values):
+                units = (in_step(spare.get(path + each, ()), place, len(values)) for each in _UNITS)
+                by_unit["".join(map(str, units))].append(as_json(value))
+            for unit, each in by_unit.items():
+                node = {"@type": "PropertyValue", "name": name, "value": _one_or_list(each)}
+                yield node | ({"unitText": unit} if unit else {})
 
 
 def markup_for(target: Target, columns: Mapping[str, Column]) -> Markup:
@@ -241,34 +278,14 @@ def _by_term(facts: Facts) -> dict[str, tuple[tuple[Atom, ...], Facts]]:
     return {term: (said.pop((), ()), said) for term, said in inner.items()}
 
 
-def _in_step(units: tuple[Atom, ...], place: int) -> str:
-    """The unit of one of a cell's values. The cell of units has each unit once."""
-    return str(units[min(place, len(units) - 1)]) if units else ""
-
-
 def _one_or_list(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _join_dates_and_times(facts: Facts) -> None:
-    """An event has no `startTime` in schema.org: its `startDate` holds the time."""
-    day = ""
-    for end in ("start", "end"):
-        values = [*facts.get((f"{end}Date",), ()), *facts.get((f"{end}Time",), ())]
-        days = [str(each) for each in values if DATE.fullmatch(str(each))]
-        times = [str(each) for each in values if TIME.fullmatch(str(each)) and str(each) < "24"]
-        day = days[0] if len(days) == 1 else "" if days else day
-        if len(day) == len("2002-12-25") and len(times) == 1 and len(values) == len(days) + 1:
-            facts[f"{end}Date",] = (f"{day}T{times[0]}:00"[:19],)
-            facts.pop((f"{end}Time",), None)
-
-
-def _hours(text: str) -> Iterator[Node]:
+def _hours(hours: Atom) -> Node:
     node = {"@type": "OpeningHoursSpecification"}
-    periods = read_hours(text)
-    if not periods:
-        yield node | {"description": text}
-    for days, *ends in periods or ():
-        opens, closes = (as_datatype(end, ["Time"]) for end in ends)
-        when = {"dayOfWeek": _one_or_list([SCHEMA + day for day in days])} if days else {}
-        yield node | when | {"opens": opens, "closes": closes}
+    if not isinstance(hours, OpeningPeriod):
+        return node | {"description": text_of(hours)}
+    opens, closes = (as_datatype(end, ["Time"]) for end in (hours.opens, hours.closes))
+    when = {"dayOfWeek": _one_or_list([SCHEMA + day for day in hours.days])} if hours.days else {}
+    return node | when | {"opens": opens, "closes": closes}

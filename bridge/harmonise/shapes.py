@@ -39,9 +39,10 @@ class Shapes:
         return _names(definition.domains) if definition else []
 
     def _things(self, term: str) -> tuple[str, ...]:
-        """Those of a term's ranges that are nodes, and not text, numbers, dates or quantities."""
+        """Those of a term's ranges that are nodes, and not text, dates, quantities or members."""
         above = {each: self.above(each) for each in self.ranges(term)}
-        return tuple(c for c, each in above.items() if "Thing" in each and "Quantity" not in each)
+        closed = {"Quantity", "Enumeration"}
+        return tuple(c for c, each in above.items() if "Thing" in each and closed.isdisjoint(each))
 
     def _allows(self, classes: tuple[str, ...], term: str) -> bool:
         domains = set(self.domains(term))

@@ -9,18 +9,20 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ..extract.rdf.terms import SCHEMA, TYPE, XSD, Node, Term, Triple
 from ..extract.records import RecordIds
-from ..extract.values.dates import iso_datatype
+from ..extract.values.temporal import Temporal
 from ..lexicon.vocabulary import split_iri
 from ..output.files import Destination, replacing
 from ..output.graphs import dump_parts
 from ..output.numbered import NumberedTriples
 from .formats import text_of
+from .measures import in_step
 from .model import Atom, Column, RecordBatch, atoms
 from .target import Target
 
 Facts = dict[tuple[str, ...], tuple[Atom, ...]]
 """The values of a thing, each under the IRIs of the properties that lead to it."""
 
+_DATES = {"date", "datetime", "gyear", "gyearmonth"}
 _UNITS = (SCHEMA + "unitText", SCHEMA + "currency")
 
 
@@ -32,6 +34,14 @@ def write_turtle(
     parts = (("", NumberedTriples.of(describer.triples(block, terms))) for block in blocks)
     with replacing(output) as stream:
         dump_parts(parts, stream, "ttl")
+
+
+def _in_offers(facts: Facts) -> Facts:
+    """Triples have no order, so prices in several currencies need an offer each."""
+    if len(facts.get((SCHEMA + "priceCurrency",), ())) < 2:
+        return facts
+    priced = {(SCHEMA + name,) for name in ("price", "priceCurrency")}
+    return {((SCHEMA + "offers", *p) if p in priced else p): each for p, each in facts.items()}
 
 
 class _Describer:
@@ -47,7 +57,7 @@ class _Describer:
                 subject = self._blanks[block.source, subject]
             yield from ((subject, TYPE, NamedNode(each)) for each in block.types[row])
             facts = {path: atoms(each[row]) for path, each in cells.items() if each[row] != ""}
-            yield from self._described(subject, facts)
+            yield from self._described(subject, _in_offers(facts))
 
     def _described(self, subject: Node, facts: Facts) -> Iterator[Triple]:
         by_term: dict[str, Facts] = defaultdict(dict)
@@ -56,18 +66,20 @@ class _Describer:
         for term, inner in by_term.items():
             predicate, values = NamedNode(term), inner.pop((), ())
             if not inner:
-                yield from ((subject, predicate, self._object(term, each)) for each in values)
+                yield from (
+                    (subject, predicate, self._object(term, each)) for each in values if each != ""
+                )
                 continue
             is_measure = all(path[0] in _UNITS for path in inner)
             own = (SCHEMA + "value",) if is_measure else self._target.label_column.path
+            if not values and len(inner) > 1 and len(counts := set(map(len, inner.values()))) == 1:
+                values = ("",) * counts.pop()
             for place, value in enumerate(values or [""]):
                 # Of two authors with one date of birth, nothing says whose it is.
                 said = {
-                    path: each if len(values) < 2 else (each[min(place, len(each) - 1)],)
+                    path: each if len(values) < 2 else atoms(in_step(each, place, len(values)))
                     for path, each in inner.items()
-                    if len(values) < 2
-                    or len(each) == len(values)
-                    or (is_measure and len(each) == 1)
+                    if len(values) < 2 or len(each) == len(values) or is_measure
                 }
                 yield subject, predicate, (node := self._new_node())
                 yield from self._described(node, {own: atoms(value)} | said)
@@ -84,8 +96,8 @@ class _Describer:
             return Literal(str(value), datatype=XSD("integer"))
         definition = self._target.definition(term)
         ranges = {split_iri(each)[1].lower() for each in definition.ranges} if definition else set()
-        if ranges & {"date", "datetime", "gyear", "gyearmonth"} and (kind := iso_datatype(value)):
-            return Literal(value, datatype=XSD(kind))
+        if isinstance(value, Temporal) and value.datatype.lower() in _DATES and ranges & _DATES:
+            return Literal(value, datatype=XSD(value.datatype))
         if "url" in ranges and value.startswith(("http://", "https://")):
             try:
                 return NamedNode(value)

@@ -11,9 +11,9 @@ from functools import lru_cache
 from pyoxigraph import Literal, NamedNode, Triple
 
 from ..extract.rdf.terms import KH, XSD, Term
-from ..extract.values.dates import AmbiguousError, first_year, in_one_order, read_known_date
-from ..extract.values.numbers import is_unit, read_amount
-from ..extract.values.spelling import narrowed
+from ..extract.values.dates import first_year, read_known_date
+from ..extract.values.numbers import read_quantity, with_point
+from ..extract.values.spelling import AmbiguousError, narrowed
 
 _LONGEST = 200
 
@@ -25,18 +25,17 @@ def _year(form: str) -> Literal | None:
 
 def _date(form: str) -> Literal | None:
     """A year or a month gives its first day, since SPARQL compares no gYear with a date."""
-    date = read_known_date(form)
-    with suppress(AmbiguousError):
-        date = date or in_one_order([form]).get(form)
-    if date is None:
+    written = read_known_date(form)
+    date = written and written.certain
+    if not written or not date or date.day != written.day:
         return None
     return Literal(f"{date.year:04}-{date.month or 1:02}-{date.day or 1:02}", datatype=XSD("date"))
 
 
 def _number(form: str) -> Literal | None:
-    form = form.removeprefix("約").partition("(")[0].strip()
-    amount = read_amount(form.lstrip("0") or "0" if form.isdigit() else form)
-    if amount is None or (amount.unit and not is_unit(amount.unit) and not amount.unit.islower()):
+    form = with_point(form.removeprefix("約"), "")
+    amount = read_quantity(form.lstrip("0") or "0" if form.isdigit() else form)
+    if amount is None:
         return None
     if amount.number == int(amount.number):
         return Literal(str(int(amount.number)), datatype=XSD("integer"))
@@ -48,7 +47,8 @@ def _of_one_literal(read: Callable[[str], Literal | None]) -> Callable[..., Lite
     def function(*terms: object) -> Literal | None:
         match terms:
             case [Literal(value=text)] if len(text) <= _LONGEST:
-                return read(narrowed(text))
+                with suppress(AmbiguousError):
+                    return read(narrowed(text))
         return None
 
     return function

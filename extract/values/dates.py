@@ -2,25 +2,30 @@
 
 import datetime
 import re
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 from ...data import knowledge
 from .numbers import kanji_in_digits
-from .spelling import DASHES
+from .spelling import DASHES, AmbiguousError
+from .temporal import Temporal
+from .times import WEEK, read_days, read_time
 
-YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d\d|\d{4})")
+YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d./])")
 _WEEKDAY = re.compile(
-    r" ?\([月火水木金土日](?:曜日?)?(?:・?祝)?\)|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ", re.I
+    r" ?\(([月火水木金土日])(?:曜日?)?(?:・?祝)?\)| ?([月火水木金土日])曜日?"
+    r"|^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? | \(((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\)",
+    re.IGNORECASE,
 )
-_MOMENT = re.compile(r"(.+?)[T ](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?(Z|[-+]\d\d:\d\d)?")
+_MOMENT = re.compile(
+    r"(.+?)(?:T|,? (?:at )?|(?<=日))((?:午[前後] ?)?\d\d?(?:[:時]|\S{0,3} ?[apAP]).*)"
+)
+# After a space, 10:00-11:00 is a range and has no time zone.
+_ISO_TIME = re.compile(r"(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|[-+](?:0\d|1[0-4]):?\d\d)?")
 _KANJI = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
 _FIRST_SOLAR_YEAR = 1873
-
-
-class AmbiguousError(Exception):
-    """A column has more than one reading. The message gives a value that shows it."""
+_LAST_SURE_MONTH = 10
+"""A later month of the old calendar may lie in our next year."""
 
 
 class Date(NamedTuple):
@@ -33,9 +38,18 @@ class Date(NamedTuple):
     is_lunar: bool = False
     """Whether the month is one of Japan's old calendar, which runs some weeks behind ours."""
 
-    def __str__(self) -> str:
+    @property
+    def iso(self) -> Temporal:
         parts = [f"{self.year:04}", *(f"{part:02}" for part in (self.month, self.day) if part)]
-        return "-".join(parts) + (self.time and f"T{self.time}")
+        return Temporal("-".join(parts) + (self.time and f"T{self.time}"))
+
+    @property
+    def certain(self) -> "Date | None":
+        """What is certain of it in our calendar: of a lunar date, at most the year."""
+        if not self.is_lunar:
+            return self
+        is_sure = self.month <= _LAST_SURE_MONTH or self.year == _FIRST_SOLAR_YEAR - 1
+        return Date(self.year) if is_sure else None
 
 
 @cache
@@ -53,8 +67,9 @@ def _patterns() -> list[re.Pattern[str]]:
         r"(?P<y>[12]\d{3})",
         r"(?P<y>\d{4})-(?P<m>\d\d)",
         r"(?P<y>\d{4})([-/.])(?P<m>\d\d?)\2(?P<d>\d\d?)",
-        rf"(?:西暦)?(?P<y>\d{{3,4}}) ?(?:\(\w+\))?年(?:\(\w+年\))?{month_and_day}",
-        rf"{era} ?(?P<y>\d\d?) ?(?:\(\d{{4}}\))?年(?:\(\d{{4}}年?\))?{month_and_day}",
+        rf"(?:西暦)?(?P<y>\d{{3,4}}) ?(?:\((?P<same>\w+)\))?年(?:\((?P<also>\w+年)\))?{month_and_day}",
+        rf"{era} ?(?P<y>\d\d?) ?(?:\((?P<same>\d{{4}})\))?年"
+        rf"(?:\((?P<also>\d{{4}})年?\))?{month_and_day}",
         rf"{era}(?P<y>\d\d?)([-./])(?P<m>\d\d?)\3(?P<d>\d\d?)",
         # With a letter, S45 and H2.1 are as often codes.
         rf"(?![a-z]){era} ?(?P<y>\d\d?)(?:\.(?P<m>\d\d?))?",
@@ -67,29 +82,72 @@ def _patterns() -> list[re.Pattern[str]]:
 def read_date(form: str) -> Date | None:
     """The date or the moment that narrowed text gives, if it can be read in only one way.
 
-    >>> [str(read_date(form)) for form in ("明治6年", "明5.2", "Dec 25, 2002 9:30")]
-    ['1873', '1872-02', '2002-12-25T09:30:00']
+    >>> [read_date(form).iso for form in ("明治6年", "H14.12.25", "Dec 25, 2002 9:30 pm")]
+    ['1873', '2002-12-25', '2002-12-25T21:30:00']
     """
-    form = _WEEKDAY.sub("", form)
+    weekday = _WEEKDAY.search(form)
+    form = _WEEKDAY.sub(" ", form, 1).strip().replace("  ", " ") if weekday else form
     if not form.isascii():
         form = _KANJI.sub(lambda kanji: kanji_in_digits(kanji[0]), form)
         form = re.sub(r"(?<=\D)元(?=年|\.|$)", "1", form)
-    match = _MOMENT.fullmatch(form) if ":" in form else None
-    if not match:
-        return _day(form)
-    date, time = _day(match[1]), f"{match[2]:0>2}:{match[3]}{match[4] or ':00'}{match[5] or ''}"
+    date = _day(form) or _moment(form)
+    if date and weekday:
+        named = read_days("".join(filter(None, weekday.groups())))
+        is_that_day = date.day and named == (WEEK[datetime.date(*date[:3]).weekday()],)
+        return date if is_that_day or date.is_lunar else None
+    return date
+
+
+def _moment(form: str) -> Date | None:
+    match = _MOMENT.fullmatch(form)
+    if not match or not (date := _day(match[1])) or not date.day:
+        return None
+    if iso := _ISO_TIME.fullmatch(match[2]):
+        zone = re.sub(r"(\d\d):?(\d\d)", r"\1:\2", re.sub("UTC|GMT", "Z", iso[4] or ""))
+        if zone[:1] == "-" and not iso[3] and form[match.end(1)] != "T":
+            return None
+        time = f"{iso[1]:0>2}:{iso[2]}{iso[3] or ':00'}{zone}"
+    else:
+        time = f"{read_time(match[2])}:00"[:8]
     try:
         datetime.time.fromisoformat(time)
     except ValueError:
         return None
-    return date._replace(time=time) if date and date.day else None
+    return date._replace(time=time) if time < "24" else None
 
 
-def read_known_date(form: str) -> Date | None:
-    """As `read_date`, for text that is known to be a date: 20021225, 1876.4 and [1875] are too."""
+def with_year_first(form: str, is_day_first: bool | None) -> str:
+    """Text with its 25/12/2002 as 2002-12-25. Raises `AmbiguousError` if the order is in doubt."""
+    if not (match := YEAR_LAST.match(form)):
+        return form
+    first, second, year = int(match[1]), int(match[3]), match[4]
+    if len(year) == 2:
+        raise AmbiguousError(f"{form!r} does not show its century, or which part is the year")
+    if is_day_first is None and first != second and max(first, second) <= 12:
+        raise AmbiguousError(f"{form!r} may have the day or the month first")
+    day, month = (
+        (first, second)
+        if is_day_first or (is_day_first is None and first > 12)
+        else (second, first)
+    )
+    if month > 12 >= day:
+        raise AmbiguousError(f"{form!r} has its day and month in another order than the others")
+    return f"{year}-{month:02}-{day:02}{form[match.end() :]}"
+
+
+def read_known_date(form: str, is_day_first: bool | None = None) -> Date | None:
+    """As `read_date`, for text that is known to be a date: 20021225, 1876.4 and [1875] are too.
+
+    Raises `AmbiguousError` as `with_year_first` does.
+    """
     form = re.sub(r"^\[(.*)\]$|^(\d{4})\.0?$| ?(?:時点|現在)$", r"\1\2", form)
+    # Databases write an unknown month or day as 00.
+    if zeros := re.fullmatch(r"(\d{4})([-/.]?)(\d\d)\2(?:00)", form):
+        form = zeros[1] if zeros[3] == "00" else f"{zeros[1]}-{zeros[3]}"
     terse = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-./](\d\d?))", form)
-    return checked(*map(int, filter(None, terse.groups()))) if terse else read_date(form)
+    if terse:
+        return _checked(*map(int, filter(None, terse.groups())))
+    return read_date(with_year_first(form, is_day_first))
 
 
 def read_years(form: str) -> tuple[int, int] | None:
@@ -105,10 +163,10 @@ def read_years(form: str) -> tuple[int, int] | None:
 
 def first_year(form: str) -> int | None:
     """The first year that a date, a guess or a period names: c.1850, 明治6年頃, 1868-1912."""
+    if dotted := YEAR_LAST.match(form):
+        return int(dotted[4]) if len(dotted[4]) == 4 else None
     if date := read_known_date(form):
-        return date.year
-    if (dotted := YEAR_LAST.fullmatch(form)) and len(dotted[4]) == 4:
-        return int(dotted[4])
+        return date.year if date.certain else None
     names = "|".join(era for era in eras() if not era.isascii())
     year = re.search(
         rf"(?:{names}) ?(?:\d\d?(?!\d)|[元〇一二三四五六七八九十]+年)|\b[MTSHR]\d\d?年"
@@ -129,9 +187,24 @@ def _day(form: str) -> Date | None:
     day = [int(parts["d"])] if parts.get("d") else []
     if "era" not in parts:
         # "100年" is more often a length of time.
-        return checked(year, *month, *day) if month or year >= 1000 else None
-    date = checked(year + eras()[parts["era"].upper()] - 1, *month, *day) if year else None
-    return date and date._replace(is_lunar=bool(month) and date.year < _FIRST_SOLAR_YEAR)
+        date = _checked(year, *month, *day) if month or year >= 1000 else None
+    elif year and (year := year + (first := eras()[parts["era"].upper()]) - 1) <= _last_year(first):
+        is_lunar = bool(month) and year < _FIRST_SOLAR_YEAR
+        # Any lunar month may have 30 days.
+        date = _checked(year, *month) if is_lunar and day == [30] else _checked(year, *month, *day)
+        date = date and date._replace(day=sum(day), is_lunar=is_lunar)
+    else:
+        return None
+    if aside := parts.get("same") or parts.get("also"):
+        same = _day(f"{aside.removesuffix('年')}年")
+        return date if same and same.year == year else None
+    return date
+
+
+@cache
+def _last_year(first: int) -> int:
+    """An era ends in the year in which the next begins."""
+    return min((year for year in eras().values() if year > first), default=datetime.MAXYEAR)
 
 
 def _month(name: str) -> int:
@@ -141,7 +214,7 @@ def _month(name: str) -> int:
     return next((n for n, month in enumerate(months, 1) if month.startswith(name.lower())), 0)
 
 
-def checked(*parts: int) -> Date | None:
+def _checked(*parts: int) -> Date | None:
     """The date with this year, month and day, if the calendar has it."""
     year, month, day = (*parts, 1, 1)[:3]
     try:
@@ -149,41 +222,3 @@ def checked(*parts: int) -> Date | None:
     except ValueError:
         return None
     return Date(year, *parts[1:3])  # type: ignore[arg-type]
-
-
-def in_one_order(forms: Iterable[str]) -> dict[str, Date]:
-    """Dates such as 25/12/2002, if together they show whether the day or the month is first.
-
-    Raises `AmbiguousError` if they do not.
-    """
-    matches = {form: match for form in forms if (match := YEAR_LAST.fullmatch(form))}
-    if short := next((form for form, match in matches.items() if len(match[4]) == 2), None):
-        raise AmbiguousError(f"{short!r} does not show its century, or which part is the year")
-    readings = []
-    for month, day in ((3, 1), (1, 3)):
-        dates = {
-            form: date
-            for form, match in matches.items()
-            if (date := checked(int(match[4]), int(match[month]), int(match[day])))
-        }
-        if len(dates) == len(matches) and dates not in readings:
-            readings.append(dates)
-    if len(readings) != 1:
-        raise AmbiguousError(f"{next(iter(matches))!r} may have the day or the month first")
-    return readings[0]
-
-
-def iso_datatype(text: str) -> str | None:
-    """The XSD type of a date that is written as `Date` writes it."""
-    date = (
-        read_date(text)
-        if len(text) > 4
-        else Date(int(text))
-        if re.fullmatch("[0-9]{4}", text)
-        else None
-    )
-    if date is None or str(date) != text:
-        return None
-    return (
-        "dateTime" if date.time else "date" if date.day else "gYearMonth" if date.month else "gYear"
-    )

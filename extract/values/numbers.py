@@ -1,28 +1,35 @@
 """Numbers as people write them, alone or with a unit: -1,200.5, 3万5千, 2,054人, $12."""
 
+import math
 import re
-from collections.abc import Sequence
 from decimal import Decimal
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from ...data import knowledge
-from .spelling import entries
+from .spelling import AmbiguousError, entries
 
+DecimalMark: TypeAlias = Literal[".", ",", "", "?"]
+"""A point, a comma, nothing to show which, or evidence of both."""
+
+FIGURE = re.compile(r"[0-9](?:[0-9]|[.,'’](?=[0-9])| (?=[0-9]{3}(?![0-9])))*+")
+"""A run of digits, with whatever parts them."""
 EXPONENT = re.compile(r"[-+]?\d+(?:\.\d+[eE][-+]?|[eE][-+])\d{1,3}", re.ASCII)
 DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
 _NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,39}|0)(?:\.\d+)?|\.\d+", re.ASCII)
-_POINT_OR_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
-_CONTINENTAL = re.compile(r"(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
+_FIGURES: dict[DecimalMark, re.Pattern[str]] = {
+    # India groups its digits in twos, but for the last three.
+    ".": re.compile(
+        r"(?:\d+|[1-9]\d{0,2}([,'’ ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"
+    ),
+    ",": re.compile(r"(?:\d+|[1-9]\d{0,2}([.'’ ])\d{3}(?:\1\d{3})*)(?:,\d+)?"),
+}
+_MOST_DIGITS = 40
+_ROUNDING = 0.05
+"""How far apart one measure in two units may be."""
 _SIGNS = {"-": -1, "−": -1, "▲": -1, "△": -1, "+": 1}
 _MYRIADS = {"兆": 10**12, "億": 10**8, "万": 10**4}
 _UNITS = {"千": 1000, "百": 100, "十": 10}
-_SHORT_SCALES = {
-    **dict.fromkeys(("k", "K"), "thousand"),
-    **dict.fromkeys(("m", "M"), "million"),
-    **dict.fromkeys(("bn", "B"), "billion"),
-}
-"""These are scales only after a sign of money: $5M, but 5 m."""
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _AMOUNT = re.compile(
     r"(?P<sign>[-−▲△+]?)(?P<before>[A-Za-z]{0,2}[$¥€£₩₹\\]|[A-Z]{3}|Rs\.?)? ?"
@@ -40,8 +47,7 @@ class Amount(NamedTuple):
 
     @property
     def currency(self) -> str | None:
-        """The ISO 4217 code, "" for money that many countries share ($), else None."""
-        return _currencies().get(self.unit.lower())
+        return currency_of(self.unit)
 
 
 @cache
@@ -57,6 +63,12 @@ def currency_of(sign: str, *, any_code: bool = False) -> str | None:
     """
     is_code = any_code and sign in entries("values", "currency-codes")
     return sign if is_code else _currencies().get(sign.lower())
+
+
+def may_stand_for(sign: str, code: str) -> bool:
+    """Whether a sign that several countries use is written for a currency: $ for CAD."""
+    listed = knowledge("values")["shared-signs"].items()
+    return any(sign.lower() in signs.split() and code in codes.split() for signs, codes in listed)
 
 
 def read_number(form: str) -> Decimal | None:
@@ -75,7 +87,7 @@ def read_number(form: str) -> Decimal | None:
     return value.copy_negate() if value and sign == -1 else value
 
 
-def read_amount(form: str) -> Amount | None:
+def read_amount(form: str, *, any_code: bool = False) -> Amount | None:
     """A number with at most one unit. Any short word after the number counts as its unit.
 
     >>> read_amount("2,054人")
@@ -87,13 +99,15 @@ def read_amount(form: str) -> Amount | None:
     if not match or (number := read_number(match["sign"] + match["digits"])) is None:
         return None
     scale, after = match["scale"], match["after"]
-    if match["before"] and after in _SHORT_SCALES:
-        scale, after = _SHORT_SCALES[after], None
+    if match["before"] and after and after.lower() in knowledge("values")["short-scales"]:
+        scale, after = knowledge("values")["short-scales"][after.lower()], None
     if scale:
         number = scaled(number, knowledge("values")["scales"][scale])
     # Japanese fonts draw a backslash as the yen sign, and so people type it.
     amount = Amount(number, (match["before"] or after or "").replace("\\", "¥"))
-    if match["before"] and (after or amount.currency is None):
+    if any_code and match["before"] and after and may_stand_for(amount.unit, after):  # $5 CAD
+        return Amount(number, after)
+    if match["before"] and (after or currency_of(amount.unit, any_code=any_code) is None):
         return None
     return amount
 
@@ -103,42 +117,64 @@ def scaled(number: Decimal, factor: int) -> Decimal:
     return Decimal(f"{(number * factor).normalize():f}")
 
 
-def read_unit(form: str) -> Amount | None:
-    """What 1 means under a heading that ends in its unit: 人口(千人), "Weight (kg)", price_usd.
+def read_quantity(form: str) -> Amount | None:
+    """As `read_amount`, for text that is known to be a number, with a known unit if it has one.
 
-    >>> read_unit("売上高(単位:百万円)")
-    Amount(number=Decimal('1000000'), unit='円')
+    >>> read_quantity("6'9\\"")
+    Amount(number=Decimal('81'), unit='in')
     """
-    bracketed = re.search(r"[(\[](?:単位 ?:? ?|in )?([^()\[\]]+)[)\]]$", form)
-    words = bracketed[1] if bracketed else re.split("[ _]", form)[-1]
-    scales = knowledge("values")["scales"]
-    scale = re.search(rf"(?:{'|'.join(scales)})(?![万億])", words.lower())
-    unit = re.sub(rf"(?i){scale[0]}s?(?: of)?", "", words).strip() if scale else words
-    lists = ("units", "japanese-units", "counters")
-    is_known = any(unit.lower() in entries("values", name) for name in lists)
-    # Without brackets, the ends of "Check in" and "Vitamin G" are no units.
-    is_level = form.endswith(f" / {words}")
-    is_short = len(words) < (4 if words == form else 2) or words.lower() == "in"
-    is_word = is_short and not bracketed and not is_level
-    if is_word or not (is_known or unit.lower() in _currencies() or (scale and not unit)):
+    # What follows in brackets may only say the same in other units: "8,848 m (29,029 ft)".
+    if converted := re.fullmatch(r"(.+?) ?\((.+)\)", form):
+        first, other = read_quantity(converted[1]), read_quantity(converted[2])
+        return first if first and other and _is_same_measure(first, other) else None
+    if tall := re.fullmatch(r"(\d) ?(?:['′]|ft\.?) ?(\d\d?) ?(?:\"|′′|in\.?)", form):
+        return Amount(Decimal(12 * int(tall[1]) + int(tall[2])), "in")
+    found = read_amount(re.sub(r"(?<=[a-z])\.$", "", form), any_code=True)
+    if not found or abs(found.number.adjusted()) > _MOST_DIGITS:
         return None
-    return Amount(Decimal(scales[scale[0]] if scale else 1), unit)
+    is_money = currency_of(found.unit, any_code=True) is not None
+    is_money |= found.unit in knowledge("values")["small-change"]
+    return found if not found.unit or is_money or is_unit(found.unit) else None
 
 
-def doubt_about(forms: Sequence[str]) -> str:
-    """Why these numbers could be read in two ways, or "" if they cannot."""
-    if comma := next((f for f in forms if DECIMAL_COMMA.fullmatch(f) and not read_number(f)), ""):
-        return f"the comma in {comma!r} may be a decimal point"
-    pointed = [form for form in forms if "." in form]
-    if pointed and all(map(_POINT_OR_GROUP.fullmatch, pointed)) and "," not in "".join(forms):
-        return f"the point in {pointed[0]!r} may separate thousands"
-    return ""
+def _is_same_measure(first: Amount, other: Amount) -> bool:
+    for sizes in knowledge("values")["measures"].values():
+        if first.unit in sizes and other.unit in sizes:
+            one, two = (float(each.number) * sizes[each.unit] for each in (first, other))
+            return math.isclose(one, two, rel_tol=_ROUNDING)
+    return False
 
 
-def has_decimal_commas(forms: Sequence[str]) -> bool:
-    """Whether one of these numbers, such as 12,50, shows its comma to be a point, and all agree."""
-    is_shown = any(DECIMAL_COMMA.fullmatch(form) and not read_number(form) for form in forms)
-    return is_shown and all(map(_CONTINENTAL.fullmatch, forms))
+def figure_readings(figure: str) -> dict[DecimalMark, str]:
+    """A figure in plain digits and a point, under each decimal mark that it may be written with."""
+    return {
+        mark: re.sub(f"[^0-9{mark}]", "", figure).replace(",", ".")
+        for mark, shape in _FIGURES.items()
+        if shape.fullmatch(figure)
+    }
+
+
+def with_point(form: str, mark: DecimalMark) -> str:
+    """Text with each figure in plain digits and a point. Raises `AmbiguousError` for a doubtful one.
+
+    >>> with_point("CHF 1'450.50", "."), with_point("1.299,5 kg", ",")
+    ('CHF 1450.50', '1299.5 kg')
+    """
+
+    def plain(match: re.Match[str]) -> str:
+        figure = match[0]
+        readings = {} if figure.isdigit() else figure_readings(figure)
+        if not readings or mark in readings:
+            return readings.get(mark, figure)
+        if "." in readings and mark != "," and readings.get(",", readings["."]) == readings["."]:
+            return readings["."]
+        if "," not in figure:
+            raise AmbiguousError(f"the point in {form!r} may separate thousands, or not")
+        if mark == "" and "." in readings:
+            return readings["."]
+        raise AmbiguousError(f"the comma in {form!r} may be a decimal point, or not")
+
+    return form if EXPONENT.fullmatch(form) else FIGURE.sub(plain, form)
 
 
 def is_unit(word: str) -> bool:

@@ -2,12 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cache
 
 from ...data import knowledge
 
 DASHES = "-‐‑–—―−ー─"
 _MARKS = re.compile(f"[{DASHES}….・*]*")
+_MAY_BE_MISSING = re.compile(r"(?i)[\W_ー]*|[#\[\\]?[nstuｎ][\W\w]{0,13}|.{0,3}[不未な無].?")
+_CODE = re.compile("[A-Z][A-Z&/]{0,5}")
+
+
+class AmbiguousError(Exception):
+    """A value has more than one reading. The message says which."""
 
 
 def narrowed(text: str) -> str:
@@ -37,3 +44,27 @@ def is_missing(form: str) -> bool:
     return bool(_MARKS.fullmatch(form)) or (
         form.lower() in entries("values", "missing") and not is_name
     )
+
+
+def missing_marks(
+    texts: Collection[str], *, are_names: bool = False, are_words: bool = False
+) -> set[str]:
+    """Those of a column's distinct texts that say that there is no value.
+
+    A film may be called Unknown or "?", NA among codes is Namibia or North America, - beside + is a
+    result, and asterisks may be stars.
+    """
+    marks = {t for t in filter(_MAY_BE_MISSING.fullmatch, texts) if is_missing(narrowed(t))}
+    if not marks:
+        return marks
+    others = [text for text in texts if text not in marks]
+    kept = {text for text in marks if "*" in narrowed(text)}
+    if are_names:
+        kept |= {t for t in marks if (t.istitle() and "/" not in t) or t in ("?", "…", "...")}
+        if others and all(map(str.isupper, others)):
+            kept |= {text for text in marks if text in ("NA", "NAN", "NIL")}
+    if others and sum(map(bool, map(_CODE.fullmatch, others))) * 2 > len(others):
+        kept.add("NA")
+    if are_words and not {"+", "＋"}.isdisjoint(others):
+        kept |= set(DASHES + "－")
+    return marks - kept

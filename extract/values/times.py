@@ -1,58 +1,146 @@
 """Times of day, days of the week, opening hours and lengths of time."""
 
 import re
+from decimal import Decimal
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ...data import knowledge
 from .spelling import DASHES
+from .temporal import Temporal
 
 UNTIL = rf" ?(?:[{DASHES}~〜]|\bto\b|から) ?"
 """What stands between the two ends of a range."""
 
 _TIME = re.compile(
-    r"(?:(?P<before>午前|午後|am|pm) ?)?(?P<h>[0-2]?\d)"
-    r"(?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d))?|時(?:(?P<minutes>[0-5]?\d)分|(?P<half>半))?"
-    r"|(?:\.(?P<dotted>[0-5]\d))?(?= ?[ap]))(?: ?(?P<after>[ap])\.?m\.?)?"
+    r"(?P<next>翌日?)?(?:(?P<before>午前|午後|am|pm) ?)?(?P<h>[0-2]?\d)"
+    r"(?P<clock>:(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d))?|時(?:(?P<minutes>[0-5]?\d)分|(?P<half>半))?"
+    r"|\.(?P<dotted>[0-5]\d))?(?: ?(?P<after>[ap])\.?m\.?)?"
 )
-_ONE_TIME = r"(?:午前|午後)?\d[\d:.時分半]*(?: ?[ap]\.?m\.?)?"
-_PERIOD = re.compile(rf"(\D*?)({_ONE_TIME}){UNTIL}翌?({_ONE_TIME})(?:まで)?[ ,、;/]*")
+_NAMED_TIMES = {"正午": "12:00pm", "noon": "12:00pm", "midnight": "12:00am"}
+_ONE_TIME = r"(?:翌日?)?(?:午前|午後|[ap]m)? ?\d[\d:.時分半]*(?: ?[ap]\.?m\b\.?)?"
+_PERIOD = re.compile(rf"(\D*?)({_ONE_TIME}){UNTIL}({_ONE_TIME})(?:まで)?[ ,、;/]*")
+_DAY, _NOON = 24 * 60, 12 * 60
+_DURATION = re.compile(
+    r"P(?=.)(?!.*\.\d+[A-Z].)(?:#W|(?:#Y)?(?:#M)?(?:#D)?(?:T(?=.)(?:#H)?(?:#M)?(?:#S)?)?)".replace(
+        "#", r"[0-9]+(?:\.[0-9]+)?"
+    )
+)
+"""Only the last part may have a fraction, and weeks stand alone."""
 _ALWAYS = re.compile(r"24時間(?:営業|開放)?|24/7|(?:open )?24 ?h(?:ours|rs)?|終日")
-_WEEK = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+WEEK = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-class Period(NamedTuple):
-    """When something is open. It has no days if none were given."""
+class OpeningPeriod(str):
+    """When something is open, as schema.org writes it: "Mo-Fr 09:00-17:00". It may have no days."""
 
     days: tuple[str, ...]
-    opens: str
-    closes: str
+    opens: Temporal
+    closes: Temporal
 
-    def __str__(self) -> str:
-        """As schema.org writes opening hours: "Mo-Fr 09:00-17:00"."""
-        codes = [day[:2] if day in _WEEK else "PH" for day in self.days]
-        is_run = len(codes) > 2 and " ".join(self.days) in " ".join(_WEEK)
-        days = f"{codes[0]}-{codes[-1]}" if is_run else ",".join(codes)
-        return f"{days} {self.opens}-{self.closes}".lstrip()
+    @classmethod
+    def of(cls, days: tuple[str, ...], opens: Temporal, closes: Temporal) -> Self:
+        codes = [day[:2] if day in WEEK else "PH" for day in days]
+        is_run = len(codes) > 2 and " ".join(days) in " ".join(WEEK)
+        named = f"{codes[0]}-{codes[-1]}" if is_run else ",".join(codes)
+        period = cls(f"{named} {opens}-{closes}".lstrip())
+        period.days, period.opens, period.closes = days, opens, closes
+        return period
 
 
-def read_time(form: str) -> str | None:
+class _Clock(NamedTuple):
+    """A time as it was written."""
+
+    minutes: int
+    seconds: str
+    half: str
+    """The word for the half of the day, if it has one."""
+    is_bare: bool
+    """Whether it is only a number, which is a time beside another: the 9 of 9-5pm."""
+    is_padded: bool
+    is_next_day: bool
+
+    def readings(self) -> list[int]:
+        """The minutes from midnight that it may mean, on a clock of twelve hours."""
+        early, is_late = self.minutes % _NOON, self.half in ("午後", "pm", "p")
+        if self.minutes >= _NOON + 60:
+            return [self.minutes] if is_late or not self.half else []
+        # 午前12時 and 午後12時 are each said of noon and of midnight.
+        if not self.half or (self.minutes >= _NOON and not self.half.isascii()):
+            return [early, early + _NOON] if self.minutes >= 60 else [early]
+        return [early + _NOON * is_late]
+
+    def at(self, minutes: int) -> Temporal:
+        return Temporal(f"{minutes // 60:02}:{minutes % 60:02}{self.seconds}")
+
+
+def _with_named_times(form: str) -> str:
+    return re.sub("(?:12 ?)?(正午|noon|midnight)", lambda m: _NAMED_TIMES[m[1]], form.lower())
+
+
+def _clock(form: str) -> _Clock | None:
+    match = _TIME.fullmatch(_with_named_times(form).strip())
+    if not match or (match["before"] and match["after"]):
+        return None
+    half = match["before"] or match["after"] or ""
+    minute = 30 if match["half"] else int(match["m"] or match["minutes"] or match["dotted"] or 0)
+    return _Clock(
+        int(match["h"]) * 60 + minute,
+        f":{match['s']}" if match["s"] not in (None, "00") else "",
+        half,
+        is_bare=not half and (not match["clock"] or bool(match["dotted"])),
+        is_padded=match["h"][0] == "0",
+        is_next_day=bool(match["next"]),
+    )
+
+
+def read_time(form: str) -> Temporal | None:
     """A time of day as HH:MM, with its seconds if it has any.
 
     >>> [read_time(form) for form in ("9:00:00", "午後3時半", "12 a.m.")]
     ['09:00', '15:30', '00:00']
     """
-    match = _TIME.fullmatch(form.lower().replace("正午", "12時").replace("noon", "12:00"))
-    if not match:
+    clock = _clock(form)
+    if not clock or clock.is_bare:
         return None
-    hour, half_of_day = int(match["h"]), match["before"] or match["after"]
-    if half_of_day and hour <= 12:
-        # 午前12時 is noon as often as midnight.
-        if half_of_day == "午前" and hour == 12:
+    readings = clock.readings() if clock.half else [clock.minutes]
+    if clock.half == "午後" and clock.minutes > _NOON:  # 午後12時30分 is lunchtime.
+        readings = readings[-1:]
+    if len(readings) != 1:
+        return None
+    return clock.at(readings[0] + _DAY * (clock.is_next_day and readings[0] < 6 * 60))
+
+
+def may_be_afternoon(form: str, *, is_end: bool) -> bool:
+    """Whether a time with no am or pm is too early to be taken at its word: it closes at 5:00."""
+    clock = _clock(form)
+    if not clock or clock.half or clock.is_padded or clock.is_next_day:
+        return False
+    return clock.minutes < (10 if is_end else 6) * 60
+
+
+def read_times(first: str, last: str) -> tuple[Temporal, Temporal] | None:
+    """The ends of a range of times. One am or pm serves both, so that the range is the shortest.
+
+    >>> read_times("1:00", "5:00 pm"), read_times("9", "5pm"), read_times("9:00", "5:00")
+    (('13:00', '17:00'), ('09:00', '17:00'), None)
+    """
+    start, end = _clock(first), _clock(last)
+    if not start or not end or (start.is_bare and end.is_bare):
+        return None
+    if start.half or end.half:
+        ranges = [(a, b) for a in start.readings() for b in end.readings()]
+        if not ranges:
             return None
-        hour = hour % 12 + 12 * (half_of_day in ("午後", "pm", "p"))
-    minute = 30 if match["half"] else int(match["m"] or match["minutes"] or match["dotted"] or 0)
-    return f"{hour:02}:{minute:02}" + (f":{match['s']}" if match["s"] not in (None, "00") else "")
+        opens, closes = min(ranges, key=lambda ends: (ends[1] - ends[0] - 1) % _DAY)
+        return start.at(opens), end.at(closes)
+    # Either 9:00-5:00 and 1:00-5:00 mean the afternoon, or they run into the small hours.
+    runs_back = 60 <= end.minutes <= start.minutes < min(14 * 60, end.minutes + _NOON)
+    is_night = end.is_next_day or (end.is_padded and end.minutes <= 3 * 60)
+    is_early = not start.is_padded and start.minutes < 7 * 60 and end.minutes < _NOON + 60
+    if (runs_back and not is_night) or is_early:
+        return None
+    return start.at(start.minutes), end.at(end.minutes)
 
 
 @cache
@@ -71,13 +159,13 @@ def read_days(form: str) -> tuple[str, ...] | None:
     in_range = False
     for word in words:
         named = known.get(word, "").split()
-        if in_range and len(named) == 1 and named[0] in _WEEK:
-            first, last = _WEEK.index(days[-1]), _WEEK.index(named[0])
-            days += (_WEEK * 2)[first : last + 7 * (last < first) + 1]
+        if in_range and len(named) == 1 and named[0] in WEEK:
+            first, last = WEEK.index(days[-1]), WEEK.index(named[0])
+            days += (WEEK * 2)[first : last + 7 * (last < first) + 1]
             in_range = False
         elif named and not in_range:
             days += named
-        elif days and days[-1] in _WEEK and re.fullmatch(UNTIL, word):
+        elif days and days[-1] in WEEK and re.fullmatch(UNTIL, word):
             in_range = True
         else:
             return None
@@ -90,43 +178,55 @@ def days_in(heading: str) -> tuple[str, ...]:
     return tuple(day for word in words for day in read_days(word) or ())
 
 
-def read_hours(form: str) -> list[Period] | None:
-    """Opening hours, if the text says nothing else.
+def read_hours(form: str, days: tuple[str, ...] = ()) -> list[OpeningPeriod] | None:
+    """Opening hours, if the text says nothing else. `days` serve where it names none.
 
-    >>> [str(period) for period in read_hours("平日 9時~17時、土日 10:00-16:00")]
+    >>> read_hours("平日 9時~17時、土日 10:00-16:00")
     ['Mo-Fr 09:00-17:00', 'Sa,Su 10:00-16:00']
     """
-    text = form.lower()
+    text = _with_named_times(form)
     if _ALWAYS.fullmatch(text):
-        return [Period((), "00:00", "23:59")]
-    periods: list[Period] = []
+        days = days or (WEEK if text == "24/7" else ())
+        return [OpeningPeriod.of(days, Temporal("00:00"), Temporal("23:59"))]
+    periods: list[OpeningPeriod] = []
     position = 0
     while match := _PERIOD.match(text, position):
-        days, opens, closes = read_days(match[1]), read_time(match[2]), read_time(match[3])
-        if days is None or not opens or not closes:
+        named, ends = read_days(match[1]), read_times(match[2], match[3])
+        if named is None or not ends or _may_be_all_day(match[0], *ends):
             return None
-        periods.append(Period(days or (periods[-1].days if periods else ()), opens, closes))
+        periods.append(OpeningPeriod.of(days := named or days, *ends))
         position = match.end()
     return periods if periods and position == len(text) else None
 
 
-def read_duration(form: str) -> str | None:
+def _may_be_all_day(text: str, opens: str, closes: str) -> bool:
+    """A shop that says 9-10pm is open for thirteen hours, more likely than for one."""
+    is_shared = len(re.findall(r"\d ?[ap]\.?m", text)) == 1
+    return is_shared and 7 <= int(opens[:2]) % 12 and 0 <= int(closes[:2]) - int(opens[:2]) <= 2
+
+
+def read_duration(form: str) -> Temporal | None:
     """A length of time in ISO 8601's form. 3:45 has none, since it may be hours or minutes.
 
     >>> read_duration("1時間30分"), read_duration("142 min")
     ('PT1H30M', 'PT142M')
     """
-    if re.fullmatch(r"P(?=.*\d)(?:[\d.]+[YMWD])*(?:T(?:[\d.]+[HMS])+)?", form):
-        return form
+    if _DURATION.fullmatch(form):
+        return Temporal(form)
     text = re.sub(r"^(\d+):([0-5]\d):([0-5]\d)$", r"\1h\2m\3s", form.lower())
-    part = r"(\d{1,9}(?:\.\d+)?) ?([^\d\s.,]+)[., ]*"
-    if not re.fullmatch(f"(?:{part})+", text := text.replace("時間半", "時間30分")):
+    text = text.replace("時間半", "時間30分").replace(" and ", " ")
+    part = r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?([^\d\s.,]+)[., ]*"
+    if not re.fullmatch(f"(?:{part})+", text):
         return None
-    letters = _by_word("durations")
-    counts = {letters.get(word): float(count) for count, word in re.findall(part, text)}
-    if None in counts:
+    letters, written = _by_word("durations"), re.findall(part, text)
+    counts = {letters.get(word): Decimal(count) for count, word in written}
+    # In "2y 6m", m is no minute.
+    if None in counts or len(counts) < len(written) or {"Y", "TM"} <= counts.keys():
         return None
-    parts = [(unit, counts[unit]) for unit in knowledge("values")["durations"] if unit in counts]
-    days = "".join(f"{count:.12g}{unit}" for unit, count in parts if len(unit) == 1)
-    clock = "".join(f"{count:.12g}{unit[1]}" for unit, count in parts if len(unit) == 2)
-    return f"P{days}{clock and 'T'}{clock}"
+    if "W" in counts and len(counts) > 1:
+        counts["D"] = counts.pop("W") * 7 + counts.get("D", 0)
+    units = [unit for unit in knowledge("values")["durations"] if unit in counts]
+    parts = [(unit, f"{counts[unit].normalize():f}{unit[-1]}") for unit in units]
+    days, clock = ("".join(text for unit, text in parts if len(unit) == n) for n in (1, 2))
+    iso = f"P{days}{clock and 'T'}{clock}"
+    return Temporal(iso) if _DURATION.fullmatch(iso) else None

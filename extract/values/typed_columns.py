@@ -1,57 +1,56 @@
 """Typed literals for a column that reads, as a whole, in exactly one way."""
 
-import re
 from collections.abc import Sequence
 
 from pyoxigraph import Literal
 
-from ..rdf.names import local_name
 from ..rdf.terms import XSD
-from .dates import YEAR_LAST, AmbiguousError, Date, in_one_order, read_date
-from .numbers import DECIMAL_COMMA, EXPONENT, doubt_about, read_number
-from .spelling import is_missing, narrowed
+from .conventions import Conventions, Evidence, heads_identifiers
+from .dates import YEAR_LAST, read_date, with_year_first
+from .numbers import EXPONENT, FIGURE, DecimalMark, figure_readings, read_number, with_point
+from .spelling import AmbiguousError, is_missing, narrowed
 
 __all__ = ["AmbiguousError", "heads_identifiers", "typed_column"]
 
 _INTEGER, _DECIMAL, _DOUBLE = XSD("integer"), XSD("decimal"), XSD("double")
 
-_IDENTIFIER = re.compile(
-    r"(?:^|_)(?:id|identifier|code|isbn|issn|jan|ean|upc|sku|zip|postcode|phone|telephone|tel|fax"
-    r"|version)(?:_?1[03])?$|^(?:isbn|phone|telephone|serial|zip)|(?:コード|番号|電話|型番|品番|id)$(?<![a-z]id)"
-)
 
-
-def typed_column(label: str, texts: Sequence[str]) -> dict[str, Literal]:
+def typed_column(
+    label: str, texts: Sequence[str], conventions: Conventions | None = None
+) -> dict[str, Literal]:
     """The literal for each text, or nothing if the column is not all numbers or all dates.
 
-    A dash or NA, which stands for no value, neither counts nor gets a type.
+    A dash or NA, which stands for no value, neither counts nor gets a type. Raises
+    `AmbiguousError` if a value can be read in two ways.
 
     >>> [str(each.value) for each in typed_column("price", ["1,200", "3万5千"]).values()]
     ['1200', '35000']
     """
     if heads_identifiers(label):
         return {}
-    forms = {text: narrowed(text) for text in texts}
+    forms = {text: narrowed(text) for text in dict.fromkeys(texts)}
     forms = {text: form for text, form in forms.items() if not is_missing(form)}
     written = list(forms.values())
-    literals = _numbers(written) or _dates(written)
+    conventions = conventions or Conventions([Evidence(label, written)])
+    if all(map(_is_number, written)):
+        literals = _numbers(written, conventions.decimal_mark_unasked(label, written))
+    else:
+        literals = _dates(written, conventions)
     return dict(zip(forms, literals, strict=True)) if literals else {}
 
 
-def heads_identifiers(label: str) -> bool:
-    """Whether the digits under a label are codes, and so no numbers: ISBN, 郵便番号."""
-    return bool(_IDENTIFIER.search(local_name(label)))
+def _is_number(form: str) -> bool:
+    if read_number(form) is not None:
+        return True
+    figure = form.lstrip("-+−")
+    return bool("," in figure and FIGURE.fullmatch(figure) and figure_readings(figure))
 
 
-def _numbers(texts: list[str]) -> list[Literal]:
-    numbers = []
-    for text in texts:
-        if (number := read_number(text)) is not None:
-            numbers.append(number)
-        elif not DECIMAL_COMMA.fullmatch(text):
-            return []
-    if doubt := doubt_about(texts):
-        raise AmbiguousError(doubt)
+def _numbers(texts: list[str], mark: DecimalMark) -> list[Literal]:
+    texts = [with_point(text, mark) for text in texts]
+    numbers = [number for number in map(read_number, texts) if number is not None]
+    if len(numbers) < len(texts):
+        return []
     if any(map(EXPONENT.fullmatch, texts)):
         return [Literal(f"{number:E}", datatype=_DOUBLE) for number in numbers]
     if any("." in t and t[-1].isdigit() for t in texts) or any(n != int(n) for n in numbers):
@@ -59,15 +58,11 @@ def _numbers(texts: list[str]) -> list[Literal]:
     return [Literal(str(int(number)), datatype=_INTEGER) for number in numbers]
 
 
-def _dates(texts: list[str]) -> list[Literal]:
-    dates = {text: date for text in texts if (date := read_date(text)) and not date.is_lunar}
-    if not all(text in dates or YEAR_LAST.fullmatch(text) for text in texts):
+def _dates(texts: list[str], conventions: Conventions) -> list[Literal]:
+    if not all(YEAR_LAST.match(text) or read_date(text) for text in texts):
         return []
-    dates |= in_one_order(texts)
-    return [_literal(dates[text]) for text in texts]
-
-
-def _literal(date: Date) -> Literal:
-    """A date in the XSD type that is as exact as it is."""
-    kinds = {"dateTime": date.time, "date": date.day, "gYearMonth": date.month, "gYear": True}
-    return Literal(str(date), datatype=XSD(next(kind for kind, has in kinds.items() if has)))
+    order = conventions.is_day_first(texts) if any(map(YEAR_LAST.match, texts)) else None
+    dates = [read_date(with_year_first(text, order)) for text in texts]
+    clean = [date.iso for date in dates if date and not date.is_lunar]
+    is_whole = len(clean) == len(texts)
+    return [Literal(each, datatype=XSD(each.datatype)) for each in clean] if is_whole else []

@@ -16,7 +16,7 @@ from kakehashi.data import knowledge
         ("latitude", "3.43312E+01", 34.3312),
         ("elevation", "▲3.5", -3.5),
         ("datePublished", "明治6年", "1873"),
-        ("datePublished", "明5.2", "1872-02"),
+        ("datePublished", "明6.2", "1873-02"),
         ("datePublished", "慶応3年", "1867"),
         ("datePublished", "[1875]", "1875"),
         ("datePublished", "1876.4", "1876-04"),
@@ -39,8 +39,8 @@ from kakehashi.data import knowledge
         ("openingHours", "Fri-Mon 10am-4pm", "Fr,Sa,Su,Mo 10:00-16:00"),
         ("duration", "1時間30分", "PT1H30M"),
         ("telephone", "（０８７）８３９－２０１１", "087-839-2011"),
-        ("telephone", "+81 87 839 2011", "087-839-2011"),
-        ("telephone", "+1 (415) 555-0100", "415-555-0100"),
+        ("telephone", "+81 87 839 2011", "+81-87-839-2011"),
+        ("telephone", "+1 (415) 555-0100", "+1-415-555-0100"),
         ("telephone", "+44 (0)20 7946 0958", "+44-20-7946-0958"),
         ("postalCode", "〒７６０８５７１", "760-8571"),
         ("postalCode", "02134", "02134"),
@@ -112,7 +112,7 @@ def test_a_value_has_one_form(column, term, text, clean):
         ("telephone", "電話", "0878392011", {"telephone": "087-839-2011"}),
         ("telephone", "電話", "312345678", {"telephone": "03-1234-5678"}),
         ("telephone", "Phone", "0878392011", {"telephone": "0878392011"}),
-        (None, "Ram", "8GB", {"Ram": 8, "Ram.unitText": "GB"}),
+        (None, "Ram", "8GB", {"Ram": "8GB"}),
         (None, "棚番号", "12", {"棚番号": "12"}),
     ],
 )
@@ -160,7 +160,7 @@ def test_na_among_country_codes_is_namibia(column):
         ("datePublished", "01/02/2003", "the day or the month first"),
         ("datePublished", "7/1/62", "century"),
         ("datePublished", "c.1850", "not one whole date"),
-        ("datePublished", "明治5年12月2日", "not one whole date"),
+        ("datePublished", "明治5年12月2日", "lunar calendar"),
         ("datePublished", "2023-02-30", "not one whole date"),
         ("price", "1.234", "may separate thousands"),
         ("maximumAttendeeCapacity", "約30人", "more than a number"),
@@ -190,7 +190,7 @@ def test_one_date_shows_the_order_of_the_others(column):
 def test_a_decimal_comma_counts_only_where_the_whole_column_agrees(column):
     assert column("price", "12,50", "1.200").rows == [{"price": 12.5}, {"price": 1200}]
     mixed = column("price", "12,50", "1.5")
-    assert mixed.rows == [{"price": "12,50"}, {"price": "1.5"}]
+    assert mixed.rows == [{"price": "12,50"}, {"price": 1.5}]
     assert "may be a decimal point" in mixed.warnings[0]
 
 

@@ -1,0 +1,146 @@
+"""Readers for columns of dates, times and opening hours."""
+
+import datetime
+import re
+from functools import cache
+
+from ..data import knowledge
+from ..extract.rdf.terms import SCHEMA
+from ..extract.values import times
+from ..extract.values.dates import YEAR_LAST, read_known_date, read_years
+from ..extract.values.spelling import AmbiguousError, narrowed
+from ..extract.values.temporal import Temporal
+from .column_reader import ColumnToRead, Placed, Reader
+
+_LONGEST_START = 60
+_ISO_DAY = "[12][0-9]{3}(?:-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8]))?"
+_ISO_DATE = _ISO_DAY + "|[12][0-9]{3}-(?:0[1-9]|1[0-2])"
+_SEASON = re.compile(r"[12]\d(\d\d)[-/](\d\d)")
+_DAY_AND_TIME = re.compile(
+    r"(.+?)(?:,? |(?<=[日)]))((?:午[前後])?\d\d?(?:[:時.]\S*)?(?: ?[apAP]\.?[mM]\.?)?)"
+)
+
+
+def moment(given: ColumnToRead) -> Reader:
+    """Dates and times of day. A range gives its end to `endDate`, `closes` and the like."""
+    reader = _MomentReader(given)
+    clean = _ISO_DAY if reader.has_seasons else _ISO_DATE
+    return Reader(reader.read, clean, "{} is not one whole date or time", Temporal)
+
+
+class _MomentReader:
+    def __init__(self, given: ColumnToRead) -> None:
+        self._given = given
+        ends = knowledge("records")["ends"]
+        end = ends.get(given.column.term)
+        self._end = given.column.beside(SCHEMA + end) if end else None
+        self._is_end = given.column.term in ends.values()
+        self._is_day_first = cache(lambda: given.conventions.is_day_first(given.texts))
+        short = [text for text in given.texts if len(text) == len("2012-13")]
+        self.has_seasons = any(_is_season(text) and text[5:] > "12" for text in short)
+        """Beside 2012-13, 2011-12 is no December."""
+        months = {text[5:] for text in short if text[4] == "."}
+        self._has_lost_zeros = given.source.is_numeric or any(m[0] == "0" for m in months)
+        self._has_lost_zeros &= "10" not in months
+
+    def read(self, text: str) -> Placed | None:
+        form, column = narrowed(text), self._given.column
+        if not (self.has_seasons and _is_season(form)) and (value := self._single(form)):
+            return [(column, value)]
+        if years := read_years(form.replace("/", "-") if _is_season(form) else form):
+            first, last = (Temporal(year) for year in years)
+            if self._end:
+                return [(column, first), (self._end, last)]
+            return [(column, Temporal(f"{first}/{last}"))]
+        for until in re.finditer(times.UNTIL, form[:_LONGEST_START]) if self._end else ():
+            if self._end and (ends := self._range(form[: until.start()], form[until.end() :])):
+                return [(column, ends[0]), (self._end, ends[1])]
+        return None
+
+    def _single(self, form: str) -> Temporal | None:
+        if self._has_lost_zeros and re.fullmatch(r"\d{4}\.1", form):
+            raise AmbiguousError(f"{form!r} may be January, or October without its zero")
+        if date := self._date(form):
+            return date
+        is_early = times.may_be_afternoon(form, is_end=self._is_end)
+        if (
+            (time := times.read_time(form))
+            and is_early
+            and not self._given.conventions.has_24_hour_clock
+        ):
+            raise AmbiguousError(f"{form!r} may be before or after noon")
+        return time
+
+    def _date(self, form: str) -> Temporal | None:
+        order = self._is_day_first() if YEAR_LAST.search(form) else None
+        if not (date := read_known_date(form, order)):
+            return None
+        if not date.is_lunar:
+            return date.iso
+        if date.day or not date.certain:
+            raise AmbiguousError(f"{form!r} is a date of the lunar calendar")
+        self._given.remarks.setdefault("{} gives only its year, because its month is lunar", form)
+        return date.certain.iso
+
+    def _range(self, first: str, last: str) -> tuple[Temporal, Temporal] | None:
+        """Two times, two dates, or a day and two times."""
+        if clocks := times.read_times(first, last):
+            return clocks
+        dated = _DAY_AND_TIME.fullmatch(first)
+        if dated and (clocks := times.read_times(dated[2], last)):
+            day = self._date(dated[1])
+            if not day or day.datatype != "date":
+                return None
+            start = at_time(day, clocks[0])
+            return start, at_time(day, clocks[1], after=start)
+        start_date = self._date(first) if re.search(r"\d", last) else None
+        end = start_date and self._date(last)
+        is_range = start_date and end and len(start_date) == len(end) and start_date <= end
+        return (start_date, end) if is_range and start_date and end else None
+
+
+def _is_season(form: str) -> bool:
+    season = _SEASON.fullmatch(form)
+    return bool(season and int(season[2]) == int(season[1]) + 1)
+
+
+def at_time(day: Temporal, time: Temporal, after: str = "") -> Temporal:
+    """A time on a day. 25:00 is on the next, and so is 02:00 `after` a moment at 22:00."""
+    hours, minutes, seconds = map(int, f"{time}:00".split(":")[:3])
+    clock = datetime.timedelta(hours=hours, minutes=minutes, seconds=seconds)
+    found = datetime.datetime.fromisoformat(day[:10]) + clock
+    if found.isoformat() < after[:19] and after[11:] >= "12" > time:
+        found += datetime.timedelta(days=1)
+    return Temporal(found.isoformat())
+
+
+def year(given: ColumnToRead) -> Reader:
+    # Before any other year, c is circa.
+    sign = re.compile(r"(?i)^(?:©|\(c\)|c) ?" if given.column.term == "copyrightYear" else "^")
+
+    def read(form: str) -> int | None:
+        date = read_known_date(sign.sub("", form))
+        return date.year if date and not date.month else None
+
+    return Reader(given.one_value(read), doubt="{} is not just a year")
+
+
+def days(given: ColumnToRead) -> Reader:
+    def read(text: str) -> Placed | None:
+        return [(given.column, day) for day in times.read_days(narrowed(text)) or ()] or None
+
+    return Reader(read, doubt="{} is more than days of the week")
+
+
+def hours(given: ColumnToRead) -> Reader:
+    """Under the heading Monday, the day is part of each value."""
+    headed = times.days_in(given.source.heading)
+
+    def read(text: str) -> Placed | None:
+        if periods := times.read_hours(narrowed(text), headed):
+            return [(given.column, each) for each in periods]
+        if headed and re.search(r"\d", text):
+            given.remarks.setdefault("{} is not clear opening hours, and only gains its day", text)
+        return [(given.column, f"{given.source.heading}: {text}")] if headed else None
+
+    return Reader(read, doubt="{} is not clear opening hours, or says more")
