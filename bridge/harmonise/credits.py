@@ -19,7 +19,7 @@ _CITED = re.compile(rf"((?:[OD]['’])?{_SURNAME}(?:,? {_INITIALS}| [A-Z]{{2,3}}
 """A name in a citation, with what follows it: "Reed A.B., " or "Lowe, P. R., & "."""
 _INVERTED = re.compile(r"[^,\d]+, [^,\d]+")
 _SERVES_SEVERAL = re.compile(r"(?:[^\x00-\x7f）]\]?|s\.?[)\]]?\.?)$")
-"""The end of a role word that also serves the names before: 訳 and "eds.", but not "(translator)"."""
+"""The end of a role word that serves earlier names too: 訳 and "eds.", but not "(translator)"."""
 
 
 def _split_at_roles(text: str) -> list[str]:

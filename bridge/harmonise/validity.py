@@ -30,7 +30,7 @@ def _number(value: Atom) -> Decimal | int | None:
 
 
 def _within(most: float) -> Callable[[Atom], bool]:
-    return lambda value: (number := _number(value)) is not None and abs(number) <= most
+    return lambda value: (number := _number(value)) is not None and -most <= number <= most
 
 
 _CHECKS: dict[str, tuple[Callable[[Atom], bool], str]] = {

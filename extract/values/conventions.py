@@ -94,7 +94,7 @@ class Conventions:
         return _verdict(self._day_orders | own)
 
     def is_longitude_first(self, heading: str, forms: Collection[str]) -> bool | None:
-        """The order of a column's bare pairs. It is the latitude first, except in GeoJSON's [x, y]."""
+        """The order of a column's bare pairs. The latitude is first, unless in GeoJSON's [x, y]."""
         if (order := heads_longitude_first(heading)) is not None:
             return order
         if witnesses := _axis_orders(forms) or self._axis_orders:

@@ -18,7 +18,8 @@ _WEEKDAY = re.compile(
     re.IGNORECASE,
 )
 _MOMENT = re.compile(
-    r"(.+?)(?:T|,? (?:at )?|(?<=日))((?:午[前後] ?)?\d\d?(?:[:時]|\S{0,3} ?[apAP]).*)"
+    r"(.+?)(?:T|,? (?:at )?|(?<=日))"
+    r"((?:午[前後] ?)?\d\d?(?:[:時]|\S{0,3} ?[apAP]).*)"
 )
 # After a space, 10:00-11:00 is a range and has no time zone.
 _ISO_TIME = re.compile(r"(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|[-+](?:0\d|1[0-4]):?\d\d)?")

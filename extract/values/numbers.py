@@ -155,7 +155,7 @@ def figure_readings(figure: str) -> dict[DecimalMark, str]:
 
 
 def with_point(form: str, mark: DecimalMark) -> str:
-    """Text with each figure in plain digits and a point. Raises `AmbiguousError` for a doubtful one.
+    """Text with each figure in plain digits and a point. Raises `AmbiguousError` if in doubt.
 
     >>> with_point("CHF 1'450.50", "."), with_point("1.299,5 kg", ",")
     ('CHF 1450.50', '1299.5 kg')

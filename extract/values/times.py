@@ -202,7 +202,7 @@ def read_hours(form: str, days: tuple[str, ...] = ()) -> list[OpeningPeriod] | N
 def _may_be_all_day(text: str, opens: str, closes: str) -> bool:
     """A shop that says 9-10pm is open for thirteen hours, more likely than for one."""
     is_shared = len(re.findall(r"\d ?[ap]\.?m", text)) == 1
-    return is_shared and 7 <= int(opens[:2]) % 12 and 0 <= int(closes[:2]) - int(opens[:2]) <= 2
+    return is_shared and int(opens[:2]) % 12 >= 7 and 0 <= int(closes[:2]) - int(opens[:2]) <= 2
 
 
 def read_duration(form: str) -> Temporal | None:
