@@ -34,6 +34,7 @@ class MappingArguments(JudgeArguments, total=False):
     to: Sequence[str]
     vocab: File | Sequence[File]
     mappings: File | Sequence[File]
+    only_reviewed: bool
     lexicon: File | None
     without: Sequence[str]
 
@@ -56,6 +57,8 @@ class Settings:
     """RDFS or OWL vocabularies of the user's own."""
     mappings: File | Sequence[File] = ()
     """Reviewed SSSOM files, whose decisions win."""
+    only_reviewed: bool = False
+    """Whether to assert nothing that those files do not say."""
     lexicon: File | None = None
     without: Sequence[str] = ()
     """Sources of the lexicon to leave unused."""
@@ -77,6 +80,12 @@ class Settings:
             if unknown := [name for name in names if name not in known]:
                 raise UsageError(f"--{option} takes {' or '.join(known)}, not {unknown[0]!r}")
             object.__setattr__(self, option, names)
+        if self.only_reviewed and not self.mapping_files:
+            raise UsageError("--only-reviewed needs --mappings, the file that was reviewed")
+        if self.only_reviewed and self.judge is not None:
+            raise UsageError(
+                "--only-reviewed leaves nothing for --judge to decide: give one of them"
+            )
         if self.judge_model and self.judge is None:
             raise UsageError("--judge-model needs --judge, the URL of the service")
         if not 0 < self.judge_timeout <= 86_400:
@@ -106,7 +115,7 @@ class Settings:
 
         release = (version("kakehashi"), Lexicon.open(self.lexicon).version)
         digest = hashlib.sha256(repr((release, self.targets, self.without, self.engine)).encode())
-        digest.update(repr(self.rows).encode())
+        digest.update(repr((self.rows, self.only_reviewed)).encode())
         knowledge = sorted(each for each in FOLDER.iterdir() if each.suffix in _KNOWLEDGE)
         for file in (*knowledge, *self.vocab_files, *self.mapping_files):
             digest.update(hashlib.sha256(Path(file).read_bytes()).digest())

@@ -10,16 +10,18 @@ from ..extract.options import Options
 from ..settings import Settings
 from .inputs import Batch, input_arguments, jobs_option, output_options, reading_options
 from .outputs import guard_outputs
-from .settings import settings_options
+from .settings import judge_options, samples_option, settings_options, sssom_option
 
 
 @click.command("enrich")
 @input_arguments
 @output_options
 @click.option("--report", metavar="FILE", help="Also write an HTML page to review the readings in.")
-@click.option("--sssom", metavar="FILE", help="Also write the readings as SSSOM, for --mappings.")
+@sssom_option
+@samples_option
 @click.option("-q", "--quiet", is_flag=True, help="Print no summary.")
 @jobs_option
+@judge_options
 @settings_options
 @reading_options
 def command(
@@ -28,6 +30,7 @@ def command(
     output: str | None,
     report: str | None,
     sssom: str | None,
+    samples: bool,
     quiet: bool,
     jobs: int,
     settings: Settings,
@@ -56,7 +59,7 @@ def command(
     if sssom:
         from ..mapping.review.export import write_sssom
 
-        write_sssom(tally.uses, enricher.mapper.review, sssom)
+        write_sssom(tally.uses, enricher.mapper.review, sssom, samples=samples)
     if report:
         from ..display.report import write_report
 

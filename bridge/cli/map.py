@@ -7,7 +7,7 @@ import click
 
 from ..settings import Settings
 from .outputs import guard_outputs
-from .settings import mapping_options
+from .settings import judge_options, mapping_options, samples_option
 
 _FORMATS = {"table": (), "jsonl": (".jsonl",), "sssom": (".tsv",), "ttl": (".ttl",)}
 
@@ -34,6 +34,8 @@ _FORMATS = {"table": (), "jsonl": (".jsonl",), "sssom": (".tsv",), "ttl": (".ttl
     help="Default: by the extension of -o, else table.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
+@samples_option
+@judge_options
 @mapping_options
 def command(
     labels: Sequence[str],
@@ -45,10 +47,11 @@ def command(
     top: int,
     format: str | None,
     output: str | None,
+    samples: bool,
     settings: Settings,
 ) -> None:
     """Rank the readings of English and Japanese labels, and say why."""
-    from ..mapping import Mapper, Mappings, Question
+    from ..mapping import Mapper, Question
     from ..output.files import replacing
     from ..output.progress import progress
 
@@ -71,7 +74,7 @@ def command(
         questions += read_questions(batch)
     mapper = Mapper(settings)
     asked = progress(questions, "labels") if batch else questions
-    mappings = Mappings(mapper.map(question, top=top) for question in asked)
+    mappings = mapper.map_each(asked, top=top)
     implied = (name for name, endings in _FORMATS.items() if (output or "").endswith(endings))
     match format or next(implied, "table"):
         case "ttl":
@@ -86,7 +89,7 @@ def command(
             from ..mapping.review.export import write_sssom
             from ..mapping.review.uses import LabelUse
 
-            write_sssom(map(LabelUse, mappings), mapper.review, output)
+            write_sssom(map(LabelUse, mappings), mapper.review, output, samples=samples)
             return
         case _:
             from ..display.summary import described

@@ -20,10 +20,17 @@ _MAPPING = (
         help="The built-in vocabularies to map to. Default: both, or neither with --vocab.",
     ),
     click.option(
-        "--vocab", metavar="FILE", multiple=True, help="Map to this RDFS or OWL vocabulary."
+        "--vocab",
+        metavar="FILE",
+        multiple=True,
+        help="Map to this RDFS or OWL vocabulary, Table Schema, JSON Schema, or CSV or workbook "
+        "template.",
     ),
     click.option(
         "--mappings", metavar="FILE", multiple=True, help="Apply this reviewed SSSOM file."
+    ),
+    click.option(
+        "--only-reviewed", is_flag=True, help="Assert nothing that --mappings does not say."
     ),
     lexicon_option,
     click.option(
@@ -36,7 +43,13 @@ _ROWS = click.option(
     multiple=True,
     help="Say what a table's rows are, such as Book or 2=schema:Person. Repeatable.",
 )
-JUDGE = (
+samples_option = click.option(
+    "--samples", is_flag=True, help="Put a few of each label's values in the SSSOM file."
+)
+sssom_option = click.option(
+    "--sssom", metavar="FILE", help="Also write the readings as SSSOM, for --mappings."
+)
+_JUDGE = (
     click.option(
         "--judge",
         metavar="URL",
@@ -56,8 +69,8 @@ JUDGE = (
 
 
 def judge_options(command: Command) -> Command:
-    """Add `judge`, `judge_model` and `judge_timeout`, to a command that has no `settings`."""
-    for option in reversed(JUDGE):
+    """Add the options that name a judge. They join the command's `settings`, if it has those."""
+    for option in reversed(_JUDGE):
         command = option(command)
     return command
 

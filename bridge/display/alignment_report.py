@@ -22,9 +22,9 @@ from ..alignment.model import Correspondence, Entity
 from ..alignment.result import Correspondences
 from ..drawing.rendering import render
 from ..lexicon import Lexicon
-from ..mapping.review.metadata import header
-from ..mapping.review.sssom import MANUAL, Prefixes
 from ..output.files import replacing
+from ..review.metadata import header
+from ..review.sssom import MANUAL, Prefixes
 from .alignment_picture import Bridge
 
 _SURE = 0.8

@@ -15,9 +15,10 @@ from ..lexicon import Vocabulary
 from ..mapping import Mapper, Reading
 from ..mapping.decided import NO_TERM, Decision
 from ..mapping.model import Role
+from ..mapping.review.columns import BELOW, PREDICATES
 from ..mapping.review.export import Draft, seal_of
 from ..mapping.review.scopes import alternatives
-from ..mapping.review.sssom import BELOW, MANUAL, PREDICATES, guarded
+from ..review.sssom import MANUAL, guarded
 from ..settings import TARGETS
 from .cards import Card, ScopedLabel
 

@@ -1,10 +1,11 @@
 """What reviewers decided, as the ranking sees it. `review` reads the decisions from files."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Literal, Protocol
 
 from ..extract.rdf.terms import PWN30
 from ..review.sssom import NO_TERM as NO_TERM
+from ..review.sssom import Maker
 from .model import LinkType, Question, Reading, Role
 
 
@@ -32,6 +33,19 @@ class Decision:
     confidence: float = 1.0
     is_as_guessed: bool = False
     """Whether it only repeats the mapper's own reading, though a person may have confirmed that."""
+    model: str = ""
+    """The language model that chose it, if one did and no person has edited it."""
+    sources: tuple[str, ...] = ()
+    """The files in which its label stood. They do not narrow where it applies."""
+
+    @property
+    def maker(self) -> Maker:
+        return "person" if self.manual else "model" if self.model else "tool"
+
+    @property
+    def is_claim(self) -> bool:
+        """Whether a person has given a column its term, which is then guessed for no other."""
+        return self.manual and self.link == "subPropertyOf" and not self.is_abstention
 
     @property
     def is_sense(self) -> bool:
@@ -61,6 +75,12 @@ class Verdict:
     rejected: frozenset[str] = frozenset()
     unscoped: Decision | None = None
     """A row that makes an axiom on every table."""
+    maker: Maker | Literal[""] = ""
+    """Who settled the terms, if anyone did."""
+    model: str = ""
+    """The language model's name, if one did."""
+    claims: tuple[Decision, ...] = ()
+    """What people decided for the table's other columns."""
 
 
 class Decisions(Protocol):
@@ -72,7 +92,10 @@ class Decisions(Protocol):
     def verdict(self, question: Question, rows: str) -> Verdict:
         """`rows` has the kinds of the table's rows, between "|"."""
 
-    def warn(self, decision: Decision, message: str) -> None: ...
+    def claims(self, question: Question, rows: str) -> tuple[Decision, ...]:
+        """People's assertions for a label in a table."""
+
+    def warn(self, decision: Decision, message: str, about: str = "") -> None: ...
 
 
 def overruled(accepted: tuple[Reading, ...] | None, readings: list[Reading]) -> list[Reading]:

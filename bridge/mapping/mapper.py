@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Unpack
@@ -10,11 +11,13 @@ from ..extract.errors import UsageError
 from ..extract.options import Options
 from ..extract.rdf.terms import JP, SENSE
 from ..lexicon import Lexicon
+from ..review.judge import Judge
 from ..settings import MappingArguments, Settings
 from .hierarchy import Hierarchy
 from .mappings import Mappings
-from .model import Question
+from .model import Question, TableMapping, TableQuestion
 from .ranking.stages import RankingStages
+from .review.judging import SHORTLIST, ColumnJudge
 from .review.verdicts import Review
 from .vocabulary_files import digest_of, read_vocabulary
 
@@ -29,7 +32,8 @@ class Mapper(RankingStages):
 
     review: Review
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, *, judge: Judge | None = None) -> None:
+        """A `judge` stands in for the one that the settings name."""
         settings = settings or Settings()
         lexicon = Lexicon.open(settings.lexicon)
         vocabularies = [
@@ -38,8 +42,37 @@ class Mapper(RankingStages):
         ]
         hierarchy = Hierarchy(lexicon, vocabularies)
         review = Review.read(settings.mapping_files, lexicon, hierarchy, vocabularies)
+        review.is_all = settings.only_reviewed
         super().__init__(
             lexicon, hierarchy, vocabularies, review, wnja="wnja" not in settings.without
+        )
+        judge = judge or Judge.of(settings)
+        self._judge = ColumnJudge(judge, review, hierarchy, vocabularies) if judge else None
+
+    def map_table(self, table: TableQuestion, *, top: int = 5) -> TableMapping:
+        """The readings of a table's columns and the class of its rows, chosen together."""
+        if self._judge is None:
+            return self._table(table, top, {})
+        guessed = self._table(table, SHORTLIST, {})
+        classes = [each.iri for each in guessed.rows.terms if each.asserted]
+        return self._table(table, top, self._judge.verdicts(guessed.columns, classes))
+
+    def map_each(self, questions: Iterable[Question], *, top: int = 5) -> Mappings:
+        """As `map` for each label, but the judge is asked, once for those of each table."""
+        if self._judge is None:
+            return Mappings(self.map(each, top=top) for each in questions)
+        guessed = [self.map(each, top=SHORTLIST) for each in questions]
+        tables = defaultdict(list)
+        for place, each in enumerate(mapping.question for mapping in guessed):
+            headings = frozenset([each.label, *each.siblings] if each.siblings else ())
+            tables[each.role, each.context, each.table, headings].append(place)
+        judged = {
+            places[n]: verdict
+            for places in tables.values()
+            for n, verdict in self._judge.verdicts([guessed[place] for place in places]).items()
+        }
+        return Mappings(
+            self.map(each.question, top=top, judged=judged.get(n)) for n, each in enumerate(guessed)
         )
 
 
@@ -63,12 +96,11 @@ def map_labels(
     if top < 1:
         raise UsageError("top must be at least 1")
     mapper = mapper_for(Settings(**settings))
-    return Mappings(
-        mapper.map(
-            each if isinstance(each, Question) else Question(each, context, siblings), top=top
-        )
-        for each in ([labels] if isinstance(labels, str) else labels)
+    given = [labels] if isinstance(labels, str) else labels
+    asked = (
+        each if isinstance(each, Question) else Question(each, context, siblings) for each in given
     )
+    return mapper.map_each(asked, top=top)
 
 
 def ontology(
@@ -108,7 +140,7 @@ def mapper_for(settings: Settings) -> Mapper:
     names = tuple(map(str, settings.vocab_files))
     contents = tuple(map(digest_of, names))
     # Each reading of a mapping file has warnings of its own to give.
-    if settings.mapping_files or None in contents:
+    if settings.mapping_files or settings.judge is not None or None in contents:
         return Mapper(settings)
     lexicon = Lexicon.open(settings.lexicon)
     kept = Settings(

@@ -31,12 +31,16 @@ class Mappings(tuple[Mapping, ...]):
         frame: pandas.DataFrame = import_extra("pandas", "pandas").DataFrame(rows, columns=columns)
         return frame
 
-    def to_sssom(self) -> str:
-        """The readings that `enrich` would assert, as an SSSOM file to review."""
+    def to_sssom(self, *, samples: bool = False) -> str:
+        """The readings that `enrich` would assert, as an SSSOM file to review.
+
+        Args:
+            samples: Put a few of each label's values in it.
+        """
         from .review.export import as_sssom
         from .review.uses import LabelUse
 
-        return as_sssom(map(LabelUse, self))
+        return as_sssom(map(LabelUse, self), samples=samples)
 
     def _repr_html_(self) -> str:
         from ..drawing.notebook import mappings_html

@@ -112,6 +112,8 @@ class Mapping:
     """What the rows were taken to be, such as "person" or "work"."""
     row_kinds: tuple[str, ...] = ()
     """Every such kind that they are of: a library is a place and an organization."""
+    judge: str = ""
+    """The language model that chose its term, or that found none."""
 
     @property
     def label(self) -> str:

@@ -25,6 +25,9 @@ _TOKENS = 8_000
 class Judge:
     """Asks, checks the answers, and says what went wrong. It never raises for a bad answer."""
 
+    room = 150_000
+    """The characters that a question may spend on the options that its doubts share."""
+
     def __init__(
         self,
         source: str | Callable[[str], str],

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 from pyoxigraph import NamedNode
 
@@ -12,7 +12,7 @@ from ..extract.errors import InputError
 from ..extract.sources.textfiles import read_text
 from ..settings import File
 from .metadata import entry, read_prefixes, uncommented
-from .sssom import FORMAT, JUDGED, MANUAL, expanded, unguarded
+from .sssom import FORMAT, JUDGED, MANUAL, Maker, expanded, unguarded
 
 _VERSION = re.compile(r"kakehashi_format=(\d+)")
 _PEOPLES = ("", MANUAL.lower(), "semapv:mappingreview")
@@ -43,7 +43,7 @@ class FileRow:
         """The name of the language model, for a row that one made."""
         return unguarded(self.cells.get("mapping_tool", "")) or "a language model"
 
-    def maker(self, seal: str) -> Literal["person", "model", "tool"]:
+    def maker(self, seal: str) -> Maker:
         """Who stands behind the row, given the `seal` of what it now says.
 
         People who edit an exported row seldom change its justification as well.

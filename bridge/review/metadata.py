@@ -63,12 +63,21 @@ def _with_prefixes(lines: Sequence[str], prefixes: Mapping[str, str]) -> list[st
     places = _curie_map(lines)
     if len(places) < 2 or "{" in lines[places[0]]:
         indent = _indent(next((line for line in lines if _KEY.match(line)), " "))
-        added = [f"{indent}  {prefix}: {iri}" for prefix, iri in sorted(prefixes.items())]
+        added = [f"{indent}  {prefix}: {_scalar(iri)}" for prefix, iri in sorted(prefixes.items())]
         rest = [line for place, line in enumerate(lines) if place not in places]
         return [f"{indent}curie_map:", *added, *rest]
     indent, end = _indent(lines[places[1]]), places[-1] + 1
     missing = sorted(prefixes.keys() - _declared("", lines).keys())
-    return [*lines[:end], *(f"{indent}{name}: {prefixes[name]}" for name in missing), *lines[end:]]
+    return [
+        *lines[:end],
+        *(f"{indent}{name}: {_scalar(prefixes[name])}" for name in missing),
+        *lines[end:],
+    ]
+
+
+def _scalar(iri: str) -> str:
+    """YAML takes `urn:x:` for a key. A spreadsheet leaves single quotes alone."""
+    return "'{}'".format(iri.replace("'", "''")) if iri.endswith(":") else iri
 
 
 def _indent(line: str) -> str:

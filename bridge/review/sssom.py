@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 from urllib.parse import quote, unquote
 
 from ..extract.rdf.terms import JP, PREFIXES
@@ -22,6 +22,8 @@ GUESSED = "semapv:CompositeMatching"
 JUDGED = "semapv:LLMBasedMatching"
 """The justification of a language model's choice. The row's `mapping_tool` names the model."""
 
+Maker: TypeAlias = Literal["person", "model", "tool"]
+"""Who made a row. Each overrules those after it."""
 RowCells: TypeAlias = dict[str, str]
 """A row to write, by the keys of its columns."""
 

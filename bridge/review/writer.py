@@ -25,6 +25,8 @@ class SssomWriter:
         self, columns: Sequence[str], files: Sequence[MappingFile] = (), *, licence: str = ""
     ) -> None:
         self._files = files
+        self.metadata = [file.metadata for file in files]
+        """The lines of each earlier file's header that are to be kept."""
         self._licence = licence
         self.prefixes = Prefixes({k: v for file in files[::-1] for k, v in file.prefixes.items()})
         typed = {key: heading for file in files for key, heading in file.columns.items()}
@@ -47,9 +49,9 @@ class SssomWriter:
 
     def header(self, name: str) -> str:
         """The metadata. Ask for it last, when every prefix has been used."""
-        first, *others = [file.metadata for file in self._files] or [[]]
+        first, *others = self.metadata or [[]]
         # Two files have the same keys, so the later ones' lines stay only as YAML's comments.
-        rest = [f"#{line}" for each in others for line in each if line not in first]
+        rest = [f" #{line}" for each in others for line in each if line not in first]
         return header(self.prefixes, name, [*first, *rest], licence=self._licence)
 
     def text(self, rows: Iterable[RowCells], delimiter: str = "\t") -> str:

@@ -51,12 +51,26 @@ class Recipe:
 
     @classmethod
     def of(cls, options: Options, settings: Settings) -> Recipe:
+        from ..mapping.vocabulary_files import read_vocabulary
+
         results = replace(options, xslt=(), catalog=None, max_bytes=0, max_cells=0)
         # Every field counts unless it is left out here, so a new option cannot be forgotten.
-        choices = replace(settings, vocab=(), mappings=(), lexicon=None, limit=0)
+        choices = replace(
+            settings,
+            vocab=(),
+            mappings=(),
+            lexicon=None,
+            limit=0,
+            only_reviewed=False,
+            judge=settings.judge and str(getattr(settings.judge, "__name__", settings.judge)),
+            judge_timeout=1,
+        )
         digest = hashlib.sha256(f"{results!a} {choices!a} {settings.fingerprint()}".encode())
         for file in filter(None, (*options.xslt, options.catalog)):
             digest.update(hashlib.sha256(Path(file).read_bytes()).digest())
+        # A vocabulary's file may be the same while one that it imports has changed.
+        for vocabulary in map(read_vocabulary, settings.vocab_files):
+            digest.update(repr(list(vocabulary.terms.values())).encode())
         return cls(options, settings, digest.hexdigest()[:32], log.getEffectiveLevel())
 
     def reason(self, triples: Iterable[Triple]) -> Closure:

@@ -1,11 +1,14 @@
 """A user's reviewed mappings as precedents for the headings that are like theirs."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from ...data import word_list
+from ...extract.rdf.names import local_name
 from ..decided import Decisions
 from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
@@ -44,6 +47,8 @@ class SimilarDecisions:
         if not self._labels or self._review.about(question.label, "property"):
             return Suggestion()
         for label, likeness in self._nearest(form_of(question.label)):
+            if _is_sibling(label, question):
+                continue
             accepted = self._review.verdict(replace(question, label=label), rows).terms or ()
             why = (f"it is like “{label}”, which has this term in your mappings",)
             score = round(_TRUST * likeness, 3)
@@ -65,6 +70,15 @@ class SimilarDecisions:
     def _index(self) -> HeadingIndex:
         arrays = build_index(list(map(form_of, self._labels.values())), self._analyser)
         return HeadingIndex(arrays, self._analyser, self._thesaurus)
+
+
+def _is_sibling(label: str, question: Question) -> bool:
+    """Whether a decided label is another column: one beside this, or flood_L1 for flood_L2."""
+    ours, theirs = (
+        list(map(int, re.findall("[0-9]{1,9}", unicodedata.normalize("NFKC", each))))
+        for each in (label, question.label)
+    )
+    return ours != theirs or local_name(label) in map(local_name, question.siblings)
 
 
 def with_suggestion(suggestion: Suggestion, terms: list[Reading]) -> list[Reading]:

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from ...data import word_list
+from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import PWN30, term_name
 from ...lexicon import Lexicon, Vocabulary
 from ..context.captions import CaptionReader
 from ..context.table import TableContext, table_context
 from ..context.values import ValueProfile, ValueReader
-from ..decided import Decisions, Verdict, overruled
+from ..decided import Decision, Decisions, Verdict, overruled
 from ..hierarchy import Hierarchy
 from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
@@ -23,6 +24,7 @@ from ..model import RELATE, Mapping, Question, Reading, TableMapping, TableQuest
 from ..precedents.index import Array
 from ..precedents.library import Precedents
 from .ambiguity import Ambiguity
+from .claims import displaced
 from .classes import class_readings
 from .joint import VocabularyRanking
 from .readings import ReadingWriter, only_related, reconciled
@@ -73,15 +75,19 @@ class RankingStages:
         self._rows = lru_cache(200)(self._read_rows)
         self._hypernyms = lru_cache(10_000)(self._line_above)
 
-    def map(self, question: Question, *, top: int = 5) -> Mapping:
+    def map(self, question: Question, *, top: int = 5, judged: Verdict | None = None) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
         if question.role == "class":
-            return self._read_class(question, self.review.verdict(question, ""), top)
+            return self._read_class(question, judged or self.review.verdict(question, ""), top)
         table = TableQuestion([question])
-        return self._columns(table, self.context(table), (), top)[0]
+        return self._columns(table, self.context(table), (), top, {0: judged} if judged else {})[0]
 
     def map_table(self, table: TableQuestion, *, top: int = 5) -> TableMapping:
         """The readings of a table's columns and the class of its rows, chosen together."""
+        return self._table(table, top, {})
+
+    def _table(self, table: TableQuestion, top: int, judged: dict[int, Verdict]) -> TableMapping:
+        """`judged` has the judge's verdicts, by the places of their columns."""
         asked = [Question(label, role="class") for label in table.labels]
         question = next((q for q in asked if self.review.about(q.label, "class")), asked[0])
         question = replace(question, siblings=tuple(each.label for each in table.columns))
@@ -101,7 +107,7 @@ class RankingStages:
             rows=next(iter(kinds), ""),
             row_kinds=kinds,
         )
-        return TableMapping(tuple(self._columns(table, context, given, top)), rows)
+        return TableMapping(tuple(self._columns(table, context, given, top, judged)), rows)
 
     def context(self, table: TableQuestion) -> TableContext:
         return table_context(table, self.captions, self._values)
@@ -135,26 +141,46 @@ class RankingStages:
         if question.role == "class":
             return self._read_class(question, Verdict(), 5)
         context = self.context(TableQuestion([question]))
-        return self._column(context, (), 0, Verdict(), Suggestion(), 5)
+        # In some table it may stand beside a column that a person has given the same term.
+        name = local_name(question.label)
+        claims = tuple(each for each in self._claims if each.name != name)
+        return self._column(context, (), 0, Verdict(claims=claims), Suggestion(), 5)[0]
+
+    @cached_property
+    def _claims(self) -> list[Decision]:
+        return [each for each in self.review.decisions if each.is_claim]
 
     def _columns(
-        self, table: TableQuestion, context: TableContext, given: tuple[str, ...], top: int
+        self,
+        table: TableQuestion,
+        context: TableContext,
+        given: tuple[str, ...],
+        top: int,
+        judged: dict[int, Verdict],
     ) -> list[Mapping]:
         rows = "|".join(self.tables.read(context, given).kinds)
-        return [
-            replace(
-                self._column(
-                    context,
-                    given,
-                    place,
-                    self._verdict(each, rows),
-                    self._similar.suggest(each, rows),
-                    top,
-                ),
-                question=each,
-            )
-            for place, each in enumerate(table.columns)
-        ]
+        claims = self._claims_in(table, rows)
+        mappings = []
+        for place, each in enumerate(table.columns):
+            others = tuple(claim for claim in claims if claim.name != local_name(each.label))
+            verdict = replace(judged.get(place) or self._verdict(each, rows), claims=others)
+            suggestion = self._similar.suggest(each, rows)
+            mapping, lost_to = self._column(context, given, place, verdict, suggestion, top)
+            mappings.append(replace(mapping, question=each))
+            if lost_to:
+                given_to = f"{term_name(lost_to.iri)} is for “{lost_to.label}”"
+                advice = f"it is not guessed for “{each.label}” too: add a row to keep both"
+                self.review.warn(lost_to, f"{given_to}, so {advice}", each.label)
+        return mappings
+
+    def _claims_in(self, table: TableQuestion, rows: str) -> list[Decision]:
+        if not self._claims:
+            return []
+        columns = table.columns
+        if len(columns) == 1:
+            labels = (columns[0].label, *columns[0].siblings)
+            columns = [replace(columns[0], label=each, siblings=labels) for each in labels]
+        return [claim for each in columns for claim in self.review.claims(each, rows)]
 
     def _read_rows(self, table: TableContext, given: tuple[str, ...]) -> list[Reading]:
         choices = zip(self.tables.read(table, given).choices, self.rankers, strict=True)
@@ -169,7 +195,8 @@ class RankingStages:
         verdict: Verdict,
         suggestion: Suggestion,
         top: int,
-    ) -> Mapping:
+    ) -> tuple[Mapping, Decision | None]:
+        """A column's readings, and the decision on another column that displaced its guess."""
         read, column = self.tables.read(table, given), table.columns[place]
         analysis = self.analyser.analyse(column.form.text)
         classes = [each for each in read.classes if each]
@@ -188,17 +215,18 @@ class RankingStages:
         terms = sorted(
             (self._without(verdict.rejected, each) for each in terms), key=lambda r: -r.score
         )
-        terms = overruled(verdict.terms, terms)
+        left = list(displaced(overruled(verdict.terms, terms), verdict.claims, self.hierarchy))
+        terms, lost_to = [each for each, _ in left], next((by for _, by in left if by), None)
         is_name = False
         for reading in (each for each in terms if each.asserted):
             for ranker in (each for each in self.rankers if reading.iri in each.target.names):
                 senses = self.chooser.agreeing(senses, analysis, reading.iri, ranker.target)
                 is_name |= reading.iri in ranker.finder.name_terms
-        is_name |= not any(each.asserted for each in terms) and self._is_termless_name(table, place)
+        is_open = not (lost_to or verdict.maker == "person" or any(r.asserted for r in terms))
+        is_name |= is_open and self._is_termless_name(table, place)
         mapping = self._mapping(analysis, senses, terms, verdict, top)
-        return replace(
-            mapping, is_name=is_name, rows=next(iter(read.kinds), ""), row_kinds=read.kinds
-        )
+        kind = next(iter(read.kinds), "")
+        return replace(mapping, is_name=is_name, rows=kind, row_kinds=read.kinds), lost_to
 
     def _is_termless_name(self, table: TableContext, place: int) -> bool:
         """Whether a column names the rows, in vocabularies that may have no term for that."""
@@ -243,6 +271,7 @@ class RankingStages:
             glosses=self._glosses(senses, synsets),
             head=senses.head if synsets else "",
             denotes=self._denotes(analysis, synsets),
+            judge=verdict.model,
         )
 
     def _verdict(self, question: Question, rows: str) -> Verdict:

@@ -6,7 +6,7 @@ COLUMNS = (
     *("subject_id", "subject_label", "subject_type", "subject_category"),
     *("predicate_id", "predicate_modifier", "object_id", "object_label"),
     *("mapping_justification", "confidence", "comment"),
-    *("via", "samples", "object_source", "other"),
+    *("via", "samples", "object_source", "other", "sources"),
 )
 PREDICATES = {
     "subPropertyOf": "rdfs:subPropertyOf",

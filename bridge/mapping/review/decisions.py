@@ -11,11 +11,12 @@ from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import DC, DCTERMS, JP, OWL, PWN30, RDFS, SKOS, WN, term_name
 from ...lexicon.vocabulary import split_iri
 from ...review.mapping_file import FileRow, MappingFile
-from ...review.sssom import GUESSED, MANUAL, expanded, seal, unguarded
+from ...review.sssom import GUESSED, expanded, seal, unguarded
 from ...settings import File
 from ..decided import NO_TERM, Decision
 from ..model import Role
 from .columns import BELOW
+from .sources import BETWEEN
 
 log = logging.getLogger("kakehashi")
 
@@ -93,16 +94,19 @@ class _RowReader:
             file=self._file.name,
             line=row.line,
             via=self._file.iri(row, "via") if cells["via"] else None,
+            sources=tuple(filter(None, unguarded(cells["sources"]).split(BETWEEN))),
         )
-        if seal(decision.name, decision.link, decision.iri, decision.via) in cells["other"]:
-            decision = replace(decision, is_as_guessed=True)
-        if _is_manual(decision, cells):
+        sealed = seal(decision.name, decision.link, decision.iri, decision.via)
+        decision = replace(decision, is_as_guessed=sealed in cells["other"])
+        maker = row.maker(sealed)
+        if maker == "person" or _is_edited_unsealed(decision, cells):
             return decision
         return replace(
             decision,
             manual=False,
             justification=cells["mapping_justification"],
             confidence=row.confidence,
+            model=row.model if maker == "model" else "",
         )
 
     def _doubt(self, row: FileRow, message: str) -> None:
@@ -150,14 +154,10 @@ class _RowReader:
         return local_name(label), label
 
 
-def _is_manual(decision: Decision, cells: Mapping[str, str]) -> bool:
-    """People who edit an exported row seldom change its justification as well."""
-    justification = cells["mapping_justification"].lower()
-    if justification != GUESSED.lower():
-        return justification in ("", MANUAL.lower())
-    if "guess=" in cells["other"]:
-        return not decision.is_as_guessed
-    # The first release wrote no seal, but it named the term twice.
+def _is_edited_unsealed(decision: Decision, cells: Mapping[str, str]) -> bool:
+    """The first release wrote no seal, but it named the term twice."""
+    if cells["mapping_justification"].lower() != GUESSED.lower() or "guess=" in cells["other"]:
+        return False
     name = cells["object_label"]
     return decision.link == "none" or (
         bool(_CURIE.fullmatch(name)) and name != term_name(decision.iri)

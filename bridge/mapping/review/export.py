@@ -7,18 +7,17 @@ from dataclasses import dataclass
 from ...extract.rdf.names import label_iri, local_name
 from ...extract.rdf.terms import JP, SCHEMA, WN, term_name
 from ...review.mapping_file import FileRow, MappingFile
-from ...review.sssom import GUESSED, MANUAL, RowCells, expanded, guarded, seal
-from ...review.writer import SssomWriter, file_at
+from ...review.sssom import GUESSED, JUDGED, MANUAL, RowCells, expanded, guarded, judged_cells, seal
+from ...review.writer import SssomWriter, file_at, locked
 from ...settings import File
 from ..decided import NO_TERM, DecidedReading, Decision, Verdict
 from ..model import Reading
 from .columns import BELOW, COLUMNS, PREDICATES, SUBJECT_TYPES
+from .deletions import as_lines, checksums, checksums_of, is_list, listed_in
 from .scopes import scopes
-from .uses import LabelUse
+from .sources import SourceNames
+from .uses import LabelUse, sample_values
 from .verdicts import Review
-
-_SAMPLES = 3
-_LONGEST_SAMPLE = 40
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,20 @@ class KeptRow:
 class Draft(SssomWriter):
     """A mapping file in the making. It starts with all that some earlier files hold."""
 
-    def __init__(self, review: Review | None = None, files: Sequence[MappingFile] = ()) -> None:
+    def __init__(
+        self,
+        review: Review | None = None,
+        files: Sequence[MappingFile] = (),
+        *,
+        samples: bool = False,
+    ) -> None:
+        """Only with `samples` does it hold any of the data's values."""
         super().__init__(COLUMNS, files, licence=review.licence if review else "")
         self._source = review.namespace if review else SCHEMA
+        self._samples = samples
+        self.metadata = [[x for x in each if not is_list(x)] for each in self.metadata]
+        listed = {each for file in files for each in listed_in(file.metadata)}
+        self._guesses = listed & review.deleted.gone if review else set()
         decided = {(each.file, each.line): each for each in (review.decisions if review else ())}
         self.kept = [
             self._kept(file, row, decided.get((file.name, row.line)))
@@ -42,13 +52,45 @@ class Draft(SssomWriter):
             for row in file.rows
         ]
 
+    def header(self, name: str) -> str:
+        return super().header(name) + "".join(f"#{line}\n" for line in as_lines(self._guesses))
+
+    def rows(
+        self, uses: Sequence[LabelUse], review: Review | None, *, guesses: bool = True
+    ) -> list[RowCells]:
+        """The earlier rows, and new ones for what the judge, or else the mapper, adds to them."""
+        sources = SourceNames(use.source for use in uses)
+        stood: dict[Decision, list[str]] = defaultdict(list)
+        for use in uses:
+            for decision in review.bearing_on(use) if review else ():
+                stood[decision].append(use.source)
+        new: list[RowCells] = []
+        judged = set()
+        for group, scope in _groups(uses):
+            use = next((each for each in group if each.mapping.judge), group[0])
+            cell = guarded(sources.cell(each.source for each in group))
+            for reading in _unwritten(use, review) if guesses or use.mapping.judge else ():
+                cells = self.subject_cells(use, scope) | self.reading_cells(use, reading)
+                new.append(cells | {"sources": cell})
+                if reading and cells["mapping_justification"] != MANUAL:
+                    self._guesses |= checksums(*use.name, scope, reading.iri)
+                if cells["mapping_justification"] == JUDGED:
+                    judged.add((*use.name, local_name(scope)))
+        kept = []
+        for row in self.kept:
+            if (said := row.decision) is None:
+                kept.append(row.cells)
+                continue
+            is_guess = said.maker == "tool" and said.link != "none" and not said.is_sense
+            if not is_guess or (said.name, said.role, local_name(said.scope)) not in judged:
+                cell = guarded(sources.cell(stood[said], said.sources))
+                kept.append(row.cells | {"sources": cell})
+                self._guesses |= checksums_of([] if said.manual else [said])
+        return [*kept, *new]
+
     def subject_cells(self, use: LabelUse, scope: str) -> RowCells:
         """What every row for a label says."""
-        values = dict.fromkeys(value for value in use.mapping.question.values if value.strip())
-        samples = (
-            value if len(value) <= _LONGEST_SAMPLE else f"{value[:_LONGEST_SAMPLE]}…"
-            for value in list(values)[:_SAMPLES]
-        )
+        samples = sample_values(use.mapping.question) if self._samples else ()
         return {
             "subject_id": self.prefixes.curie(use.subject),
             "subject_label": guarded(use.mapping.label),
@@ -66,14 +108,18 @@ class Draft(SssomWriter):
     def reading_cells(self, use: LabelUse, reading: Reading | None) -> RowCells:
         """What a row says of one reading. None says that the label has no term."""
         if reading is None:
-            return self.no_term_cells() | {
-                "predicate_id": PREDICATES[BELOW[use.mapping.question.role]],
-                "mapping_justification": GUESSED,
-                "other": seal_of(use, None),
-            }
-        justification = GUESSED
+            return (
+                self.no_term_cells()
+                | {
+                    "predicate_id": PREDICATES[BELOW[use.mapping.question.role]],
+                    "mapping_justification": GUESSED,
+                    "other": seal_of(use, None),
+                }
+                | (judged_cells(use.mapping.judge) if use.mapping.judge else {})
+            )
+        justification, model = GUESSED, ""
         if isinstance(reading, DecidedReading):
-            justification = reading.decision.justification or MANUAL
+            justification, model = reading.decision.justification or MANUAL, reading.decision.model
         return {
             "predicate_id": PREDICATES[reading.link],
             "object_id": self.prefixes.curie(reading.iri),
@@ -83,11 +129,13 @@ class Draft(SssomWriter):
             "comment": guarded("; ".join(reading.evidence)),
             "via": self.prefixes.curie(reading.via) if reading.via else "",
             "other": seal_of(use, reading),
-        }
+        } | (judged_cells(model) if model else {})
 
     def _kept(self, file: MappingFile, row: FileRow, decision: Decision | None) -> KeptRow:
         """The row as it was, with what SSSOM requires and a hand-written row may lack."""
         cells = self.carried(file, row)
+        if file.is_ours and not self._samples and not row.is_remark:
+            cells["samples"] = ""
         if decision:
             subject = expanded(cells.get("subject_id", ""), self.prefixes.used)
             is_named_by_label = not subject or subject.startswith((JP, WN))
@@ -105,9 +153,9 @@ class Draft(SssomWriter):
             changes |= {"subject_category": "", "other": "|".join(notes)}
         if decision.is_abstention and not cells.get("object_source"):
             changes |= self.no_term_cells()
-        if decision.manual and cells.get("mapping_justification", "") == GUESSED:
+        if decision.manual and cells.get("mapping_justification", "") in (GUESSED, JUDGED):
             # The score, the name and the seal are those of the guess that a person has edited.
-            changes |= {"confidence": "1", "other": ""}
+            changes |= {"confidence": "1", "other": "", "mapping_tool": ""}
             if not decision.is_abstention:
                 changes["object_source"] = ""
             if not decision.is_sense:
@@ -125,37 +173,53 @@ def seal_of(use: LabelUse, reading: Reading | None) -> str:
     return seal(name, reading.link, reading.iri, reading.via)
 
 
-def as_sssom(uses: Iterable[LabelUse]) -> str:
+def as_sssom(uses: Iterable[LabelUse], *, samples: bool = False) -> str:
     """What `enrich` would assert. Applying the file unchanged gives the same graph."""
-    draft = Draft()
-    return draft.text(_new_rows(draft, list(uses), None))
+    draft = Draft(samples=samples)
+    return draft.text(draft.rows(list(uses), None))
 
 
-def write_sssom(uses: Iterable[LabelUse], review: Review, path: File | None) -> None:
+def write_sssom(
+    uses: Iterable[LabelUse],
+    review: Review,
+    path: File | None,
+    *,
+    samples: bool = False,
+    guesses: bool = True,
+) -> None:
     """Write the review's files again, with rows added for whatever they do not decide.
 
-    If `path` is one of those files, the rows of the others are not copied into it.
+    If `path` is one of those files, the rows of the others are not copied into it, and whatever
+    another run or a person has put there since it was read is kept.
     """
-    same = file_at(path, review.files)
-    draft = Draft(review, [same] if same else review.files)
-    draft.write([*(each.cells for each in draft.kept), *_new_rows(draft, list(uses), review)], path)
+    with locked(path):
+        files = review.files
+        if same := file_at(path, files):
+            now = MappingFile.read(same.name)
+            if (now.metadata, now.rows) != (same.metadata, same.rows):
+                review = review.of_files([now if each is same else each for each in files])
+            files = [now]
+        draft = Draft(review, files, samples=samples)
+        draft.write(draft.rows(list(uses), review, guesses=guesses), path)
 
 
-def _new_rows(draft: Draft, uses: Sequence[LabelUse], review: Review | None) -> Iterator[RowCells]:
+def _groups(uses: Sequence[LabelUse]) -> Iterator[tuple[list[LabelUse], str]]:
+    """The uses that the same rows serve, with the scope of those."""
     alike = defaultdict(list)
     # A guess about one table must not be pinned on every table that comes later.
     for use, scope in zip(uses, scopes(uses, may_be_empty=False), strict=True):
         alike[use.name, local_name(scope)].append((use, scope))
     for group in alike.values():
-        use, scope = group[0]
         # Rows for tables that no scope can tell apart would give each the other's terms.
-        if len({each.outcome for each, _ in group}) > 1:
-            continue
-        verdict = review.verdict_on(use) if review else Verdict()
-        terms: list[Reading | None] = [r for r in use.mapping.terms if r.link != "none"]
-        synsets = [each for each in use.mapping.synsets if each.link != "none"]
-        for reading in (
-            *((terms or [None]) if verdict.terms is None else ()),
-            *(synsets if verdict.synsets is None else ()),
-        ):
-            yield draft.subject_cells(use, scope) | draft.reading_cells(use, reading)
+        if len({use.outcome for use, _ in group}) == 1:
+            yield [use for use, _ in group], group[0][1]
+
+
+def _unwritten(use: LabelUse, review: Review | None) -> Iterator[Reading | None]:
+    """The readings that the files do not yet decide. None says that there is no term."""
+    verdict = review.verdict_on(use) if review else Verdict()
+    if verdict.terms is None or (use.mapping.judge and verdict.maker == "tool"):
+        terms: list[Reading | None] = [each for each in use.mapping.terms if each.link != "none"]
+        yield from terms or [None]
+    if verdict.synsets is None:
+        yield from (each for each in use.mapping.synsets if each.link != "none")

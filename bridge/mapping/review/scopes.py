@@ -36,6 +36,13 @@ def closeness(scope: str, question: Question, rows: str) -> int:
     return 0 if names.isdisjoint(kinds) else 2
 
 
+def scopes_for(question: Question, rows: str) -> list[str]:
+    """Every scope that takes in a label's table."""
+    kinds = KINDS if question.role == "class" else rows.split("|")
+    besides = (BESIDE + each for each in question.siblings)
+    return ["", *kinds, question.context, question.table, *besides]
+
+
 def scopes(uses: Sequence[LabelUse], *, may_be_empty: bool) -> list[str]:
     """For each use, the widest scope that reaches no use of its label that must be kept apart.
 
@@ -68,8 +75,11 @@ def _names(scope: str) -> frozenset[str]:
 
 
 def _standing(use: LabelUse) -> object:
-    """A column's class is decided with its heading, so it is kept apart from its namesakes."""
-    return use.outcome, use.heading and use.heading.name
+    """A column's class is decided with its heading, so it is kept apart from its namesakes.
+
+    So is a label that the judge has seen from one that it has not.
+    """
+    return use.outcome, use.heading and use.heading.name, bool(use.mapping.judge)
 
 
 def _kind(use: LabelUse) -> str:

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from ...extract.rdf.names import label_iri, local_name
 from ...extract.records import Field
 from ..documents import MappedDocument
-from ..model import Mapping, Reading, Role
+from ..model import Mapping, Question, Reading, Role
+
+_SAMPLES = 3
+_LONGEST_SAMPLE = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +25,8 @@ class LabelUse:
     is_row_type: bool = False
     heading: "LabelUse | None" = None
     """For the class name of a column, the column's heading."""
+    source: str = ""
+    """The name of its document."""
 
     @property
     def name(self) -> tuple[str, Role]:
@@ -48,6 +53,12 @@ class LabelUse:
         return frozenset((each.iri, each.link, each.via) for each in self.linked)
 
 
+def sample_values(question: Question) -> list[str]:
+    """A few different values of a label, cut short."""
+    values = list(dict.fromkeys(value for value in question.values if value.strip()))[:_SAMPLES]
+    return [v if len(v) <= _LONGEST_SAMPLE else f"{v[:_LONGEST_SAMPLE]}…" for v in values]
+
+
 def label_uses(document: MappedDocument) -> list[LabelUse]:
     """A document's labels in order, with each table's row type before its columns."""
     return list(_uses(document))
@@ -56,19 +67,24 @@ def label_uses(document: MappedDocument) -> list[LabelUse]:
 def _uses(document: MappedDocument) -> Iterator[LabelUse]:
     for each in document.record_sets:
         if each.row_type:
-            yield _use(each.row_type.field, each.row_type.mapping, is_row_type=True)
+            yield _use(document, each.row_type.field, each.row_type.mapping, is_row_type=True)
         before: tuple[Field, LabelUse] | None = None
         for field, mapping in each:
             heading = before[1] if before and _is_one_column(before[0], field) else None
-            before = field, _use(field, mapping, heading=heading)
+            before = field, _use(document, field, mapping, heading=heading)
             yield before[1]
 
 
 def _use(
-    field: Field, mapping: Mapping, *, is_row_type: bool = False, heading: LabelUse | None = None
+    document: MappedDocument,
+    field: Field,
+    mapping: Mapping,
+    *,
+    is_row_type: bool = False,
+    heading: LabelUse | None = None,
 ) -> LabelUse:
     iri, count = field.label.iri.value, len(field.values)
-    return LabelUse(mapping, iri, field.part, count, is_row_type, heading)
+    return LabelUse(mapping, iri, field.part, count, is_row_type, heading, document.name)
 
 
 def _is_one_column(first: Field, second: Field) -> bool:

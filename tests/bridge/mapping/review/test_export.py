@@ -18,11 +18,11 @@ GUESSED, MANUAL = "semapv:CompositeMatching", "semapv:ManualMappingCuration"
 def month(cli, tmp_path):
     """Enrich a table with the mapping file, if there is one yet, and write that file again."""
 
-    def run(table, name="ours.tsv"):
+    def run(table, name="ours.tsv", options=("--samples",)):
         (tmp_path / "books.csv").write_text(table, "utf-8")
         file = tmp_path / name
         earlier = ["--mappings", file] if file.exists() else []
-        done = cli("enrich", tmp_path / "books.csv", "-q", *earlier, "--sssom", file)
+        done = cli("enrich", tmp_path / "books.csv", "-q", *earlier, "--sssom", file, *options)
         assert done.exit_code == 0, done.stderr
         return file
 
@@ -48,7 +48,12 @@ def test_a_file_that_passes_through_unedited_keeps_its_bytes(month):
 def test_rows_for_absent_labels_stay_and_new_ones_have_samples(month):
     before = rows(month(MAY))
     file = month(JUNE)
-    assert rows(file)[: len(before)] == before
+    after = rows(file)[: len(before)]
+    assert [each | {"sources": ""} for each in after] == [each | {"sources": ""} for each in before]
+    assert [row_for(file, f"dcterms:{n}")["sources"] for n in ("title", "creator")] == [
+        "books.csv",
+        "",
+    ]
     assert row_for(file, "dcterms:title")["samples"] == "こころ"
     assert row_for(file, "dcterms:publisher")["samples"] == "民友社"
 

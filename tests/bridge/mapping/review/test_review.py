@@ -61,8 +61,8 @@ def test_a_scoped_row_holds_only_for_its_kind_of_table(reviewed, caplog):
 def test_an_unscoped_row_for_an_ambiguous_word_warns_once(reviewed, caplog):
     rows = ("Title rdfs:subPropertyOf dcterms:title", "著者 rdfs:subPropertyOf dcterms:creator")
     enrich(PAGE, mappings=reviewed(*rows))
-    [warning] = caplog.messages
-    assert "m.tsv:2: “Title” has several meanings" in warning
+    [warning] = [each for each in caplog.messages if "several meanings" in each]
+    assert "m.tsv:2: “Title” has" in warning
 
 
 def test_a_synset_can_be_chosen_or_rejected(reviewed):
