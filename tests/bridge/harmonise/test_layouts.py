@@ -318,9 +318,10 @@ def test_frictionless_fails_the_same_records_and_passes_what_is_written(as_typed
     found = records([list(CHECKED), *rows], layout, as_typed=as_typed)
     assert 50 < len(found) < 150
     assert {each["@row"] for each in found.rejects} == {row for row, _ in errors("in.csv")}
-    for name in ("out.csv", "out.xlsx", "out.jsonl"):
+    for name in ("out.csv", "out.xlsx"):
         found.write(name)
         assert errors(name) == []
+    assert frictionless.Resource(list(found), schema=layout).validate().valid
 
 
 def test_in_a_workbook_codes_and_text_stay_text():
