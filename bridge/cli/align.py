@@ -1,12 +1,14 @@
 """`kakehashi align`."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 import click
 
+from ..settings import JudgeArguments
 from .outputs import guard_outputs
 from .reason import import_options
-from .settings import lexicon_option
+from .settings import judge_options, lexicon_option
 
 
 @click.command("align")
@@ -27,6 +29,7 @@ from .settings import lexicon_option
     metavar="SCORE",
     help="Keep the links with at least this score. Default: 0.4.",
 )
+@judge_options
 @import_options
 @lexicon_option
 @click.option("--without", metavar="wnja", multiple=True, help="Leave the Japanese WordNet unused.")
@@ -42,6 +45,7 @@ def command(
     fetch: bool,
     lexicon: str | None,
     without: Sequence[str],
+    **judge: Unpack[JudgeArguments],
 ) -> None:
     """Link the classes, properties and concepts of two vocabularies.
 
@@ -61,6 +65,7 @@ def command(
         without=without,
         catalog=catalog,
         fetch=fetch,
+        **judge,
     )
     alignment.write(output, format)
     if report:

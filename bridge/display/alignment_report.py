@@ -11,14 +11,13 @@ from typing import Any, Literal
 from markupsafe import Markup
 
 from ..alignment.formats import (
-    PREDICATES,
     SSSOM_COLUMNS,
     link_cells,
     no_match_cells,
     refusal_cells,
     term_cells,
 )
-from ..alignment.model import Correspondence, Entity
+from ..alignment.model import PREDICATES, Correspondence, Entity
 from ..alignment.result import Correspondences
 from ..drawing.rendering import render
 from ..lexicon import Lexicon

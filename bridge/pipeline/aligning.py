@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from ..alignment import formats
 from ..alignment.aligner import THRESHOLD, correspondences
@@ -15,7 +15,7 @@ from ..extract.model import uncollected
 from ..extract.options import Options
 from ..extract.sources.loading import Input
 from ..output.files import replacing
-from ..settings import File, Settings
+from ..settings import File, JudgeArguments, Settings
 
 if TYPE_CHECKING:
     import pandas
@@ -71,18 +71,28 @@ def align(
     without: Sequence[str] = (),
     catalog: File | None = None,
     fetch: bool = False,
+    **judge: Unpack[JudgeArguments],
 ) -> Alignment:
     """Find which classes, properties and SKOS concepts of two vocabularies correspond.
 
-    Each is a path, a URL, bytes, an open file or an `rdflib.Graph`, in English or Japanese, or
-    else "dc", "schema" or "wordnet". A link is kept if its score reaches `threshold`. The rows of
-    the SSSOM files in `mappings` overrule the scores. `catalog` and `fetch` supply imports.
+    Args:
+        source: A path, a URL, bytes, an open file or an `rdflib.Graph`, in English or Japanese, or
+            else "dc" or "schema".
+        target: Another such vocabulary, or "wordnet".
+        mappings: SSSOM files, whose rows overrule the scores.
+        threshold: The least score of a link that is kept.
+        lexicon: A lexicon from `lexicon build`, in place of the built-in one.
+        without: Sources of the lexicon to leave unused, such as "wnja".
+        catalog: A catalog that says where imported ontologies are.
+        fetch: Fetch the imports that are not at hand.
+        **judge: `judge`, `judge_model` and `judge_timeout`, for a language model that decides the
+            doubtful terms.
 
     >>> ours = '<urn:x:a> a <http://www.w3.org/2002/07/owl#Class> ; '
     >>> ours += '<http://www.w3.org/2000/01/rdf-schema#label> "図書館" .'
     >>> [(link.relation, link.target.iri) for link in align(ours.encode(), "schema")]
     [('=', 'https://schema.org/Library')]
     """
-    settings = Settings(mappings=mappings, lexicon=lexicon, without=without)
+    settings = Settings(mappings=mappings, lexicon=lexicon, without=without, **judge)
     options = Options(catalog=catalog, fetch=fetch)
     return Alignment(**vars(correspondences(source, target, threshold, settings, options)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from urllib.request import url2pathname
 
 from ..extract.errors import UsageError
-from ..store.search import fold
+from ..names.folding import fold
 
 if TYPE_CHECKING:
     from ..harmonise.result import Records

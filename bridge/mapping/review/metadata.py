@@ -1,5 +1,0 @@
-"""Moved to `kakehashi.review`."""
-
-from ...review.metadata import header
-
-__all__ = ["header"]
