@@ -167,9 +167,9 @@ def _notes(
         if currency_of(unit, any_code=True) is not None:
             is_yen = unit == "¥" and not given.conventions.has_yuan
             said.append((money, "JPY" if is_yen else unit))
-        elif unit and is_price:
-            return None
         elif unit and unit.lower() not in implied:
+            if is_price or implied:
+                return None
             said.append((column.under(SCHEMA + "unitText"), unit))
         if tax is not None:
             said.append((column.beside(SCHEMA + "valueAddedTaxIncluded"), tax))

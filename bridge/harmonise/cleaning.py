@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from itertools import chain, filterfalse, repeat
 from typing import cast
 
+from ..data import knowledge
 from ..extract.values.conventions import Conventions, Evidence
 from ..extract.values.spelling import AmbiguousError, entries, missing_marks, narrowed
+from ..extract.values.temporal import Temporal
 from .addresses import ADDRESS, STREET, whole_addresses
 from .column_reader import ColumnToRead, Placed, Reader
 from .forms import form_of_values
 from .measures import Columns, Measure, Noted, WholeCell, laid_out
 from .model import Cell, Column, SourceColumn, SourceTable, Typed, cell_of, pieces
+from .moments import doubtful_ends
 from .readers import READERS
 from .target import Target
 
@@ -64,13 +67,27 @@ def cleaned(
             joined[column] = each
             for given in (column, *noted.get(column, ())):
                 found.headings[given][source.heading] = None
-    doubts: dict[Column, str] = {}
+    doubts = {} if as_typed else _with_ends_as_typed(table, joined)
     cells = found.cells = laid_out(joined, noted, doubts)
     found.doubts += [f"{', '.join(found.headings[c])}: {why}" for c, why in doubts.items()]
     if STREET in cells and not as_typed:
         cells[ADDRESS] = whole_addresses(cells)
         found.headings[ADDRESS] = found.headings[ADDRESS] or found.headings[STREET]
     return found
+
+
+def _with_ends_as_typed(table: SourceTable, joined: WholeColumns) -> dict[Column, str]:
+    """Put back the closing times that their opening times throw into doubt, and say so."""
+    doubts = {}
+    starts = {knowledge("records")["ends"].get(each.term): each for each in joined}
+    for source in (each for each in table.columns if each.column.term in starts):
+        cells = list(joined[source.column])
+        for row in doubtful_ends(joined[starts[source.column.term]], source.texts):
+            if isinstance(cells[row], Temporal):
+                cells[row] = typed = source.texts[row]
+                doubts[source.column] = f"{typed!r} stays as typed, because it may be after noon"
+        joined[source.column] = cells
+    return doubts
 
 
 def _both(first: WholeCell, second: WholeCell) -> WholeCell:

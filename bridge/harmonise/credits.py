@@ -46,7 +46,7 @@ def _split_names(text: str) -> list[str]:
         return [text]
     if not _CITED.sub("", text):
         return _CITED.findall(text)
-    if kind_of(text) == "organization" and text.isascii():
+    if text.isascii() and (kind_of(text) == "organization" or _is_about_name(pieces[-1])):
         return [text]
     inverted = split_outside_brackets(text, _AND)
     if len(inverted) > 1 and all(_INVERTED.fullmatch(_without_role(each)[0]) for each in inverted):
@@ -58,6 +58,12 @@ def _split_names(text: str) -> list[str]:
     known = [is_person(name) or _is_whole_in_kanji(name) for name in bare]
     # "García Márquez, Gabriel José" is one name, and Ann Reed cannot be a surname.
     return pieces if has_roles or is_long or all(known) or (are_whole and known[0]) else [text]
+
+
+def _is_about_name(piece: str) -> bool:
+    """What follows a name and is no other: "Ann Reed, Senior Editor", "Ann Reed, New York"."""
+    is_post = piece.lower().rpartition(" ")[2] in listed("posts")
+    return is_post or (" " in piece and kind_of(piece) in ("country", "region", "facility"))
 
 
 def _is_whole_in_kanji(name: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection
 
-from ..extract.values.names import is_person
+from ..extract.values.names import is_person, kind_of_name
 
 SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
 
@@ -14,6 +14,7 @@ _ONE_PHRASE = re.compile(
     r"--|, ?(?:ca?\. ?|[bd]\. )?\d{3,4}\??[-–]|, (?:Inc|Ltd|Jr|Sr|The)\b\.?$|\b(?:of|the)$"
 )
 """What shows that a comma is inside a term: "World War, 1939-1945", "Korea, Republic of"."""
+_AREAS = ("country", "region")
 _AND = re.compile(r"(?:^| )(?:and|&) ")
 
 
@@ -44,11 +45,12 @@ def word_splitter(
         pieces = lists.get(text) or split_outside_brackets(text, f"{SEPARATOR}|{_COMMA}")
         if len(pieces) < 2 or _ONE_PHRASE.search(text):
             return split_outside_brackets(text, SEPARATOR) or [text]
-        if all(uses[piece] > 1 or piece in lists for piece in pieces[1:]) and (
-            not are_headings or any(piece in lists for piece in pieces[1:])
-        ):
+        # What follows a comma is a term, if it also stands alone, or often among keywords.
+        if all(each in lists or (uses[each] > 1 and not are_headings) for each in pieces[1:]):
             return pieces
-        is_inverted = len(pieces) == 2 and (is_person(text) or (are_headings and text[0].isupper()))
-        return [text] if is_inverted or _AND.search(pieces[-1]) else pieces
+        is_pair = len(pieces) == 2
+        is_inverted = is_pair and (is_person(text) or (are_headings and text[0].isupper()))
+        is_place = is_pair and [kind_of_name(p) in _AREAS for p in pieces] == [False, True]
+        return [text] if is_inverted or is_place or _AND.search(pieces[-1]) else pieces
 
     return split

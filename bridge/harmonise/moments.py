@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from ..data import knowledge
@@ -11,6 +12,7 @@ from ..extract.values.dates import YEAR_LAST, read_known_date, read_years
 from ..extract.values.spelling import AmbiguousError, narrowed
 from ..extract.values.temporal import Temporal
 from .column_reader import ColumnToRead, Placed, Reader
+from .model import Typed
 
 _LONGEST_START = 60
 _ISO_DAY = "[12][0-9]{3}(?:-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8]))?"
@@ -93,10 +95,29 @@ class _MomentReader:
                 return None
             start = at_time(day, clocks[0])
             return start, at_time(day, clocks[1], after=start)
-        start_date = self._date(first) if re.search(r"\d", last) else None
-        end = start_date and self._date(last)
-        is_range = start_date and end and len(start_date) == len(end) and start_date <= end
-        return (start_date, end) if is_range and start_date and end else None
+        begun, ended = self._date(first), self._date(last)
+        return (
+            (begun, ended)
+            if begun and ended and len(begun) == len(ended) and begun <= ended
+            else None
+        )
+
+
+def doubtful_ends(starts: Sequence[object], typed: Sequence[Typed]) -> list[int]:
+    """The rows that open at 9:00 and close at 5:00, whatever clock the other rows go by."""
+    early = {
+        t
+        for t in set(typed)
+        if isinstance(t, str) and times.may_be_afternoon(narrowed(t), is_end=True)
+    }
+    return [
+        row
+        for row, (start, end) in enumerate(zip(starts, typed, strict=True) if early else ())
+        if end in early
+        and isinstance(start, Temporal)
+        and start.datatype == "time"
+        and not times.read_times(start, narrowed(str(end)))
+    ]
 
 
 def _is_season(form: str) -> bool:

@@ -4,6 +4,7 @@ A value that cannot be read is an error in SPARQL's sense: BIND leaves its varia
 FILTER drops the row.
 """
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -16,6 +17,9 @@ from ..extract.values.numbers import read_quantity, with_point
 from ..extract.values.spelling import AmbiguousError, narrowed
 
 _LONGEST = 200
+_AS_OF = re.compile(r" ?\((?:[^()]*年[^()]*|[12]\d{3})\)$")
+_COUNTED = re.compile(r"(?<=\d) (?!\w*(?:illion|thousand|hundred|dozen|lakh|crore))[a-z]{2,}s$")
+"""Any plural is a unit here, since the function drops it: 12 goats."""
 
 
 def _year(form: str) -> Literal | None:
@@ -33,8 +37,8 @@ def _date(form: str) -> Literal | None:
 
 
 def _number(form: str) -> Literal | None:
-    form = with_point(form.removeprefix("約"), "")
-    amount = read_quantity(form.lstrip("0") or "0" if form.isdigit() else form)
+    form = with_point(_AS_OF.sub("", form.removeprefix("約")), "")
+    amount = read_quantity(form.lstrip("0") or "0" if form.isdigit() else _COUNTED.sub("", form))
     if amount is None:
         return None
     if amount.number == int(amount.number):

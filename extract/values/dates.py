@@ -19,10 +19,12 @@ _WEEKDAY = re.compile(
 )
 _MOMENT = re.compile(
     r"(.+?)(?:T|,? (?:at )?|(?<=日))"
-    r"((?:午[前後] ?)?\d\d?(?:[:時]|\S{0,3} ?[apAP]).*)"
+    r"((?:午[前後] ?)?\d\d?(?:[:時]|\S{0,3} ?[apAP]\.?[mM]).*)"
 )
 # After a space, 10:00-11:00 is a range and has no time zone.
-_ISO_TIME = re.compile(r"(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|[-+](?:0\d|1[0-4]):?\d\d)?")
+_ISO_TIME = re.compile(
+    r"(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|[-+](?:0\d|1[0-4])(?::?\d\d)?)?"
+)
 _KANJI = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
 _FIRST_SOLAR_YEAR = 1873
 _LAST_SURE_MONTH = 10
@@ -68,7 +70,8 @@ def _patterns() -> list[re.Pattern[str]]:
         r"(?P<y>[12]\d{3})",
         r"(?P<y>\d{4})-(?P<m>\d\d)",
         r"(?P<y>\d{4})([-/.])(?P<m>\d\d?)\2(?P<d>\d\d?)",
-        rf"(?:西暦)?(?P<y>\d{{3,4}}) ?(?:\((?P<same>\w+)\))?年(?:\((?P<also>\w+年)\))?{month_and_day}",
+        rf"(?:西暦)?(?P<y>\d{{3,4}}) ?(?:\((?P<same>\w+)\))?年"
+        rf"(?:\((?P<also>\w+年)\))?{month_and_day}",
         rf"{era} ?(?P<y>\d\d?) ?(?:\((?P<same>\d{{4}})\))?年"
         rf"(?:\((?P<also>\d{{4}})年?\))?{month_and_day}",
         rf"{era}(?P<y>\d\d?)([-./])(?P<m>\d\d?)\3(?P<d>\d\d?)",
@@ -104,7 +107,8 @@ def _moment(form: str) -> Date | None:
     if not match or not (date := _day(match[1])) or not date.day:
         return None
     if iso := _ISO_TIME.fullmatch(match[2]):
-        zone = re.sub(r"(\d\d):?(\d\d)", r"\1:\2", re.sub("UTC|GMT", "Z", iso[4] or ""))
+        zone = re.sub("UTC|GMT", "Z", iso[4] or "")
+        zone = f"{zone[:3]}:{zone[3:].lstrip(':') or '00'}" if zone[1:] else zone
         if zone[:1] == "-" and not iso[3] and form[match.end(1)] != "T":
             return None
         time = f"{iso[1]:0>2}:{iso[2]}{iso[3] or ':00'}{zone}"

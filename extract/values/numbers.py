@@ -59,10 +59,12 @@ def _currencies() -> dict[str, str]:
 def currency_of(sign: str, *, any_code: bool = False) -> str | None:
     """The ISO 4217 code, "" for money that many countries share ($), else None.
 
-    TOP 10 and PHP 7 are no prices, so a rare code counts only where money is expected.
+    TOP 10 and PHP 7 are no prices, so a rare code or sign counts only where money is expected.
     """
-    is_code = any_code and sign in entries("values", "currency-codes")
-    return sign if is_code else _currencies().get(sign.lower())
+    if any_code and sign in entries("values", "currency-codes"):
+        return sign
+    rare = knowledge("values")["rare-signs"] if any_code else {}
+    return _currencies().get(sign.lower(), rare.get(sign))
 
 
 def may_stand_for(sign: str, code: str) -> bool:

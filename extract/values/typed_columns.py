@@ -8,7 +8,7 @@ from ..rdf.terms import XSD
 from .conventions import Conventions, Evidence, heads_identifiers
 from .dates import YEAR_LAST, read_date, with_year_first
 from .numbers import EXPONENT, FIGURE, DecimalMark, figure_readings, read_number, with_point
-from .spelling import AmbiguousError, is_missing, narrowed
+from .spelling import AmbiguousError, entries, is_missing, narrowed
 
 __all__ = ["AmbiguousError", "heads_identifiers", "typed_column"]
 
@@ -20,7 +20,7 @@ def typed_column(
 ) -> dict[str, Literal]:
     """The literal for each text, or nothing if the column is not all numbers or all dates.
 
-    A dash or NA, which stands for no value, neither counts nor gets a type. Raises
+    A dash, NA or the x of a withheld figure neither counts nor gets a type. Raises
     `AmbiguousError` if a value can be read in two ways.
 
     >>> [str(each.value) for each in typed_column("price", ["1,200", "3万5千"]).values()]
@@ -30,6 +30,9 @@ def typed_column(
         return {}
     forms = {text: narrowed(text) for text in dict.fromkeys(texts)}
     forms = {text: form for text, form in forms.items() if not is_missing(form)}
+    withheld = entries("values", "withheld")
+    shown = {text: form for text, form in forms.items() if form.lower() not in withheld}
+    forms = shown if all(map(_is_number, shown.values())) else forms
     written = list(forms.values())
     conventions = conventions or Conventions([Evidence(label, written)])
     if all(map(_is_number, written)):

@@ -9,10 +9,10 @@ from .numbers import Amount, currency_of
 from .spelling import AmbiguousError, entries
 
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
-_ZEROS = r"(?:[x×*] ?)?(?:1?(?:0?0?(?:[,'’]?000)+))(?:'?s)?"
+_ZEROS = r"(?:[x×*] ?)?1?0?0?(?:[,'’]?000)+(?:'?s)?"
 _SCALE_WORD = re.compile(
     r"(?<![\d.])(?:1?[,'’]?000)(?!\d)|\b(?:thousand|[mb]illion|trillion|lakh|crore|mn|bn|mln|mio)s?\b"
-    r"|[百千万億兆][円人件台個冊部戸トド株]|(?:×|\bx) ?10",
+    r"|[百千万億兆][円人件台個冊部戸トド株]|(?:×|\bx) ?10|\((?:10+ ?)?k\)|\(10+ [^\d()]+\)",
     re.IGNORECASE,
 )
 _RATE = re.compile(
@@ -70,16 +70,17 @@ def _one_unit(words: str) -> Amount | None:
     listed = knowledge("values")
     if scale := _scale().search(unit):
         size = listed["scales"][scale[1].lower()] if scale[1] else 10 ** scale[2].count("0")
-        unit = (unit[: scale.start()] + unit[scale.end() :]).strip(" '’")
+        unit = (unit[: scale.start()] + unit[scale.end() :]).strip(" '’").removesuffix(" in")
+    elif unit[:1] == "T" and unit[1:] in entries("values", "currency-codes"):  # German: TEUR.
+        unit, size = unit[1:], 1000
     else:
         for word, name in listed["short-scales"].items():
             beside = re.fullmatch(rf"(?i)(.+?) ?{word}\.?|{word} ?(.+)", unit)
             if beside and _is_money(sign := beside[1] or beside[2]) and not _is_money(unit):
                 return Amount(Decimal(listed["scales"][name]), sign)
-            if unit.lower() == word and word not in ("m", "mm", "b"):
-                return Amount(Decimal(listed["scales"][name])) if word != "k" else None
     lists = ("units", "japanese-units", "counters")
     is_known = _is_money(unit) or any(unit.lower() in entries("values", each) for each in lists)
+    is_known |= len(unit) > 1 and unit.lower() in listed["small-change"]
     return Amount(Decimal(size), unit) if is_known or (scale and not unit) else None
 
 

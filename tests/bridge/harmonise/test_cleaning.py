@@ -74,6 +74,28 @@ from kakehashi.data import knowledge
         ("creator", "中根淑 著", "中根淑"),
         ("publisher", "Farrar, Straus and Giroux", "Farrar, Straus and Giroux"),
         ("publisher", "Acme Books, Inc.", "Acme Books, Inc."),
+        ("publisher", "Alder & Birch Ltd", "Alder & Birch Ltd"),
+        ("publisher", "Harbour Press,", "Harbour Press"),
+        ("name", "Lost piers /", "Lost piers"),
+        ("name", "?", "?"),
+        ("author", "Reed A.B., Holt T.", ["Reed A.B.", "Holt T."]),
+        ("author", "Reed, A. B., & van der Berg, J.", ["Reed, A. B.", "van der Berg, J."]),
+        ("author", "Lowe, Pat and Dunn, Jim", ["Lowe, Pat", "Dunn, Jim"]),
+        ("author", "Ann Reed, Senior Editor", "Ann Reed, Senior Editor"),
+        ("about", "World War, 1939-1945", "World War, 1939-1945"),
+        ("about", "Cookery, French", "Cookery, French"),
+        ("keywords", "Paris, France", "Paris, France"),
+        ("postalCode", '="02138"', "02138"),
+        ("datePublished", "1929-10-00", "1929-10"),
+        ("datePublished", "大正15年12月", "1926-12"),
+        ("startDate", "5 May 2020 at 3pm", "2020-05-05T15:00:00"),
+        ("startDate", "2020-01-01 09:00:00+09", "2020-01-01T09:00:00+09:00"),
+        ("startDate", "2012年7月4日 水曜日", "2012-07-04"),
+        ("openingHours", "午後2時～6時", "14:00-18:00"),
+        ("openingHours", "10-2am", "22:00-02:00"),
+        ("openingHours", "11:00～翌2:00", "11:00-02:00"),
+        ("duration", "1 week 2 days", "P9D"),
+        ("elevation", "2,40,000", 240000),
     ],
 )
 def test_a_value_has_one_form(column, term, text, clean):
@@ -112,6 +134,26 @@ def test_a_value_has_one_form(column, term, text, clean):
         ("telephone", "電話", "0878392011", {"telephone": "087-839-2011"}),
         ("telephone", "電話", "312345678", {"telephone": "03-1234-5678"}),
         ("telephone", "Phone", "0878392011", {"telephone": "0878392011"}),
+        ("price", "Price (£m)", "1.5", {"price": 1500000, "priceCurrency": "GBP"}),
+        ("price", "Price (US$ '000)", "2", {"price": 2000, "priceCurrency": "USD"}),
+        ("price", "Price (TEUR)", "2", {"price": 2000, "priceCurrency": "EUR"}),
+        ("price", "Price (CAD)", "$2", {"price": 2, "priceCurrency": "CAD"}),
+        ("price", "Price", "HK$2", {"price": 2, "priceCurrency": "HKD"}),
+        ("price", "Price (millions of marks)", "2", {"price": "2"}),
+        ("price", "Price ($000)", "$2", {"price": "$2"}),
+        ("price", "price_cents", "200", {"price": "200"}),
+        ("price", "Price per 1000", "2", {"price": 2}),
+        ("ratingValue", "Score", "8.7/10", {"ratingValue": 8.7, "bestRating": 10}),
+        ("ratingValue", "評価(5点満点)", "4", {"ratingValue": 4, "bestRating": 5}),
+        ("geo", "Where", "51.5, -0.12", {"latitude": 51.5, "longitude": -0.12}),
+        ("geo", "Lon/Lat", "-0.12, 51.5", {"latitude": 51.5, "longitude": -0.12}),
+        ("telephone", "電話", "8085550123", {"telephone": "8085550123"}),
+        (
+            *("startDate", "When", "2025-11-13 22:00-02:00"),
+            {"startDate": "2025-11-13T22:00:00", "endDate": "2025-11-14T02:00:00"},
+        ),
+        (None, "Firmware", "2.10", {"Firmware": "2.10"}),
+        (None, "Region", "NA", {"Region": "NA"}),
         (None, "Ram", "8GB", {"Ram": "8GB"}),
         (None, "棚番号", "12", {"棚番号": "12"}),
     ],
@@ -132,6 +174,9 @@ def test_what_a_heading_or_a_unit_says_is_kept(column, term, heading, text, reco
         ("Ann Reed; Bo Ek (translator)", {"author": "Ann Reed", "translator": "Bo Ek"}),
         ("edited by Ann Reed and Bo Ek", {"editor": ["Ann Reed", "Bo Ek"]}),
         ("Reed, Ann, ed.", {"editor": "Reed, Ann"}),
+        ("甲野一郎／作　乙山花子／絵", {"author": "甲野一郎", "illustrator": "乙山花子"}),
+        ("幸田 文 著 山田 太郎 訳", {"author": "幸田 文", "translator": "山田 太郎"}),
+        ("Ann Reed, Bo Ek (translator)", {"author": "Ann Reed", "translator": "Bo Ek"}),
         ("Harris, Ed.", {"author": "Harris, Ed."}),
     ],
 )
@@ -165,6 +210,21 @@ def test_na_among_country_codes_is_namibia(column):
         ("price", "1.234", "may separate thousands"),
         ("maximumAttendeeCapacity", "約30人", "more than a number"),
         ("maximumAttendeeCapacity", "30人以上", "more than a number"),
+        ("datePublished", "明治4年12月", "lunar calendar"),
+        ("datePublished", "大正20年", "not one whole date"),
+        ("datePublished", "平成14(2003)年", "not one whole date"),
+        ("startDate", "2012年7月4日(木)", "not one whole date"),
+        ("startDate", "2020/8/16~2020/8/5", "not one whole date"),
+        ("openingHours", "Mon-Fri 9:00-5:00", "not clear opening hours"),
+        ("closes", "5:00", "before or after noon"),
+        ("price", "50p", "more than a number"),
+        ("numberOfPages", "300 p. ; 20 cm", "more than a number"),
+        ("weight", "2 kg (5 lb)", "more than a number"),
+        ("isbn", "4101010137 (pbk.)", "not just an ISBN"),
+        ("latitude", "3°W", "no latitude"),
+        ("geo", "[-0.12, 51.5]", "the latitude or the longitude first"),
+        ("telephone", "FAX 03-1234-5678", "more than a telephone number"),
+        ("duration", "P1.5Y2M", "length of time"),
         ("duration", "3:45", "length of time"),
         ("latitude", "134.05", "no latitude"),
         ("telephone", "087-839-2011 内線12", "more than a telephone number"),
@@ -175,6 +235,20 @@ def test_what_is_ambiguous_stays_as_typed_with_a_warning(column, term, text, cau
     [warning] = found.warnings
     assert found.rows == [{term: text}]
     assert cause in warning and text in warning and "Heading" in warning
+
+
+def test_a_lunar_month_gives_only_its_year_and_says_so(column):
+    found = column("datePublished", "明5.2", "慶応3年10月")
+    assert found.rows == [{"datePublished": "1872"}, {"datePublished": "1867"}]
+    assert ["lunar" in each for each in found.warnings] == [True]
+
+
+def test_pence_are_read_beside_pounds(column):
+    assert column("price", "95p", "£2.40").rows[0] == {"price": 0.95, "priceCurrency": "GBP"}
+
+
+def test_a_season_shows_that_its_neighbour_is_no_month(column):
+    assert column("dateCreated", "2011-12", "2012-13").rows[0] == {"dateCreated": "2011/2012"}
 
 
 def test_a_dollar_sign_is_not_taken_for_one_countrys(column):
@@ -216,6 +290,7 @@ def test_two_columns_with_one_term_make_one_cell(harmonised):
     [
         ("香川県,高松市,番町1-8-15,市役所2階", "香川県高松市番町1-8-15 市役所2階"),
         ("香川県,高松市,高松市番町1-8-15,", "香川県高松市番町1-8-15"),
+        ("愛媛県,松山市,東京都台東区上野公園13-9,", "東京都台東区上野公園13-9"),
         ("NY,New York,1 New York Plaza,Suite 2", "1 New York Plaza, Suite 2, New York, NY"),
     ],
 )
@@ -227,6 +302,7 @@ def test_an_address_in_parts_is_given_whole_too(harmonised, row, address):
 
 
 TERMS = (
+    "ratingValue closes weight "
     "author keywords price startDate duration telephone geo openingHours dayOfWeek isbn latitude"
 )
 
@@ -235,7 +311,9 @@ TERMS = (
 @given(
     st.sampled_from(TERMS.split()),
     st.lists(
-        st.sampled_from([*"019²٣-/.,: ()年月時分万円明訳、~$eN°", "12", "2020", "pm", "||"]),
+        st.sampled_from(
+            [*"019²٣-/.,: ()年月時分万円明訳、~$eN°", "12", "2020", "pm", "||", "00", "="]
+        ),
         max_size=9,
     ).map("".join),
 )

@@ -5,6 +5,7 @@ import pytest
 import rdflib
 
 import kakehashi
+from kakehashi.data import knowledge
 from kakehashi.lexicon import Lexicon
 
 SCHEMA = "https://schema.org/"
@@ -37,12 +38,14 @@ def faults(node):
             numbers = {bool: "Boolean", int: "Integer Number Float", float: "Number Float"}
             return name in numbers[type(value)].split()
         if SCHEMA + "Enumeration" in vocabulary.above(iri):
-            return value.startswith(SCHEMA)
+            return value.removeprefix(SCHEMA) in knowledge("enumerations").get(name, "").split()
         return bool(re.fullmatch(LEXICAL.get(name, "(?!)"), value))
 
     yield from (
         f"no class {iri}" for iri in classes(node) - vocabulary.terms.keys() if SCHEMA in iri
     )
+    if not node.keys() - {"@id", "@type"}:
+        yield f"an empty {node['@type']}"
     for key in node.keys() - {"@id", "@type"}:
         term = vocabulary.terms.get(SCHEMA + key)
         if term is None or classes(node).isdisjoint(term.domains):
@@ -166,6 +169,66 @@ def test_an_event_has_its_times_in_its_dates_and_its_coordinates_at_its_place(no
     assert (found["startDate"], found["endDate"]) == ("2020-08-05T18:00:00", "2020-08-05T21:00:00")
     geo = {"@type": "GeoCoordinates", "latitude": 34.34}
     assert found["location"] == {"@type": "Place", "name": "中央公園", "geo": geo}
+
+
+@pytest.mark.parametrize("end", ["02:00", "26:00", "2am"])
+def test_an_event_that_runs_past_midnight_ends_the_next_day(node, end):
+    found = node("Event", name="A", startDate="2025-12-31", startTime="22:00", endTime=end)
+    assert found["endDate"] == "2026-01-01T02:00:00"
+
+
+@pytest.mark.parametrize(
+    ("rows", "values", "lost", "cause"),
+    [
+        ("Event", {"startDate": "2025-11-13", "endDate": "2025-11-12"}, "endDate", "before"),
+        ("Park", {"latitude": "134.05", "longitude": "34.3"}, "geo", "no latitudes"),
+        ("Product", {"price": "$5"}, "priceCurrency", "ISO 4217"),
+        ("Product", {"price": "ask", "priceCurrency": "JPY"}, "offers", "no numbers"),
+        ("Movie", {"ratingValue": "8.7"}, "aggregateRating", "bestRating"),
+        ("Book", {"bookFormat": "Scroll"}, "bookFormat", "not in its range"),
+    ],
+)
+def test_what_would_be_invalid_is_left_out_with_a_warning(node, rows, values, lost, cause):
+    assert lost not in json.dumps(node(rows, name="A", **values))
+    assert any("JSON-LD leaves out" in each and cause in each for each in node.warnings)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("日本語", "ja"),
+        ("ger", "de"),
+        ("en_us", "en-US"),
+        ("Elvish", {"@type": "Language", "name": "Elvish"}),
+    ],
+)
+def test_a_language_is_a_tag_of_bcp_47(node, text, language):
+    assert node("Book", name="A", inLanguage=text)["inLanguage"] == language
+
+
+def test_any_member_of_an_enumeration_is_known_by_its_name(node):
+    offer = node("Product", name="A", price="€5", availability="back order")["offers"]
+    assert offer["availability"] == SCHEMA + "BackOrder"
+
+
+def test_a_rating_has_the_top_of_its_scale(node):
+    rating = node("Movie", name="A", ratingValue="8.7/10")["aggregateRating"]
+    assert rating == {"@type": "AggregateRating", "ratingValue": 8.7, "bestRating": 10}
+
+
+def test_a_record_with_nothing_to_say_is_no_node(harmonised):
+    found = harmonised("Title,By\nA,B\n,C", {"Title": "name"}, "Book")
+    assert found.to_jsonld()["@graph"] == [{"@type": "Book", "name": "A"}]
+    assert "1 empty record" in found.warnings[-1]
+
+
+def test_as_typed_keeps_the_dates_that_are_valid_as_they_are(harmonised):
+    terms = {"T": "name", "D": "datePublished"}
+    found = harmonised("T,D\nA,2002-12-25\nB,2002-02-30", terms, "Book", as_typed=True)
+    assert [each.get("datePublished") for each in found.to_jsonld()["@graph"]] == [
+        "2002-12-25",
+        None,
+    ]
 
 
 def test_an_event_with_times_and_no_date_has_a_schedule(node):
