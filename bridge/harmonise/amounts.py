@@ -17,7 +17,7 @@ from ..extract.values.numbers import (
     with_point,
 )
 from ..extract.values.spelling import AmbiguousError, entries, narrowed
-from ..extract.values.units import read_unit
+from ..extract.values.units import read_unit, speaks_of_scale
 from .column_reader import ColumnToRead, Placed, Reader
 from .measures import Measure
 from .model import Atom, Column
@@ -32,8 +32,12 @@ _STARS = re.compile("(★+)(☆*)")
 
 def _heading_unit(given: ColumnToRead) -> Amount:
     in_row = narrowed(given.source.unit).strip("()[]")
-    unit = read_unit(f"({in_row})" if in_row else narrowed(given.source.heading))
-    return Amount(Decimal(1), in_row) if unit == _NO_UNIT else unit
+    heading = narrowed(given.source.heading)
+    said = f"({in_row})" if in_row else heading
+    unit = read_unit(said) or Amount(Decimal(1), in_row)
+    if unit.number == 1 and speaks_of_scale(f"{heading} {said}"):
+        raise AmbiguousError("the scale in its heading is not understood")
+    return unit
 
 
 def _figures(given: ColumnToRead) -> tuple[Callable[[str], str], bool]:

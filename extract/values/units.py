@@ -6,7 +6,7 @@ from functools import cache
 
 from ...data import knowledge
 from .numbers import Amount, currency_of
-from .spelling import AmbiguousError, entries
+from .spelling import entries
 
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 _ZEROS = r"(?:[x×*] ?)?1?0?0?(?:[,'’]?000)+(?:'?s)?"
@@ -20,10 +20,8 @@ _RATE = re.compile(
 )
 
 
-def read_unit(heading: str) -> Amount:
+def read_unit(heading: str) -> Amount | None:
     """What 1 means under a narrowed heading: 人口(千人), "Weight (kg)", "Sales £m", price_usd.
-
-    Raises `AmbiguousError` if it speaks of a scale in a way that is not understood.
 
     >>> read_unit("売上高(単位:百万円)")
     Amount(number=Decimal('1000000'), unit='円')
@@ -34,13 +32,16 @@ def read_unit(heading: str) -> Amount:
         {each.number for each in found} - {1},
         [each.unit for each in found if each.unit],
     )
-    if len(scales) > 1 or (
-        not scales and _SCALE_WORD.search(heading) and not _RATE.search(heading)
-    ):
-        raise AmbiguousError("the scale in its heading is not understood")
+    if not found or len(scales) > 1:
+        return None
     # Of "US$ (USD)" or "$ (CAD)", the one that names the currency.
     unit = max(units, key=lambda each: bool(currency_of(each, any_code=True)), default="")
     return Amount(scales.pop() if scales else Decimal(1), unit)
+
+
+def speaks_of_scale(heading: str) -> bool:
+    """Whether a heading seems to multiply its numbers, even if `read_unit` cannot say by what."""
+    return bool(_SCALE_WORD.search(heading) and not _RATE.search(heading))
 
 
 def _at_end(heading: str) -> list[Amount]:
