@@ -20,6 +20,7 @@ from typing import Any
 from pyoxigraph import NamedNode
 
 from ..extract.errors import InputError
+from ..names.folding import fold
 from .checksums import Checksums
 from .ledger import Ledger
 from .lines import Line, base_of, merged_quad, nquads, unpack, without
@@ -50,6 +51,7 @@ class Catalogue:
             check_same_thread=False,
             cached_statements=0 if read_only else 128,
         )
+        self._db.create_function("refolded", 1, _refolded, deterministic=True)
         try:
             self._lock()
             self._format = self._checked_format()
@@ -237,9 +239,10 @@ class Catalogue:
 
     def columns(self, folded: str) -> Iterator[tuple[str, SearchColumn]]:
         """The columns in which a folded text stands, each with the name of its page."""
-        sql = """SELECT name, folded, denotes, heading, part, cells
-                 FROM columns CROSS JOIN pages USING (base)
-                 WHERE instr(folded, ?) ORDER BY name, columns.rowid"""
+        texts = "folded" if self._format > 2 else "refolded(folded)"
+        sql = f"""SELECT name, {texts}, denotes, heading, part, cells
+                  FROM columns CROSS JOIN pages USING (base)
+                  WHERE instr({texts}, ?) ORDER BY name, columns.rowid"""
         return ((name, SearchColumn(*column)) for name, *column in self._db.execute(sql, [folded]))
 
     # Graphs, as queries and `export` have them
@@ -322,3 +325,8 @@ class Catalogue:
         self._db.execute("INSERT OR IGNORE INTO stale SELECT home FROM named_graphs")
         self._db.execute("UPDATE progress SET seal = NULL")
         self.ledger.mark_nothing_copied()
+
+
+def _refolded(lines: str) -> str:
+    """A column's texts, as an earlier format folded them, in today's folding."""
+    return "\n".join(map(fold, lines.split("\n")))

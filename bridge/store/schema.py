@@ -84,6 +84,8 @@ _THIRD = """
     -- until the next run reads the page again.
     ALTER TABLE shards ADD COLUMN record_sets BLOB;
     UPDATE pages SET digest = '', recipe = '', file_state = NULL;
+    -- More ways to write a name are now folded into one.
+    UPDATE columns SET folded = refolded(folded);
 """
 
 _STEPS = (_FIRST, _SECOND, _THIRD)
