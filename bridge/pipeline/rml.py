@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pyoxigraph import Literal
 
+from ..extract.model import log
 from ..extract.options import Options
 from ..extract.rdf.iris import fragment
 from ..extract.rdf.names import local_name
@@ -35,6 +36,13 @@ _UNRESERVED = re.compile(r"(?a)[\w.~,%-]*")
 
 def rml_of(document: MappedDocument, mapper: Mapper, options: Options) -> RmlPart:
     """The triples maps for a document's rows, with all that follows from the mapping."""
+    part = _part(document, mapper, options)
+    for each in part.omissions:
+        log.warning("%s: in the RML, %s", document.name, each)
+    return part
+
+
+def _part(document: MappedDocument, mapper: Mapper, options: Options) -> RmlPart:
     part = RmlPart(document.name)
     source = load(document.name, options) if Path(document.name).is_file() else None
     if not source or (options.input_format or declared_format(source)) not in ("csv", "tsv"):
@@ -42,7 +50,9 @@ def rml_of(document: MappedDocument, mapper: Mapper, options: Options) -> RmlPar
         return part
     decoded = decode(source.data, forced=options.encoding, markup=False)
     if not source.data.isascii() and decoded.encoding != "utf-8":
-        part.omissions.append(f"engines read UTF-8, so convert it from {decoded.encoding} first")
+        part.omissions.append(
+            f"no encoding can be named: convert the file from {decoded.encoding} to UTF-8"
+        )
     axioms = axioms_of(document, mapper, options)
     taxonomy = Taxonomy.of([str(term) for term in triple] for triple in axioms.notes)
     if taxonomy is None:
@@ -117,11 +127,11 @@ class _TableMaps:
     def _compare_rows(self, keyed: Sequence[str]) -> None:
         count = len(self._records.ids)
         if unnamed := count - len(keyed):
-            cause = "an engine skips a row with no key, and merges those with one key"
-            self._omit(f"{unnamed:,} row(s) are named by position, which RML cannot do: {cause}")
+            cause = "an engine skips a row with no key, and merges the rows of one key"
+            self._omit(f"{unnamed:,} row(s) cannot be named by position: {cause}")
         if (surplus := sum(map(any, self._lines[1:])) - count) > 0:
             self._omit(
-                f"RML cannot skip the {surplus:,} line(s) that are no records, such as totals"
+                f"{surplus:,} line(s) that are no records, such as totals, cannot be skipped"
             )
         if odd := next((each for each in keyed if not _UNRESERVED.fullmatch(each)), None):
             key = odd.removeprefix(_KEYED)

@@ -184,9 +184,36 @@ def test_a_constraint_that_is_not_checked_is_named(layout, schema, named):
 
 
 WORDS = st.sampled_from(
-    "name type format constraints enum minimum maximum pattern required items properties $ref anyOf"
-    " allOf const categories missingValues trueValues multipleOf date number string array list"
-    " boolean geopoint # %Y".split()
+    [
+        "name",
+        "type",
+        "format",
+        "constraints",
+        "enum",
+        "minimum",
+        "maximum",
+        "pattern",
+        "required",
+        "items",
+        "properties",
+        "$ref",
+        "anyOf",
+        "allOf",
+        "const",
+        "categories",
+        "missingValues",
+        "trueValues",
+        "multipleOf",
+        "date",
+        "number",
+        "string",
+        "array",
+        "list",
+        "boolean",
+        "geopoint",
+        "#",
+        "%Y",
+    ]
 )
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-1, 2) | WORDS,
