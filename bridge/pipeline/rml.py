@@ -9,7 +9,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from pyoxigraph import Literal
@@ -58,7 +58,7 @@ def _part(document: MappedDocument, mapper: Mapper, options: Options) -> RmlPart
     if taxonomy is None:
         part.omissions.append("what follows by OWL's rules is left out")
     # With no base, the rows' IRIs have the file's whole path in them anyway.
-    path = document.name if options.base else str(Path(document.name).resolve())
+    path = document.name if options.base else Path(document.name).resolve().as_posix()
     for each in document.record_sets:
         records = each.records
         if not (lines := _lines(decoded.text, records)):
@@ -101,7 +101,7 @@ class _TableMaps:
         self._lines = lines
         self._taxonomy = taxonomy
         self._key: list[str] = []
-        self._maps: dict[tuple[str, str], TriplesMap] = {}
+        self._maps: dict[tuple[str, bool], TriplesMap] = {}
 
     def add(self, restatements: Sequence[Restatement], options: Options) -> None:
         records, header = self._records, self._lines[0]
@@ -117,8 +117,8 @@ class _TableMaps:
                 self._add_column(field, heading, [r for r in restatements if r.field is field])
         row_type = self._mapped.row_type
         for said in (r for r in restatements if row_type and r.field is row_type.field):
-            for objects in map(ObjectMap.constant, self._classes(str(said.constant or ""))):
-                self._map("").add(objects, [str(TYPE)])
+            for objects in map(ObjectMap.constant, self._classes(said)):
+                self._map(self._subject()).add(objects, [str(TYPE)])
         self._part.maps += self._maps.values()
 
     def _omit(self, what: str) -> None:
@@ -165,32 +165,35 @@ class _TableMaps:
         value = field.values[0]
         assert isinstance(value.object, Literal)
         cells = ObjectMap.column(heading, value.object)
-        self._map("").add(cells, self._properties(str(field.predicate)))
+        self._map(self._subject()).add(cells, self._properties(str(field.predicate)))
         for said in restated:
-            subject, predicates = self._map(said.about), self._properties(str(said.predicate))
+            subject = self._map(self._subject(said.about))
+            predicates = self._properties(str(said.predicate))
             if said.constant is None and not said.leads_to:
                 subject.add(cells, predicates)
                 continue
-            classes = self._classes(str(said.constant or ""))
-            parents = [self._map("", each) for each in classes] or [self._map(said.leads_to)]
-            for parent in parents:
+            classes = [ObjectMap.constant(each).text for each in self._classes(said)]
+            for each in classes or [self._subject(said.leads_to)]:
+                parent = self._map(each, is_parent=True)
                 subject.add(ObjectMap.join(parent, [*self._key, heading]), predicates)
 
-    def _map(self, about: str, constant: str = "") -> TriplesMap:
-        """The map of the row, of a thing that it tells of, or of a class that it may have."""
-        if (about, constant) not in self._maps:
-            stem = self._records.ids.prefix
-            subject = template(stem + _KEYED, self._key, f"-{about}" * bool(about))
-            name = f"{stem.partition('#')[2]}map-{len(self._part.maps) + len(self._maps) + 1}"
-            self._maps[about, constant] = TriplesMap(
-                fragment(stem.partition("#")[0], name).value,
-                self._path,
-                ObjectMap.constant(constant).text if constant else subject,
-            )
-        return self._maps[about, constant]
+    def _subject(self, about: str = "") -> str:
+        """The subject map of the row, or of a thing that it tells of."""
+        return template(self._records.ids.prefix + _KEYED, self._key, f"-{about}" * bool(about))
+
+    def _map(self, subject: str, *, is_parent: bool = False) -> TriplesMap:
+        """A parent spells the path otherwise, since Morph-KGC drops a join of a file with itself."""
+        if (subject, is_parent) not in self._maps:
+            base, _, table = self._records.ids.prefix.partition("#")
+            iri = fragment(base, f"{table}map-{len(self._maps) + 1}").value
+            folder, slash, name = self._path.rpartition("/")
+            path = f"{folder}{slash}./{name}" if is_parent else self._path
+            self._maps[subject, is_parent] = TriplesMap(iri, path, subject)
+        return self._maps[subject, is_parent]
 
     def _properties(self, term: str) -> list[str]:
         return [term, *self._taxonomy.superproperties(term)]
 
-    def _classes(self, term: str) -> Iterator[str]:
-        yield from (term, *self._taxonomy.superclasses(term)) if term else ()
+    def _classes(self, said: Restatement) -> list[str]:
+        term = str(said.constant)
+        return [term, *self._taxonomy.superclasses(term)] if said.constant else []

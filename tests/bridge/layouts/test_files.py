@@ -183,38 +183,10 @@ def test_a_constraint_that_is_not_checked_is_named(layout, schema, named):
     assert unchecked.startswith(named)
 
 
-WORDS = st.sampled_from(
-    [
-        "name",
-        "type",
-        "format",
-        "constraints",
-        "enum",
-        "minimum",
-        "maximum",
-        "pattern",
-        "required",
-        "items",
-        "properties",
-        "$ref",
-        "anyOf",
-        "allOf",
-        "const",
-        "categories",
-        "missingValues",
-        "trueValues",
-        "multipleOf",
-        "date",
-        "number",
-        "string",
-        "array",
-        "list",
-        "boolean",
-        "geopoint",
-        "#",
-        "%Y",
-    ]
-)
+KEYWORDS = """name type format constraints enum minimum maximum pattern required items properties
+$ref anyOf allOf const categories missingValues trueValues multipleOf date number string array list
+boolean geopoint # %Y"""
+WORDS = st.sampled_from(KEYWORDS.split())
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-1, 2) | WORDS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=3),
