@@ -34,6 +34,7 @@ __all__ = ["KH", "build_ontology", "describe_words", "labels_of", "links_of", "p
 
 _UNNAMED = Publication()
 _SOURCES = {
+    "precedent": ("tableSense",),
     "gloss": ("edictSense",),
     "wnja": ("wnjaSense",),
     "both": ("edictSense", "wnjaSense"),
@@ -42,6 +43,7 @@ _SOURCES = {
     "reviewed": ("reviewedSense",),
 }
 _COMMENTS = {
+    "tableSense": "The sense that the word has as a heading.",
     "edictSense": "A sense of one of the word's EDICT translations, chosen by Kakehashi.",
     "wnjaSense": "A sense that the Japanese WordNet lists for the word.",
     "broaderSense": "A sense of the last noun in an EDICT translation, so a broader one.",
@@ -107,14 +109,20 @@ def describe_words(
 
 
 def links_of(word: str, mapper: RankingStages) -> list[SenseGuess]:
-    """A word's best sense, its other likely ones, and all that the Japanese WordNet lists."""
+    """A word's sense in tables, or else its likely ones and all that the Japanese WordNet lists."""
     japanese = mapper.analyser.japanese
     entry = japanese.entry(word)
-    senses = japanese.senses(entry) if entry else ()
-    senses = senses or mapper.chooser.unaided(mapper.analyser.analyse(word)).senses[:1]
+    listed = japanese.senses(entry) if entry else ()
+    if usual := mapper.chooser.finder.usual_sense(word):
+        same = [sense for sense in listed if sense.synset == usual and sense.source != "gloss head"]
+        return [*same, SenseGuess(usual, 1, "precedent")]
+    if not listed:
+        choice = mapper.chooser.unaided(mapper.analyser.analyse(word))
+        likely = (sense for sense in choice.senses[:1] if sense.chance >= RELATE)
+        return [each._replace(source="compound head") if choice.head else each for each in likely]
     return [
         sense
-        for place, sense in enumerate(senses)
+        for place, sense in enumerate(listed)
         if not place or sense.chance >= RELATE or sense.source in ("both", "wnja")
     ]
 
@@ -144,7 +152,9 @@ class _Writer:
             yield head, LABEL, Literal(parts[-1], language="ja")
         senses = self._reviewed(word, links_of(word, self._mapper))
         for sense in senses:
-            yield from ((term, KH(name), PWN30(sense.synset)) for name in _SOURCES[sense.source])
+            yield from (
+                (term, KH(name), PWN30(sense.synset)) for name in _SOURCES.get(sense.source, ())
+            )
             reading_of = Reading(PWN30 + sense.synset, sense.synset, sense.chance)
             self._axioms.add_synset(term, reading_of, sense.glosses)
         if not in_bulk or self._may_be_heading(word, senses):

@@ -1,16 +1,22 @@
-"""Choosing among a word's WordNet senses in its surroundings."""
+"""Choosing among a heading's WordNet senses in its surroundings."""
 
-from collections.abc import Iterable, Sequence
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ...data import knowledge
 from ...extract.rdf.terms import term_name
+from ...lexicon.vocabulary import split_iri
 from ..context.values import ValueProfile
 from ..labels.analyser import Analyser
-from ..labels.anchors import Anchor, Anchors
+from ..labels.anchors import Anchors
 from ..labels.kinds import Kinds
-from ..labels.phrases import GENERIC, Analysis, SenseGuess, Slot
+from ..labels.phrases import Analysis, SenseGuess, Slot
+from .head_words import HeadWord
+from .sense_candidates import PossibleSense, PossibleSenses, SenseFinder
 from .targets import TermIndex
 
 _SOURCES = {
@@ -18,21 +24,12 @@ _SOURCES = {
     "wnja": "the Japanese WordNet lists this sense",
     "gloss": "EDICT translates it as {glosses}",
     "gloss head": "EDICT translates it as a kind of {glosses}",
-    "compound head": "it ends in “{head}”, a word for {glosses}",
     "lemma": "it is a WordNet sense of {glosses}",
     "derivation": "it is derived from the same word as {glosses}",
-    "term": "its term means {glosses}",
     "affix": "in headings it means {glosses}",
 }
-# How many times likelier each piece of evidence makes a sense.
-_IN_TOPIC = 3
-_SUITS_VALUES = 3
-_BESIDE_ITS_KIND = 1.5
-_SUITS_TERM = 8
-_HAS_TERMS_WORD = 3
-_SUITS_TERM_KIND = 2
-_ADDED = 0.2
-"""The chance of a sense that only the term speaks for, before the term raises it."""
+_ABBREVIATED = re.compile("[a-z]{0,4}(?: [a-z]{1,4})*")
+_NAME_WORDS = ("name", "名", "名称", "氏名", "名前")
 
 
 class Subject(NamedTuple):
@@ -44,37 +41,57 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True)
 class SenseRanking:
-    """A word's senses, likeliest first, each with the reasons that raised it."""
+    """A heading's candidate senses, and the chance of each by a conditional logit."""
 
-    head: str
-    """The part of the label that the senses belong to, if not the whole."""
-    senses: tuple[SenseGuess, ...]
-    reasons: dict[str, tuple[str, ...]]
+    word: HeadWord
+    candidates: PossibleSenses
 
-    def raised(self, factors: dict[str, float], reason: str) -> "SenseRanking":
-        """The same senses with some made likelier. The chance that none is right shrinks."""
-        if not factors:
-            return self
-        weights = [sense.chance * factors.get(sense.synset, 1) for sense in self.senses]
-        total = sum(weights) + max(0, 1 - sum(sense.chance for sense in self.senses))
-        senses = (s._replace(chance=w / total) for s, w in zip(self.senses, weights, strict=True))
-        reasons = {key: (*self.reasons.get(key, ()), reason) for key in factors}
-        return replace(
-            self,
-            senses=tuple(sorted(senses, key=lambda sense: -sense.chance)),
-            reasons=self.reasons | reasons,
-        )
+    @cached_property
+    def senses(self) -> tuple[SenseGuess, ...]:
+        """Likeliest first. What their chances leave of 1 is the chance that none is right."""
+        weights = knowledge("weights")["senses"]
+        odds = [
+            math.exp(sum(weights[name] * value for name, value in each.features.items()))
+            for each in self.candidates.values()
+        ]
+        total = 1 + sum(odds)
+        pairs = zip(self.candidates.values(), odds, strict=True)
+        senses = (each.guess._replace(chance=odd / total) for each, odd in pairs)
+        return tuple(sorted(senses, key=lambda sense: -sense.chance))
+
+    @property
+    def head(self) -> str:
+        """The part of the label that the first sense belongs to, if not the whole."""
+        return self.candidates[self.senses[0].synset].word if self.senses else ""
+
+    def backed(
+        self, backing: Iterable[PossibleSense], features: Mapping[str, float], reason: str
+    ) -> "SenseRanking":
+        """The same with more evidence for some senses, which may be new."""
+        changed = {
+            each.guess.synset: self.candidates.get(each.guess.synset, each).backed(features, reason)
+            for each in backing
+        }
+        return replace(self, candidates={**self.candidates, **changed}) if changed else self
 
 
 class SenseChooser:
     """Ranks a label's WordNet senses in its surroundings."""
 
     def __init__(self, analyser: Analyser, anchors: Anchors, kinds: Kinds) -> None:
+        self._analyser = analyser
         self._lexicon = analyser.lexicon
-        self._english, self._japanese = analyser.english, analyser.japanese
         self._anchors = anchors
         self._kinds = kinds
+        self.finder = SenseFinder(analyser)
         self._signature = lru_cache(20_000)(self._words_around)
+        self._term_sense = lru_cache(5_000)(self._sense_of_term)
+
+    def unaided(self, analysis: Analysis) -> SenseRanking:
+        """The senses of a label that stands alone."""
+        choice = SenseRanking(*self.finder.candidates(analysis))
+        why = "the heading's other words call for it"
+        return self._cued(choice, analysis, choice.word.modifiers, "cue in the heading", why)
 
     def choose(
         self,
@@ -84,129 +101,99 @@ class SenseChooser:
         siblings: Iterable[Analysis],
     ) -> SenseRanking:
         choice = self.unaided(analysis)
-        keys = [sense.synset for sense in choice.senses[:12]]
-        if len(keys) < 2:
+        belongs, looks = f"it belongs with “{subject.text}”", f"the values look like {values}"
+        # In "company name" it is the company that the table bears on, and not the name.
+        if not choice.word.modifiers:
+            choice = self._cued(choice, analysis, subject.words, "cue in the table", belongs)
+        kinds = {f":{values.kind}", f":{values.sort}"}
+        choice = self._cued(choice, analysis, kinds, "cue in the values", looks)
+        if choice.word.precedent and choice.word.match == "word":
             return choice
-        own = {word for phrase in analysis.phrases for word in phrase.words}
-        topic = subject.words - own
-        choice = choice.raised(
-            {key: _IN_TOPIC for key in keys if topic and topic & self._signature(key)},
-            f"it belongs with “{subject.text}”",
-        )
-        # The values of "Born" say where or when it happened, and not what the word means.
-        kind = "" if choice.senses[0].source == "derivation" else values.sort
-        choice = choice.raised(
-            {key: _SUITS_VALUES for key in keys if kind and self._kinds.of_synset(key) == kind},
-            f"the values look like {values}",
-        )
-        beside = {
-            parent: sibling.text
-            for sibling in siblings
-            if sibling.whole and sibling.whole.senses and sibling is not analysis
-            for parent in self._lexicon.synset(sibling.whole.senses[0].synset).hypernyms
-        }
-        for key in keys if beside else ():
-            for parent in beside.keys() & self._lexicon.synset(key).hypernyms[:1]:
-                reason = f"“{beside[parent]}”, beside it, is the same kind of thing"
-                choice = choice.raised({key: _BESIDE_ITS_KIND}, reason)
-        return choice
-
-    def unaided(self, analysis: Analysis) -> SenseRanking:
-        """The senses of the whole label if a dictionary has it, else those of its head."""
-        if analysis.whole and analysis.whole.senses:
-            return SenseRanking("", analysis.whole.senses, {})
-        head = self.named(analysis, only_roles=True) or next(iter(analysis.parts[-1:]), None)
-        # The halves of a word that the dictionary has (ネット and ワーキング) may be an accident.
-        japanese = analysis.whole and not analysis.text.isascii()
-        if head is None or (japanese and len(self._japanese.constituents(analysis.text)) < 2):
-            return SenseRanking("", (), {})
-        senses = (s._replace(source="compound head", chance=0.8 * s.chance) for s in head.senses)
-        return SenseRanking(head.text, tuple(senses), {})
-
-    def named(self, analysis: Analysis, *, only_roles: bool = False) -> Slot | None:
-        """X, for a label "X name". 著者名 is read as the author, but 書籍名 as a name."""
-        parts = analysis.parts
-        if len(parts) < 2 or parts[-1].word != "name" or parts[-2].word == "name":
-            return None
-        # One kanji is too little to go by (書 is also a letter), so take the translation's X.
-        if len(parts[-2].text) == 1:
-            glosses = (p.words for p in analysis.phrases if p.source and len(p.words) == 2)
-            said = next((x for x, head in glosses if head in ("name", "title")), None)
-            parts = (self._english.slot(said), parts[-1]) if said else parts
-        if not parts[-2].senses:
-            return None
-        kinds = self._kinds.of_word(parts[-2])
-        is_role = kinds.get("agent", 0) + kinds.get("place", 0) >= 0.5
-        return parts[-2] if is_role or not only_roles else None
+        found = choice.candidates.items()
+        topic = subject.words - {word for phrase in analysis.phrases for word in phrase.words}
+        near = (each for key, each in found if topic and topic & self._signature(key))
+        choice = choice.backed(near, {"near the topic": 1}, belongs)
+        alike = (each for key, each in found if self._kinds.of_synset(key) == values.sort != "")
+        choice = choice.backed(alike, {"suits the values": 1}, looks)
+        return self._beside(choice, (each for each in siblings if each is not analysis))
 
     def agreeing(
         self, choice: SenseRanking, label: Analysis, iri: str, target: TermIndex
     ) -> SenseRanking:
         """The choice once the label is known to mean a term."""
-        anchors, kinds = target.anchors.get(iri, []), target.value_kinds(iri)
-        words = {name.words[name.head] for name in target.names[iri]} - GENERIC.keys()
-        if not any(self._is_anchored(sense.synset, anchors) for sense in choice.senses):
-            choice = self._with_anchor(choice, label, anchors)
-        factors: dict[str, float] = {}
-        for sense in choice.senses[:12]:
-            if self._is_anchored(sense.synset, anchors):
-                factors[sense.synset] = _SUITS_TERM
-            elif words.intersection(self._lexicon.synset(sense.synset).lemmas):
-                factors[sense.synset] = _HAS_TERMS_WORD
-            elif anchors and (other := self._anchors.above(sense.synset)) and not other.distance:
-                continue  # A phone number is a code, but it has a term of its own.
-            if self._kinds.of_synset(sense.synset) in kinds:
-                factors[sense.synset] = factors.get(sense.synset, 1) * _SUITS_TERM_KIND
-        # None of the senses may be right: EDICT's 生年 is "age", and WordNet's HP is horsepower.
-        agrees = "name" in kinds or any(factor > _SUITS_TERM_KIND for factor in factors.values())
-        is_short = label.text.isascii() and len(label.text) < 3
-        is_weak = all(each.source == "gloss" and each.chance < 0.5 for each in choice.senses[:1])
-        keys = [key for anchor in anchors for key in anchor.synsets]
-        if keys and not agrees and (is_short or (is_weak and not label.text.isascii())):
-            added = SenseGuess(keys[0], _ADDED, "term", (self._lexicon.synset(keys[0]).lemmas[0],))
-            choice, factors = _with_sense(replace(choice, head=""), added), {keys[0]: _SUITS_TERM}
-        elif is_short and not agrees and not factors:
-            choice = replace(choice, senses=())
-        return choice.raised(factors, f"it agrees with {term_name(iri)}")
+        why = f"it agrees with {term_name(iri)}"
+        choice = self._cued(choice, label, {split_iri(iri)[1]}, "cue in the term", why)
+        anchors, own = target.anchors.get(iri, []), self._term_sense(iri)
+        suited = (
+            each
+            for key, each in choice.candidates.items()
+            if own in self._lexicon.ancestors(key)
+            or (anchors and (above := self._anchors.above(key)) and above.anchor in anchors)
+        )
+        choice = choice.backed(suited, {"suits the term": 1}, why)
+        is_met = any("suits the term" in each.features for each in choice.candidates.values())
+        is_known = choice.candidates or _ABBREVIATED.fullmatch(label.text)
+        if not own or is_met or not is_known:
+            return choice
+        added = PossibleSense(SenseGuess(own, 0, "term"), "", {})
+        why = f"its term {term_name(iri)} means this"
+        return choice.backed([added], {"only the term's": 1}, why)
 
-    def _is_anchored(self, synset: str, anchors: Sequence[Anchor]) -> bool:
-        above = self._anchors.above(synset)
-        return above is not None and above.anchor in anchors
-
-    def _with_anchor(
-        self, choice: SenseRanking, label: Analysis, anchors: Sequence[Anchor]
-    ) -> SenseRanking:
-        """An anchor's own sense of one of the label's words, if the lexicon did not keep it."""
-        said = {" ".join(phrase.words) for phrase in label.phrases}
-        heads = {word for phrase in label.phrases for word in phrase.head.words}
-        keys = [key for anchor in anchors for key in anchor.synsets]
-        for words, source in ((said, "gloss"), (heads, "gloss head")):
-            for key in keys:
-                lemmas = (lemma.lower() for lemma in self._lexicon.synset(key).lemmas)
-                if glosses := tuple(sorted(words.intersection(lemmas))):
-                    source = (
-                        "compound head"
-                        if choice.head
-                        else "lemma"
-                        if label.text.isascii()
-                        else source
-                    )
-                    return _with_sense(choice, SenseGuess(key, _ADDED, source, glosses))
-        return choice
+    def named(self, analysis: Analysis) -> Slot | None:
+        """X, for a label "X name", whose values are the names of Xs."""
+        text, parts = analysis.text, analysis.parts
+        ending = max((word for word in _NAME_WORDS if text.endswith(word)), key=len, default="")
+        if not ending or len(parts) < 2 or parts[-1].word != "name" or parts[-2].word == "name":
+            return None
+        rest = text.removesuffix(ending).removesuffix("の").strip()
+        senses = self.unaided(self._analyser.analyse(rest)).senses
+        return Slot(rest, {}, senses) if senses else None
 
     def evidence(self, choice: SenseRanking, sense: SenseGuess) -> tuple[str, ...]:
+        candidate = choice.candidates[sense.synset]
         words: Sequence[str] = sense.glosses or self._lexicon.synset(sense.synset).lemmas[:1]
         glosses = " and ".join(f"“{word}”" for word in words)
-        source = _SOURCES[sense.source].format(glosses=glosses, head=choice.head)
-        return (source, *choice.reasons.get(sense.synset, ()))
+        head = f"its head is “{candidate.word}”" if candidate.word else ""
+        source = _SOURCES.get(sense.source, "").format(glosses=glosses)
+        return tuple(filter(None, (head, source, *candidate.reasons)))
+
+    def _cued(
+        self, choice: SenseRanking, label: Analysis, cues: Iterable[str], feature: str, why: str
+    ) -> SenseRanking:
+        """Back each sense that the precedents give the head word where one of these cues holds."""
+        word = choice.word.precedent if choice.word.match == "word" else ""
+        for synset, wanted in self.finder.senses_in_tables(word):
+            if not wanted.isdisjoint(cues):
+                known = choice.candidates.get(synset) or self.finder.by_precedent(
+                    synset, word, label
+                )
+                kept = {k: v for k, v in known.features.items() if k.startswith(("cue", "usual,"))}
+                cued = replace(known, features=kept).backed({"cued": 1, feature: 1}, why)
+                choice = replace(choice, candidates={**choice.candidates, synset: cued})
+        return choice
+
+    def _beside(self, choice: SenseRanking, siblings: Iterable[Analysis]) -> SenseRanking:
+        if len(choice.candidates) < 2:
+            return choice
+        beside = {
+            parent: sibling.text
+            for sibling in siblings
+            if sibling.whole and sibling.whole.senses
+            for parent in self._lexicon.synset(sibling.whole.senses[0].synset).hypernyms
+        }
+        for key, each in choice.candidates.items() if beside else ():
+            for parent in beside.keys() & self._lexicon.synset(key).hypernyms[:1]:
+                reason = f"“{beside[parent]}”, beside it, is the same kind of thing"
+                choice = choice.backed([each], {"beside its kind": 1}, reason)
+        return choice
+
+    def _sense_of_term(self, iri: str) -> str | None:
+        """What a term's own name means as a heading. Every wording of the term may take that."""
+        head = self.finder.heads.head(self._analyser.analyse(split_iri(iri)[1]))
+        return self.finder.usual_sense(head.precedent)
 
     def _words_around(self, key: str) -> frozenset[str]:
         near = [each for each, far in self._lexicon.ancestors(key).items() if far <= 1]
         near += self._lexicon.synset(key).topics
         lemmas = (lemma for each in near for lemma in self._lexicon.synset(each).lemmas)
         return frozenset(word for lemma in lemmas for word in lemma.lower().split())
-
-
-def _with_sense(choice: SenseRanking, added: SenseGuess) -> SenseRanking:
-    rest = (sense._replace(chance=(1 - added.chance) * sense.chance) for sense in choice.senses)
-    return replace(choice, senses=(added, *rest))

@@ -1,0 +1,188 @@
+"""A heading's head word, and what `data/senses.txt` says that it means in tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal, NamedTuple
+
+from ...data import FOLDER
+from ..labels.analyser import Analyser
+from ..labels.english import tokens
+from ..labels.phrases import DIRECTIONS, GENERIC, Analysis, Slot
+
+_LONGEST_PHRASE = 3
+_LATIN_END = re.compile("[A-Za-z]+$")
+_KANA_END = re.compile("[\u3041-\u3096]+$|[\u30a1-\u30fc]+$")
+_SURE_KANA = 4
+"""A shorter run of kana may end a word by accident, as コード ends レコード."""
+
+
+class SenseLine(NamedTuple):
+    """One sense of a word in tables. It holds where any of its cues does, or else by default."""
+
+    name: str
+    """The synset as NLTK names it."""
+    cues: frozenset[str]
+
+
+@dataclass
+class SensePrecedents:
+    """The contents of `data/senses.txt`, which explains its format."""
+
+    lines: dict[str, list[SenseLine]] = field(default_factory=lambda: defaultdict(list))
+    """By word. A word with an empty list has no sense."""
+    qualifiers: set[str] = field(default_factory=set)
+    leading: set[str] = field(default_factory=set)
+
+
+@cache
+def sense_precedents() -> SensePrecedents:
+    found = SensePrecedents()
+    for line in (FOLDER / "senses.txt").read_text("utf-8").splitlines():
+        left, _, words = line.partition(" = ")
+        name, _, cues = left.partition(" if ")
+        if name == "after":
+            found.qualifiers.update(words.split())
+        elif name == "before":
+            found.leading.update(words.split())
+        elif name == "-":
+            found.lines.update((word, []) for word in words.split())
+        elif words and not line.startswith("#"):
+            sense = SenseLine(name, frozenset(cues.split()))
+            for word in words.split(" | "):
+                found.lines[word].append(sense)
+    return found
+
+
+class HeadWord(NamedTuple):
+    """The word of a heading that says what kind of thing its values are."""
+
+    text: str = ""
+    slot: Slot | None = None
+    """The word in the dictionaries."""
+    precedent: str = ""
+    """The word of `data/senses.txt` that it is, or ends in."""
+    match: Literal["word", "ending", "last kanji"] = "word"
+    modifiers: frozenset[str] = frozenset()
+    """The heading's other words, in English."""
+    is_last: bool = True
+    """Whether no unknown word follows it."""
+
+
+class HeadFinder:
+    """Finds the head of a heading in either language."""
+
+    def __init__(self, analyser: Analyser) -> None:
+        self._analyser = analyser
+        self._english, self._japanese = analyser.english, analyser.japanese
+        self._lines = sense_precedents().lines
+        self._leading = sense_precedents().leading
+        self._qualifiers = sense_precedents().qualifiers
+
+    def head(self, analysis: Analysis) -> HeadWord:
+        if analysis.text.isascii():
+            return self.of_words(analysis.text.split())
+        return self._of_japanese(analysis)
+
+    def of_words(self, written: Sequence[str]) -> HeadWord:
+        """The head of some English words."""
+        # A phrase's head stands before its first preposition. Later ones are about other things.
+        inner = [place for place, word in enumerate(written[:-1]) if place and word in DIRECTIONS]
+        written = written[: inner[1]] if inner[1:] else written
+        words = list(self._english.name(written))
+        if self._leads(written, words):
+            return self._english_head(words[0], words[:1])
+        # "Date of birth" is ordered anew, but "sales" and "created at" are known as they stand.
+        if DIRECTIONS.isdisjoint(written[:-1]) and not self._only_qualifies(written):
+            for phrase in _endings(written):
+                if phrase in self._lines and len(phrase.split()) >= self._known_end(words):
+                    return self._english_head(phrase, words)
+        ends = [words[:end] for end in range(len(words), 0, -1)]
+        is_last = True
+        for before in sorted(ends, key=self._only_qualifies):
+            phrase = next((each for each in _endings(before) if each in self._lines), "")
+            if self._lines.get(phrase) or (not phrase and self._english.slot(before[-1]).senses):
+                return self._english_head(phrase or before[-1], words)._replace(is_last=is_last)
+            is_last = False
+        return HeadWord()
+
+    def _leads(self, written: Sequence[str], words: Sequence[str]) -> bool:
+        """Whether the head comes first, as in "num_pages" and "Date Licence Granted"."""
+        is_plain = len(words) > 1 and DIRECTIONS.isdisjoint(written)
+        ends_in_head = is_plain and (words[-1] in GENERIC or words[-1] in self._leading)
+        return is_plain and words[0] in self._leading and not ends_in_head
+
+    def _known_end(self, words: Sequence[str]) -> int:
+        return next((len(each.split()) for each in _endings(words) if each in self._lines), 0)
+
+    def _only_qualifies(self, words: Sequence[str]) -> bool:
+        """Whether the last word leaves the head to an earlier one, as in "goals scored"."""
+        if not words or (len(words) > 1 and " ".join(words[-2:]) in self._lines):
+            return False
+        last = words[-1]
+        if last in self._qualifiers or self._lines.get(last) == []:
+            return True
+        return len(words) > 1 and last.endswith("ed") and not self._analyser.lexicon.senses(last)
+
+    def _english_head(self, text: str, words: Sequence[str]) -> HeadWord:
+        known = text if text in self._lines else ""
+        others = frozenset(words) - {*text.split()}
+        return HeadWord(text, self._english.slot(text), known, modifiers=others)
+
+    def _of_japanese(self, analysis: Analysis) -> HeadWord:
+        text = analysis.text
+        if text not in self._lines and (rest := self._unqualified(analysis)):
+            inner = self.head(self._analyser.analyse(rest))
+            if inner.text:
+                return inner
+        modifiers = frozenset(part.word for part in analysis.parts[:-1])
+        if latin := _LATIN_END.search(text):
+            head = self.of_words(tokens(latin[0]))
+            if head.precedent:
+                return head._replace(modifiers=modifiers)
+            return self.head(self._analyser.analyse(text[: latin.start()]))._replace(is_last=False)
+        slot = analysis.whole or next(iter(analysis.parts[-1:]), None)
+        if slot and not analysis.whole and self._is_accident(slot.text, analysis):
+            slot = None
+        # The slot is under its usual spelling, and an unknown word is no word to keep whole.
+        word = slot.text if slot and slot.words else ""
+        for ending in (text[start:] for start in range(len(text))):
+            if len(ending) <= len(word) and word in self._lines:
+                ending = word
+            if ending in self._lines and not self._is_accident(ending, analysis):
+                if len(ending) >= len(word):
+                    return HeadWord(ending, self._japanese.slot(ending), ending, "word", modifiers)
+                match: Literal["ending", "last kanji"] = "ending" if ending[1:] else "last kanji"
+                return HeadWord(word, slot, ending, match, modifiers)
+        return HeadWord(word, slot, modifiers=modifiers) if word else HeadWord()
+
+    def _unqualified(self, analysis: Analysis) -> str:
+        """The heading without the qualifier that ends it, if one does."""
+        text = analysis.text
+        for start in range(1, len(text)):
+            # 会計 and 平等 are words, but 合計 after a word is not part of it.
+            is_inside = start == len(text) - 1 and (
+                analysis.whole or any(len(part.text) > 1 for part in analysis.parts[-1:])
+            )
+            if text[start:] in self._qualifiers and not is_inside:
+                return text[:start].removesuffix("の")
+        return ""
+
+    def _is_accident(self, ending: str, analysis: Analysis) -> bool:
+        """Whether some kana only happen to end a longer word."""
+        run = _KANA_END.search(analysis.text)
+        if not run or len(ending) >= min(_SURE_KANA, len(run[0])):
+            return False
+        if run.start() and len(ending) > 1 and ending[-1] < "\u30a1":
+            return False  # The hiragana before it inflect a kanji, as in 燃やすごみ.
+        parts = analysis.parts
+        is_split = len(parts) > 1 and parts[-1].text == ending
+        is_after_word = is_split and (len(parts[-2].text) > 1 and parts[-2].words)
+        return not (len(ending) > 2 and is_after_word) and not run[0].endswith("の" + ending)
+
+
+def _endings(words: Sequence[str]) -> Iterator[str]:
+    """The phrases that some words end in, longest first."""
+    return (" ".join(words[start:]) for start in range(len(words))[-_LONGEST_PHRASE:])

@@ -1,0 +1,155 @@
+"""The senses that a heading may have wherever it stands, each with what speaks for it."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ...lexicon import Lexicon
+from ..labels.analyser import Analyser
+from ..labels.english import tokens
+from ..labels.phrases import Analysis, SenseGuess, Slot
+from .head_words import HeadFinder, HeadWord, sense_precedents
+
+_KEPT = 8
+"""How many of a word's dictionary senses are weighed."""
+_GLOSSES_READ = 2
+_SHORT = 3
+_LEAST_CHANCE = 0.01
+
+
+@dataclass(frozen=True, slots=True)
+class PossibleSense:
+    """One synset for a heading. The features' weights are in `data/weights.toml`."""
+
+    guess: SenseGuess
+    word: str
+    """The part of the heading that has the sense, if not the whole."""
+    features: Mapping[str, float]
+    reasons: tuple[str, ...] = ()
+
+    def backed(self, features: Mapping[str, float], *reasons: str) -> "PossibleSense":
+        """The same with more evidence."""
+        said = tuple(dict.fromkeys((*self.reasons, *reasons)))
+        return PossibleSense(self.guess, self.word, {**self.features, **features}, said)
+
+
+PossibleSenses = Mapping[str, PossibleSense]
+"""By synset."""
+
+
+class SenseFinder:
+    """Gathers a heading's senses from the precedents and the dictionaries."""
+
+    def __init__(self, analyser: Analyser) -> None:
+        self._lexicon = analyser.lexicon
+        self.heads = HeadFinder(analyser)
+        self.candidates = lru_cache(20_000)(self._candidates)
+
+    def senses_in_tables(self, word: str) -> Iterator[tuple[str, frozenset[str]]]:
+        """The synsets that the precedents give a word, each with its cues."""
+        for name, cues in sense_precedents().lines.get(word, ()):
+            yield from ((synset, cues) for synset in _ids(self._lexicon, name))
+
+    def usual_sense(self, word: str) -> str | None:
+        return next((synset for synset, cues in self.senses_in_tables(word) if not cues), None)
+
+    def by_precedent(self, synset: str, word: str, analysis: Analysis) -> PossibleSense:
+        """A candidate that the dictionaries did not give."""
+        lemmas = [lemma.lower() for lemma in self._lexicon.synset(synset).lemmas]
+        guess = SenseGuess(synset, 0, "precedent", (word,) if word in lemmas else ())
+        return PossibleSense(guess, _part(word, analysis), {})
+
+    def _candidates(self, analysis: Analysis) -> tuple[HeadWord, PossibleSenses]:
+        head, found = self.heads.head(analysis), {}
+        usual = self.usual_sense(head.precedent)
+        is_settled = bool(usual) and head.match == "word"
+        whole = analysis.whole
+        if head.slot:
+            part = _part(head.text, analysis)
+            found = {each.guess.synset: each for each in self._listed(head.slot, part, is_settled)}
+        if whole and head.text and head.text != whole.text and _is_phrase(whole, head):
+            for each in self._listed(whole, "", is_settled=False):
+                found[each.guess.synset] = each.backed({"whole phrase": 1})
+        if usual:
+            # The last noun of a translation says less than the word's own ending does.
+            found = {key: each for key, each in found.items() if each.guess.source != "gloss head"}
+            known = found.get(usual) or self.by_precedent(usual, head.precedent, analysis)
+            features = {} if is_settled else known.features
+            why = f"in tables “{head.precedent}” means this"
+            found[usual] = replace(known, features=features).backed(
+                {f"usual, {head.match}": 1}, why
+            )
+        if head.slot and not (usual and head.match != "last kanji") and not head.text.isascii():
+            for synset, word in self._translated(head.slot):
+                known = found.get(synset) or self._by_translation(synset, word, head, analysis)
+                why = f"in tables its translation “{word}” means this"
+                found[synset] = known.backed({"usual for its translation": 1}, why)
+        if not head.is_last:
+            found = {key: each.backed({"unknown word follows": 1}) for key, each in found.items()}
+        return head, found
+
+    def _listed(self, slot: Slot, part: str, is_settled: bool) -> Iterator[PossibleSense]:
+        """A word's senses in the dictionaries."""
+        shared = {} if is_settled else self._doubts(slot)
+        language = "English" if slot.text.isascii() else "Japanese"
+        for guess in slot.senses[:_KEPT]:
+            share = math.log(max(guess.chance, _LEAST_CHANCE))
+            if is_settled:
+                yield PossibleSense(guess, part, {"passed over": 1, f"share in {language}": share})
+                continue
+            features = {
+                f"listed, {guess.source}": 1,
+                f"share in {language}": share,
+                "usual for another word": self._is_usual(guess.synset),
+                "named thing": self._lexicon.synset(guess.synset).instance,
+            }
+            yield PossibleSense(guess, part, features | shared)
+
+    def _doubts(self, slot: Slot) -> dict[str, float]:
+        """Signs that a word is an abbreviation, an affix or no noun."""
+        if not slot.text.isascii():
+            return {"one character": len(slot.text) == 1}
+        word = self._lexicon.word(slot.text)
+        counts = [(key[-1] == "n", 1 + count) for key, count in word.senses.items()] if word else []
+        others = sum(count for is_noun, count in counts if not is_noun)
+        return {
+            "short word": len(slot.text) <= _SHORT,
+            "seldom a noun": others / (sum(count for _, count in counts) or 1),
+        }
+
+    def _is_usual(self, synset: str) -> bool:
+        lemmas = self._lexicon.synset(synset).lemmas
+        return any(self.usual_sense(lemma.lower()) == synset for lemma in lemmas)
+
+    def _translated(self, slot: Slot) -> Iterator[tuple[str, str]]:
+        """What the heads of a Japanese word's first translations mean in tables."""
+        entry = self._lexicon.entry(slot.text)
+        nouns = [sense for sense in entry.senses if "n" in sense.parts] if entry else []
+        for gloss in nouns[0].glosses[:_GLOSSES_READ] if nouns else ():
+            word = self.heads.of_words(tokens(gloss)).precedent
+            if synset := self.usual_sense(word):
+                yield synset, word
+
+    def _by_translation(
+        self, synset: str, word: str, head: HeadWord, analysis: Analysis
+    ) -> PossibleSense:
+        found = self.by_precedent(synset, word, analysis).backed({"only by translation": 1})
+        return replace(found, word=_part(head.text, analysis))
+
+
+@lru_cache(4_000)
+def _ids(lexicon: Lexicon, name: str) -> list[str]:
+    return lexicon.ids(name)
+
+
+def _part(word: str, analysis: Analysis) -> str:
+    is_whole = word == analysis.text or (analysis.whole and word == analysis.whole.text)
+    return "" if is_whole else word
+
+
+def _is_phrase(whole: Slot, head: HeadWord) -> bool:
+    """Whether a dictionary has more of the heading than its head, and not just another form."""
+    if whole.text.isascii():
+        return " " in whole.text and " " not in head.text
+    return len(whole.text) > len(head.text)
