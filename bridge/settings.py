@@ -20,6 +20,19 @@ OPTIONAL_SOURCES = ("wnja",)
 _KNOWLEDGE = (".toml", ".json", ".npz")
 
 
+@dataclass(frozen=True)
+class HeldFile:
+    """A mapping file that exists only in memory."""
+
+    name: str
+    text: str
+
+    def __fspath__(self) -> str:
+        return self.name
+
+    __str__ = __fspath__
+
+
 class JudgeArguments(TypedDict, total=False):
     """The keyword arguments that name a judge."""
 

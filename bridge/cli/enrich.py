@@ -19,6 +19,9 @@ from .settings import judge_options, samples_option, settings_options, sssom_opt
 @click.option("--report", metavar="FILE", help="Also write an HTML page to review the readings in.")
 @sssom_option
 @samples_option
+@click.option(
+    "--rml", metavar="FILE", help="Also write the mapping of CSV inputs as RML. Needs --key."
+)
 @click.option("-q", "--quiet", is_flag=True, help="Print no summary.")
 @jobs_option
 @judge_options
@@ -31,6 +34,7 @@ def command(
     report: str | None,
     sssom: str | None,
     samples: bool,
+    rml: str | None,
     quiet: bool,
     jobs: int,
     settings: Settings,
@@ -46,12 +50,14 @@ def command(
     from .tally import Tally, Wanted, finish
 
     # `--sssom` keeps the decisions of `--mappings`, so it alone may write over that file.
-    guard_outputs([output, report], inputs, settings=settings, options=options, updates=sssom)
+    guard_outputs([output, report, rml], inputs, settings=settings, options=options, updates=sssom)
     if report and jobs > 1:
         raise click.UsageError("--report needs every input in one process: leave out --jobs")
+    if rml and not options.key:
+        raise click.UsageError("RML cannot name rows by their position: name a column with --key")
     enricher = Enricher(settings)
     alone = len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112
-    wanted = Wanted(summary=not quiet, uses=bool(sssom), result=bool(report))
+    wanted = Wanted(summary=not quiet, uses=bool(sssom), result=bool(report), rml=bool(rml))
     batch = Batch(inputs, partial(finish, enricher, options, wanted, alone=alone), jobs)
     tally = Tally()
     documents, several = map(tally.add, batch), len(batch.names) > 1
@@ -60,6 +66,10 @@ def command(
         from ..mapping.review.export import write_sssom
 
         write_sssom(tally.uses, enricher.mapper.review, sssom, samples=samples)
+    if rml:
+        from ..output.rml import write_rml
+
+        write_rml(tally.rml, rml)
     if report:
         from ..display.report import write_report
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from ..display.summary import Summary
 from ..extract.options import Options
 from ..mapping.review.uses import LabelUse, label_uses
+from ..output.rml import RmlPart
 from ..pipeline.document_graph import DocumentGraph
 from ..pipeline.enricher import Enricher
 from ..pipeline.enrichment import Enrichment
+from ..pipeline.rml import rml_of
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class Wanted:
     summary: bool
     uses: bool
     result: bool
+    rml: bool = False
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Tally:
     summary: Summary = field(default_factory=Summary)
     uses: list[LabelUse] = field(default_factory=list)
     results: list[Enrichment] = field(default_factory=list)
+    rml: list[RmlPart] = field(default_factory=list)
 
     def add(self, finished: tuple[DocumentGraph, "Tally"]) -> DocumentGraph:
         """Take in one document's tally, and pass its graph on."""
@@ -33,6 +37,7 @@ class Tally:
         self.summary.update(other.summary)
         self.uses += other.uses
         self.results += other.results
+        self.rml += other.rml
         return graph
 
 
@@ -47,6 +52,8 @@ def finish(
         tally.summary = Summary.of(result.mappings, lexicon, result.row_types, tables)
     if wanted.uses:
         tally.uses = label_uses(result.document)
+    if wanted.rml:
+        tally.rml = [rml_of(result.document, enricher.mapper, options)]
     if wanted.result:
         tally.results = [result]
     return result.document_graph, tally

@@ -11,7 +11,7 @@ from ..extract.errors import UsageError
 from ..extract.options import Options
 from ..extract.rdf.terms import JP, SENSE
 from ..lexicon import Lexicon
-from ..review.judge import Judge
+from ..review.judge import Answerer, Judge
 from ..settings import MappingArguments, Settings
 from .hierarchy import Hierarchy
 from .mappings import Mappings
@@ -32,7 +32,7 @@ class Mapper(RankingStages):
 
     review: Review
 
-    def __init__(self, settings: Settings | None = None, *, judge: Judge | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, *, judge: Answerer | None = None) -> None:
         """A `judge` stands in for the one that the settings name."""
         settings = settings or Settings()
         lexicon = Lexicon.open(settings.lexicon)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Self
+from typing import Protocol, Self
 
 from ..extract.errors import UsageError
 from ..settings import Settings
@@ -11,6 +11,8 @@ from .questionnaire import Choices, Questionnaire
 
 log = logging.getLogger("kakehashi")
 
+SURE = 0.9
+"""The score from which a link is not put to the judge."""
 TRUST = 0.9
 """The score of a link that the judge chose."""
 MOST_DOUBTS = 60
@@ -20,6 +22,16 @@ _MOST_NONSENSE = 3
 """The questions in a row with no sound answer, after which no more are sent."""
 _TOKENS = 8_000
 """Room for a model to think before it answers, and a bound on one that never stops."""
+
+
+class Answerer(Protocol):
+    """Whatever answers the judge's questions: the `Judge`, or an agent in its place."""
+
+    room: int
+
+    @property
+    def model(self) -> str: ...
+    def ask(self, questionnaire: Questionnaire, *, sends: str, about: str) -> Choices: ...
 
 
 class Judge:

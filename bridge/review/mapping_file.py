@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 
 from ..extract.errors import InputError
 from ..extract.sources.textfiles import read_text
-from ..settings import File
+from ..settings import File, HeldFile
 from .metadata import entry, read_prefixes, uncommented
 from .sssom import FORMAT, JUDGED, MANUAL, Maker, expanded, unguarded
 
@@ -70,7 +70,8 @@ class MappingFile:
 
     @classmethod
     def read(cls, file: File) -> Self:
-        name, lines = str(file), read_text(file).split("\n")
+        text = file.text if isinstance(file, HeldFile) else read_text(file)
+        name, lines = str(file), text.split("\n")
         start = next((n for n, line in enumerate(lines) if _is_header(line)), None)
         if start is None:
             raise InputError(name, "not an SSSOM file: no row names predicate_id and object_id")

@@ -35,6 +35,11 @@ class Alternative:
     name: str
     details: Details = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """The characters that it takes in a prompt."""
+        return len(_line({"name": self.name}, self.details))
+
 
 @dataclass(frozen=True)
 class Doubt:

@@ -1,14 +1,19 @@
 """Filtering and sorting records for an agent, which cannot take them all."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeAlias
 from urllib.request import url2pathname
 
+from pyoxigraph import Literal
+
 from ..extract.errors import UsageError
+from ..extract.rdf.terms import KH
 from ..names.folding import fold
+from ..query.functions import FUNCTIONS
 
 if TYPE_CHECKING:
     from ..harmonise.result import Records
@@ -16,6 +21,7 @@ if TYPE_CHECKING:
 Record: TypeAlias = dict[str, Any]
 
 _SAMPLES = 3
+_SOURCES = 8
 _ISO_DATE = re.compile(r"\d{4}(-\d\d|$)")
 
 
@@ -42,16 +48,21 @@ class RecordFilter:
             return [], " ".join(records.warnings[-1:]) or "There are no records."
         for name, given in self.where.items():
             column, texts = _column(name, known), [given] if isinstance(given, str) else given
+            hints.append(_lacking(kept, column, "could not match"))
             passed, failed = _parted(kept, column, list(map(fold, texts)))
             if not passed:
                 wider = " Leave out `of` to look in every class." if self.of else ""
-                return [], _why_none(kept, column, " or ".join(texts)) + wider
+                return [], _why_none(
+                    kept, column, " or ".join(texts)
+                ) + f"{wider} {hints[-1]}".rstrip()
             kept = passed
             if any(_ISO_DATE.match(str(v)) for each in passed for v in _values(each, column)):
                 hints.append(_unread_dates(failed, column))
         if self.sort:
             column = _column(self.sort.removeprefix("-"), known)
-            kept = _sorted(kept, column, descending=self.sort.startswith("-"))
+            hints.append(_lacking(kept, column, "come last"))
+            kept, hint = _sorted(kept, column, descending=self.sort.startswith("-"))
+            hints.append(hint)
         if self.columns:
             shown = ["@id", *(_column(each, known) for each in self.columns)]
             kept = [{name: each[name] for name in shown if name in each} for each in kept]
@@ -69,6 +80,20 @@ def _parted(
         has_one = any(text in value for text in texts for value in values)
         (passed if has_one else failed).append(record)
     return passed, failed
+
+
+def _lacking(records: Sequence[Record], column: str, fate: str) -> str:
+    """Names the sources that have nothing in a column. They may say it under another heading."""
+    having = {each["@source"] for each in records if _values(each, column)}
+    counts = Counter(each["@source"] for each in records if each["@source"] not in having)
+    if not counts:
+        return ""
+    named = ", ".join(f"{source} ({count:,})" for source, count in counts.most_common(_SOURCES))
+    return (
+        f"{counts.total():,} of {len(records):,} records {fate}, since {len(counts):,} source(s) "
+        f"have no {column}: {named}{', …' if len(counts) > _SOURCES else ''}. "
+        "Those may say it in another column: look at a few of their records."
+    )
 
 
 def _unread_dates(records: Sequence[Record], column: str) -> str:
@@ -104,13 +129,21 @@ def _values(record: Record, column: str) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _sorted(records: Iterable[Record], column: str, *, descending: bool) -> list[Record]:
-    """Numbers first, then text, then the records that have no value, in either direction."""
+def _sorted(
+    records: Sequence[Record], column: str, *, descending: bool
+) -> tuple[list[Record], str]:
+    """Numbers first, then text, then the records with no value, and a hint if the two are mixed.
+
+    A column of dates is all text. In any other, "39,400人" counts as a number.
+    """
+    every = [value for each in records for value in _values(each, column)]
+    has_dates = any(isinstance(v, str) and _ISO_DATE.match(v) and "-" in v for v in every)
+    extreme = max if descending else min
     numbers, texts, rest = [], [], []
     for record in records:
         values = _values(record, column)
-        extreme = max if descending else min
-        if numeric := [each for each in values if isinstance(each, int | float)]:
+        read = () if has_dates else map(_number, values)
+        if numeric := [each for each in read if each is not None]:
             numbers.append((extreme(numeric), record))
         elif values:
             texts.append((extreme(map(str, values)), record))
@@ -119,7 +152,19 @@ def _sorted(records: Iterable[Record], column: str, *, descending: bool) -> list
     ranked = (
         sorted(pairs, key=lambda pair: pair[0], reverse=descending) for pairs in (numbers, texts)
     )
-    return [*(record for pairs in ranked for _, record in pairs), *rest]
+    such = ", ".join(list(dict.fromkeys(text for text, _ in texts))[:_SAMPLES])
+    hint = (
+        f"{len(texts):,} value(s) of {column} are not numbers, such as {such}. "
+        f"They come after all {len(numbers):,} numbers, whatever they say."
+    )
+    return [*(r for pairs in ranked for _, r in pairs), *rest], hint if numbers and texts else ""
+
+
+def _number(value: object) -> float | None:
+    if isinstance(value, int | float):
+        return value
+    read = FUNCTIONS[KH("number")](Literal(str(value)))
+    return float(read.value) if isinstance(read, Literal) else None
 
 
 def _why_none(records: Sequence[Record], column: str, text: str) -> str:

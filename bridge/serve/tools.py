@@ -1,9 +1,9 @@
 """The work behind an agent's tools. Each method runs in a worker, and gives a bounded answer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import pyoxigraph
@@ -25,6 +25,7 @@ from ..settings import TARGETS, Settings
 from ..store import Store
 from ..store.description import describe
 from ..store.explaining import explain_stored
+from . import consulting
 from .answers import Answer, Bounded, classes_to_fit, written
 from .folders import Folders
 from .hints import query_hint, search_hint
@@ -45,6 +46,8 @@ class Tools:
     folders: Folders
     store: str | None
     settings: Settings
+    sssom: str | None = None
+    """The one file that may be written, which is among the mapping files."""
 
     def check(self) -> None:
         """Raise now what every call would: that the store or a vocabulary is unusable."""
@@ -141,8 +144,19 @@ class Tools:
             for label in labels
         )
         reply = Bounded()
-        reply.put("mappings", (mapper.map(each, top=top).as_json() for each in questions))
+        reply.put("mappings", (each.as_json() for each in mapper.map_each(questions, top=top)))
         return reply.answer
+
+    def questions(self, paths: Sequence[str], offset: int) -> Answer:
+        return consulting.questions(dict.fromkeys(self.folders.files(paths)), self.settings, offset)
+
+    def answer(
+        self, paths: Sequence[str], answers: Mapping[str, Mapping[str, Any]], model: str
+    ) -> tuple[Answer, "Tools"]:
+        """Also gives the tools for the calls that follow, since a worker keeps nothing."""
+        files = dict.fromkeys(self.folders.files(paths))
+        answer, settings = consulting.applied(files, answers, model, self.settings, self.sssom)
+        return answer, replace(self, settings=settings)
 
     def query(
         self, text: str, paths: Sequence[str], limit: int, everything: bool = False

@@ -1,6 +1,5 @@
 """Putting a table's doubtful columns to the judge, and taking its answers as decisions."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,8 +7,8 @@ from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import term_name
 from ...lexicon import Definition, Vocabulary
 from ...lexicon.vocabulary import split_iri
-from ...review.judge import TRUST, Judge
-from ...review.questionnaire import LONGEST_TEXT, Alternative, Details, Doubt, Questionnaire
+from ...review.judge import SURE, TRUST, Answerer
+from ...review.questionnaire import Alternative, Details, Doubt, Questionnaire
 from ...review.sssom import JUDGED
 from ...settings import TARGETS
 from ..decided import NO_TERM, DecidedReading, Decision, Verdict
@@ -19,8 +18,6 @@ from .columns import BELOW
 from .uses import LabelUse, sample_values
 from .verdicts import Review
 
-SURE = 0.9
-"""The score from which an asserted reading is not put to the judge."""
 SHORTLIST = 20
 """How many of a column's own readings come first, where the fields do not all fit."""
 _LISTED = 8
@@ -51,7 +48,7 @@ class ColumnJudge:
 
     def __init__(
         self,
-        judge: Judge,
+        judge: Answerer,
         review: Review,
         hierarchy: Hierarchy,
         vocabularies: Sequence[Vocabulary],
@@ -132,10 +129,10 @@ class ColumnJudge:
         kept: dict[str, Alternative] = {}
         room = self._judge.room
         bare = {key: _bare(full[key]) for key in order}
-        has_all_names = sum(map(_size, bare.values())) <= room
+        has_all_names = sum(each.size for each in bare.values()) <= room
         for forms in (bare, full) if has_all_names else (full,):
             for key in order:
-                cost = _size(forms[key]) - (_size(kept[key]) if key in kept else 0)
+                cost = forms[key].size - (kept[key].size if key in kept else 0)
                 if cost <= room:
                     kept[key], room = forms[key], room - cost
         return [kept[key] for key in full if key in kept]
@@ -177,7 +174,7 @@ def _rank(placed: tuple[int, Reading]) -> int:
 def _details(term: Definition) -> Details:
     return {
         "labels": [each for each in term.labels if each != term.name][:3],
-        "definition": term.comment[: LONGEST_TEXT + 1],
+        "definition": term.comment,
         "of": [split_iri(each)[1] for each in term.domains[:3]],
         "type": [split_iri(each)[1] for each in term.ranges[:3] if not each.startswith("_:")],
         "allowed": [*term.allowed[:_LISTED], *(["…"] if term.allowed[_LISTED:] else [])],
@@ -188,8 +185,3 @@ def _details(term: Definition) -> Details:
 def _bare(option: Alternative) -> Alternative:
     """A name may be a code such as P50, so the label stays."""
     return replace(option, details={"labels": option.details.get("labels", ())[:1]})
-
-
-def _size(option: Alternative) -> int:
-    said = {key: value for key, value in option.details.items() if value}
-    return len(json.dumps({"name": option.name, **said}, ensure_ascii=False))
