@@ -40,6 +40,7 @@ def word_splitter(
         return lambda text: split_outside_brackets(text, SEPARATOR) or [text]
     lists = {text: split_outside_brackets(text, f"{SEPARATOR}|{_COMMA}") for text in texts}
     uses = Counter(piece for pieces in lists.values() for piece in set(pieces))
+    has_long = any(len(p) > 3 and not _ONE_PHRASE.search(text) for text, p in lists.items())
 
     def split(text: str) -> list[str]:
         pieces = lists.get(text) or split_outside_brackets(text, f"{SEPARATOR}|{_COMMA}")
@@ -48,9 +49,10 @@ def word_splitter(
         # What follows a comma is a term, if it also stands alone, or often among keywords.
         if all(each in lists or (uses[each] > 1 and not are_headings) for each in pieces[1:]):
             return pieces
-        is_pair = len(pieces) == 2
-        is_inverted = is_pair and (is_person(text) or (are_headings and text[0].isupper()))
-        is_place = is_pair and [kind_of_name(p) in _AREAS for p in pieces] == [False, True]
-        return [text] if is_inverted or is_place or _AND.search(pieces[-1]) else pieces
+        if len(pieces) > 2:
+            return [text] if pieces[-1].startswith(("and ", "& ")) else pieces
+        is_place = [kind_of_name(each) in _AREAS for each in pieces] == [False, True]
+        is_phrase = _AND.search(pieces[1]) or (are_headings and text[0].isupper())
+        return [text] if is_place or is_person(text) or (is_phrase and not has_long) else pieces
 
     return split

@@ -144,7 +144,8 @@ def _is_same_measure(first: Amount, other: Amount) -> bool:
     for sizes in knowledge("values")["measures"].values():
         if first.unit in sizes and other.unit in sizes:
             one, two = (float(each.number) * sizes[each.unit] for each in (first, other))
-            return math.isclose(one, two, rel_tol=_ROUNDING)
+            rounding = max(sizes[first.unit], sizes[other.unit]) / 2
+            return math.isclose(one, two, rel_tol=_ROUNDING, abs_tol=rounding)
     return False
 
 

@@ -219,7 +219,7 @@ def test_na_among_country_codes_is_namibia(column):
         ("closes", "5:00", "before or after noon"),
         ("price", "50p", "more than a number"),
         ("numberOfPages", "300 p. ; 20 cm", "more than a number"),
-        ("weight", "2 kg (5 lb)", "more than a number"),
+        ("weight", "2 kg (9 lb)", "more than a number"),
         ("isbn", "4101010137 (pbk.)", "not just an ISBN"),
         ("latitude", "3°W", "no latitude"),
         ("geo", "[-0.12, 51.5]", "the latitude or the longitude first"),

@@ -97,7 +97,8 @@ def test_opening_hours(column, styles):
         clean = "-".join(f"{each // 60:02}:{each % 60:02}" for each in (opens, closes))
         pairs.append((f"{clock(opens, first)}～{clock(closes, last)}", clean))
     read = assert_equal_or_as_typed(column, "openingHours", pairs)
-    assert read >= (10 if styles == "12 12" else 180)
+    # "9:00～10:00 pm" may be an hour or thirteen, and "9:00～5:00" has no sure reading.
+    assert read >= {"12 12": 10, "12 pm": 160}.get(styles, len(pairs))
 
 
 @pytest.mark.parametrize("heading", ["Phone", "電話"])
