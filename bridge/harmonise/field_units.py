@@ -4,8 +4,9 @@ from decimal import Decimal
 from functools import cache
 
 from ..data import knowledge
-from ..extract.values.numbers import Amount, read_unit
+from ..extract.values.numbers import Amount
 from ..extract.values.spelling import entries, narrowed
+from ..extract.values.units import read_unit
 from ..layouts import LayoutField
 
 

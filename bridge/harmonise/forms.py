@@ -11,7 +11,7 @@ from ..data import knowledge
 from ..extract.rdf.names import local_name
 from ..extract.rdf.terms import DCTERMS, SCHEMA
 from ..extract.values import column_kind
-from ..extract.values.typed_columns import heads_identifiers
+from ..extract.values.conventions import heads_identifiers
 from ..layouts import LayoutField, types
 from ..lexicon.vocabulary import split_iri
 from .model import SourceColumn, pieces
@@ -108,8 +108,6 @@ def _form_of_field(field: LayoutField, meaning: str, source: SourceColumn) -> st
         return by_type or "words"
     if by_type:
         return meaning if by_type == "amount" and meaning in _NUMERIC else by_type
-    if meaning == "year":
-        return "moment"
     if meaning in (*_NUMERIC, *_TEXTUAL):
         return meaning
     if isinstance(field.type, types.TextType):

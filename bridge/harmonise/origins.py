@@ -1,8 +1,10 @@
-"""Where records stand in their source, for saying which one is wrong."""
+"""Where records stand in their source: their ids for people, and their rows."""
 
+import posixpath
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from ..extract.records import RecordSet
 from ..mapping.documents import MappedDocument
@@ -37,3 +39,20 @@ def _row(records: RecordSet, id: str) -> int:
     fields = () if place is None else records.fields
     values = (value for field in fields for value in field.values.of_record(place or 0))
     return next((value.row or value.line for value in values), 0)
+
+
+def relative_ids(block: RecordBatch) -> list[str]:
+    """Ids in local files begin as `@source` does, so that a published table names no folder."""
+    if not block.base.startswith("file:"):
+        return block.ids
+    folder = posixpath.dirname(block.source)
+
+    def beside(id: str) -> str:
+        if not id.startswith("file:"):
+            return id
+        path, mark, fragment = id.partition("#")
+        relative = unquote(posixpath.relpath(path, posixpath.dirname(block.base)))
+        return posixpath.normpath(posixpath.join(folder, relative)) + mark + fragment
+
+    own, length = f"{block.base}#", len(block.base)
+    return [block.source + id[length:] if id.startswith(own) else beside(id) for id in block.ids]

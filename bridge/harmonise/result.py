@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
-from urllib.parse import unquote
 
 from ..extract.model import log
 from ..output.files import Destination
@@ -15,6 +13,7 @@ from .coverage import Coverage, SourceCounts
 from .geojson import Geometries, as_geojson
 from .markup import Markup, markup_for
 from .model import OWN_COLUMNS, Cell, Column, RecordBatch, cell_of
+from .origins import relative_ids
 from .rejects import Rejects
 from .spool import Spool
 from .tabular import Tabular
@@ -55,21 +54,25 @@ class Records(Tabular):
         rejected = f", and {len(self.rejects):,} rejected" * bool(len(self.rejects))
         return f"<{len(self):,} records from {len(self.coverage):,} source(s){rejected}>"
 
+    def batches(self) -> Iterator[RecordBatch]:
+        """The records as they are held: some thousands of one source at a time."""
+        return iter(self._spool)
+
     def _blocks(self, names: Sequence[str]) -> Iterator[list[Sequence[Cell]]]:
-        type_cell = cache(lambda types: cell_of(map(self._target.name, types)))
+        type_cell = cache(lambda types: cell_of(map(self.target.name, types)))
 
         def cells(block: RecordBatch, name: str) -> Sequence[Cell]:
             if name in self._columns:
                 return block.cells.get(self._columns[name]) or [""] * len(block.ids)
             if name == "@type":
                 return list(map(type_cell, block.types))
-            return _relative_ids(block) if name == "@id" else [block.source] * len(block.ids)
+            return relative_ids(block) if name == "@id" else [block.source] * len(block.ids)
 
         return ([cells(block, name) for name in names] for block in self._spool)
 
     def to_jsonld(self) -> dict[str, Any]:
         """Markup that a site can publish: `{"@context": ..., "@graph": [...]}`."""
-        markup = markup_for(self._target, self._columns)
+        markup = markup_for(self.target, self._columns)
         return {"@context": markup.context, "@graph": list(self._nodes(markup))}
 
     def _nodes(self, markup: Markup) -> Iterator[dict[str, Any]]:
@@ -95,12 +98,12 @@ class Records(Tabular):
         if format == "ttl":
             from .triples import write_turtle
 
-            write_turtle(self._spool, self._columns.values(), self._target, path)
+            write_turtle(self._spool, self._columns.values(), self.target, path)
         elif format == "jsonld":
-            markup = markup_for(self._target, self._columns)
+            markup = markup_for(self.target, self._columns)
             self._write_text(path, formats.as_jsonld(markup.context, self._nodes(markup)))
         elif format == "geojson":
-            places = Geometries([*self._columns.values(), *self._filled], self._target)
+            places = Geometries([*self._columns.values(), *self._filled], self.target)
             geometries = (each for block in self._spool for each in places.of(block))
             self._write_text(path, as_geojson(self, geometries))
             if places.missing:
@@ -113,20 +116,3 @@ class Records(Tabular):
         """A long IRI says nothing to people, unless they asked for it."""
         is_default = self.columns[:3] == list(OWN_COLUMNS)
         return self.columns[1:] if is_default else self.columns
-
-
-def _relative_ids(block: RecordBatch) -> list[str]:
-    """Ids in local files begin as `@source` does, so that a published table names no folder."""
-    if not block.base.startswith("file:"):
-        return block.ids
-    folder = posixpath.dirname(block.source)
-
-    def beside(id: str) -> str:
-        if not id.startswith("file:"):
-            return id
-        path, mark, fragment = id.partition("#")
-        relative = unquote(posixpath.relpath(path, posixpath.dirname(block.base)))
-        return posixpath.normpath(posixpath.join(folder, relative)) + mark + fragment
-
-    own, length = f"{block.base}#", len(block.base)
-    return [block.source + id[length:] if id.startswith(own) else beside(id) for id in block.ids]

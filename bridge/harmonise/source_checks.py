@@ -45,7 +45,7 @@ class KnownColumns:
             if not target.nearest([each.iri]):
                 self._check_field(each)
                 continue
-            for source in getattr(each, "sources", ()):
+            for source in each.sources:
                 self._listed[_steps(source)].append(each)
             for scope in filter(local_name, each.scope.split("|")):
                 if not (each.is_as_guessed or scope.strip() in KINDS):

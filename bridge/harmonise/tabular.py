@@ -30,7 +30,7 @@ class Tabular(ABC):
         self.columns = names
         """The names of the columns, in order."""
         self._columns = columns
-        self._target = target
+        self.target = target
         fields = {n: target.field(c.path[0]) for n, c in columns.items() if len(c.path) == 1}
         self._fields = {name: field for name, field in fields.items() if field}
         self._spellings = {name: FieldSpelling(field) for name, field in self._fields.items()}

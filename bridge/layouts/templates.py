@@ -16,7 +16,7 @@ from ..extract.tables.delimited import delimited_sheet
 from ..extract.tables.grid import Allowance
 from ..extract.tables.sheet import Sheet
 from ..extract.tables.workbooks import workbook_sheets
-from ..extract.values.typed_columns import heads_identifiers
+from ..extract.values.conventions import heads_identifiers
 from . import types
 from .model import Layout, LayoutField
 from .types import FieldType

@@ -36,7 +36,7 @@ def test_unlike_files_give_one_table_with_a_line_for_each_row(cli, folder):
     assert [(each["@source"], each["name"], each["datePublished"]) for each in rows] == [
         ("in/en.csv", "Walden", ""),
         ("in/ja.csv", "西洋事情", "1873"),
-        ("in/ja.csv", "", "1872-02"),
+        ("in/ja.csv", "", "1872"),
     ]
 
 
@@ -62,7 +62,7 @@ def test_excel_gets_a_byte_order_mark_and_no_formula(harmonised, tmp_path):
     data = (tmp_path / "out.csv").read_bytes()
     assert data.startswith(b"\xef\xbb\xbf@id,") and data.endswith(b"\r\n")
     cells = [(each["name"], each["elevation"], each["'=cmd"]) for each in read_csv(data)]
-    assert cells == [("'=1+1", "-5", "x"), ("'@A1", "-0.5", "")]
+    assert cells == [("'=1+1", "-5", "x"), ("'@A1", "-0.5", "-")]
 
 
 @given(
