@@ -8,10 +8,11 @@ from ...data import word_list
 from ..labels.forms import HeadingForm, form_of
 from ..model import Question, TableQuestion
 from .captions import Caption, CaptionReader
-from .values import ValueProfile, ValueReader
+from .values import SAMPLE, ValueProfile, ValueReader
 
 _MOST_SIBLINGS = 40
 _NAMES_READ = 8
+_SAMPLE_LETTERS = 80
 _FEW = 3
 
 
@@ -21,6 +22,8 @@ class ColumnContext:
 
     form: HeadingForm
     values: ValueProfile = ValueProfile()  # noqa: RUF009 - it is frozen.
+    sample: tuple[str, ...] = ()
+    """Some distinct values, kept only for a user's own target, whose fields may list theirs."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,10 @@ class TableContext:
         return _first_names(self.columns)
 
 
-def table_context(table: TableQuestion, reader: CaptionReader, values: ValueReader) -> TableContext:
-    columns = tuple(_column(question, values) for question in table.columns)
+def table_context(
+    table: TableQuestion, reader: CaptionReader, values: ValueReader, *, sampled: bool = False
+) -> TableContext:
+    columns = tuple(_column(question, values, sampled) for question in table.columns)
     own = {question.label for question in table.columns}
     others = (text for question in table.columns[:1] for text in question.siblings[:_MOST_SIBLINGS])
     siblings = dict.fromkeys(form_of(text) for text in others if text not in own)
@@ -89,13 +94,14 @@ def table_context(table: TableQuestion, reader: CaptionReader, values: ValueRead
     )
 
 
-def _column(question: Question, reader: ValueReader) -> ColumnContext:
+def _column(question: Question, reader: ValueReader, sampled: bool) -> ColumnContext:
     form, values = form_of(question.label), reader.profile(question.values)
     # A title can be anything, so a few that look like years or weekdays (1984, Mon) say nothing.
     is_few = len(question.values) <= _FEW and not values.may_be_names
     if is_few and values.sort != "url" and form.key in word_list("title-words"):
         values = ValueProfile("words")
-    return ColumnContext(form, values)
+    texts = (value.strip()[:_SAMPLE_LETTERS] for value in question.values[:SAMPLE] if sampled)
+    return ColumnContext(form, values, tuple(dict.fromkeys(filter(None, texts)))[:_NAMES_READ])
 
 
 def _first_names(columns: Sequence[ColumnContext]) -> int | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...extract.rdf.terms import DCTERMS, SCHEMA, term_name
+from ...extract.rdf.terms import DCTERMS, SCHEMA
 from ...lexicon import Definition
 from ..context.captions import CaptionReader
 from ..context.table import TableContext
@@ -14,7 +14,7 @@ from ..precedents.library import Precedents
 from .evidence import class_evidence, term_evidence
 from .joint import TableChoice, VocabularyRanking
 from .tables import TYPED, class_chances
-from .targets import TermIndex, is_opaque
+from .targets import TermIndex, shown_name
 from .vetoes import Proposal, veto_of
 
 _RELATE_TERM = 0.33
@@ -105,14 +105,6 @@ def reconciled(terms: Sequence[Reading]) -> list[Reading]:
             for t in terms
         ]
     return list(terms)
-
-
-def shown_name(term: Definition) -> str:
-    """A term's prefixed name, or its label and IRI where the IRI alone would say nothing."""
-    name = term_name(term.iri)
-    if name == term.iri and term.labels and is_opaque(term) and term.name not in term.labels:
-        return f"{term.labels[0]} ({name})"
-    return name
 
 
 def _link(proposal: Proposal, score: float) -> tuple[LinkType, tuple[str, ...]]:
