@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 
@@ -22,9 +23,10 @@ from .column_reader import ColumnToRead, Placed, Reader
 from .measures import Measure
 from .model import Atom, Column
 
-_PLAIN = re.compile(r"-?[1-9][0-9]{0,15}(\.[0-9]{1,20})?")
+_SIMPLE = re.compile(
+    r"([^0-9]{0,4})([1-9][0-9]{0,15}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(\.[0-9]{1,20})?([^0-9]{0,9})"
+)
 _PRICES = ("price", "lowPrice", "highPrice")
-_NO_UNIT = Amount(Decimal(1))
 _OUT_OF = re.compile(r"(?i)(.+?)点? ?(?:/|(?:out )?of) ?(\d+)(?:点| stars)?")
 _SCALE = re.compile(r"(?i)(?:out of |/|\b[01] ?(?:-|to) ?)(\d+)\b|(\d+)(?:点満点|段階)")
 _STARS = re.compile("(★+)(☆*)")
@@ -105,12 +107,25 @@ def amount(given: ColumnToRead) -> Reader:
     headed_tax = next((word for word in taxes if word in given.source.heading.lower()), "")
     term = given.target.definition(column.path[-1])
     is_count = bool(term and list(term.ranges) == [SCHEMA + "Integer"])
-    is_plain = has_points and not headed_tax and headed == _NO_UNIT
     notes_on, small_change = cache(_notes(given, column)), _small_change(given, headed)
 
+    @cache
+    def one(before: str, after: str) -> Atom | Measure | None:
+        """What 1 is between some signs, so that a big column's units are read only once."""
+        with suppress(AmbiguousError):
+            [(_, value)] = read_in_full(f"{before}1{after}") or [(column, 0)]
+            return value if (value.number if isinstance(value, Measure) else value) == 1 else None
+        return None
+
     def read(text: str) -> Placed | None:
-        if is_plain and (digits := _PLAIN.fullmatch(text)) and not (digits[1] and is_count):
-            return [(column, Decimal(text) if digits[1] else int(text))]
+        simple = has_points and _SIMPLE.fullmatch(text)
+        if not simple or (simple[3] and is_count) or not (unit := one(simple[1], simple[4])):
+            return read_in_full(text)
+        digits = simple[2].replace(",", "")
+        number = Decimal(digits + simple[3]) if simple[3] else int(digits)
+        return [(column, Measure(number, unit.notes) if isinstance(unit, Measure) else number)]
+
+    def read_in_full(text: str) -> Placed | None:
         form = plain(text)
         if is_price and form.lower() in entries("values", "free"):
             return [(column, 0)]

@@ -44,10 +44,12 @@ def laid_out(
         known: dict[tuple[int, object], tuple[Cell, ...]] = {}
         rows = []
         for cell, given in zip(cells[column], givens, strict=False):
-            if (key := (id(cell), given)) not in known:
+            # The measures of a column share a few tuples of notes.
+            key = (id(cell.notes if type(cell) is Measure else cell), given)
+            if (row := known.get(key)) is None:
                 said = dict(zip(beside, cast(tuple[Cell, ...], given), strict=True))
-                known[key] = _apart(cell, said, doubts, column)
-            rows.append(known[key])
+                row = known[key] = _apart(cell, said, doubts, column)
+            rows.append((cell.number, *row[1:]) if type(cell) is Measure else row)
         for each, values in zip((column, *beside), zip(*rows, strict=True), strict=True):
             # A low price and a high price have one currency between them.
             found[each] = list(map(_either, found[each], values)) if each in written else values

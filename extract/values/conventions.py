@@ -165,12 +165,17 @@ def _joined(texts: Iterable[str]) -> str:
 
 
 def _marks(texts: Iterable[str]) -> Counter[DecimalMark]:
-    numbers = map(_NUMBER.fullmatch, _joined(texts).split("\0"))
-    figures = {each[1] for each in numbers if each and not each[1].isdigit()}
-    witnesses = Counter(next(iter(r)) for r in map(figure_readings, figures) if len(r) == 1)
-    if witnesses[","] == 1:  # Who writes 12,50 does not write 1.2 as 1,200.
-        witnesses += Counter("." for each in figures if re.fullmatch(r"[1-9]\d*,\d\d0", each))
-    return witnesses
+    """How many texts read under just one mark. A big column has only a few shapes of digits."""
+    witnesses: Counter[DecimalMark] = Counter()
+    round_thousands = 0
+    for shape, count in Counter(re.sub("[2-9]", "1", _joined(texts)).split("\0")).items():
+        if number := _NUMBER.fullmatch(shape):
+            readings = list(figure_readings(number[1]))
+            if len(readings) == 1:
+                witnesses[readings[0]] += count
+            round_thousands += count * bool(re.fullmatch(r"1\d*,\d\d0", number[1]))
+    # Who writes 12,50 does not write 1.2 as 1,200.
+    return witnesses + Counter({".": round_thousands}) if witnesses[","] == 1 else witnesses
 
 
 def _may_be_lists(texts: Collection[str]) -> bool:

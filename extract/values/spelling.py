@@ -9,7 +9,10 @@ from ...data import knowledge
 
 DASHES = "-‐‑–—―−ー─"
 _MARKS = re.compile(f"[{DASHES}….・*]*")
-_MAY_BE_MISSING = re.compile(r"(?i)[\W_ー]*|[#\[\\]?[nstuｎ][\W\w]{0,13}|.{0,3}[不未な無].?")
+_MAY_BE_MISSING = re.compile(
+    r"\0((?:[^\w\0]|ー)++|[#\[\\]?[nstuNSTUｎＮ][^\0]{0,13}+|[^\0]{0,3}[不未な無][^\0]?)(?=\0)"
+)
+"""Finds the few texts of a big column that are worth a look."""
 _CODE = re.compile("[A-Z][A-Z&/]{0,5}")
 
 
@@ -54,7 +57,8 @@ def missing_marks(
     A film may be called Unknown or "?", NA among codes is Namibia or North America, - beside + is a
     result, and asterisks may be stars.
     """
-    marks = {t for t in filter(_MAY_BE_MISSING.fullmatch, texts) if is_missing(narrowed(t))}
+    likely = _MAY_BE_MISSING.findall("\0".join(("", *texts, "")))
+    marks = {text for text in likely if is_missing(narrowed(text)) and text in texts}
     if not marks:
         return marks
     others = [text for text in texts if text not in marks]
