@@ -9,11 +9,21 @@ from .errors import InputError, UsageError
 from .model import Extraction, uncollected
 from .options import Options
 from .readers.offer import Offer
-from .sources.formats import FORMATS, RDF_FORMATS, WORKBOOK_FORMATS, WORKBOOK_SIGNATURES, root_tag
+from .sources.formats import (
+    FORMATS,
+    HTML_ROOT,
+    RDF_FORMATS,
+    WORKBOOK_FORMATS,
+    WORKBOOK_SIGNATURES,
+    is_marc,
+    root_tag,
+)
 from .sources.mhtml import is_mhtml
 from .sources.source import Source, for_source
 
 _TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
+_WEKO = re.compile(r'\s*"?#ItemType"?[\t,;]')
+_PAGE_ROOTS = ("", "html", "body", "div", "p")
 _MORE_THAN_RDF = re.compile(rb":transformation\s*=|/annotation-ns#")
 """Signs that RDF/XML has work for the dialects: a GRDDL transformation, or annotations."""
 
@@ -41,16 +51,46 @@ def _is_page(offer: Offer) -> bool:
     return offer.format == "html" or bool(is_annotated)
 
 
+def _is_marc(offer: Offer) -> bool:
+    return offer.declared == "marc" if offer.options.input_format else is_marc(offer.source.data)
+
+
+def _is_xml(offer: Offer) -> bool:
+    """XML that is no page and no graph. A file named a.rdf or a.mrc may be that too."""
+    if offer.declared not in (None, "xml", "marc") or offer.format not in ("html", "xml", "marc"):
+        return False
+    tag, attributes = root_tag(offer.decoded.text)
+    if offer.format == "xml":
+        return bool(tag) and "22-rdf-syntax-ns#" not in offer.decoded.text[:65536]
+    is_named_xml = offer.decoded.text.startswith("<?xml") and "/1999/xhtml" not in attributes
+    is_like_html = HTML_ROOT.fullmatch(tag) and not (
+        is_named_xml and tag.lower() not in _PAGE_ROOTS
+    )
+    return not is_like_html and tag.rpartition(":")[2] not in ("svg", "RDF")
+
+
+def _is_json(offer: Offer) -> bool:
+    return offer.format in ("json", "jsonl") and offer.declared not in WORKBOOK_FORMATS
+
+
+def _is_weko(offer: Offer) -> bool:
+    return offer.format in ("csv", "tsv") and bool(_WEKO.match(offer.decoded.text))
+
+
 def _is_graph(offer: Offer) -> bool:
     return offer.format in RDF_FORMATS and offer.declared not in WORKBOOK_FORMATS
 
 
 READERS = (
     FormatReader("pages", lambda offer: is_mhtml(offer.source.data)),
+    FormatReader("marc", _is_marc),
     FormatReader("workbooks", _is_workbook),
     FormatReader("graphs", lambda offer: offer.owl_format is not None),
+    FormatReader("xml_records", _is_xml),
     FormatReader("pages", _is_page),
     FormatReader("graphs", _is_graph),
+    FormatReader("json_records", _is_json),
+    FormatReader("weko", _is_weko),
     FormatReader("delimited", lambda offer: offer.format in ("csv", "tsv")),
 )
 """The first that claims an input reads it."""
@@ -58,7 +98,7 @@ READERS = (
 
 @uncollected()
 def read(source: Source, options: Options) -> Extraction:
-    """What a page, a spreadsheet or an RDF file says."""
+    """What a page, a table, a file of records or an RDF file says."""
     offer = Offer(source, for_source(options, source))
     if offer.declared not in (None, *FORMATS):
         choices = ", ".join(FORMATS)
@@ -66,5 +106,9 @@ def read(source: Source, options: Options) -> Extraction:
     for reader in READERS:
         if reader.claims(offer):
             found: Extraction = import_module(f".readers.{reader.module}", __package__).read(offer)
+            if any("dc." in each.lower() for one in found.record_sets for each in one.headings):
+                import_module(".nested.dspace", __package__).read_as_dspace(found)
             return found
+    if offer.declared == "marc":
+        raise InputError(source.name, "not MARC 21: it does not begin with a leader")
     raise InputError(source.name, "not a workbook, nor a table saved under its name")

@@ -1,15 +1,20 @@
 """A document's mapped record sets, as tables under the target's terms."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import filterfalse
+from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
-from ..extract.rdf.terms import LABEL, RDFS, Triple
+from ..extract.rdf.terms import LABEL, RDFS, TYPE, Triple
+from ..extract.recording import SHARED
 from ..extract.records import Field, id_of
+from ..lexicon.vocabulary import split_iri
+from ..lexicon.walking import distances
 from ..mapping.documents import MappedDocument, MappedRecordSet
-from ..mapping.foreign import GRAPH
+from ..mapping.foreign import GRAPH, graph_terms
 from .cards import joined
 from .model import Column, SourceColumn, SourceTable
 from .statements import GraphReader, MarkedUpThings
@@ -25,16 +30,37 @@ def tables_of(document: MappedDocument, target: Target) -> list[SourceTable]:
     return joined([*filter(None, tables), *things.take_rest(document.base)], page, target)
 
 
+def members_of(document: MappedDocument, name: str) -> set[str] | None:
+    """The ids of the things of a class that is a graph's own, by its name, label or IRI.
+
+    None if the graph has no such class. Its subclasses count.
+    """
+    wanted = name.strip("<>")
+    types = [(id_of(s), o) for s, p, o in document.statements if p == TYPE]
+    below = defaultdict(list)
+    for subject, predicate, term in document.statements:
+        if predicate == RDFS("subClassOf"):
+            below[term.value].append(subject.value)
+    classes = {*(term.value for _, term in types), *below}
+    bare = "" if "//" in wanted else wanted.rpartition(":")[2].casefold()
+    named = {c for c in classes if c == wanted or unquote(split_iri(c)[1]).casefold() == bare}
+    labelled = (s.value for s, p, o in document.statements if p == LABEL and o.value == wanted)
+    named |= classes.intersection(labelled)
+    kinds = {each for one in named for each in distances(one, lambda c: below.get(c, ()))}
+    return {id for id, term in types if term.value in kinds} if named else None
+
+
 def _columns(mapped: MappedRecordSet, target: Target) -> Iterator[tuple[Field, Column | None]]:
     """Each field with its column. That of a class label has the class as its path."""
     for each in mapped.types:
         yield each.field, target.column_of(each.mapping)
     for field, mapping in zip(mapped.records.fields, mapped.mappings, strict=True):
-        if mapping:
-            yield field, target.column_of(mapping)
-        else:
-            term = target.nearest([field.label.iri.value])
-            yield field, Column((term,)) if term else None
+        column, iri = target.column_of(mapping) if mapping else None, field.label.iri.value
+        if not column and (not mapping or iri.startswith(SHARED)):
+            is_deposit = iri in graph_terms("deposit-dates")
+            term = target.own([iri]) if is_deposit else target.nearest([iri])
+            column = Column((term,)) if term else None
+        yield field, column
 
 
 def _marked_up(document: MappedDocument, target: Target) -> MarkedUpThings:

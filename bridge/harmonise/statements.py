@@ -7,16 +7,32 @@ from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..extract.rdf.terms import LABEL, OWL, RDFS, SENSE, TYPE, Node, Term, Triple
+from ..data import knowledge
+from ..extract.rdf.terms import (
+    FOAF,
+    LABEL,
+    OWL,
+    RDFS,
+    SCHEMA,
+    SENSE,
+    TYPE,
+    Node,
+    Term,
+    Triple,
+    expand,
+)
 from ..extract.records import RecordIds, id_of
 from ..lexicon.vocabulary import split_iri
 from ..lexicon.walking import distances
 from ..mapping.axioms.restatements import RELATED
+from ..mapping.foreign import class_shown, graph_terms
 from ..mapping.hierarchy import EXACT_BRIDGES
 from .model import Column, SourceColumn, SourceTable, Typed, pieces
 from .target import Target, listed
 
 _SUBTERM = (RDFS("subPropertyOf"), RDFS("subClassOf"))
+_AGENT, _AGENT_NAME = FOAF + "Agent", FOAF + "name"
+_PERSONAL = ("givenName", "familyName", "gender")
 _DEEPEST = 3
 """How many properties may lead from a record to a value: location, address, postalCode."""
 
@@ -96,6 +112,7 @@ class GraphReader:
         self._parents: dict[str, list[str]] = defaultdict(list)
         self._said: dict[Node, list[tuple[str, Term]]] = defaultdict(list)
         self._terms = cache(self._term_of)
+        self._shown = cache(self._class_shown)
         for triples, is_stated in ((stated, True), (mapping, False)):
             for subject, predicate, value in triples:
                 if predicate in _SUBTERM:
@@ -108,19 +125,21 @@ class GraphReader:
     def read(self, skip: Iterable[str] = ()) -> None:
         """Add what the triples say, but for those with a predicate that is in `skip`."""
         skipped = set(skip)
-        parts = {
+        left_out = self._administrative()
+        parts: set[Term] = {*left_out} | {
             value
-            for said in self._said.values()
+            for subject, said in self._said.items()
             for predicate, value in said
-            if self._is_part(predicate, value)
+            if subject not in left_out and self._is_part(predicate, value)
         }
+        parts |= {o for s in left_out for _, o in self._said[s] if self._is_value(o)}
         for subject, said in self._said.items():
             if subject in parts or any(
                 p == TYPE.value and o.value.startswith(OWL) for p, o in said
             ):
                 continue
             classes = (self._terms(o.value)[0] for p, o in said if p == TYPE.value)
-            if types := list(filter(None, classes)):
+            if types := list(filter(None, classes)) or self._types_shown(subject, said):
                 self._into.types[id_of(subject)] += types
             self._describe(subject, [(p, o) for p, o in said if p not in skipped])
         for part in parts:
@@ -128,14 +147,48 @@ class GraphReader:
                 self._into.values.pop(id_of(part), None)
                 self._into.types.pop(id_of(part), None)
 
+    def _administrative(self) -> set[Node]:
+        """The nodes that are about a description, and not about the thing described."""
+        classes, describes = graph_terms("administrative"), graph_terms("describes")
+        return {
+            subject
+            for subject, said in self._said.items()
+            for predicate, value in said
+            if (predicate == TYPE.value and value.value in classes)
+            or (predicate in describes and value != subject and value in self._said)
+        }
+
+    def _types_shown(self, subject: Node, said: list[tuple[str, Term]]) -> list[str]:
+        """For a thing with no class, that which its well-known properties show."""
+        if self._into.types.get(id_of(subject)) or len(said) < 2:
+            return []
+        return self._shown(frozenset(predicate for predicate, _ in said))
+
+    def _class_shown(self, properties: frozenset[str]) -> list[str]:
+        shown = class_shown(properties, self._target.definition, self._target.above)
+        return [shown] if shown else []
+
+    def _is_value(self, node: Term) -> bool:
+        """Whether a node only spells out a value or a name, perhaps with its reading."""
+        said = () if isinstance(node, Literal) else self._said.get(node, ())
+        types = {value.value for predicate, value in said if predicate == TYPE.value}
+        predicates = {predicate for predicate, _ in said}
+        if not predicates.isdisjoint(graph_terms("values")):
+            return True
+        return types == {_AGENT} or (not types and predicates == {_AGENT_NAME})
+
     def _is_part(self, predicate: str, value: Term) -> bool:
         """A blank node or a row's related thing is folded into the record that leads to it."""
+        if self._is_value(value) and predicate not in graph_terms("describes"):
+            return True
         is_inner = isinstance(value, BlankNode) or predicate.startswith(RELATED)
         is_followed = self._terms(predicate)[0] is not None
         return is_inner and is_followed and split_iri(predicate)[1] not in listed("members")
 
     def _describe(self, subject: Node, said: list[tuple[str, Term]]) -> None:
         found = list(self._leaves(said, ()))
+        if echoes := _echoes(said):
+            found = [(p, () if p in echoes else path, *rest) for p, path, *rest in found]  # type: ignore[misc]
         # A column is stated with its word, and again with a sense for each vocabulary.
         exact = {text for _, path, is_own, _, text in found if path and is_own}
         exact.update(text for _, c, text in self._into.values.get(id_of(subject), ()) if c.path)
@@ -156,9 +209,16 @@ class GraphReader:
         """For each value: its predicate, its path, whether that is exact, itself and its text."""
         for predicate, value in said:
             term, is_own = self._terms(predicate)
+            if above and predicate in graph_terms("values"):
+                yield predicate, above, True, value, value.value
+                continue
             if predicate == TYPE.value or (above and not term):
                 continue
-            path = (*above, term) if term else ()
+            if isinstance(value, Literal) and value.datatype.value.endswith("/ISBN"):
+                term = self._target.own([SCHEMA + "isbn"]) or term
+            # A title's reading is another name of the thing, since a title is no thing itself.
+            is_of_name = above == self._target.label_column.path
+            path = ((term,) if is_of_name else (*above, term)) if term else ()
             if isinstance(value, Literal):
                 yield predicate, path, is_own, value, value.value
                 continue
@@ -168,10 +228,21 @@ class GraphReader:
             label = self._into.labels.get(id_of(value), "")
             if label or not (below or isinstance(value, BlankNode)):
                 yield predicate, path, is_own, value, label
-            yield from below
+            # A value is under the heading that leads to it, and not under "value" or "name".
+            yield from (
+                (predicate, *each[1:]) if self._is_whole(each[1], path) else each for each in below
+            )
+
+    def _is_whole(self, path: tuple[str, ...], above: tuple[str, ...]) -> bool:
+        return self._target.column(path) == self._target.column(above)
 
     def _term_of(self, iri: str) -> tuple[str | None, bool]:
         """The target's term for a predicate or class, and whether the graph itself leads to it."""
+        if iri in graph_terms("deposit-dates"):
+            return self._target.own([iri]), True
+        namespace, name = split_iri(iri)
+        if namespace in graph_terms("like-schema") and name in _PERSONAL:
+            return self._target.own([iri, SCHEMA + name]), True
         direct = [iri, *self._parents.get(iri, ())]
         bridged = set(map(EXACT_BRIDGES.get, direct))
         if own := self._target.own(each for each in direct if each not in bridged):
@@ -187,3 +258,11 @@ class GraphReader:
     def _heading(self, word: str) -> str:
         name = unquote(split_iri(word)[1])
         return self._into.labels.get(word) or name.partition(".")[0] or name
+
+
+def _echoes(said: list[tuple[str, Term]]) -> set[str]:
+    """The properties that only repeat, as it was printed, what another says more exactly."""
+    known = knowledge("crosswalks/graphs")["as-printed"]
+    used = {predicate for predicate, _ in said}
+    tables = (known.get(value.value, {}) for predicate, value in said if predicate == TYPE.value)
+    return {expand(each) for table in tables for each in table if expand(table[each]) in used}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..extract.model import Aside
 from ..extract.rdf.terms import Triple
 from ..extract.records import Field, RecordSet
 from .model import Mapping
@@ -50,6 +51,8 @@ class MappedDocument:
     statements: Sequence[Triple]
     """What it says without raw labels, as `Extraction.statements`."""
     warnings: Sequence[str] = ()
+    asides: Sequence[tuple[str, Aside]] = ()
+    """Each row in or around a table that is no record, with the table's part."""
 
     @property
     def labels(self) -> list[tuple[Field, Mapping]]:

@@ -11,16 +11,20 @@ from pyoxigraph import Literal
 from ..extract.model import Extraction
 from ..extract.options import Options
 from ..extract.rdf.names import label_iri
-from ..extract.rdf.terms import TYPE
-from ..extract.records import Cells, Field, Label, RecordSet
+from ..extract.rdf.terms import SCHEMA, TYPE
+from ..extract.recording import SHARED
+from ..extract.records import Cells, Field, FixedMeaning, Label, RecordSet, Value
 from ..mapping import Mapper, Mapping, Question
 from ..mapping.axioms.document import Axioms
 from ..mapping.context.values import SAMPLE
 from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
-from ..mapping.foreign import foreign_record_sets
+from ..mapping.foreign import GRAPH, foreign_record_sets
 from ..mapping.hierarchy import EXACT_BRIDGES
 from ..mapping.model import TableQuestion
 from ..settings import Settings
+from .fixed_meanings import asserted_in, is_built_in, with_meaning
+from .record_classes import class_above, classes_of_records
+from .related_things import checked_link, with_related_things
 from .row_options import RowOptions
 
 _DEFAULT_SHEET = re.compile(
@@ -33,12 +37,14 @@ def read_labels(
 ) -> MappedDocument:
     """Map a document's labels, but for those that already are terms of a target vocabulary."""
     labeller = _Labeller(extraction, mapper, settings, options)
-    foreign = foreign_record_sets(extraction.statements, labeller.is_target)
+    foreign = foreign_record_sets(extraction.statements, mapper.hierarchy)
     mapped = list(map(labeller.mapped, (*extraction.record_sets, *foreign)))
     for which in labeller.given.unused:
         extraction.warn(f"--rows names the table {which!r}, and there is none")
+    tables = (each for each in extraction.tables if each.kind != "skipped")
+    asides = [(table.part, each) for table in tables for each in table.asides]
     document = MappedDocument(
-        extraction.name, extraction.base, mapped, extraction.statements, extraction.warnings
+        extraction.name, extraction.base, mapped, extraction.statements, extraction.warnings, asides
     )
     _warn_of_literals(extraction, document.labels, mapper)
     mapper.review.check(document)
@@ -51,8 +57,9 @@ def axioms_of(document: MappedDocument, mapper: Mapper, options: Options) -> Axi
     for field, mapping in document.labels:
         axioms.add_field(field, mapping)
     for each in document.record_sets:
+        for typed in each.types:
+            axioms.add_row_type(typed.field, typed.mapping)
         if each.row_type:
-            axioms.add_row_type(each.row_type.field, each.row_type.mapping)
             _name_related_things(list(each), axioms)
     fields = [field for each in document.record_sets for field in each.records.fields]
     axioms.add_vocabularies(field.label.iri for field in fields)
@@ -74,30 +81,91 @@ class _Labeller:
         self._taken: set[str] = set()
         self.given = RowOptions(settings.rows, mapper)
 
-    def is_target(self, iri: str) -> bool:
-        return self._mapper.hierarchy.definition(iri) is not None
-
     def mapped(self, records: RecordSet) -> MappedRecordSet:
         fields, mapper = records.fields, self._mapper
-        raw = [n for n, field in enumerate(fields) if not self.is_target(field.label.iri.value)]
+        read, rows = self._guesses(records)
+        if records.part == GRAPH:
+            links = (n for n in read if fields[n].label.role == "property")
+            read |= {n: checked_link(fields[n], read[n], mapper) for n in links}
+        read |= with_related_things(fields, read, mapper, question)
+        mappings = [self._settled(field, read.get(n)) for n, field in enumerate(fields)]
+        if rows is None or records.kind == "markup":
+            classes = classes_of_records(records, None, mapper) if records.part == GRAPH else {}
+            own = [self._own_type(records, *key, cells) for key, cells in classes.items()]
+            return MappedRecordSet(records, mappings, None, own)
+        return MappedRecordSet(records, mappings, *self._types(records, rows))
+
+    def _guesses(self, records: RecordSet) -> tuple[dict[int, Mapping], Mapping | None]:
+        """The mapper's readings of the fields, by their places, and of the records' class."""
+        fields, mapper = records.fields, self._mapper
+        raw = [n for n, field in enumerate(fields) if self._is_worth_asking(field.label)]
         own, twins = _without_twins([n for n in raw if fields[n].label.role == "property"], fields)
         read: dict[int, Mapping] = {}
-        row_type = None
+        rows = None
         if own:
             asked = self._asked(records, [question(fields[n]) for n in own])
             answer = mapper.map_table(asked)
             read |= zip(own, answer.columns, strict=True)
+            rows = answer.rows
             if twins:
                 again = replace(asked, columns=[question(fields[n]) for n in twins])
                 read |= zip(twins, mapper.map_table(again).columns, strict=True)
-            if records.kind != "markup":
-                row_type = self._row_type(records, answer.rows)
-        read |= {n: mapper.map(question(fields[n])) for n in raw if n not in read}
-        return MappedRecordSet(records, list(map(read.get, range(len(fields)))), row_type)
+        return read | {n: mapper.map(question(fields[n])) for n in raw if n not in read}, rows
+
+    def _is_worth_asking(self, label: Label) -> bool:
+        """Of a catalogue's hundreds of coded fields, the mapper could only guess."""
+        if label.meaning and not label.meaning.terms and label.text[:1].isdigit():
+            return bool(self._mapper.review.about(label.text, label.role))
+        return label.iri.value.startswith(SHARED) or not self._mapper.hierarchy.definition(
+            label.iri.value
+        )
+
+    def _settled(self, field: Field, guess: Mapping | None) -> Mapping | None:
+        """A guess, once the format has had its say."""
+        label = field.label
+        if label.iri.value.startswith(SHARED):  # It needs a reading only in the user's vocabulary.
+            own = [each for each in guess.terms if not is_built_in(each)] if guess else []
+            return Mapping(question(field), tuple(own)) if own else None
+        if label.meaning is None:
+            return guess
+        guess = guess or Mapping(Question(label.text, role=label.role))
+        narrow = asserted_in(SCHEMA, guess) if label.role == "class" else None
+        if narrow and set(label.meaning.terms) & set(self._mapper.hierarchy.above(narrow.iri)):
+            return guess
+        return with_meaning(guess, label.meaning, self._mapper)
+
+    def _types(self, records: RecordSet, rows: Mapping) -> tuple[RowType, list[RowType]]:
+        """The class of all the records, and the narrower ones that a column gives to some."""
+        mapper = self._mapper
+        is_given = any(each.reviewed for each in rows.terms)
+        if records.meaning and not is_given:
+            rows = with_meaning(rows, records.meaning, mapper)
+        common = reading.iri if (reading := asserted_in(SCHEMA, rows)) else None
+        classes = classes_of_records(records, common, mapper) if records.kind == "records" else {}
+        if is_given and common:
+            classes = {k: v for k, v in classes.items() if common in mapper.hierarchy.above(k[1])}
+        elif classes and not is_given:
+            above = class_above([*filter(None, [common]), *(iri for _, iri in classes)], mapper)
+            if above != common:
+                reason = "its records have classes of their own, which all lie under this"
+                terms = (above,) if above else ()
+                rows = with_meaning(rows, FixedMeaning(terms, reason=reason), mapper)
+        own = [self._own_type(records, *key, cells) for key, cells in classes.items()]
+        return self._row_type(records, rows), own
+
+    def _own_type(self, records: RecordSet, text: str, iri: str, cells: list[Value]) -> RowType:
+        label = Label(text, label_iri(text, "class", self._options), "class")
+        asked = Question(text, role="class")
+        is_decided = self._mapper.review.about(text, "class")
+        meaning = FixedMeaning((iri,), reason="a column gives it as the record's type")
+        guess = self._mapper.map(asked) if is_decided else Mapping(asked)
+        members = Cells.of((cell._replace(object=label.iri) for cell in cells), records.ids)
+        field = Field(label, members, records.part)
+        return RowType(field, with_meaning(guess, meaning, self._mapper))
 
     def _asked(self, records: RecordSet, columns: list[Question]) -> TableQuestion:
         if records.kind == "markup":
-            return TableQuestion(columns)
+            return TableQuestion(columns, rows=records.meaning.terms if records.meaning else ())
         sheet = "" if _DEFAULT_SHEET.fullmatch(records.sheet) else records.sheet
         names = list(filter(None, (sheet, _stem(self._extraction.name))))
         asked = TableQuestion(columns, names, self._extraction.title, self.given.of(records.names))

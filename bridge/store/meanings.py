@@ -14,11 +14,11 @@ from ..lexicon import Lexicon
 from ..lexicon.vocabulary import split_iri
 from ..mapping import Mapper, Mapping, Question
 from ..mapping.model import Role
+from ..names.folding import fold
 from ..pipeline.enrichment import Enrichment
 from .concepts import typical
 from .lines import Scope
 from .model import SearchColumn
-from .search import fold
 
 _LABELS = (LABEL, SKOS("prefLabel"), SKOS("altLabel"))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
+from ..extract.model import Aside
 from ..extract.records import Cells, Field, FixedMeaning, Label, RecordIds, RecordSet, ValuePath
 from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
 from ..mapping.model import Mapping, Question, Reading
@@ -20,6 +21,7 @@ def pack_document(document: MappedDocument) -> bytes:
         "record_sets": list(map(_record_set_as_json, document.record_sets)),
         "statements": list(map(to_line, document.statements)),
         "warnings": document.warnings,
+        "asides": [(part, each.role, each.row, list(each.cells)) for part, each in document.asides],
     }
     return zlib.compress(json.dumps(packed, separators=(",", ":")).encode(), 1)
 
@@ -28,7 +30,8 @@ def unpack_document(packed: bytes, name: str, base: str) -> MappedDocument:
     kept = json.loads(zlib.decompress(packed))
     record_sets = list(map(_record_set, kept["record_sets"]))
     statements = list(to_triples(kept["statements"]))
-    return MappedDocument(name, base, record_sets, statements, kept["warnings"])
+    asides = [(part, Aside(*rest)) for part, *rest in kept["asides"]]
+    return MappedDocument(name, base, record_sets, statements, kept["warnings"], asides)
 
 
 def _record_set_as_json(mapped: MappedRecordSet) -> Json:

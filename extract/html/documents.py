@@ -9,7 +9,7 @@ from ..model import Document, log
 from ..options import DEFAULTS, Options
 from ..rdf.iris import resolve
 from ..sources.decoding import decode
-from ..sources.formats import declared_format, root_tag
+from ..sources.formats import HTML_ROOT, declared_format, root_tag
 from ..sources.locator import Locator
 from ..sources.source import NO_ADDRESS, Source
 from ..sources.xml import parse_xml, standalone
@@ -19,12 +19,6 @@ from .text import collapse
 _XHTML = "{http://www.w3.org/1999/xhtml}"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _DEFAULT_NAMESPACE = re.compile(rb"""xmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml["']""")
-_HTML_ROOT = re.compile(
-    r"(?:\w+:)?(?:html|head|body|title|meta|link|base|style|script|table|caption|thead|tbody|tr"
-    r"|div|span|[pabi]|[duo]l|h[1-6r]|section|article|main|header|nav|figure|form|center|font|pre"
-    r"|br|img|address|blockquote|)",
-    re.IGNORECASE,
-)
 
 
 def parse(source: Source, options: Options = DEFAULTS) -> Document:
@@ -74,7 +68,7 @@ def referred_document(locator: Locator, url: str) -> tuple[Document, Locator]:
 
 def _tree(text: str, source: Source) -> tuple[_Element, bytes | None]:
     tag, attributes = root_tag(text)
-    is_html = _HTML_ROOT.fullmatch(tag)
+    is_html = HTML_ROOT.fullmatch(tag)
     says_xml = "xmlns" in attributes or text.startswith("<?xml")
     if says_xml or not is_html or "<!ENTITY" in text[:4096]:
         xml = standalone(text)

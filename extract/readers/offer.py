@@ -7,7 +7,13 @@ from functools import cached_property
 from ..model import Extraction
 from ..options import Options
 from ..sources.decoding import Decoded, decode
-from ..sources.formats import RDF_FORMATS, WORKBOOK_FORMATS, declared_format, sniffed_format
+from ..sources.formats import (
+    RDF_FORMATS,
+    WORKBOOK_FORMATS,
+    declared_format,
+    is_linked_data,
+    sniffed_format,
+)
 from ..sources.owl_syntaxes import owl_format
 from ..sources.source import Source
 
@@ -29,7 +35,7 @@ class Offer:
     @cached_property
     def decoded(self) -> Decoded:
         source = self.source
-        is_markup = self.declared in (None, "html") or (
+        is_markup = self.declared in (None, "html", "xml") or (
             self.declared in WORKBOOK_FORMATS and b"<" in source.data[:9]
         )
         return decode(source.data, source.charset, forced=self.options.encoding, markup=is_markup)
@@ -40,11 +46,16 @@ class Offer:
         if self.declared in RDF_FORMATS:
             return self.declared
         text = self.decoded.text
+        is_json = self.declared == "json" and not self.options.input_format
         # Many an "export.csv" or "export.xls" is a page.
         is_page = not self.options.input_format and _HTML.match(text)
         if self.declared is None or self.declared in WORKBOOK_FORMATS or is_page:
-            return sniffed_format(text)
-        return self.declared
+            sniffed = sniffed_format(text)
+            if sniffed != "jsonld":
+                return sniffed
+        elif not is_json:
+            return self.declared
+        return "jsonld" if is_linked_data(text) else "json"
 
     @cached_property
     def owl_format(self) -> str | None:

@@ -1,7 +1,9 @@
 """HTML, MHTML and other markup, which the dialects read."""
 
+import re
+
 from ..dialects.registry import read_dialects
-from ..errors import LimitError
+from ..errors import InputError, LimitError
 from ..html.documents import parse_text, title_of
 from ..model import Extraction
 from ..options import SMALL_LIMIT
@@ -9,6 +11,10 @@ from ..sources.decoding import decode
 from ..sources.mhtml import is_mhtml, mhtml_page
 from .offer import Offer
 
+_TAG = re.compile(r"</[A-Za-z]|<(?:p|br|div|html|body|meta|svg|img|!doctype)\b|/>", re.IGNORECASE)
+_NOT_UNDERSTOOD = (
+    "not understood: it is no page, table, JSON, XML, MARC or RDF; --input-format says what it is"
+)
 _PAGE_SHARE = 4
 """Parsed, a page can take 70 times its size, so it gets only a share of the limit."""
 
@@ -30,4 +36,8 @@ def read(offer: Offer) -> Extraction:
     if decoded.warning:
         found.warn(decoded.warning)
     read_dialects(document, options, found)
+    if offer.declared is None and not (
+        found.fields or found.statements or _TAG.search(decoded.text)
+    ):
+        raise InputError(source.name, _NOT_UNDERSTOOD)
     return found

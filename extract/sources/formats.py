@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from pathlib import PurePosixPath
@@ -11,8 +12,8 @@ from .source import Source
 RDF_FORMATS = ("ttl", "nt", "nq", "trig", "xml", "jsonld")
 WORKBOOK_FORMATS = ("xlsx", "xls", "ods")
 SHEET_FORMATS = ("csv", "tsv", *WORKBOOK_FORMATS)
-FORMATS = ("html", *SHEET_FORMATS, *RDF_FORMATS)
-"""Here "xml" is RDF/XML, as in `-f`, and "html" is any other markup."""
+FORMATS = ("html", *SHEET_FORMATS, "json", "jsonl", "marc", *RDF_FORMATS)
+"""Here "xml" is RDF/XML, as in `-f`, or any XML that has no RDF in it."""
 
 ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
@@ -30,9 +31,12 @@ EXTENSIONS = {
     ".trig": "trig",
     ".rdf": "xml",
     ".jsonld": "jsonld",
+    **dict.fromkeys((".json", ".geojson"), "json"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".geojsonl"), "jsonl"),
+    **dict.fromkeys((".mrc", ".marc"), "marc"),
     # These hold more than one format, so the content decides.
     ".owl": None,
-    ".xml": None,
+    **dict.fromkeys((".xml", ".marcxml", ".mods", ".rss", ".atom"), None),
     ".owx": None,
     ".ofn": None,
 }
@@ -49,6 +53,11 @@ _MEDIA_TYPES = {
     "application/trig": "trig",
     "application/rdf+xml": "xml",
     "application/ld+json": "jsonld",
+    "application/json": "json",
+    "application/geo+json": "json",
+    "application/jsonl": "jsonl",
+    "application/x-ndjson": "jsonl",
+    "application/marc": "marc",
 }
 
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
@@ -61,12 +70,50 @@ _TURTLE = re.compile(
       | <\w+:[^<>\s]*> \s* \{ | <\w+://[^<>\s]*> )""",
     re.VERBOSE,
 )
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+_JSON = re.compile(
+    r'[\s\x1e]*(?:\[\s*)*\{\s*["}]|\s*\[\s*\]\s*$|\s*\[\s*\[\s*"|\s*\[\s*"[^"]*"\s*[,\]]'
+)
+_MARC = re.compile(rb"\s*\d{5}[a-zA-Z ][ -~]{6}\d{5}[ -~]{7}[ -~]{3}\d{9}")
+_LINKED = re.compile(r'"(?:@context|@graph|@id|https?://[^"\s]*)"\s*:')
 _ROOT = re.compile(
     r"(?:\s|<\?.*?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<([^\s<>/!?]+)([^>]*)",
     re.DOTALL | re.IGNORECASE,
 )
+HTML_ROOT = re.compile(
+    r"(?:\w+:)?(?:html|head|body|title|meta|link|base|style|script|table|caption|thead|tbody|tr"
+    r"|div|span|[pabi]|[duo]l|h[1-6r]|section|article|main|header|nav|figure|form|center|font|pre"
+    r"|br|img|address|blockquote|)",
+    re.IGNORECASE,
+)
+"""The tags that a page, or a piece of one, may begin with."""
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|table|dl)[\s>]", re.IGNORECASE)
+
+
+def is_marc(data: bytes) -> bool:
+    """Whether the bytes begin with the leader and the directory of ISO 2709."""
+    return bool(_MARC.match(data)) and b"\x1e" in data[:100_000]
+
+
+def is_linked_data(text: str) -> bool:
+    """Whether some JSON is JSON-LD: its top has a context or a graph, or IRIs for its keys."""
+    if not _LINKED.search(text):
+        return False
+    try:
+        top = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        return "Extra data" not in str(error) and '"@context"' in text
+    nodes = [each for each in (top if isinstance(top, list) else [top]) if isinstance(each, dict)]
+    return any(
+        "@context" in node
+        or "@graph" in node
+        or any(re.match("https?://", key) for key in node if not _is_keyed_by_iris(node))
+        or (node.keys() <= {"@id", "@type"} and "@type" in node)
+        for node in nodes
+    )
+
+
+def _is_keyed_by_iris(node: dict[str, object]) -> bool:
+    return all(isinstance(each, dict) and "@id" not in each for each in node.values())
 
 
 def declared_format(source: Source) -> str | None:

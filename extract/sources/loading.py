@@ -16,7 +16,7 @@ from ..options import DEFAULTS, Options
 from .compression import GZIP, unpacked
 from .decoding import is_wide
 from .earlier_outputs import EarlierOutputs
-from .formats import EXTENSIONS, WORKBOOK_SIGNATURES, extension
+from .formats import EXTENSIONS, WORKBOOK_SIGNATURES, extension, is_marc
 from .frames import FRAME_TYPE, frame_text, is_frame
 from .source import Source
 
@@ -83,6 +83,7 @@ def check_readable(name: str, data: bytes, encoding: str | None = None) -> None:
     head = data[:4096]
     if (
         head.startswith(WORKBOOK_SIGNATURES)
+        or is_marc(data)
         or is_wide(head)
         or re.match(r"(?i)utf-(16|32)", encoding or "")
     ):

@@ -1,7 +1,11 @@
 """XML text to an lxml tree, with no access to files or the network."""
 
+import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html.entities import html5
+from typing import Any
 
 from lxml import etree
 from lxml.etree import _Element
@@ -11,6 +15,7 @@ from ..errors import InputError, LimitError
 MAX_DEPTH = 2048
 """libxml2's own limit on nested elements."""
 
+_SAFELY: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "huge_tree": True}
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*\?>")
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 _CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
@@ -38,9 +43,23 @@ def standalone(text: str) -> bytes:
 
 def parse_xml(data: bytes, name: str) -> _Element:
     """The tree of `standalone` XML. Raises `InputError` if it is not well-formed."""
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True)
+    with _refusing(name):
+        root: _Element = etree.fromstring(data, etree.XMLParser(**_SAFELY))
+    return root
+
+
+def xml_events(data: bytes, name: str) -> Iterator[tuple[str, _Element]]:
+    """As `parse_xml`, but the start and the end of each element as they are read."""
+    with _refusing(name):
+        yield from etree.iterparse(
+            io.BytesIO(data), ("start", "end"), remove_comments=True, remove_pis=True, **_SAFELY
+        )
+
+
+@contextmanager
+def _refusing(name: str) -> Iterator[None]:
     try:
-        return etree.fromstring(data, parser)
+        yield
     except etree.XMLSyntaxError as error:
         check_limits(error.msg, name)
         cause = re.sub(r",? line \d+, column \d+$", "", " ".join(error.msg.split()))
