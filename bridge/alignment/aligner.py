@@ -11,9 +11,11 @@ from ..extract.sources.imports import read_ontologies
 from ..extract.sources.loading import Input, load
 from ..lexicon import Lexicon
 from ..mapping.labels.analyser import Analyser
+from ..review.judge import Judge
 from ..settings import Settings
 from .builtin import BUILTIN, builtin_terminology
 from .coherence import Coherence
+from .judging import judged
 from .matcher import Matcher, Weights
 from .model import PREDICATES, READ, Correspondence, Terminology, TermPair
 from .result import Correspondences
@@ -36,11 +38,17 @@ def correspondences(
     analyser = Analyser(Lexicon.open(settings.lexicon), wnja="wnja" not in settings.without)
     if source == "wordnet":
         raise UsageError("wordnet can only be the target")
+    judge = Judge.of(settings)
     ours = _terminology(source, options, analyser, None)
     theirs = _terminology(target, options, analyser, ours)
     decisions = read_decisions(settings.mapping_files, ours, theirs)
     matcher = Matcher(ours, theirs, analyser)
     equivalences, runners_up = _equivalences(matcher, decisions, threshold)
+    if judge:
+        others = {(ours.places[x.source.iri], theirs.places[x.target.iri]): x for x in runners_up}
+        candidates = [*others, *matcher.candidates]
+        equivalences = judged(judge, ours, theirs, decisions, equivalences, candidates)
+        runners_up = [link for pair, link in others.items() if pair not in equivalences]
     # A term that both vocabularies use anchors the others, but needs no link to itself.
     links = [link for link in equivalences.values() if link.source.iri != link.target.iri]
     links += [link for link in decisions.standing.values() if link.relation != "="]
@@ -81,7 +89,8 @@ def _equivalences(
     matcher: Matcher, decisions: LinkDecisions, threshold: float
 ) -> tuple[dict[TermPair, Correspondence], list[Correspondence]]:
     """The likeliest pairs, with no term in two of them, and the other possible ones."""
-    rounds = deque(matcher.rounds(Weights.fitted(), decisions.equivalences, decisions.settled), 1)
+    closed = {*decisions.settled, *decisions.judged}
+    rounds = deque(matcher.rounds(Weights.fitted(), decisions.equivalences, closed), 1)
     chances = rounds[0].by_pair() if rounds else {}
     around = Structure(matcher.source, matcher.target, chances)
     chosen = {pair: link for pair, link in decisions.accepted.items() if link.relation == "="}

@@ -12,15 +12,15 @@ from ..lexicon.vocabulary import split_iri
 from ..mapping.decided import NO_TERM
 from ..output.columns import aligned, printable
 from ..output.graphs import dump
-from ..review.sssom import GUESSED, MANUAL, Prefixes, guarded
+from ..review.sssom import GUESSED, MANUAL, Prefixes, guarded, judged_cells, seal
 from ..review.writer import SssomWriter
-from .model import PREDICATES, Correspondence, Entity, Terminology
+from .model import PREDICATES, Correspondence, Entity, Relation, Terminology
 from .result import Correspondences
 
 SSSOM_COLUMNS = (
     *("subject_id", "subject_label", "subject_type", "predicate_id", "predicate_modifier"),
     *("object_id", "object_label", "object_type", "object_source"),
-    *("mapping_justification", "confidence", "comment"),
+    *("mapping_justification", "confidence", "comment", "mapping_tool", "other"),
 )
 
 _TYPES = {"class": "owl class", "property": "rdf property", "concept": "skos concept"}
@@ -78,7 +78,12 @@ def link_cells(link: Correspondence, prefixes: Prefixes) -> dict[str, str]:
         "mapping_justification": MANUAL if link.reviewed else GUESSED,
         "confidence": f"{link.score:g}",
         "comment": "" if link.reviewed else guarded("; ".join(link.evidence)),
-    }
+    } | _judged(link.judge, link.source, link.relation, link.target.iri)
+
+
+def _judged(model: str, source: Entity, relation: Relation, target: str) -> dict[str, str]:
+    sealed = {"other": seal(source.iri, PREDICATES[relation], target)}
+    return judged_cells(model) | sealed if model else {}
 
 
 def no_match_cells(alignment: Correspondences, prefixes: Prefixes) -> dict[str, str]:
@@ -96,6 +101,11 @@ def refusal_cells(alignment: Correspondences, prefixes: Prefixes) -> Iterator[di
         yield link_cells(link, prefixes) | {"predicate_modifier": "Not"}
     for entity in alignment.decisions.alone.values():
         yield term_cells(entity, "subject", prefixes) | no_match_cells(alignment, prefixes)
+    linked = {link.source for link in alignment if link.judge}
+    for place, model in alignment.decisions.judged.items():
+        if (entity := alignment.source.entities[place]) not in linked:
+            cells = term_cells(entity, "subject", prefixes) | no_match_cells(alignment, prefixes)
+            yield cells | _judged(model, entity, "=", NO_TERM)
 
 
 def as_oaei(alignment: Correspondences) -> str:

@@ -115,6 +115,8 @@ class Correspondence:
     evidence: tuple[str, ...] = ()
     reviewed: bool = False
     """Whether a person said so, in a mapping file or in one of the vocabularies."""
+    judge: str = ""
+    """The language model that chose it, if one did."""
 
     @property
     def kind(self) -> EntityKind:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 from ..extract.errors import InputError
 from ..extract.model import log
 from ..extract.rdf.terms import OWL, RDFS
 from ..mapping.decided import NO_TERM
 from ..review.mapping_file import FileRow, MappingFile
-from ..review.sssom import GUESSED
+from ..review.sssom import GUESSED, seal
 from ..settings import File
 from .model import PREDICATES, Correspondence, Entity, Relation, Terminology, TermPair
 
@@ -30,6 +31,8 @@ class LinkDecisions:
     """The source terms that are said to have no match."""
     stated: dict[TermPair, Correspondence] = field(default_factory=dict)
     """The inexact matches that the vocabularies themselves state."""
+    judged: dict[int, str] = field(default_factory=dict)
+    """The source terms whose equivalent, or lack of one, a language model gave, with its name."""
 
     @property
     def standing(self) -> dict[TermPair, Correspondence]:
@@ -58,13 +61,23 @@ def read_decisions(
 ) -> LinkDecisions:
     """A row that cannot be understood refuses its file. One about other terms gets a warning."""
     decisions = LinkDecisions(stated=dict(_stated(source, target)))
-    for file in map(MappingFile.read, files):
-        rows = [row for row in file.rows if not row.is_remark]
+    read = list(map(MappingFile.read, files))
+    # A model's rows come first, so that a person's overrule them.
+    for by_model, file in product((True, False), read):
+        rows = [r for r in file.rows if not r.is_remark and _is_judged(file, r) == by_model]
         if unused := [row for row in rows if not _decide(decisions, file, row, source, target)]:
             more = f" (and {len(unused) - 1:,} more)" if unused[1:] else ""
             cause = f"it does not link a term of {source.name} to one of {target.name}"
             log.warning("%s:%d%s: skipped, since %s", file.name, unused[0].line, more, cause)
     return decisions
+
+
+def _said(file: MappingFile, row: FileRow) -> list[str]:
+    return [file.iri(row, f"{part}_id") for part in ("subject", "predicate", "object")]
+
+
+def _is_judged(file: MappingFile, row: FileRow) -> bool:
+    return row.maker(seal(*_said(file, row))) == "model" and not file.is_negated(row)
 
 
 def _decide(
@@ -75,9 +88,8 @@ def _decide(
     target: Terminology,
 ) -> bool:
     """Take in one row. Returns whether it is about these vocabularies."""
-    subject, predicate, value = (
-        file.iri(row, f"{k}_id") for k in ("subject", "predicate", "object")
-    )
+    subject, predicate, value = _said(file, row)
+    model = row.model if _is_judged(file, row) else ""
     if predicate not in _RELATIONS:
         usual = "skos:exactMatch, skos:broadMatch, skos:narrowMatch or their like in OWL"
         cause = f"predicate_id must be {usual}, not {row.cells['predicate_id']}"
@@ -85,6 +97,10 @@ def _decide(
     is_rejected = file.is_negated(row)
     if value == NO_TERM and subject in source.places:
         place = source.places[subject]
+        if model:
+            decisions.judged[place] = model
+            return True
+        decisions.judged.pop(place, None)
         decisions.alone[place] = source.entities[place]
         decisions.accepted = {k: v for k, v in decisions.accepted.items() if k[0] != place}
         return True
@@ -94,7 +110,9 @@ def _decide(
     if subject not in source.places or value not in target.places:
         return False
     pair = a, b = source.places[subject], target.places[value]
-    is_guess = row.cells.get("mapping_justification") == GUESSED and not is_rejected
+    is_guess = bool(model) or (
+        row.cells.get("mapping_justification") == GUESSED and not is_rejected
+    )
     link = Correspondence(
         source.entities[a],
         relation,
@@ -102,7 +120,17 @@ def _decide(
         row.confidence if is_guess else 1.0,
         (f"{'rejected' if is_rejected else 'accepted'} in {file.name}, line {row.line}",),
         reviewed=not is_guess,
+        judge=model,
     )
+    if model:
+        decisions.judged[a] = model
+    elif decisions.judged and not (is_guess or is_rejected):
+        decisions.judged.pop(a, None)
+        decisions.accepted = {
+            (ours, theirs): each
+            for (ours, theirs), each in decisions.accepted.items()
+            if not (each.judge and (ours == a or (theirs == b and relation == "=")))
+        }
     if not is_rejected:
         decisions.accepted[pair] = link
         decisions.rejected.pop((pair, relation), None)
