@@ -2,10 +2,10 @@
 
 import json
 import os
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from ipaddress import ip_address
+from time import monotonic, sleep
 from typing import Any
 
 import httpx
@@ -89,11 +89,11 @@ class ChatModel:
                     pause = max(0, float(response.headers.get("retry-after", "")))
                 if pause > _LONGEST_PAUSE:
                     return response.status_code, body
-            time.sleep(pause)
+            sleep(pause)
 
     def _exchange(self, request: Mapping[str, Any]) -> tuple[httpx.Response, bytes]:
         """No redirect is followed, so the data and the key go only where the user said."""
-        deadline, body = time.monotonic() + self._timeout, bytearray()
+        deadline, body = monotonic() + self._timeout, bytearray()
         with httpx.stream(
             "POST",
             self._url,
@@ -105,7 +105,7 @@ class ChatModel:
         ) as response:
             for chunk in response.iter_bytes():
                 body += chunk
-                if time.monotonic() > deadline:
+                if monotonic() > deadline:
                     raise TimeoutError
                 if len(body) > _LARGEST_ANSWER:
                     raise JudgeError(f"its answer is larger than {_LARGEST_ANSWER:,} bytes")
