@@ -16,6 +16,8 @@ ASSERT = 0.55
 """The score from which the best reading is asserted, unless it is vetoed."""
 RELATE = 0.25
 """The score from which it is at least related."""
+RELATE_SENSE = 0.4
+"""The chance from which the best synset is linked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,8 @@ class Reading:
     """Whether it comes from a mapping file."""
     via: str | None = None
     """For a column about a related thing, the IRI of the property that leads to it."""
+    definition: str = ""
+    """A synset's, from WordNet."""
 
     @property
     def id(self) -> str:
@@ -88,6 +92,7 @@ class Reading:
             "link": self.link,
             "evidence": list(self.evidence),
             "via": self.via,
+            **({"definition": self.definition} if self.definition else {}),
         }
 
 

@@ -49,7 +49,7 @@ class Prefixes:
         self._known = {iri: prefix for prefix, iri in (KNOWN_PREFIXES | self.used).items()}
 
     def curie(self, iri: str) -> str:
-        namespace = split_iri(iri)[0]
+        namespace = iri if iri.endswith(("#", "/")) else split_iri(iri)[0]
         name = iri.removeprefix(namespace)
         if quote(name, safe="") == name:
             return f"{self._declare(namespace, site_name(iri))}:{name}"

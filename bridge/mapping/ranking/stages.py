@@ -20,7 +20,7 @@ from ..labels.anchors import Anchors
 from ..labels.forms import form_of
 from ..labels.kinds import Kinds
 from ..labels.phrases import Analysis
-from ..model import RELATE, Mapping, Question, Reading, TableMapping, TableQuestion
+from ..model import RELATE_SENSE, Mapping, Question, Reading, TableMapping, TableQuestion
 from ..precedents.index import Array
 from ..precedents.library import Precedents
 from .ambiguity import Ambiguity
@@ -263,6 +263,7 @@ class RankingStages:
         top: int,
     ) -> Mapping:
         synsets = overruled(verdict.synsets, list(self._synsets(senses, verdict.rejected, top)))
+        synsets = [replace(each, definition=self.lexicon.definition(each.id)) for each in synsets]
         return Mapping(
             Question(analysis.text),
             terms=_kept(terms, top),
@@ -301,7 +302,7 @@ class RankingStages:
                 synset.iri,
                 ", ".join(synset.lemmas[:3]),
                 round(sense.chance, 3),
-                "relation" if place == 0 and sense.chance >= RELATE else "none",
+                "relation" if place == 0 and sense.chance >= RELATE_SENSE else "none",
                 self.chooser.evidence(choice, sense),
             )
 

@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
+from urllib.parse import unquote
 
 from ...extract.errors import InputError
 from ...extract.rdf.names import local_name
@@ -44,9 +46,14 @@ def read_decisions(file: File) -> list[Decision]:
     return decisions_of(MappingFile.read(file), lambda iri: None)
 
 
-def decisions_of(file: MappingFile, role_of: Callable[[str], Role | None]) -> list[Decision]:
-    """A row that cannot be understood refuses the whole file. One that is no use is skipped."""
-    reader = _RowReader(file, role_of)
+def decisions_of(
+    file: MappingFile, role_of: Callable[[str], Role | None], fields: Mapping[str, str] = {}
+) -> list[Decision]:
+    """A row that cannot be understood refuses the whole file. One that is no use is skipped.
+
+    `fields` has the IRIs of the target layouts' fields, by their names.
+    """
+    reader = _RowReader(file, role_of, fields)
     decisions = []
     for row in file.rows:
         try:
@@ -62,7 +69,10 @@ def decisions_of(file: MappingFile, role_of: Callable[[str], Role | None]) -> li
 class _RowReader:
     """Reads one file's rows, and gathers its warnings so that each is given once."""
 
-    def __init__(self, file: MappingFile, role_of: Callable[[str], Role | None]) -> None:
+    def __init__(
+        self, file: MappingFile, role_of: Callable[[str], Role | None], fields: Mapping[str, str]
+    ) -> None:
+        self._fields = fields
         self._file = file
         self._is_foreign = file.is_foreign
         self._role_of = role_of
@@ -81,7 +91,7 @@ class _RowReader:
             self._doubt(row, "skipped, since the subject is sssom:NoTermFound")
             return None
         is_negated = self._file.is_negated(row)
-        target = self._file.iri(row, "object_id")
+        target = self._object(row)
         role = self._role(row, predicate, target)
         is_related = predicate in _RELATED or target.startswith(PWN30)
         decision = Decision(
@@ -111,6 +121,21 @@ class _RowReader:
 
     def _doubt(self, row: FileRow, message: str) -> None:
         self.doubts[message].append(row.line)
+
+    def _object(self, row: FileRow) -> str:
+        """A layout's field may be given by its bare name, as `layout:緯度`."""
+        prefix, _, name = row.cells.get("object_id", "").partition(":")
+        declared = self._file.prefixes.get(prefix, "")
+        is_ours = any(iri.startswith(declared) for iri in self._fields.values())
+        if prefix != "layout" or not is_ours:
+            return self._file.iri(row, "object_id")
+        if found := self._fields.get(name) or self._fields.get(unquote(name)):
+            return found
+        if declared and self._role_of(iri := self._file.iri(row, "object_id")):
+            return iri
+        near = get_close_matches(name, list(self._fields), 1, 0.5)
+        hint = f": did you mean layout:{near[0]}?" if near else ""
+        raise ValueError(f"the layout has no field “{name}”{hint}")
 
     def _role(self, row: FileRow, predicate: str, target: str) -> Role:
         """What the row says its subject is, else what its object is."""

@@ -137,6 +137,7 @@ class Draft(SssomWriter):
         if file.is_ours and not self._samples and not row.is_remark:
             cells["samples"] = ""
         if decision:
+            cells["object_id"] = self.prefixes.curie(decision.iri)
             subject = expanded(cells.get("subject_id", ""), self.prefixes.used)
             is_named_by_label = not subject or subject.startswith((JP, WN))
             if is_named_by_label and local_name(decision.label) == decision.name:

@@ -39,6 +39,7 @@ class Review:
     def __init__(self, decisions: Iterable[Decision], lexicon: Lexicon, terms: Hierarchy) -> None:
         self.files: Sequence[MappingFile] = ()
         self.deleted = DeletedGuesses()
+        self._fields: dict[str, str] = {}
         self.is_all = False
         """Whether a label gets nothing but what the files say."""
         self.namespace: str = SCHEMA
@@ -65,8 +66,11 @@ class Review:
         review.namespace = split_iri(next(iter(vocabularies[-1].terms)))[0]
         if not paths:
             return review  # Most runs have no file, and need not wait for YAML to be imported.
+        from ...layouts import Layout
         from ...review import mapping_file
 
+        layouts = [each for each in vocabularies if isinstance(each, Layout)]
+        review._fields = {field.name: field.iri for each in layouts for field in each.fields}
         return review.of_files(list(map(mapping_file.MappingFile.read, paths)))
 
     def of_files(self, files: Sequence[MappingFile]) -> Self:
@@ -76,9 +80,10 @@ class Review:
         def role_of(iri: str) -> Role | None:
             return term.role if (term := self._terms.definition(iri)) else None
 
-        read = [(file, decisions_of(file, role_of)) for file in files]
+        read = [(file, decisions_of(file, role_of, self._fields)) for file in files]
         review = type(self)((d for _, each in read for d in each), self._lexicon, self._terms)
         review.files, review.namespace, review.is_all = files, self.namespace, self.is_all
+        review._fields = self._fields
         review.deleted = DeletedGuesses(
             gone for file, each in read for gone in listed_in(file.metadata) - checksums_of(each)
         )

@@ -62,7 +62,11 @@ def test_answers_are_checked_and_saved_in_the_file_that_the_server_was_given(fol
     given = answers(tools.questions(["wells.csv"], 0), QZX="depth", WVK="colour")
     reply, tools = tools.answer(["wells.csv"], given, "sage-1")
     assert [len(items) for items in reply["refused"].values()] == [1]
-    [row] = [x for x in (folder / "kept.tsv").read_text().split("\n") if "\tQZX\t" in x]
+    [row] = [
+        x
+        for x in (folder / "kept.tsv").read_text().split("\n")
+        if "\tQZX\t" in x and "subProp" in x
+    ]
     assert {"semapv:LLMBasedMatching", "sage-1", "example:depth"} <= {*row.split("\t")}
     [left] = tools.questions(["wells.csv"], 0)["questions"]
     assert ("WVK" in left["prompt"], "QZX" in left["prompt"]) == (True, False)

@@ -58,7 +58,11 @@ def test_answers_are_kept_and_a_rerun_asks_nothing(wells, after_a_plain_run):
     assert terms(first.mappings) == {"name": "name", "QZX": "depth"}
     text = wells.kept.read_text()
     for label in ("QZX", "WVK"):
-        [row] = [line.split("\t") for line in text.split("\n") if f"\t{label}\t" in line]
+        [row] = [
+            line.split("\t")
+            for line in text.split("\n")
+            if f"\t{label}\t" in line and "subProp" in line
+        ]
         assert {"semapv:LLMBasedMatching", "sage-1"} <= {*row}
     assert set(wells(sage).graph) == set(first.graph)
     assert (len(sage.prompts), wells.kept.read_text()) == (1, text)
@@ -101,7 +105,11 @@ def test_a_judges_row_that_is_edited_becomes_a_persons(wells):
     wells(Sage(QZX="depth"))
     wells.kept.write_text(wells.kept.read_text().replace(":depth", ":owner"))
     assert terms(wells().mappings)["QZX"] == "owner"
-    [row] = [line for line in wells.kept.read_text().split("\n") if "\tQZX\t" in line]
+    [row] = [
+        line
+        for line in wells.kept.read_text().split("\n")
+        if "\tQZX\t" in line and "subProp" in line
+    ]
     assert ("ManualMappingCuration" in row, "sage-1" in row) == (True, False)
 
 

@@ -5,7 +5,7 @@ import threading
 import pytest
 from rdflib import DCTERMS, SDO
 
-from kakehashi import UsageError, enrich, map_labels, records
+from kakehashi import InputError, UsageError, enrich, map_labels, records
 from kakehashi.mapping.mapper import Mapper
 from kakehashi.mapping.review.decisions import read_decisions
 from kakehashi.mapping.review.export import write_sssom
@@ -122,3 +122,12 @@ def test_two_runs_that_update_one_file_keep_each_others_rows(files):
     assert {label for label, _ in said} == {"Xqzzy", "著者", "出版社", "書名"}
     assert len(said) == len(set(said))
     assert sorted(file.parent.iterdir()) == sorted(files)
+
+
+def test_a_layouts_field_is_named_as_it_is_typed(files, tmp_path):
+    table, file = files
+    (layout := tmp_path / "ours.json").write_text('{"fields": [{"name": "書架 番号"}]}', "utf-8")
+    [book] = records(table, vocab=layout, mappings=decide(file, Xqzzy="layout:書架 番号"))
+    assert book["書架 番号"] == "hunter2"
+    with pytest.raises(InputError, match="did you mean layout:書架 番号"):
+        records(table, vocab=layout, mappings=decide(file, Xqzzy="layout:書架番号"))
