@@ -7,13 +7,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 from operator import eq
-from typing import cast
 
 import numpy as np
 
 from ..layouts import Layout
 from ..layouts.constraints import FieldRules, quoted
-from .model import Atom, Cell, Column, RecordBatch, atoms
+from .field_values import suspect_cells
+from .model import Cell, Column, RecordBatch, atoms
 from .origins import TracedBatch
 from .spool import Spool
 
@@ -40,20 +40,18 @@ class Checker:
             for names in keys
         ]
 
-    def split(self, batches: Spool) -> tuple[Spool, Spool]:
-        """The records that keep to the layout, and the others."""
+    def set_aside(self, batches: Spool) -> Spool:
+        """Take the records that break the layout out of a spool, and give them."""
         for batch in batches if self._keys else ():
             for key in self._keys:
                 key.survey(batch)
-        kept, rejected = Spool(), Spool()
-        for batch in batches:
+        rejected = Spool()
+        for number, batch in enumerate(batches):
             assert isinstance(batch, TracedBatch)
             if not (reasons := self._reasons(batch)):
-                kept.append(batch)
                 continue
             fails = [place in reasons for place in range(len(batch.ids))]
-            if not all(fails):
-                kept.append(_some(batch, [not each for each in fails]))
+            batches.replace(number, _some(batch, [not each for each in fails]))
             bad = _some(batch, fails)
             why = ["; ".join(reasons[place]) for place in sorted(reasons)]
             rejected.append(
@@ -61,7 +59,7 @@ class Checker:
                     bad.source, bad.base, bad.ids, bad.types, bad.cells, bad.table, bad.rows, why
                 )
             )
-        return kept, rejected
+        return rejected
 
     def _reasons(self, batch: TracedBatch) -> Reasons:
         reasons: Reasons = defaultdict(list)
@@ -84,11 +82,10 @@ class Checker:
 
 
 def _faults(cells: Sequence[Cell], rules: FieldRules) -> dict[Cell, str]:
-    """Why each of the cells that fail does. A column repeats itself, so each is checked once."""
-    suspects = set(cells)
-    if not rules.field.repetition and tuple not in set(map(type, suspects)):
-        values = cast(list[Atom], list(suspects - {""}))
-        suspects = {*rules.failing(values), *(suspects & {""})}
+    """Why each of the cells that fail does."""
+    suspects = suspect_cells(cells, rules) | (
+        {""} if rules.field.is_required and "" in cells else set()
+    )
     return {cell: fault for cell in suspects if (fault := rules.fault(atoms(cell)))}
 
 

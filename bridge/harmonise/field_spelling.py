@@ -31,10 +31,12 @@ class FieldSpelling:
         field, kind = self._field, self._type
         is_usual = type(kind) in _SELF_SPELT or kind in (types.NumberType(), types.IntegerType())
         is_usual = is_usual or (isinstance(kind, types.MomentType) and not kind.pattern)
-        if is_usual and not (
-            field.repetition or field.missing[0] or field.allowed or self._is_constrained
-        ):
-            return cells
+        if is_usual and not (field.repetition or field.missing[0]):
+            may_be_inert = (field.allowed or self._is_constrained) and any(
+                cell.startswith(("+", "-")) for cell in cells if isinstance(cell, str)
+            )
+            if not may_be_inert:
+                return cells
         changes = {cell: self._guarded(cell, self.text(cell)) for cell in set(cells)}
         return list(map(changes.__getitem__, cells))
 

@@ -18,15 +18,20 @@ class FieldUnit:
             None, (read_unit(narrowed(each)) for each in (field.name, field.title) if each)
         )
         stated = next(named, Amount(Decimal(1)))
-        is_counted = stated.unit.lower() in entries("values", "counters")
         self.scale = stated.number
         """What 1 stands for, as 1000 does under 人口(千人)."""
-        self.unit = "" if is_counted else stated.currency or stated.unit
+        self.unit = "" if _is_counter(stated.unit) else stated.currency or stated.unit
         self.is_stated = bool(self.unit)
 
     def takes(self, unit: str) -> bool:
+        if _is_counter(unit):
+            return True
         self.unit = self.unit or unit
         return _usual(unit) == _usual(self.unit)
+
+
+def _is_counter(unit: str) -> bool:
+    return unit.lower() in entries("values", "counters")
 
 
 @cache

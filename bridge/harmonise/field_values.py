@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import compress, repeat
-from operator import is_
+from itertools import compress
+from typing import cast
 
 from ..extract.values.conventions import Conventions
 from ..extract.values.spelling import narrowed
@@ -21,6 +21,7 @@ from .target import Target
 
 _MONEY = ("priceCurrency", "currency")
 _UNITS = ("unitText", *_MONEY)
+_TEXT_TYPES = (types.TextType(), types.FieldType())
 _FLOAT_ENDING = re.compile(r"(?<=^\d)\.0$|(?<=\d\d)\.0$")
 """What pandas adds to whole numbers in a column that has a gap."""
 
@@ -67,10 +68,11 @@ class FieldFiller:
         result = FieldColumn(source.heading, cells, doubts=found.doubts)
         cells = self._with_parts(rest, cells, found.cells, result)
         form = form_of_values(rest, self._target)
-        if self._rules.takes_any_value and form in ("text", "name") and self._is_text:
-            pairs = dict(compress(zip(rest.texts, cells, strict=True), _are_lists(cells)))
-        else:
-            pairs = dict(zip(rest.texts, cells, strict=True))
+        suspects = suspect_cells(cells, self._rules, strictly=True)
+        if form == "flag":
+            suspects.add("")  # Cleaning may have taken a word for no as a mark for no value.
+        are_suspect = map(suspects.__contains__, cells) if suspects else ()
+        pairs = dict(compress(zip(rest.texts, cells, strict=True), are_suspect))
         changes = {typed: self._fitted(typed, cell, form) for typed, cell in pairs.items()}
         changes |= settled
         result.cells = list(map(changes.get, source.texts, cells)) if changes else cells
@@ -78,7 +80,7 @@ class FieldFiller:
 
     @property
     def _is_text(self) -> bool:
-        return self._field.type in (types.TextType(), types.FieldType())
+        return self._field.type in _TEXT_TYPES
 
     def _settled(self, source: SourceColumn) -> dict[Typed, Cell]:
         """The texts whose meaning the layout itself gives, whatever they would mean elsewhere."""
@@ -195,8 +197,20 @@ class FieldFiller:
             yield self._allowed.find(typed)
 
 
-def _are_lists(cells: Sequence[Cell]) -> Iterator[bool]:
-    return map(is_, map(type, cells), repeat(tuple))
+def suspect_cells(cells: Sequence[Cell], rules: FieldRules, *, strictly: bool = False) -> set[Cell]:
+    """The filled cells that may not be right for a field. Most columns have few or none."""
+    if rules.field.repetition:
+        return set(cells) - {""}
+    classes = set(map(type, cells))
+    if rules.takes_any_value and classes == {str} and rules.field.type in _TEXT_TYPES:
+        return set()
+    # Hashing a Decimal takes longer than checking it again.
+    values = [cell for cell in (cells if Decimal in classes else set(cells)) if cell != ""]
+    lists = {cell for cell in values if type(cell) is tuple} if tuple in classes else set()
+    singles = cast(
+        Sequence[Atom], [each for each in values if each not in lists] if lists else values
+    )
+    return {*lists, *rules.failing(singles, strictly=strictly)}
 
 
 def _with_unit(typed: Typed, beside: Cell, term: str) -> Cell:

@@ -1,7 +1,7 @@
 """Reading any number of sources into one set of records.
 
 Each source is filled (`--set`) and cleaned as it is added, and its records wait in a spool. What
-needs all the records is done in `finish`, by stages that take one spool and give the next.
+needs all the records is done in `finish`, by stages that each go through the spool.
 """
 
 from __future__ import annotations
@@ -215,9 +215,9 @@ class Harmoniser:
             for name in names
             if name in columns or name not in OWN_COLUMNS
         }
-        spool, rejects = self._checked(self._spool)
+        rejects = self._set_aside(self._spool)
         return Records(
-            spool,
+            self._spool,
             names,
             chosen,
             self._tallies,
@@ -227,16 +227,16 @@ class Harmoniser:
             rejects=rejects,
         )
 
-    def _checked(self, spool: Spool) -> tuple[Spool, Rejects]:
-        """The records that keep to the layout, and the others."""
+    def _set_aside(self, spool: Spool) -> Rejects:
+        """Take out the records that break the layout."""
         if not self.layout:
-            return spool, Rejects(Spool(), {}, self._target)
-        kept, failed = Checker(self.layout, self._rules).split(spool)
+            return Rejects(Spool(), {}, self._target)
+        failed = Checker(self.layout, self._rules).set_aside(spool)
         rejects = Rejects(failed, self._fields(), self._target)
         for source, count in rejects.counts.items():
             self._tallies[source].rejected = count
             self._fault(f"{source}: {rejects.summary(source)}")
-        return kept, rejects
+        return rejects
 
     def _fields(self) -> dict[str, Column]:
         return {rules.field.name: column for column, rules in self._rules.items()}

@@ -22,6 +22,11 @@ class Spool:
         self._starts.append(self._file.seek(0, 2))
         pickle.dump(block, self._file)
 
+    def replace(self, number: int, block: RecordBatch) -> None:
+        """Put a block in another's place, even while the spool is being read."""
+        self.append(block)
+        self._starts[number] = self._starts.pop()
+
     def __iter__(self) -> Iterator[RecordBatch]:
         for start in self._starts:
             self._file.seek(start)

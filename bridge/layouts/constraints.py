@@ -2,8 +2,9 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -29,28 +30,31 @@ class FieldRules:
         self.field = field
         self.is_lenient = is_lenient
         self._constraints = list(_constraints(field))
-        if field.type not in (FieldType(), TextType()) and not is_lenient:
-            self._constraints.insert(0, Constraint(field.type.holds, f"is not {field.type.noun}"))
-
-    @property
-    def takes_any_value(self) -> bool:
-        return not self._constraints and not self.field.repetition
+        self._type = FieldType() if is_lenient or field.type == TextType() else field.type
 
     def breach(self, value: Scalar) -> str:
         """The first constraint that one value fails, or ""."""
-        for is_met, breach in self._constraints:
-            if not is_met(value):
-                return breach
-        return ""
+        if not self._type.holds(value):
+            return f"is not {self._type.noun}"
+        return next((breach for is_met, breach in self._constraints if not is_met(value)), "")
 
-    def failing(self, values: Sequence[Scalar]) -> set[Scalar]:
-        """Those of many values that fail a constraint."""
-        failed: set[Scalar] = set()
+    def failing(self, values: Collection[Scalar], *, strictly: bool = False) -> set[Scalar]:
+        """Those of many values that fail. `strictly` minds the type of a lenient field too."""
+        type = self.field.type if strictly else self._type
+        failed = set() if type == FieldType() else set(type.misfits(values))
         for is_met, _ in self._constraints:
-            if more := set(filterfalse(is_met, values)):
-                values = list(filterfalse(more.__contains__, values))
-                failed |= more
+            failed.update(
+                list(
+                    filterfalse(
+                        is_met, filterfalse(failed.__contains__, values) if failed else values
+                    )
+                )
+            )
         return failed
+
+    @property
+    def takes_any_value(self) -> bool:
+        return not self._constraints and self._type == FieldType()
 
     def fault(self, values: Sequence[Scalar]) -> str:
         """Why a cell with these values fails, or ""."""
@@ -79,7 +83,8 @@ def quoted(value: Scalar) -> str:
 
 
 def _constraints(field: LayoutField) -> Iterator[Constraint]:
-    write, longest = field.type.write, field.longest
+    is_text = isinstance(field.type, TextType)
+    write, longest = str if is_text else field.type.write, field.longest
     yield from (_within(each, field.type) for each in field.bounds)
     if field.shortest:
         breach = f"is shorter than {field.shortest} characters"
@@ -105,19 +110,19 @@ def _constraints(field: LayoutField) -> Iterator[Constraint]:
 
 def _within(bound: Bound, type: FieldType) -> Constraint:
     compare, words = {
-        (False, False): (operator.ge, "is below"),
-        (False, True): (operator.gt, "is not above"),
-        (True, False): (operator.le, "is above"),
-        (True, True): (operator.lt, "is not below"),
+        (False, False): (operator.le, "is below"),
+        (False, True): (operator.lt, "is not above"),
+        (True, False): (operator.ge, "is above"),
+        (True, True): (operator.gt, "is not below"),
     }[bound.is_upper, bound.is_exclusive]
     end, breach = type.order(bound.value), f"{words} {type.write(bound.value)}"
     if not isinstance(type, MomentType):
-        return Constraint(lambda value: compare(value, end), breach)
+        return Constraint(partial(compare, end), breach)
 
     def is_met(value: Scalar) -> object:
         moment = type.order(value)
         if moment.tzinfo and end.tzinfo:
-            return compare(moment, end)
-        return compare(moment.replace(tzinfo=None), end.replace(tzinfo=None))
+            return compare(end, moment)
+        return compare(end.replace(tzinfo=None), moment.replace(tzinfo=None))
 
     return Constraint(is_met, breach)

@@ -5,9 +5,11 @@ In between, a value is a number, a truth value or a text, and a date is its text
 
 import json
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Any, ClassVar, TypeAlias
 
 Scalar: TypeAlias = str | int | Decimal | bool
@@ -69,7 +71,17 @@ class FieldType:
     def holds(self, value: Scalar) -> bool:
         """Whether a value is one of this type as it stands."""
         adopted = self.adopt(value)
-        return type(adopted) is type(value) and adopted == value
+        return adopted == value and isinstance(value, type(adopted))
+
+    def misfits(self, values: Collection[Scalar]) -> Iterable[Scalar]:
+        """Those of many values that it does not hold."""
+        is_sure = set(map(type, values)) <= self.sure_classes
+        return () if is_sure else filterfalse(self.holds, values)
+
+    @property
+    def sure_classes(self) -> set[type]:
+        """The classes of which it holds every value."""
+        return set()
 
     def write(self, value: Scalar) -> str:
         return plain_text(value)
@@ -100,6 +112,10 @@ class TextType(FieldType):
     def adopt(self, value: Scalar) -> str | None:
         return self.read(plain_text(value))
 
+    @property
+    def sure_classes(self) -> set[type]:
+        return set() if self.format else {str}
+
 
 @dataclass(frozen=True)
 class NumberType(FieldType):
@@ -126,6 +142,10 @@ class NumberType(FieldType):
     def adopt(self, value: Scalar) -> Scalar | None:
         return value if type(value) in (int, Decimal) else None
 
+    @property
+    def sure_classes(self) -> set[type]:
+        return {int, Decimal}
+
     def write(self, value: Scalar) -> str:
         return plain_text(value).replace(".", self.decimal_mark)
 
@@ -140,6 +160,10 @@ class IntegerType(NumberType):
 
     def adopt(self, value: Scalar) -> int | None:
         return int(value) if type(value) in (int, Decimal) and value == int(value) else None
+
+    @property
+    def sure_classes(self) -> set[type]:
+        return {int}
 
 
 @dataclass(frozen=True)
