@@ -67,7 +67,7 @@ def speed(folder: Path) -> None:
         ]
         mine, theirs = map(min, zip(*rounds, strict=True))
         print(
-            f"50,000 {make.__name__}: {mine:.2f} s, pandas {theirs:.2f} s, {mine / theirs:.2f} times"
+            f"50,000 {table.stem}: {mine:.2f} s, pandas {theirs:.2f} s, {mine / theirs:.2f} times"
         )
 
 

@@ -32,9 +32,7 @@ def main(python: str, table: str, key: str, *options: str) -> int:
         subprocess.run([sys.executable, *enrich, "--rml", rml, "-o", ours], check=True)
         subprocess.run([python, "-c", MORPH, rml, theirs], check=True)
         mine, other = about_rows(ours), about_rows(theirs)
-    print(
-        f"{table}: {len(mine & other):,} alike, {len(mine - other):,} only ours, {len(other - mine):,} only theirs"
-    )
+    print(f"{len(mine & other):,} alike, {len(mine - other):,} ours, {len(other - mine):,} theirs")
     print(
         *sorted(mine - other)[:2], *sorted(other - mine)[:2], sep="\n", end="\n" * (mine != other)
     )

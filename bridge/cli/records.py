@@ -67,7 +67,7 @@ def command(
     from ..harmonise.harmoniser import Harmoniser, Selection
     from ..harmonise.rejects import rejects_format
     from ..mapping.mapper import mapper_for
-    from ..pipeline.harmonising import mapped
+    from ..pipeline.harmonising import is_setting, mapped
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
@@ -96,6 +96,7 @@ def command(
             raise
 
     batch = Batch(inputs, add)
+    batch.names = [name for name in batch.names if not is_setting(name, settings)]
     for _ in batch:
         pass
     records = harmoniser.finish()

@@ -31,6 +31,8 @@ class SourceCounts:
     filled: Counter[Column] = field(default_factory=Counter)
     headings: dict[Column, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     unmapped: dict[str, None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """The rows that were left out with no warning, such as a title."""
 
 
 class Coverage(Mapping[str, dict[str, float]]):
@@ -74,7 +76,9 @@ class Coverage(Mapping[str, dict[str, float]]):
         return frame
 
     def __str__(self) -> str:
-        return self._spelt_out() if len(self) <= _MOST_SPELT_OUT else self._marked()
+        grid = self._spelt_out() if len(self) <= _MOST_SPELT_OUT else self._marked()
+        notes = (f"{name}: {note}" for name, each in self._tallies.items() for note in each.notes)
+        return "\n".join([grid, *map(printable, notes)])
 
     __repr__ = __str__
 

@@ -6,7 +6,7 @@ needs all the records is done in `finish`, by stages that each go through the sp
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress, islice
@@ -20,9 +20,10 @@ from ..mapping.mapper import Mapper
 from .checks import Checker
 from .cleaning import CleanTable, cleaned, conventions_of
 from .coverage import SourceCounts
-from .documents import tables_of
+from .documents import members_of, tables_of
 from .fills import Fill, Fills
 from .laying_out import LayoutFiller, rules_of
+from .left_out import left_out_rows
 from .model import OWN_COLUMNS, Column, SourceTable
 from .origins import TracedBatch, trace
 from .rejects import Rejects
@@ -54,7 +55,8 @@ class Harmoniser:
         self._target = target = Target(mapper.vocabularies, mapper.hierarchy)
         self.layout = target.layout
         self._selection = selection
-        self._class = selection.of and target.class_named(selection.of)
+        self._class = selection.of and target.find(selection.of, "class")
+        self._is_class_known = bool(self._class or not selection.of)
         given = selection.columns
         joined = given if isinstance(given, str) else ",".join(given)
         self._wanted = list(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
@@ -86,9 +88,17 @@ class Harmoniser:
             say = self._fault if self._expects_records else self._warn
             say(f"{source}: no records; --verbose says what was skipped")
         conventions = conventions_of(tables)
-        chosen = list(filter(None, map(self._of_the_class, tables)))
-        if chosen or not self._class:
+        of = self._selection.of
+        members = members_of(document, of) if of else None
+        self._is_class_known |= members is not None
+        chosen = list(filter(None, (self._of_the_class(each, members or ()) for each in tables)))
+        if chosen or not of:
             self._tallies[source] = SourceCounts()
+            for message, is_doubtful in left_out_rows(document):
+                if is_doubtful:
+                    self._warn(f"{source}: {message}")
+                else:
+                    self._tallies[source].notes.append(message)
         for table in chosen:
             self._add_table(source, document, self._filled(source, table, fills), conventions)
 
@@ -126,11 +136,13 @@ class Harmoniser:
                 self._fault(f"{source}: has no column {lacking[0]!r}, for --set {fill.request}")
         return [fill for fill, lacking in fills.items() if not lacking]
 
-    def _of_the_class(self, table: SourceTable) -> SourceTable | None:
-        if not self._class:
+    def _of_the_class(self, table: SourceTable, members: Container[str]) -> SourceTable | None:
+        """`members` are the things of a graph's own class of that name."""
+        if not self._selection.of:
             return table
         fits = cache(lambda types: any(self._class in self._target.above(t) for t in types))
-        kept = list(map(fits, table.types))
+        table.ids = list(table.ids)
+        kept = [fits(t) or id in members for t, id in zip(table.types, table.ids, strict=True)]
         self._other_types.update(*set(table.types))
         if all(kept):
             return table
@@ -205,7 +217,9 @@ class Harmoniser:
     def finish(self) -> Records:
         """The records. Raises `UsageError` if an option names what no source has."""
         self._fills.check()
-        if self._class and not self._tallies:
+        if not self._is_class_known:
+            self._target.class_named(self._selection.of or "")
+        if self._selection.of and not self._tallies:
             found = ", ".join(sorted(map(self._target.name, self._other_types))) or "untyped"
             self._warn(f"no record is of the class {self._selection.of}: they are {found}")
         columns = self._named()

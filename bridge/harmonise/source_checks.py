@@ -15,7 +15,7 @@ from ..mapping.review.scopes import KINDS
 from .target import Target, suggestion
 
 _DATE = re.compile(
-    r"(?<!\d)(?:20\d\d|[RrHh]\d\d?)(?:[-_.年]?[01]?\d月?(?:[-_.]?[0-3]?\d日?)?)?(?!\d)"
+    r"[-_ ]?(?<!\d)(?:20\d\d|[RrHh]\d\d?)(?:[-_.年]?[01]?\d月?(?:[-_.]?[0-3]?\d日?)?)?(?!\d)"
 )
 _MOST_SHOWN = 4
 

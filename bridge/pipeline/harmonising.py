@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Protocol, Unpack, runtime_checkable
 
 from ..extract.model import uncollected
@@ -29,6 +31,14 @@ class Indexed(Protocol):
 def mapped(source: Input, mapper: Mapper, settings: Settings, options: Options) -> MappedDocument:
     """Extract a document and map its labels."""
     return read_labels(read(load(source, options), options), mapper, settings, options)
+
+
+def is_setting(source: Input, settings: Settings) -> bool:
+    """Whether a file is the layout or a mapping file, which may lie in a folder of sources."""
+    if not isinstance(source, str) or not os.path.isfile(source):  # noqa: PTH113
+        return False
+    files = map(Path, (*settings.vocab_files, *settings.mapping_files))
+    return any(each.is_file() and each.samefile(source) for each in files)
 
 
 def records(
@@ -69,7 +79,11 @@ def records(
         documents = sources.mapped_documents()
     else:
         inputs, options = each_source(sources, options)
-        documents = (mapped(each, mapper, settings, options) for each in inputs)
+        documents = (
+            mapped(each, mapper, settings, options)
+            for each in inputs
+            if not is_setting(each, settings)
+        )
     for document in documents:
         harmoniser.add(document)
         del document  # A big table need not wait in memory while the next is read.

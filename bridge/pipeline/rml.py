@@ -182,7 +182,7 @@ class _TableMaps:
         return template(self._records.ids.prefix + _KEYED, self._key, f"-{about}" * bool(about))
 
     def _map(self, subject: str, *, is_parent: bool = False) -> TriplesMap:
-        """A parent spells the path otherwise, since Morph-KGC drops a join of a file with itself."""
+        """A parent spells the path otherwise, as Morph-KGC drops a join of a file with itself."""
         if (subject, is_parent) not in self._maps:
             base, _, table = self._records.ids.prefix.partition("#")
             iri = fragment(base, f"{table}map-{len(self._maps) + 1}").value

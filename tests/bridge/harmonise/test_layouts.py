@@ -236,6 +236,20 @@ class TestMonthlyRun:
         assert done.exit_code == 1
         assert "in/b.csv: has lost the column 'Lat', which map.tsv:3 maps to lat" in done.stderr
 
+    def test_an_exported_mapping_file_knows_each_sources_columns(self):
+        export = ["enrich", "in", "--vocab", "layout.json", "--sssom", "map.tsv", "-q"]
+        assert CliRunner().invoke(main, export).exit_code == 0
+        assert run(*self.ARGUMENTS).exit_code == 0
+        Path("in/b.csv").unlink()
+        save("in/b2026-04.csv", [["Name", "Qq"], ["Gym", "35.1"]])
+        done = run(*self.ARGUMENTS)
+        assert done.exit_code == 1
+        assert "in/b2026-04.csv: has lost the column 'Lat'" in done.stderr
+
+    def test_the_layout_may_lie_among_the_sources(self):
+        assert run(".", *self.ARGUMENTS[1:]).exit_code == 0
+        assert len(kakehashi.records(".", vocab="layout.json", mappings="map.tsv")) == 4
+
     def test_an_empty_column_is_not_lost(self):
         save("in/b.csv", [["Name", "Lat"], ["Gym", ""], ["Dome", ""]])
         assert run(*self.ARGUMENTS).exit_code == 0
@@ -361,3 +375,12 @@ def test_geojson_has_the_longitude_first_and_a_null_for_no_place(harmonised):
 def test_geojson_needs_columns_that_give_a_place(harmonised):
     with pytest.raises(UsageError, match="needs a latitude and a longitude"):
         harmonised("N,M\na,b", {"N": "name"}).write("out.geojson")
+
+
+def test_every_row_that_is_left_out_is_counted_and_named():
+    rows = [["Shelters"], [], ["Name", "Capacity"], ["Hall", "10"], ["Gym", "20"], ["Park", "5"]]
+    titled = run(save("a.csv", rows)).stderr
+    assert "a.csv: table 1: left out 1 row: row 1 (title 'Shelters')" in titled
+    assert "warning" not in titled
+    totalled = run(save("a.csv", [*rows, ["Total", "35"]]), "-q").stderr
+    assert "left out 2 rows: row 1 (title 'Shelters'), row 7 (total 'Total')" in totalled
