@@ -14,7 +14,8 @@ from .target import listed
 _OTHERS = r"(?:\[?(?:等|他|ほか)\]? ?)?"
 _AND = r",?\s(?:and|&)\s"
 _INITIALS = r"(?:[A-ZÀ-Þ]\.[ -]?){0,3}[A-ZÀ-Þ]\.?"
-_SURNAME = r"(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][^\W\d]*[^\W\dA-Z](?:[ '’-][^\W\d]*[^\W\dA-Z]){0,2}"
+_REST = r"[^\W\d]{0,25}[^\W\dA-Z]"
+_SURNAME = rf"(?:[a-z]{{2,3}} ){{0,2}}[^\W\d_a-z]{_REST}(?:[ '’-]{_REST}){{0,2}}"
 _CITED = re.compile(rf"((?:[OD]['’])?{_SURNAME}(?:,? {_INITIALS}| [A-Z]{{2,3}}))(?:{_AND}|, ?|$)")
 """A name in a citation, with what follows it: "Reed A.B., " or "Lowe, P. R., & "."""
 _INVERTED = re.compile(r"[^,\d]+, [^,\d]+")
@@ -44,7 +45,7 @@ def _split_names(text: str) -> list[str]:
     pieces = split_outside_brackets(text, r"[,，]\s*(?:and |& )?|\s(?:and|&)\s|[・／/]")
     if len(pieces) < 2:
         return [text]
-    if not _CITED.sub("", text):
+    if _CITED.match(text) and not _CITED.sub("", text):
         return _CITED.findall(text)
     if text.isascii() and (kind_of(text) == "organization" or _is_about_name(pieces[-1])):
         return [text]

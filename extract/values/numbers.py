@@ -127,7 +127,7 @@ def read_quantity(form: str) -> Amount | None:
     Amount(number=Decimal('81'), unit='in')
     """
     # What follows in brackets may only say the same in other units: "8,848 m (29,029 ft)".
-    if converted := re.fullmatch(r"(.+?) ?\((.+)\)", form):
+    if converted := re.fullmatch(r"([^()]*[^() ]) ?\(([^()]+)\)", form):
         first, other = read_quantity(converted[1]), read_quantity(converted[2])
         return first if first and other and _is_same_measure(first, other) else None
     if tall := re.fullmatch(r"(\d) ?(?:['′]|ft\.?) ?(\d\d?) ?(?:\"|′′|in\.?)", form):
