@@ -22,6 +22,8 @@ _MOST_NONSENSE = 3
 """The questions in a row with no sound answer, after which no more are sent."""
 _TOKENS = 8_000
 """Room for a model to think before it answers, and a bound on one that never stops."""
+CHOSEN_BY = "chosen by the language model "
+"""Begins the evidence for its choice."""
 
 
 class Answerer(Protocol):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...extract.rdf.names import label_iri, local_name
 from ...extract.rdf.terms import JP, SCHEMA, WN, term_name
+from ...review.judge import CHOSEN_BY
 from ...review.mapping_file import FileRow, MappingFile
 from ...review.sssom import GUESSED, JUDGED, MANUAL, RowCells, expanded, guarded, judged_cells, seal
 from ...review.writer import SssomWriter, file_at, locked
@@ -157,6 +158,8 @@ class Draft(SssomWriter):
         if decision.manual and cells.get("mapping_justification", "") in (GUESSED, JUDGED):
             # The score, the name and the seal are those of the guess that a person has edited.
             changes |= {"confidence": "1", "other": "", "mapping_tool": ""}
+            if cells.get("comment", "").startswith(CHOSEN_BY):
+                changes["comment"] = ""
             if not decision.is_abstention:
                 changes["object_source"] = ""
             if not decision.is_sense:

@@ -7,7 +7,7 @@ from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import term_name
 from ...lexicon import Definition, Vocabulary
 from ...lexicon.vocabulary import split_iri
-from ...review.judge import SURE, TRUST, Answerer
+from ...review.judge import CHOSEN_BY, SURE, TRUST, Answerer
 from ...review.questionnaire import Alternative, Details, Doubt, Questionnaire
 from ...review.sssom import JUDGED
 from ...settings import TARGETS
@@ -106,7 +106,7 @@ class ColumnJudge:
             is_as_guessed=True,
             model=model,
         )
-        why = (f"chosen by the language model {model}",)
+        why = (CHOSEN_BY + model,)
         chosen = DecidedReading(
             iri, term_name(iri), TRUST, decision.link, why, True, decision.via, decision=decision
         )

@@ -14,6 +14,7 @@ from ...extract.rdf.names import local_name
 from ...extract.rdf.terms import DCTERMS, PWN30, SCHEMA, term_name
 from ...lexicon import Lexicon, Vocabulary
 from ...lexicon.vocabulary import split_iri
+from ...review.judge import CHOSEN_BY
 from ...settings import File
 from ..decided import NO_TERM, DecidedReading, Decision, Verdict
 from ..documents import MappedDocument
@@ -248,7 +249,7 @@ class Review:
             self._check_term(decision.via, decision)
         verb = "accepted" if decision.manual else "kept as it was guessed"
         if decision.model:
-            verb = f"chosen by the language model {decision.model}, and kept"
+            verb = f"{CHOSEN_BY}{decision.model}, and kept"
         return DecidedReading(
             iri,
             name,
