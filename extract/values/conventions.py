@@ -80,9 +80,8 @@ class Conventions:
             return "." if self._is_japanese else "?"
         return _verdict(witnesses) or "?"
 
-    def decimal_mark_unasked(self, heading: str, texts: Collection[str]) -> DecimalMark:
+    def decimal_mark_unasked(self, texts: Collection[str], *, is_numeric: bool) -> DecimalMark:
         """As `decimal_mark`, where no term says that 60,00 is one number and not a list of two."""
-        is_numeric = any(each.is_numeric for each in self._columns if each.heading == heading)
         mark = self.decimal_mark(texts, is_numeric=is_numeric)
         return "?" if mark == "," and (self._marks[","] < 2 or _may_be_lists(texts)) else mark
 

@@ -4,7 +4,6 @@ import math
 import re
 from decimal import Decimal
 from functools import cache
-from importlib import import_module
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...data import knowledge
@@ -214,9 +213,3 @@ def _in_units(text: str, units: dict[str, int]) -> Decimal | None:
 def _plain(text: str) -> Decimal | None:
     text = text.lstrip("0") if text.isdigit() and text.strip("0") else text  # 1万0500
     return Decimal(text.replace(",", "")) if _NUMBER.fullmatch(text) else None
-
-
-def read_unit(heading: str) -> Amount | None:
-    """As `units.read_unit`."""
-    found: Amount | None = import_module(".units", __package__).read_unit(heading)
-    return found

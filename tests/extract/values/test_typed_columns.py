@@ -29,6 +29,15 @@ def test_any_other_column_stays_text(texts):
     assert typed_column("x", texts.split("|")) == {}
 
 
+@pytest.mark.parametrize(
+    ("texts", "numbers"),
+    [("1.234", "1.234"), ("€25.50|-€3", "25.50|-3"), ("€5|£5", ""), ("5%", ""), ("3万円", "")],
+)
+def test_a_workbooks_numbers_are_typed_unless_their_units_differ(texts, numbers):
+    literals = typed_column("x", texts.split("|"), is_numeric=True).values()
+    assert "|".join(each.value for each in literals) == numbers
+
+
 @pytest.mark.parametrize("label", ["ISBN", "Item code", "郵便番号", "会員ID"])
 def test_an_identifier_is_no_number(label):
     assert typed_column(label, ["4405096635"]) == {}
