@@ -1,11 +1,11 @@
 """`kakehashi ontology`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 
 from ..extract.options import Options
-from ..extract.rdf.terms import SENSE
+from ..extract.rdf.terms import SENSE, Triple
 from ..settings import Settings
 from .inputs import Batch, output_options, reading_options
 from .outputs import guard_outputs
@@ -19,7 +19,7 @@ from .settings import mapping_options
     "inputs",
     metavar="INPUT",
     multiple=True,
-    help="Add the Japanese labels of this file, folder or URL. Repeatable.",
+    help="Add the kinds of row and the headings of this file, folder or URL. Repeatable.",
 )
 @click.option("--all", "everything", is_flag=True, help="Add every noun in the lexicon.")
 @click.option("--title", metavar="TEXT", help="The ontology's title.")
@@ -32,6 +32,7 @@ from .settings import mapping_options
     show_default=True,
     help="Where the properties for one reading of a word go.",
 )
+@click.option("--diagram", metavar="FILE", help="Also draw the classes of --from, as SVG.")
 @output_options
 @mapping_options
 @reading_options
@@ -43,30 +44,40 @@ def command(
     creator: Sequence[str],
     version: str | None,
     sense_namespace: str,
+    diagram: str | None,
     format: str | None,
     output: str | None,
     settings: Settings,
     options: Options,
 ) -> None:
-    """Build the jp: ontology: Japanese words with their readings, senses and axioms."""
+    """Build the jp: ontology: Japanese classes and properties, with their senses and terms."""
+    from ..drawing.diagram import Diagram
     from ..mapping import Mapper
-    from ..mapping.axioms.ontology import build_ontology, labels_of, prefixes
+    from ..mapping.axioms.ontology import build_ontology, prefixes
     from ..mapping.axioms.publication import Publication
+    from ..output.files import replacing
     from ..output.graphs import write
+    from ..pipeline.ontologies import labels_of
 
     if not (words or inputs or everything):
         raise click.UsageError("give some words, --from INPUT or --all")
-    guard_outputs([output], inputs, settings=settings, options=options)
+    if diagram and (everything or not inputs):
+        raise click.UsageError("--diagram draws the tables of --from, and cannot take --all")
+    guard_outputs([output, diagram], inputs, settings=settings, options=options)
     publication = Publication(
         title=title, creator=creator, version=version, sense_namespace=sense_namespace
     )
     mapper = Mapper(settings)
-    batch = Batch(inputs, lambda name: labels_of(name, options))
-    found = [label for labels in batch for label in labels]
-    if inputs and not found:
+    batch = Batch(inputs, lambda name: labels_of(name, mapper, settings, options))
+    groups = [group for found in batch for group in found]
+    if inputs and not groups:
         click.echo(f"warning: {', '.join(inputs)}: no Japanese labels", err=True)
-    triples = build_ontology(
-        [*words, *found], mapper, options, everything=everything, publication=publication
+    triples: Iterable[Triple] = build_ontology(
+        words, mapper, options, groups=groups, everything=everything, publication=publication
     )
+    if diagram:
+        triples = list(triples)
+        with replacing(diagram) as stream:
+            stream.write(Diagram(triples).svg.encode())
     write([(None, triples)], output, format, prefixes=prefixes(options, publication))
     batch.finish()

@@ -86,6 +86,8 @@ class Publication:
         """
         known: set[Term] = set()
         for subject, predicate, value in triples:
+            if predicate == TYPE:  # A word may be both a class and a property, and says so itself.
+                known.add(subject)
             is_axiom = predicate in (_SUBCLASS, _SUBPROPERTY)
             if (
                 is_axiom

@@ -19,6 +19,10 @@ _SURE_KANA = 4
 """A shorter run of kana may end a word by accident, as コード ends レコード."""
 
 
+HeadMatch = Literal["word", "ending", "suffix", "last kanji"]
+"""How much of a word has a precedent. One kanji is a suffix only after two or more."""
+
+
 class SenseLine(NamedTuple):
     """One sense of a word in tables. It holds where any of its cues does, or else by default."""
 
@@ -64,7 +68,7 @@ class HeadWord(NamedTuple):
     """The word in the dictionaries."""
     precedent: str = ""
     """The word of `data/senses.txt` that it is, or ends in."""
-    match: Literal["word", "ending", "last kanji"] = "word"
+    match: HeadMatch = "word"
     modifiers: frozenset[str] = frozenset()
     """The heading's other words, in English."""
     is_last: bool = True
@@ -154,7 +158,9 @@ class HeadFinder:
             if ending in self._lines and not self._is_accident(ending, analysis):
                 if len(ending) >= len(word):
                     return HeadWord(ending, self._japanese.slot(ending), ending, "word", modifiers)
-                match: Literal["ending", "last kanji"] = "ending" if ending[1:] else "last kanji"
+                match: HeadMatch = (
+                    "ending" if ending[1:] else "suffix" if word[2:] else "last kanji"
+                )
                 return HeadWord(word, slot, ending, match, modifiers)
         return HeadWord(word, slot, modifiers=modifiers) if word else HeadWord()
 

@@ -80,7 +80,11 @@ class SenseFinder:
             found[usual] = replace(known, features=features).backed(
                 {f"usual, {head.match}": 1}, why
             )
-        if head.slot and not (usual and head.match != "last kanji") and not head.text.isascii():
+        if (
+            head.slot
+            and not (usual and head.match in ("word", "ending"))
+            and not head.text.isascii()
+        ):
             for synset, word in self._translated(head.slot):
                 known = found.get(synset) or self._by_translation(synset, word, head, analysis)
                 why = f"in tables its translation “{word}” means this"
