@@ -68,7 +68,7 @@ class Diagram:
         return render(__package__, "diagram.svg", cards=self.cards, head=_HEAD, **sizes)
 
     def _repr_html_(self) -> str:
-        return self.svg
+        return f'<div style="overflow-x: auto">{self.svg}</div>'
 
     def _cards(self) -> Iterator[ClassCard]:
         members: dict[str, list[str]] = defaultdict(list)

@@ -203,7 +203,7 @@ class _Writer:
         for mapping in group.mappings:
             term = label_iri(mapping.label, mapping.role, self._options)
             yield term, TYPE, OWL("Class") if mapping.role == "class" else _PROPERTY
-            yield from self._spelling(term, mapping.label)
+            yield from self._spelling(term, mapping.label, readings_kept=1)
             readings = list(self._linked_terms(term, mapping))
             for sense in (each for each in mapping.synsets if each.link != "none"):
                 yield from self._heading_sense(term, mapping, sense)
@@ -213,7 +213,7 @@ class _Writer:
 
     def _row_class(self, term: NamedNode, kind: RowKind, rows: Mapping | None) -> Iterator[Triple]:
         yield term, TYPE, OWL("Class")
-        yield from self._spelling(term, kind.word)
+        yield from self._spelling(term, kind.word, readings_kept=1)
         for iri in kind.classes:
             yield term, SUB["class"], NamedNode(iri)
             self._axioms.add_hierarchy(iri)
@@ -255,7 +255,7 @@ class _Writer:
         yield from self._defined(term, sense.id, is_broader=source == "compound head")
 
     def _spelling(
-        self, term: NamedNode, word: str, *, is_headword: bool = False
+        self, term: NamedNode, word: str, *, is_headword: bool = False, readings_kept: int | None = None
     ) -> Iterator[Triple]:
         japanese = self._mapper.analyser.japanese
         yield term, LABEL, Literal(word, language="ja")
@@ -265,7 +265,7 @@ class _Writer:
         entry = japanese.entry(headword) if headword else None
         for variant in entry.variants if entry else ():
             yield term, SKOS("altLabel"), Literal(variant, language="ja")
-        readings = entry.readings if entry else ()
+        readings = entry.readings[:readings_kept] if entry else ()
         for reading in readings or filter(None, [not is_headword and self._reading(text)]):
             yield term, KH("reading"), Literal(reading, language="ja-hrkt")
         if len(parts := japanese.constituents(word)) > 1:

@@ -107,7 +107,7 @@ class Publication:
         iri, name = term.value, unquote(split_iri(term.value)[1])
         if iri.startswith(SENSE):
             word, _, meaning = name.partition(".")
-            yield self._moved(iri), TYPE, OWL("AnnotationProperty")
+            yield self._moved(iri), TYPE, OWL("Class" if is_class else "AnnotationProperty")
             yield self._moved(iri), LABEL, _text(f"{word} ({meaning.replace('.', ':', 1)})")
         elif iri.startswith(WN) and not name[:1].islower():
             yield term, TYPE, OWL("Class")

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
+from ...data import knowledge
 from ...extract.rdf.names import JAPANESE, language
 from ...extract.rdf.terms import SCHEMA
 from ..documents import MappedRecordSet
-from ..precedents.corpus import Collection, read_corpus
 from ..ranking.stages import RankingStages
 
 _RUN = re.compile(f"[{JAPANESE}]{{2,}}")
@@ -51,7 +50,8 @@ def row_kind(records: MappedRecordSet, mapper: RankingStages) -> RowKind | None:
     if found := _known([match[1] for match in names if match], rows, mapper):
         return found
     above = mapper.hierarchy.above(rows) if rows else []
-    return next((RowKind(_words()[iri], (iri,)) for iri in above if iri in _words()), None)
+    words = {SCHEMA + name: word for name, word in knowledge("class-words").items()}
+    return next((RowKind(words[iri], (iri,)) for iri in above if iri in words), None)
 
 
 def _known(texts: list[str], rows: str | None, mapper: RankingStages) -> RowKind | None:
@@ -72,27 +72,12 @@ def _known(texts: list[str], rows: str | None, mapper: RankingStages) -> RowKind
 def _shared_ending(values: Sequence[str]) -> str:
     if len(values) < _ENOUGH_VALUES:
         return ""
-    return commonprefix([value[::-1] for value in values])[:_LONGEST_WORD][::-1]
+    backwards = zip(*(reversed(value[-_LONGEST_WORD:]) for value in values), strict=False)
+    shared = takewhile(lambda letters: len(set(letters)) == 1, backwards)
+    return "".join(letters[0] for letters in shared)[::-1]
 
 
 def _classes_called(word: str, mapper: RankingStages) -> Iterator[str]:
     topics = mapper.precedents.topics
     for topic in topics.called.get(word, ()):
         yield from (iri for iri in topics.all[topic].iris if iri.startswith(SCHEMA))
-
-
-@cache
-def _words() -> dict[str, str]:
-    """The precedents' first Japanese word for each class of schema.org."""
-    found: dict[str, str] = {}
-    for each in sorted(read_corpus(), key=_is_narrowed):
-        for word in (word for word in each.called if language(word) == "ja" and word[1:]):
-            found.setdefault(SCHEMA + each.classes[0], word)
-    found.pop(_THING, None)
-    return found
-
-
-def _is_narrowed(collection: Collection) -> bool:
-    """Whether DBpedia narrows its class, so that its words are for only some of the class."""
-    name, *others = collection.classes
-    return others not in ([], [f"dbo:{name}"])

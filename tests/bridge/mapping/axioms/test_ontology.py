@@ -1,14 +1,88 @@
 import itertools
+from xml.etree import ElementTree
 
 import pytest
-from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
+from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SDO, SKOS, Graph, Literal, Namespace, URIRef
 
-from kakehashi import UsageError, ontology, reason
+from kakehashi import UsageError, enrich, reason
+from kakehashi.data import knowledge
 from kakehashi.lexicon import Lexicon
+from kakehashi.pipeline.ontologies import ontology
 
 JP = Namespace("https://w3id.org/kakehashi/jp/")
 KH = Namespace("https://w3id.org/kakehashi/terms#")
 WRITER = URIRef("http://wordnet-rdf.princeton.edu/pwn30/10794014-n")
+SHELTERS = """名称,名称_カナ,住所,電話番号,想定収容人数
+中央公民館,チュウオウコウミンカン,東京都港区芝1-1-1,03-1111-2222,300
+北小学校,キタショウガッコウ,東京都港区芝2-1-1,03-1111-2223,500
+"""
+BOOKS = "タイトル,著者,出版社,著者生年\nこころ,夏目漱石,岩波書店,1867\n鼻,芥川龍之介,春陽堂,1892\n"
+
+
+@pytest.fixture
+def tables(tmp_path):
+    (tmp_path / "指定避難所一覧.csv").write_text(SHELTERS, "utf-8")
+    (tmp_path / "data.csv").write_text(BOOKS, "utf-8")
+    return [tmp_path / "指定避難所一覧.csv", tmp_path / "data.csv"]
+
+
+def synset(name):
+    return URIRef(Lexicon.open().named(name).iri)
+
+
+def test_a_kind_of_row_is_a_class_under_its_synset_and_its_schema_org_class(tables):
+    graph = ontology(sources=tables)
+    assert set(graph.objects(JP.図書, RDFS.subClassOf)) == {SDO.Book, synset("book.n.01")}
+    assert (JP.指定避難所, RDFS.subClassOf, JP.避難所) in graph
+    above = set(graph.objects(JP.避難所, RDFS.subClassOf))
+    assert above == {SDO.CivicStructure, synset("shelter.n.01")}
+    assert graph.value(JP.図書, RDF.type) == OWL.Class
+
+
+def test_a_heading_is_a_property_of_its_class_as_it_is_read_there(tables):
+    graph = ontology(sources=tables)
+    assert graph.value(JP.住所, SDO.domainIncludes) == JP.指定避難所
+    assert graph.value(JP.住所, SKOS.definition).startswith("the place where a person")
+    assert str(graph.value(JP.名称_カナ, KH.reading)) == "めいしょうカナ"
+    readings = graph.subjects(RDFS.subPropertyOf, JP.タイトル)
+    assert any((each, RDFS.subPropertyOf, DCTERMS.title) in graph for each in readings)
+
+
+def test_a_heading_about_a_related_thing_is_not_put_under_its_term(tables):
+    graph = ontology(sources=tables)
+    assert not list(graph.subjects(RDFS.subPropertyOf, SDO.birthDate))
+
+
+def test_rows_get_the_class_that_their_caption_names_and_no_other(tables):
+    closed = reason(enrich(tables[0]).graph + ontology(sources=tables))
+    assert len(set(closed.subjects(RDF.type, JP.避難所))) == 2
+    # Another data.csv may hold anything, so its rows' class is not put under jp:図書.
+    assert not list(ontology(sources=tables).subjects(RDFS.subClassOf, JP.図書))
+
+
+def test_a_word_may_be_both_a_class_and_a_heading(tables):
+    kinds = set(ontology("図書", sources=tables).objects(JP.図書, RDF.type))
+    assert kinds == {OWL.Class, OWL.AnnotationProperty}
+
+
+def test_the_order_of_the_inputs_changes_nothing(cli, tables):
+    one, other = (
+        cli("ontology", "--from", first, "--from", second).stdout
+        for first, second in (tables, tables[::-1])
+    )
+    assert one == other != ""
+
+
+def test_the_diagram_has_each_class_and_keeps_a_heading_as_text(cli, tables, tmp_path):
+    tables[1].write_text(BOOKS.replace("出版社", "<b>出版社&"), "utf-8")
+    cli("ontology", "--from", tables[1], "--diagram", tmp_path / "jp.svg")
+    texts = list(ElementTree.parse(tmp_path / "jp.svg").getroot().itertext())
+    assert {"図書", "schema:Book", "WordNet: book", "schema:author", "<b>出版社&"} <= set(texts)
+
+
+def test_every_built_in_word_for_a_class_is_for_a_class():
+    terms = Lexicon.open().vocabulary("schema").terms
+    assert [name for name in knowledge("class-words") if f"{SDO}{name}" not in terms] == []
 
 
 def test_a_term_has_its_reading_its_sourced_links_and_its_axioms():
@@ -61,8 +135,8 @@ def test_an_english_word_is_refused():
         ontology("author")
 
 
-def test_every_entity_is_declared_as_one_kind(example):
-    graph = ontology(["絵本作家", "タイトル", "関連", "種類"], sources=[example])
+def test_every_entity_is_declared_as_one_kind(example, tables):
+    graph = ontology(["絵本作家", "タイトル", "関連", "種類"], sources=[example, *tables])
     body = [triple for triple in graph if triple[0] != URIRef(JP)]
     terms = {term for triple in body for term in triple} | set(graph.predicates())
     built_in = (str(RDF), str(RDFS), str(OWL))

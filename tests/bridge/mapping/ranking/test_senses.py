@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fitting.sense_weights import examples
+from kakehashi import Question, map_labels
+from kakehashi.lexicon import Lexicon
+from kakehashi.mapping.ranking.head_words import sense_precedents
+
+LEXICON = Lexicon.open()
+
+
+def linked(label, context="", values=()):
+    [mapping] = map_labels([Question(label, context, values=values)])
+    return [each.id for each in mapping.synsets if each.link != "none"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "sense"),
+    [
+        ("author_gender", "gender.n.02"),
+        ("Link", "link.n.06"),
+        ("住所", "address.n.02"),
+        ("市区町村コード", "code.n.02"),
+        ("想定収容人数", "capacity.n.03"),
+        ("名称_カナ", "name.n.01"),
+        ("name_en", "name.n.01"),
+        ("population_max", "population.n.04"),
+        ("Goals scored", "goal.n.04"),
+        ("num_pages", "number.n.01"),
+        ("Cost of repairs per vehicle in service", "cost.n.01"),
+        ("燃やすごみ", "waste.n.01"),
+        ("紹介URL", "url.n.01"),
+        ("レコード", "record.n.01"),
+    ],
+)
+def test_a_heading_has_the_sense_that_its_head_has_in_tables(heading, sense):
+    assert linked(heading) == LEXICON.ids(sense)
+
+
+@pytest.mark.parametrize(
+    ("heading", "context", "values", "sense"),
+    [
+        ("Title", "Books", [], "title.n.02"),
+        ("Title", "Employees", ["Librarian", "Clerk"], "title.n.06"),
+        ("Area", "", ["Downtown", "Riverside"], "area.n.01"),
+        ("Area", "", ["31.5", "702.25"], "area.n.06"),
+        ("連絡先", "", ["03-1234-5678"], "phone_number.n.01"),
+    ],
+)
+def test_the_table_and_the_values_choose_between_senses(heading, context, values, sense):
+    assert linked(heading, context, values) == LEXICON.ids(sense)
+
+
+@pytest.mark.parametrize("word", ["ぬるぽげら", "ヌルポゲラ", "Xqzzy", "TC", "col3"])
+def test_an_unknown_word_has_no_sense(word):
+    assert linked(word) == []
+
+
+def test_a_publisher_is_a_firm_and_the_name_of_an_author_is_a_writers():
+    publisher, author = map_labels(["出版社", "著者名"])
+    assert list(publisher.denotes) == LEXICON.ids("publisher.n.01")
+    assert list(author.denotes) == LEXICON.ids("writer.n.01")
+
+
+def test_every_sense_of_the_precedents_exists_and_a_word_has_one_usual_sense():
+    lines = sense_precedents().lines
+    assert [line.name for each in lines.values() for line in each if not LEXICON.ids(line.name)] == []
+    assert [word for word, each in lines.items() if sum(not line.cues for line in each) > 1] == []
+
+
+def test_most_of_the_labelled_headings_get_a_right_sense():
+    sample = list(examples())[::6]
+    found = [(linked(q.label, q.context, q.values), names) for q, names in sample]
+    right = [ids[0] in LEXICON.ids(" ".join(names)) for ids, names in found if ids]
+    assert sum(right) > 0.8 * len(right) > 0.6 * len(sample)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from("名 の カナ コード ら 計 ID of by min é _ 2 (円) name".split()), max_size=5))
+def test_the_chances_of_any_heading_add_up_to_at_most_one(words):
+    [mapping] = map_labels(" ".join(words), to="dc", top=50)
+    assert sum(each.score for each in mapping.synsets) <= 1.01
