@@ -102,7 +102,7 @@ def _description(mapping: Mapping, lexicon: Lexicon) -> Iterator[str]:
     for place, reading in enumerate(synsets):
         path = " < ".join([reading.name, *lexicon.broader(reading.id)])
         yield f"  {reading.score:.2f}  {lexicon.name(reading.id)}: {path}"
-        lines = (lexicon.definition(reading.id), *(() if place else reading.evidence))
+        lines = (reading.definition, *(() if place else reading.evidence))
         yield from (f"          {line}" for line in lines if line)
 
 

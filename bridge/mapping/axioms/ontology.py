@@ -255,7 +255,12 @@ class _Writer:
         yield from self._defined(term, sense.id, is_broader=source == "compound head")
 
     def _spelling(
-        self, term: NamedNode, word: str, *, is_headword: bool = False, readings_kept: int | None = None
+        self,
+        term: NamedNode,
+        word: str,
+        *,
+        is_headword: bool = False,
+        readings_kept: int | None = None,
     ) -> Iterator[Triple]:
         japanese = self._mapper.analyser.japanese
         yield term, LABEL, Literal(word, language="ja")

@@ -65,7 +65,9 @@ def test_a_publisher_is_a_firm_and_the_name_of_an_author_is_a_writers():
 
 def test_every_sense_of_the_precedents_exists_and_a_word_has_one_usual_sense():
     lines = sense_precedents().lines
-    assert [line.name for each in lines.values() for line in each if not LEXICON.ids(line.name)] == []
+    assert [
+        line.name for each in lines.values() for line in each if not LEXICON.ids(line.name)
+    ] == []
     assert [word for word, each in lines.items() if sum(not line.cues for line in each) > 1] == []
 
 
@@ -77,7 +79,30 @@ def test_most_of_the_labelled_headings_get_a_right_sense():
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from("名 の カナ コード ら 計 ID of by min é _ 2 (円) name".split()), max_size=5))
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "名",
+                "の",
+                "カナ",
+                "コード",
+                "ら",
+                "計",
+                "ID",
+                "of",
+                "by",
+                "min",
+                "é",
+                "_",
+                "2",
+                "(円)",
+                "name",
+            ]
+        ),
+        max_size=5,
+    )
+)
 def test_the_chances_of_any_heading_add_up_to_at_most_one(words):
     [mapping] = map_labels(" ".join(words), to="dc", top=50)
     assert sum(each.score for each in mapping.synsets) <= 1.01
