@@ -280,7 +280,8 @@ class _Writer:
 
     def _reading(self, text: str) -> str:
         """The kana of what no dictionary has whole, from its parts."""
-        analyser, pieces = self._mapper.analyser, []
+        analyser = self._mapper.analyser
+        pieces: list[str] = []
         for run in filter(None, _KATAKANA.split(text)):
             parts = [part.text for part in analyser.analyse(run).parts]
             is_split = "".join(parts) == run and not analyser.japanese.entry(run)
