@@ -36,6 +36,10 @@ def read_unit(heading: str) -> Amount | None:
         return None
     # Of "US$ (USD)" or "$ (CAD)", the one that names the currency.
     unit = max(units, key=lambda each: bool(currency_of(each, any_code=True)), default="")
+    if heading.isupper() and any(
+        unit.lower() in each for each in knowledge("values")["measures"].values()
+    ):
+        unit = unit.lower()  # WEIGHT (KG)
     return Amount(scales.pop() if scales else Decimal(1), unit)
 
 

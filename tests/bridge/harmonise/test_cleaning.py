@@ -107,6 +107,7 @@ def test_a_value_has_one_form(column, term, text, clean):
     ("term", "heading", "text", "record"),
     [
         ("weight", "Weight", "1.37kg", {"weight": 1.37, "weight.unitText": "kg"}),
+        ("weight", "WEIGHT (KG)", "3", {"weight": 3, "weight.unitText": "kg"}),
         ("weight", "Weight (lb)", "3", {"weight": 3, "weight.unitText": "lb"}),
         ("height", "Height", "8,848 m (29,029 ft)", {"height": 8848, "height.unitText": "m"}),
         ("height", "Height / m", "3", {"height": 3, "height.unitText": "m"}),
