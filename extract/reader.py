@@ -15,6 +15,7 @@ from .sources.formats import (
     RDF_FORMATS,
     WORKBOOK_FORMATS,
     WORKBOOK_SIGNATURES,
+    extension,
     is_marc,
     root_tag,
 )
@@ -62,7 +63,8 @@ def _is_xml(offer: Offer) -> bool:
     tag, attributes = root_tag(offer.decoded.text)
     if offer.format == "xml":
         return bool(tag) and "22-rdf-syntax-ns#" not in offer.decoded.text[:65536]
-    is_named_xml = offer.decoded.text.startswith("<?xml") and "/1999/xhtml" not in attributes
+    says_xml = offer.decoded.text.startswith("<?xml") or extension(offer.source.name) == ".xml"
+    is_named_xml = says_xml and "/1999/xhtml" not in attributes
     is_like_html = HTML_ROOT.fullmatch(tag) and not (
         is_named_xml and tag.lower() not in _PAGE_ROOTS
     )

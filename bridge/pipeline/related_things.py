@@ -40,6 +40,8 @@ def with_related_things(
         leaves = {n: fields[n].label.text.removeprefix(owner).removeprefix(" / ") for n in places}
         names = [n for n in places if not leaves[n] or word_of(leaves[n]) in words("names")]
         link = next(filter(None, (_term(read[n]) for n in names)), None)
+        if not names:
+            link = _term(mapper.map(replace(question(fields[places[0]]), label=owner, values=())))
         if link == _NAME and not is_named:  # It is only a section of the record.
             is_named = True
             continue
@@ -55,7 +57,8 @@ def with_related_things(
             changed |= {
                 n: only_related(read[n], f"it is about the {owner}")
                 for n in open_ones
-                if names or _is_of_anything(read[n], mapper)
+                if names
+                or not _is_of_the_whole(read[n], link, word_of(leaves[n]) in word_of(owner))
             }
     return changed
 
@@ -94,10 +97,10 @@ def _things(iri: str, mapper: Mapper) -> list[str]:
     return [each for each in term.ranges if _THING in mapper.hierarchy.above(each)] if term else []
 
 
-def _is_of_anything(mapping: Mapping, mapper: Mapper) -> bool:
-    reading = asserted_in(SCHEMA, mapping)
-    term = reading and not reading.via and mapper.hierarchy.definition(reading.iri)
-    return bool(term and _THING in term.domains)
+def _is_of_the_whole(mapping: Mapping, link: str | None, repeats_owner: bool) -> bool:
+    """Whether a reading takes the object into account, as in `identifiers / identifier`."""
+    is_related = any(each.asserted and each.via for each in mapping.terms)
+    return is_related or repeats_owner or _term(mapping) == link
 
 
 def _through(via: str, whole: Mapping, leaf: Mapping, mapper: Mapper) -> Mapping:

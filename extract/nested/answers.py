@@ -45,8 +45,13 @@ def warn_if_incomplete(listing: RecordList, found: Extraction) -> None:
     totals = [str(value) for word, value in said.items() if word in words("totals")]
     total = max((int(each) for each in totals if each.isdecimal() and len(each) < 19), default=0)
     has_more = any(said.get(each) not in (None, False, "", "false", "0") for each in words("more"))
-    if total > len(listing.items) or has_more:
+    if total > len(listing.items) or (has_more and not _is_whole(said, listing)):
         found.warn(incomplete(len(listing.items), total))
+
+
+def _is_whole(said: dict[str, Tree], listing: RecordList) -> bool:
+    """CKAN links to a next page even from its last. A `count` may be only that of the page."""
+    return said.get("total") == str(len(listing.items))
 
 
 def incomplete(count: int, total: int) -> str:

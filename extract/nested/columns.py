@@ -1,8 +1,6 @@
 """From records that are trees to columns. It works a key at a time, over all the records."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, compress, repeat
 from operator import methodcaller
@@ -10,6 +8,7 @@ from operator import methodcaller
 from ..errors import LimitError
 from ..rdf.nesting import MAX_NESTING
 from ..records import FixedMeaning
+from .reshaping import reshaper
 from .trees import (
     LANGUAGE,
     TEXT,
@@ -19,7 +18,6 @@ from .trees import (
     NumberText,
     RecordList,
     Tree,
-    branch,
     label_of,
     nested_too_deeply,
     step_of,
@@ -30,10 +28,6 @@ from .trees import (
 MAX_COLUMNS = 2000
 
 _NONE = type(None)
-_MOST_KEYS = 100
-"""A nested object with more keys than this, each of them rare, has data for its keys."""
-_RARE = 0.1
-_KEYS, _ENTRY = NodeName("key", "~"), NodeName("value", ".*")
 _TOO_FAR = FixedMeaning(reason="it is about a thing that is twice removed from the record")
 
 
@@ -95,6 +89,8 @@ class _Position:
     owner: str = ""
     is_far: bool = False
     meaning: FixedMeaning | None = None
+    is_listed: bool = False
+    is_reshaped: bool = False
 
 
 def columns_of(listing: RecordList, name: str) -> list[NestedColumn]:
@@ -123,7 +119,7 @@ class _Spreader:
             found = found.where([each is not None for each in found.values])
         if list in kinds:
             is_json = not isinstance(at.key, NodeName)
-            inner = replace(at, path=at.path + "[*]" * is_json, depth=at.depth + 1)
+            inner = replace(at, path=at.path + "[*]" * is_json, depth=at.depth + 1, is_listed=True)
             self.spread(found.unlisted(), inner)
         elif dict not in kinds:
             self._add(found, at, kinds)
@@ -135,8 +131,12 @@ class _Spreader:
 
     def _spread_objects(self, found: _Found, at: _Position) -> None:
         keys: list[Key] = list(dict.fromkeys(chain.from_iterable(found.values)))
-        if at.depth and (reshaped := _reshaped(found, keys, at)):
-            found, keys = reshaped, list(dict.fromkeys(chain.from_iterable(reshaped.values)))
+        if at.levels and not at.is_reshaped and (reshape := reshaper(found.values, keys)):
+            values = list(map(reshape, found.values))
+            is_pair = all(type(each) is dict and len(each) == 1 for each in values)
+            at = replace(at, is_reshaped=True, is_listed=at.is_listed and not is_pair)
+            self.spread(replace(found, values=values), at)
+            return
         if len(keys) > MAX_COLUMNS:
             raise self._too_wide()
         for key in _language_keys(keys):
@@ -148,16 +148,22 @@ class _Spreader:
             ]
             found = replace(found, languages=languages)
         self._is_named |= not at.levels and any(map(_names, keys))
-        if at.levels and TEXT not in keys and any(map(_identifies, keys)):
+        has_text = TEXT in keys or any(word_of(key) in words("texts") for key in keys)
+        is_thing = any(map(_identifies, keys)) or (at.is_listed and not has_text and len(keys) > 1)
+        is_own_place = len(at.levels) == 1 and word_of(at.levels[0]) in words("own-places")
+        is_own_place = is_own_place and not at.is_listed and not any(map(_names, keys))
+        if at.levels and TEXT not in keys and is_thing and not is_own_place:
             at = replace(at, owner=at.owner or " / ".join(at.levels), is_far=bool(at.owner))
-        for key in keys:
-            if word_of(key) != "context" or not label_of(key).startswith("@"):
-                values = list(map(methodcaller("get", key), found.values))
-                is_object = dict in map(type, values[:100])
-                below = _below(at, key, len(keys), is_object)
-                if at.levels and self._is_named and word_of(key) == "name" and TEXT not in keys:
-                    below = replace(below, levels=at.levels)  # An author's name is the author.
-                self.spread(replace(found, values=values), below)
+        is_other = at.levels and (self._is_named or at.is_listed) and TEXT not in keys
+        for key in (each for each in keys if each != "@context"):
+            values = list(map(methodcaller("get", key), found.values))
+            is_object = type(next(filter(None, values), None)) is dict
+            below = _below(at, key, keys, is_object)
+            if is_other and word_of(key) == "name":  # An author's name is the author.
+                below = replace(below, levels=at.levels)
+            elif is_own_place and word_of(key) in words("latitudes") | words("longitudes"):
+                below = replace(below, levels=below.levels[1:])
+            self.spread(replace(found, values=values), below)
 
     def _add(self, found: _Found, at: _Position, kinds: set[type]) -> None:
         name = at.key if isinstance(at.key, NodeName) else TEXT
@@ -204,14 +210,12 @@ def _identifies(key: Key) -> bool:
     return _names(key) or word_of(key) == "id"
 
 
-def _below(at: _Position, key: Key, among: int, is_object: bool) -> _Position:
+def _below(at: _Position, key: Key, keys: Sequence[Key], is_object: bool) -> _Position:
     """A step down. A level that only wraps another, or only repeats it, adds no word."""
     label, word, levels = label_of(key).lstrip("@"), word_of(key), at.levels
-    if (
-        key is TEXT
-        or (levels and word in words("texts") and (among == 1 or word != "value"))
-        or (levels and among == 1 and word in words("members"))
-    ):
+    among = len(keys)
+    is_text = word in words("texts") and not any(map(_names, keys))
+    if key is TEXT or (levels and (is_text or (among == 1 and word in words("members")))):
         pass
     elif levels and among == 1 and _is_plural(word_of(levels[-1]), word):
         levels = (*levels[:-1], label)
@@ -232,41 +236,8 @@ def _is_plural(outer: str, inner: str) -> bool:
 def _language_keys(keys: Sequence[Key]) -> list[Key]:
     """`xml:lang`, and the language in an object that has only that and its text."""
     found: list[Key] = [LANGUAGE] if LANGUAGE in keys else []
-    texts = [k for k in keys if k is TEXT or word_of(k) in (*words("texts"), "value")]
-    if texts and (len(keys) == 2 or TEXT in keys):
-        found += [k for k in keys if k is not LANGUAGE and word_of(k) in ("lang", "language")]
+    texts = [k for k in keys if k is TEXT or word_of(k) in words("texts")]
+    tags = [k for k in keys if k is not LANGUAGE and word_of(k) in ("lang", "language")]
+    if texts and (len(keys) == 2 or TEXT in keys or "xml:lang" in tags):
+        found += tags
     return found
-
-
-def _reshaped(found: _Found, keys: Sequence[Key], at: _Position) -> _Found | None:
-    """Objects whose keys are no headings, as objects whose keys are."""
-    if not keys or not at.levels:
-        return None
-    if all(isinstance(key, str) and _is_language(key) for key in keys):
-        return _entries(found, LANGUAGE, TEXT)
-    if len(keys) > _MOST_KEYS and sum(map(len, found.values)) < _RARE * len(keys) * len(
-        found.values
-    ):
-        return _entries(found, _KEYS, _ENTRY)
-    spelt = {word_of(key): key for key in keys}
-    naming = spelt.keys() & words("pair-names")
-    if len(keys) == 2 and "value" in spelt and naming:
-        name, value = spelt[naming.pop()], spelt["value"]
-        names = Counter(each.get(name) for each in found.values if isinstance(each.get(name), str))
-        if len(names) <= _MOST_KEYS and names.total() == len(found.values):
-            named = {text: NodeName(str(text), step_of(value)) for text in names}
-            pairs = (((named[each[name]], each.get(value)),) for each in found.values)
-            return replace(found, values=list(map(branch, pairs)))
-    return None
-
-
-def _is_language(key: str) -> bool:
-    found = re.fullmatch(r"([a-z]{2})(?:[-_][A-Za-z]{2,4})?", key)
-    return bool(found and found[1] in words("languages"))
-
-
-def _entries(found: _Found, key: NodeName, value: NodeName) -> _Found:
-    def entries(pairs: Iterable[tuple[Key, Tree]]) -> list[Tree]:
-        return [{key: label_of(k), value: v} for k, v in pairs]
-
-    return replace(found, values=[entries(each.items()) for each in found.values]).unlisted()

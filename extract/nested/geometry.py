@@ -45,7 +45,7 @@ def with_coordinates(listing: RecordList, warn: Callable[[str], None]) -> Record
     items = []
     for record, shape, point in zip(records, shapes, points, strict=True):
         skipped = {"type", "bbox", "crs", key} if is_feature else {key} if shape else set()
-        item = {k: v for k, v in record.items() if k not in skipped}
+        item = {k: v for k, v in record.items() if k not in skipped and v is not None}
         if point and (other or not _has_coordinates(record)):
             item |= dict(zip(axes.coordinates, point, strict=False))
         elif shape and not point:

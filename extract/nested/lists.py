@@ -93,9 +93,17 @@ def _belongs_to_a_record(listing: RecordList) -> bool:
     """A book's authors are a list, and still the book is the record."""
     last = re.findall(r"[^\W\d]+", listing.name.lower().replace("_", ""))[-2:]
     facts = max(map(_own_facts, listing.around), default=0)
-    if facts < _OWN_FACTS or not words("lists").isdisjoint(last[-1:]):
+    if not words("lists").isdisjoint(last[-1:]) or len(listing.items) > _SAMPLE:
         return False
-    return len(listing.items) == 1 or not words("parts").isdisjoint(last)
+    is_named = any(
+        word_of(key) in words("names") and isinstance(value, str) and not is_attribute(key)
+        for each in listing.around
+        for key, value in each.items()
+    )
+    if not words("parts").isdisjoint(last):
+        return is_named or facts >= _OWN_FACTS
+    is_small = len(listing.items) == 1 or (is_named and _weight(listing) <= 2 * facts)
+    return facts > _OWN_FACTS and is_small
 
 
 class _Finder:
@@ -117,7 +125,7 @@ class _Finder:
 
     def lone_record(self, tree: Tree, at: RecordList) -> RecordList | None:
         """The document as one record, without the objects that only wrap it."""
-        while type(tree) is dict:
+        while type(tree) is dict and len(at.around) < _DEEPEST:
             inner = [key for key, value in tree.items() if type(value) is dict and value]
             inner = [key for key in inner if word_of(key) not in words("beside-records")]
             wraps = len(inner) == 1 and not _own_facts(tree)
@@ -147,7 +155,7 @@ class _Finder:
             whole = replace(at, items=items, path=path)
             groups = self._in_groups(whole)
             yield from [groups] if groups else [whole]
-        elif any(items) and all(len(each) == 1 for each in at.around):  # Only a list of names.
+        elif any(items) and {*map(len, at.around)} == {1}:  # It is only a list of names.
             yield replace(at, items=items, path=path)
 
     def _in_groups(self, groups: RecordList) -> RecordList | None:

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
 
@@ -35,11 +36,21 @@ def record_listings(listings: Sequence[RecordList], options: Options, found: Ext
         return
     namer, allowance = RecordNamer(options, found), Allowance(found.name, options.max_cells)
     for number, listing in _chosen(listings, options, found):
-        listing = with_coordinates(listing, found.warn)
+        listing = _without_empty(with_coordinates(listing, found.warn))
         _ListRecorder(listing, number, allowance).record(Recorder(found, options, ""), namer)
     namer.check()
     if not found.fields:
         raise InputError(found.name, "it has no records")
+
+
+def _without_empty(listing: RecordList) -> RecordList:
+    """A null in a list is no record, as an empty row is none."""
+    items = listing.items
+    if all(items):
+        return listing
+    rows = list(compress(listing.rows or range(1, len(items) + 1), items))
+    lines = list(compress(listing.lines, items))
+    return replace(listing, items=list(filter(None, items)), rows=rows, lines=lines)
 
 
 def _chosen(

@@ -74,6 +74,8 @@ _JSON = re.compile(
     r'[\s\x1e]*(?:\[\s*)*\{\s*["}]|\s*\[\s*\]\s*$|\s*\[\s*\[\s*"|\s*\[\s*"[^"]*"\s*[,\]]'
 )
 _MARC = re.compile(rb"\s*\d{5}[a-zA-Z ][ -~]{6}\d{5}[ -~]{7}[ -~]{3}\d{9}")
+_CITATIONS = re.compile(r"(?:\s|%.*\n)*+(?:@[A-Za-z]+\s*\{|TY  - |=LDR  )")
+"""BibTeX, RIS and MARC's mnemonic form, whose commas could pass for a table's."""
 _LINKED = re.compile(r'"(?:@context|@graph|@id|https?://[^"\s]*)"\s*:')
 _ROOT = re.compile(
     r"(?:\s|<\?.*?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<([^\s<>/!?]+)([^>]*)",
@@ -143,7 +145,7 @@ def sniffed_format(text: str) -> str:
         return "xml"
     if head.lstrip().startswith("<") or _HTML.search(head):
         return "html"
-    return "csv" if _is_delimited(head) else "html"
+    return "csv" if _is_delimited(head) and not _CITATIONS.match(head) else "html"
 
 
 def _is_delimited(text: str) -> bool:
