@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .model import Bound, LayoutField
-from .types import FieldType, MomentType, Scalar, TextType, plain_text
+from .types import DateTimeType, FieldType, Scalar, TextType, TimeType, plain_text
 
 _MOST_LISTED = 8
 _LONGEST_SHOWN = 60
@@ -30,7 +30,7 @@ class FieldRules:
         self.field = field
         self.is_lenient = is_lenient
         self._constraints = list(_constraints(field))
-        self._type = FieldType() if is_lenient or field.type == TextType() else field.type
+        self._type = FieldType() if is_lenient else field.type
 
     def breach(self, value: Scalar) -> str:
         """The first constraint that one value fails, or ""."""
@@ -54,7 +54,7 @@ class FieldRules:
 
     @property
     def takes_any_value(self) -> bool:
-        return not self._constraints and self._type == FieldType()
+        return not self._constraints and self._type in (FieldType(), TextType())
 
     def fault(self, values: Sequence[Scalar]) -> str:
         """Why a cell with these values fails, or ""."""
@@ -93,8 +93,9 @@ def _constraints(field: LayoutField) -> Iterator[Constraint]:
         breach = f"is longer than {longest} characters"
         yield Constraint(lambda value: len(write(value)) <= longest, breach)
     if field.pattern:
-        search = re.compile(field.pattern).search
-        yield Constraint(lambda v: search(write(v)), f"does not match {field.shown_pattern}")
+        search: Callable[[Any], object] = re.compile(field.pattern).search
+        is_met = search if is_text else lambda value: search(write(value))
+        yield Constraint(is_met, f"does not match {field.shown_pattern}")
     if step := field.step:
         breach = f"is no multiple of {step}"
         yield Constraint(lambda value: not Fraction(value) % Fraction(step), breach)
@@ -116,8 +117,8 @@ def _within(bound: Bound, type: FieldType) -> Constraint:
         (True, True): (operator.gt, "is not below"),
     }[bound.is_upper, bound.is_exclusive]
     end, breach = type.order(bound.value), f"{words} {type.write(bound.value)}"
-    if not isinstance(type, MomentType):
-        return Constraint(partial(compare, end), breach)
+    if not isinstance(type, DateTimeType | TimeType):  # The others sort as they are.
+        return Constraint(partial(compare, bound.value), breach)
 
     def is_met(value: Scalar) -> object:
         moment = type.order(value)

@@ -6,11 +6,13 @@ In between, a value is a number, a truth value or a text, and a date is its text
 import json
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import filterfalse
-from typing import Any, ClassVar, TypeAlias
+from operator import eq
+from typing import Any, ClassVar, TypeAlias, cast
 
 Scalar: TypeAlias = str | int | Decimal | bool
 
@@ -267,6 +269,13 @@ class DateType(MomentType):
 
     def iso(self, moment: datetime) -> str:
         return moment.date().isoformat()
+
+    def misfits(self, values: Collection[Scalar]) -> Iterable[Scalar]:
+        with suppress(TypeError, ValueError):
+            days = map(date.fromisoformat, cast(Collection[str], values))
+            if all(map(eq, map(date.isoformat, days), values)):
+                return ()
+        return super().misfits(values)
 
 
 @dataclass(frozen=True)
