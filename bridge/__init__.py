@@ -8,12 +8,14 @@ from .lazy import lazy_names
 if TYPE_CHECKING:
     from .alignment.model import Correspondence
     from .harmonise.result import Records
-    from .mapping import Mapping, Question, Reading, map_labels, ontology
+    from .mapping import Mapping, Question, Reading, map_labels
     from .pipeline.aligning import Alignment, align
     from .pipeline.collection import Enrichments, enrich_all
     from .pipeline.enricher import enrich
     from .pipeline.enrichment import Enrichment
     from .pipeline.harmonising import records
+    from .pipeline.ontologies import ontology
+    from .pipeline.reconciling import Reconciliation, reconcile
     from .reasoning import InconsistencyError, Proof, reason
     from .store import Store
 
@@ -30,6 +32,7 @@ __all__ = [
     "Proof",
     "Question",
     "Reading",
+    "Reconciliation",
     "Records",
     "Store",
     "UsageError",
@@ -39,6 +42,7 @@ __all__ = [
     "map_labels",
     "ontology",
     "reason",
+    "reconcile",
     "records",
 ]
 
@@ -53,14 +57,16 @@ _MODULES = {
     "Proof": "reasoning",
     "Question": "mapping",
     "Reading": "mapping",
+    "Reconciliation": "pipeline.reconciling",
     "Records": "harmonise.result",
     "Store": "store",
     "align": "pipeline.aligning",
     "enrich": "pipeline.enricher",
     "enrich_all": "pipeline.collection",
     "map_labels": "mapping",
-    "ontology": "mapping",
+    "ontology": "pipeline.ontologies",
     "reason": "reasoning",
+    "reconcile": "pipeline.reconciling",
     "records": "pipeline.harmonising",
 }
 

@@ -45,12 +45,12 @@ _LOGICAL = (OWL, *_LIST, RDFS + "sub", RDFS + "domain", RDFS + "range")
 
 
 def read_terminology(name: str, triples: Iterable[Triple]) -> Terminology:
-    graph = _Graph(triples)
+    graph = VocabularyGraph(triples)
     entities = sorted(filter(None, map(graph.entity, graph.subjects())), key=lambda e: e.iri)
     return Terminology(name, entities, graph.axioms)
 
 
-class _Graph:
+class VocabularyGraph:
     """What is said of each subject."""
 
     def __init__(self, triples: Iterable[Triple]) -> None:
@@ -70,7 +70,7 @@ class _Graph:
         """The classes below `skos:Concept`."""
         below: dict[Term, list[Term]] = defaultdict(list)
         for term in self._said:
-            for above in self._values([term], (RDFS + "subClassOf", OWL + "equivalentClass")):
+            for above in self.values([term], (RDFS + "subClassOf", OWL + "equivalentClass")):
                 below[above].append(term)
         found: list[Term] = [SKOS("Concept")]
         for each in found:
@@ -88,7 +88,7 @@ class _Graph:
             and split_iri(subject.value)[0] in own
         ]
 
-    def entity(self, term: NamedNode) -> Entity | None:
+    def kind(self, term: NamedNode) -> EntityKind | None:
         said = self._said[term]
         types = {each.value for each in said.get(TYPE.value, ())}
         kind = next((kind for iri, kind in _KINDS.items() if iri in types), None)
@@ -96,15 +96,23 @@ class _Graph:
             kind = "concept"
         if kind is None and not types & {OWL + "AnnotationProperty", SKOS + "Collection"}:
             kind = next((kind for iri, kind in _IMPLIED_KINDS.items() if iri in said), None)
-        if kind is None or any(v.value == "true" for v in said.get(OWL + "deprecated", ())):
+        return kind
+
+    def is_deprecated(self, term: NamedNode) -> bool:
+        return any(each.value == "true" for each in self.values([term], [OWL + "deprecated"]))
+
+    def entity(self, term: NamedNode) -> Entity | None:
+        said, kind = self._said[term], self.kind(term)
+        if kind is None or self.is_deprecated(term):
             return None
+        types = {each.value for each in said.get(TYPE.value, ())}
         above = self._opened([term], _ABOVE, OWL + "intersectionOf")
         defined = self._opened([term], [OWL + "equivalentClass"], OWL + "intersectionOf")
         above += [each for each in defined if each not in said.get(OWL + "equivalentClass", ())]
         restrictions = [each for each in above + defined if isinstance(each, BlankNode)]
         related = self._opened(restrictions, _FILLERS, OWL + "unionOf")
-        related += self._values([term], (SKOS + "related", OWL + "inverseOf"))
-        inverses = self._values([term], [OWL + "inverseOf"])
+        related += self.values([term], (SKOS + "related", OWL + "inverseOf"))
+        inverses = self.values([term], [OWL + "inverseOf"])
         domains, ranges = (
             self._opened([term], own, OWL + "unionOf")
             or self._opened(inverses, turned, OWL + "unionOf")
@@ -113,13 +121,13 @@ class _Graph:
         return Entity(
             term.value,
             kind,
-            self._names(term),
-            [d.value for d in self._texts(term, _NAMING["definitions"]) if _tag(d) in READ],
+            self.names(term),
+            self.definitions(term),
             _iris(above, but=term),
             _iris(domains),
             _iris(ranges),
             _iris(related, but=term),
-            _iris(self._values([term], _SAME)),
+            _iris(self.values([term], _SAME)),
             _takes_literals(types, _iris(ranges)) if kind == "property" else None,
             [
                 (relation, iri)
@@ -128,10 +136,17 @@ class _Graph:
             ],
         )
 
-    def _names(self, term: NamedNode) -> list[TermName]:
+    def definitions(self, term: NamedNode) -> list[str]:
+        return [d.value for d in self.texts(term, _NAMING["definitions"]) if _tag(d) in READ]
+
+    def names(self, term: NamedNode, more: Iterable[str] = ()) -> list[TermName]:
+        """The labels and synonyms. The values of `more` properties are labels too."""
         found: dict[tuple[str, str], TermName] = {}
-        for key, weight in (("labels", 1), ("synonyms", SYNONYM)):
-            for text in self._texts(term, _NAMING[key]):
+        for properties, weight in (
+            ([*_NAMING["labels"], *more], 1),
+            (_NAMING["synonyms"], SYNONYM),
+        ):
+            for text in self.texts(term, properties):
                 if words := " ".join(text.value.split()):
                     found.setdefault((words, _tag(text)), TermName(words, _tag(text), weight))
         names = list(found.values())
@@ -142,23 +157,23 @@ class _Graph:
             names.append(TermName(local, "", SYNONYM if is_labelled else 1))
         return sorted(names, key=lambda n: (-n.weight, n.language not in READ, n.language, n))
 
-    def _texts(self, term: Term, properties: Iterable[str]) -> Iterator[Literal]:
+    def texts(self, term: Term, properties: Iterable[str]) -> Iterator[Literal]:
         """The literals, also those that SKOS-XL and OBO put on a node of their own."""
-        for value in self._values([term], properties):
-            for text in [value] if isinstance(value, Literal) else self._values([value], _TEXTS):
+        for value in self.values([term], properties):
+            for text in [value] if isinstance(value, Literal) else self.values([value], _TEXTS):
                 if isinstance(text, Literal):
                     yield text
 
-    def _values(self, terms: Iterable[Term], properties: Iterable[str]) -> list[Term]:
+    def values(self, terms: Iterable[Term], properties: Iterable[str]) -> list[Term]:
         described = (self._said[term] for term in terms if term in self._said)
         return [value for said in described for each in properties for value in said.get(each, ())]
 
     def _opened(self, terms: Iterable[Term], properties: Iterable[str], joiner: str) -> list[Term]:
         """The values, with the members of each union or each intersection among them."""
-        found = list(dict.fromkeys(self._values(terms, properties)))
+        found = list(dict.fromkeys(self.values(terms, properties)))
         seen = set(found)
         for value in found:
-            inside = self._values([value], (joiner, *_LIST)) if isinstance(value, BlankNode) else ()
+            inside = self.values([value], (joiner, *_LIST)) if isinstance(value, BlankNode) else ()
             found += [each for each in inside if each not in seen]
             seen.update(inside)
         return found

@@ -23,6 +23,7 @@ COMMANDS = (
     "extract",
     "map",
     "align",
+    "reconcile",
     "reason",
     "explain",
     "ontology",

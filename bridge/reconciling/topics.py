@@ -1,0 +1,97 @@
+"""How near two names are in subject, by the vectors of their words.
+
+It finds what no dictionary ties together: "cellular phones" and "mobile communication".
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..mapping.labels.phrases import Slot
+from ..mapping.meanings.vectors import normalised, shipped_vectors
+from ..names.matcher import NameMatcher
+from ..names.parsing import ParsedName
+from .model import Concept, Scheme
+
+Vectors = NDArray[np.float32]
+
+_TRANSLATIONS = 4
+_CACHED = 20_000
+
+
+class TopicSpace:
+    """The names of one scheme as vectors."""
+
+    def __init__(self, names: Sequence[ParsedName], matcher: NameMatcher, scheme: Scheme) -> None:
+        assert matcher.by_meaning
+        self._names, self._scheme, self._matcher = names, scheme, matcher
+        self._by_meaning, self._glossary = matcher.by_meaning, matcher.glossary
+        self._vectors = shipped_vectors()
+        self._word = lru_cache(_CACHED)(self._word_vector)
+        self._words = lru_cache(_CACHED)(self._word_vectors)
+        self._prose = lru_cache(_CACHED)(self._prose_vector)
+
+    def nearest(self, name: ParsedName, most: int) -> list[int]:
+        """The places of the names that are nearest in subject."""
+        cosines = self._matrix @ self._words(name)[2]
+        most = min(most, len(cosines))
+        return [n for n in np.argpartition(-cosines, most - 1)[:most].tolist() if cosines[n] > 0.2]
+
+    def features(self, name: ParsedName, other: ParsedName, concept: Concept) -> dict[str, float]:
+        (ours, our_weights, one), (theirs, their_weights, another) = map(self._words, (name, other))
+        cosines = np.maximum(ours @ theirs.T, 0)
+        whole = max(0, float(one @ another))
+        parents = " ".join(each.label for each in self._scheme.parents(concept))
+        return {
+            "topic": whole,
+            "same_topic": max(0, whole - 0.6) / 0.4,
+            "value_words_near": float(cosines.max(axis=1) @ our_weights),
+            "concept_words_near": float(cosines.max(axis=0) @ their_weights),
+            "farthest_value_word": float(cosines.max(axis=1).min()),
+            "farthest_concept_word": float(cosines.max(axis=0).min()),
+            "heads_near": float(cosines[-1, -1]),
+            "parent_near": max(0, float(one @ self._prose(parents))),
+            "definition_near": max(0, float(one @ self._prose(concept.definition[:300]))),
+        }
+
+    def is_common(self, name: ParsedName) -> bool:
+        """Whether a name is made of common nouns and the like, and of no proper name."""
+        glosses = self._by_meaning.glosses(name)
+        words = glosses[0].words if glosses else ()
+        pieces = sum(len(word.text) == 1 and not word.text.isascii() for word in words[:-1])
+        return bool(words) and not name.form and not pieces and all(map(self._is_common, words))
+
+    @cached_property
+    def _matrix(self) -> Vectors:
+        return np.array([self._words(name)[2] for name in self._names])
+
+    def _is_common(self, word: Slot) -> bool:
+        lexicon = self._glossary.lexicon
+        if word.senses:
+            first = lexicon.synset(word.senses[0].synset)
+            return not first.instance and any(each.islower() for each in first.lemmas)
+        return any(lexicon.lemmas(word.word, pos) for pos in "nva")
+
+    def _word_vector(self, word: Slot) -> Vectors:
+        english = list(word.words.items())[:_TRANSLATIONS]
+        total = sum(
+            (weight**3 * self._vectors[text] for text, weight in english), self._vectors.zero
+        )
+        return normalised(total)
+
+    def _word_vectors(self, name: ParsedName) -> tuple[Vectors, Vectors, Vectors]:
+        """Those of the words, their weights, and that of the whole name."""
+        glosses = self._by_meaning.glosses(name)
+        if not glosses:
+            return self._vectors.zero[None], np.ones(1, np.float32), self._vectors.zero
+        found = []
+        for gloss in glosses[: 3 if name.is_japanese else 1]:
+            weights = np.array(list(map(self._by_meaning.weight, gloss.words)), np.float32)
+            found.append((np.array(list(map(self._word, gloss.words))), weights / weights.sum()))
+        whole = sum((normalised(weights @ words) for words, weights in found), self._vectors.zero)
+        return *found[0], normalised(whole)
+
+    def _prose_vector(self, text: str) -> Vectors:
+        return normalised(sum(map(self._word, self._glossary.prose(text)), self._vectors.zero))
