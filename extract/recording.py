@@ -100,13 +100,14 @@ class Recorder:
         if not values:
             return
         label = Label(text, self.iri(text, "property"), "property", context, tuple(siblings))
-        cells = self._as_asked(text, values)
+        cells = self._as_asked(text, values, is_numeric)
         self._add(Field(label, cells, self.part, unit, is_numeric))
         self._label_links(cells)
 
     def add_column(self, field: Field) -> None:
         """As `add_property`, for a reader that knows more of a column. It always stays a column."""
-        self._keep(replace(field, values=self._as_asked(field.label.text, field.values)))
+        values = self._as_asked(field.label.text, field.values, field.is_numeric)
+        self._keep(replace(field, values=values))
 
     def add_class(
         self, text: str, members: Sequence[Value], context: str = "", siblings: Sequence[str] = ()
@@ -131,10 +132,10 @@ class Recorder:
             return Cells.of(values, self.records.ids)
         return Cells.of(values, RecordIds.of(dict.fromkeys(value.subject for value in values)))
 
-    def _as_asked(self, text: str, values: Sequence[Value]) -> Cells:
+    def _as_asked(self, text: str, values: Sequence[Value], is_numeric: bool) -> Cells:
         cells = self._cells(self._split(text, values))
         if self.options.typed or self.options.lang:
-            return self._converted(cells, self._typed(text, cells))
+            return self._converted(cells, self._typed(text, cells, is_numeric))
         return cells
 
     def _add(self, field: Field) -> None:
@@ -179,14 +180,15 @@ class Recorder:
             values = [piece for value in values for piece in _pieces(value, pattern)]
         return values
 
-    def _typed(self, text: str, cells: Cells) -> dict[str, Literal]:
+    def _typed(self, text: str, cells: Cells, is_numeric: bool) -> dict[str, Literal]:
         """The typed literal for each text, if the options ask for types and the column has one."""
         if not self.options.typed or NamedNode in map(type, cells.objects or ()):
             return {}
         from .values.typed_columns import AmbiguousError, typed_column
 
         try:
-            return typed_column(text, list(filter(None, cells.texts)))
+            texts = list(filter(None, cells.texts))
+            return typed_column(text, texts, self.conventions, is_numeric=is_numeric)
         except AmbiguousError as doubt:
             self.found.warn(f"{self.part}, {text}: left as text, because {doubt}")
             return {}
