@@ -11,7 +11,7 @@ from ..extract.options import Options
 from ..settings import Settings
 from .inputs import Batch, example_option, reading_options
 from .outputs import guard_outputs
-from .settings import document_options
+from .settings import document_options, judge_options, samples_option, sssom_option
 
 
 @click.command("records")
@@ -38,6 +38,9 @@ from .settings import document_options
 )
 @click.option("--rejects", metavar="FILE", help="Write the records that break the layout here.")
 @click.option("-q", "--quiet", is_flag=True, help="Do not show which source gave which term.")
+@sssom_option
+@samples_option
+@judge_options
 @document_options
 @reading_options
 def command(
@@ -53,6 +56,8 @@ def command(
     fills: Sequence[str],
     rejects: str | None,
     quiet: bool,
+    sssom: str | None,
+    samples: bool,
     settings: Settings,
     options: Options,
 ) -> None:
@@ -67,12 +72,19 @@ def command(
     from ..harmonise.harmoniser import Harmoniser, Selection
     from ..harmonise.rejects import rejects_format
     from ..mapping.mapper import mapper_for
+<<<<<<< ours
     from ..pipeline.harmonising import is_setting, mapped
+=======
+    from ..mapping.review.uses import LabelUse, label_uses
+    from ..pipeline.harmonising import mapped
+>>>>>>> theirs
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
         raise click.UsageError("name a file, a folder, a URL or a --store, or try --example")
-    guard_outputs([output, rejects], inputs, settings=settings, options=options, store=store)
+    guard_outputs(
+        [output, rejects], inputs, settings=settings, options=options, store=store, updates=sssom
+    )
     format = format_for(output, format)
     selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed, fills=fills)
     mapper = mapper_for(settings)
@@ -88,9 +100,13 @@ def command(
             for document in opened.mapped_documents():
                 harmoniser.add(document)
 
+    uses: list[LabelUse] = []
+
     def add(name: str) -> None:
         try:
-            harmoniser.add(mapped(name, mapper, settings, options))
+            document = mapped(name, mapper, settings, options)
+            uses.extend(label_uses(document) if sssom else ())
+            harmoniser.add(document)
         except KakehashiError:
             harmoniser.excuse(name)
             raise
@@ -103,6 +119,10 @@ def command(
     records.write(output, format)
     if rejects:
         records.rejects.write(rejects)
+    if sssom:
+        from ..mapping.review.export import write_sssom
+
+        write_sssom(uses, mapper.review, sssom, samples=samples)
     if not quiet:
         click.echo(f"\n{records.coverage}", err=True)
     batch.finish()

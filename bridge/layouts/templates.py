@@ -5,6 +5,7 @@ The examples show how values are spelt. They are too few to show which are wrong
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..data import knowledge
 from ..extract.errors import InputError
@@ -19,31 +20,47 @@ from ..extract.tables.workbooks import workbook_sheets
 from ..extract.values.conventions import heads_identifiers
 from . import types
 from .model import Layout, LayoutField
-from .types import FieldType
+from .types import FieldType, Scalar
+from .validations import validations
 
 _MOST_ROWS = 200
 """How many rows are looked at, for the header and the examples."""
 _MOST_EXAMPLES = 20
+_LEAST_OF_WIDEST = 0.8
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,8})(?:\.[0-9]+)?")
+
+
+class _TemplateTable(NamedTuple):
+    sheet: Sheet
+    header_row: int
+    header: list[str]
+    examples: list[list[str]]
 
 
 def read_template(source: Source) -> Layout:
     """The layout of the widest table. Other sheets that have its headings add their examples."""
-    tables = [_table(each) for each in _sheets(source) if each.height and not each.is_hidden]
+    sheets = _sheets(source)
+    tables = [_table(each) for each in sheets if each.height and not each.is_hidden]
     if not tables:
         raise InputError(source.name, "the template has no headings")
-    header = max((rows[0] for rows in tables), key=lambda row: len(set(row) - {""}))
-    examples = [row for rows in tables if rows[0] == header for row in rows[1:]]
-    fields = []
-    for place, name in enumerate(header):
-        texts = list(dict.fromkeys(filter(None, (row[place] for row in examples))))
-        if name:
-            fields.append(
-                LayoutField(name=name, examples=texts[:_MOST_EXAMPLES], type=_type(name, texts))
-            )
-        elif texts and fields:
+    sheet, row, header, _ = max(tables, key=lambda each: len(set(each.header) - {""}))
+    examples = [texts for each in tables if each.header == header for texts in each.examples]
+    asked = validations(source, sheets, sheet, row)
+    fields: list[LayoutField] = []
+    unchecked = []
+    for index, (place, name) in enumerate(zip(sheet.places, header, strict=True)):
+        texts = list(dict.fromkeys(filter(None, (each[index] for each in examples))))
+        if not name and texts and fields:
             raise InputError(source.name, f"the column after {fields[-1].name!r} has no heading")
-    return Layout.of(source.name, "template", fields)
+        lists = [each.choices for each in asked if each.column == place]
+        if name and not all(lists):
+            unchecked.append(f"field {name!r}: its data validation")
+        allowed: dict[Scalar, str] = {text: "" for each in lists if all(lists) for text in each}
+        type = types.TextType() if allowed else _type(name, texts)
+        fields += [
+            LayoutField(name=name, examples=texts[:_MOST_EXAMPLES], type=type, allowed=allowed)
+        ] * bool(name)
+    return Layout.of(source.name, "template", fields, unchecked=unchecked)
 
 
 def _sheets(source: Source) -> list[Sheet]:
@@ -59,12 +76,14 @@ def _sheets(source: Source) -> list[Sheet]:
     return [delimited_sheet(text, usual, allowance, source.name)]
 
 
-def _table(sheet: Sheet) -> list[list[str]]:
-    """The header and the rows under it. Titles and notes have fewer cells than the header."""
+def _table(sheet: Sheet) -> _TemplateTable:
+    """Titles and notes have fewer cells than the header."""
     indices = range(min(sheet.height, _MOST_ROWS))
     widths = [len(sheet.filled(index)) for index in indices]
-    start = next(n for n in indices if widths[n] > 0.75 * max(widths) or not any(widths))
-    return [sheet.texts(n) for n in indices[start:] if n == start or widths[n] > (max(widths) > 2)]
+    widest = max(widths)
+    start = next(n for n in indices if widths[n] >= _LEAST_OF_WIDEST * widest)
+    examples = [sheet.texts(n) for n in indices[start + 1 :] if widths[n] > 1 or widest < 3]
+    return _TemplateTable(sheet, sheet.numbers[start], sheet.texts(start), examples)
 
 
 def _type(name: str, examples: Sequence[str]) -> FieldType:

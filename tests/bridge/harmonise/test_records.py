@@ -131,6 +131,7 @@ def test_a_frame_has_numbers_as_numbers(harmonised):
 def test_records_beyond_memory_come_back_whole_and_in_order(harmonised, monkeypatch):
     monkeypatch.setattr(harmoniser, "_BLOCK", 7)
     monkeypatch.setattr(spool, "_MOST_IN_MEMORY", 100)
+    monkeypatch.setattr(spool, "_MOST_HELD", 1)
     found = harmonised("Title,By\n" + "".join(f"t{n},x\n" for n in range(30)), {"Title": "name"})
     assert [
         (a["name"], b["@id"].rpartition("-")[2]) for a, b in zip(found, found, strict=True)

@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.worksheet.datavalidation import DataValidation
 
 import kakehashi
 from kakehashi.extract.errors import InputError
@@ -132,6 +133,22 @@ def test_a_workbooks_widest_table_is_its_layout(tmp_path):
     found = read_vocabulary(tmp_path / "t.xlsx")
     assert names(found) == ["name", "size", "kind"]
     assert found.fields[1].type == types.NumberType()
+
+
+def test_a_drop_down_list_gives_allowed_values_and_other_validations_are_named(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["kind", "ward", "size"])
+    book.create_sheet("Ward list").append(["North", "South"])
+    for cells, kind, formula in (
+        ("A2:A99", "list", '"park,school"'),
+        ("B2:B99", "list", "'Ward list'!$A$1:$B$1"),
+        ("C2:C99", "whole", "0"),
+    ):
+        book.active.add_data_validation(DataValidation(kind, formula, sqref=cells))
+    book.save(tmp_path / "t.xlsx")
+    found = read_vocabulary(tmp_path / "t.xlsx")
+    assert [list(f.allowed) for f in found.fields] == [["park", "school"], ["North", "South"], []]
+    assert found.unchecked == ["field 'size': its data validation"]
 
 
 @pytest.mark.parametrize(
