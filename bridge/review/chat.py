@@ -20,6 +20,7 @@ _PAUSES = (1.0, 4.0)
 _LONGEST_PAUSE = 60
 _CONNECTING = 10
 _LARGEST_ANSWER = 2_000_000
+_LEAST_CONTEXT = 2_000
 _MOST_CHARACTERS_A_TOKEN = 7
 """Our prompts have two to five. A server that counts fewer tokens has dropped a part."""
 
@@ -118,8 +119,9 @@ class ChatModel:
             read = int((reply.get("usage") or {}).get("prompt_tokens") or 0)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return ""
-        # Ollama drops what does not fit its context without a word. Its least is 2,048 tokens.
-        if 2_000 <= read < len(prompt) / _MOST_CHARACTERS_A_TOKEN:
+        # Ollama drops what does not fit its context without a word. That is a power of two.
+        is_full = 1 in (read.bit_count(), (read + 1).bit_count())
+        if read >= _LEAST_CONTEXT and (is_full or read < len(prompt) / _MOST_CHARACTERS_A_TOKEN):
             cause = f"it read only {read:,} tokens of the question: give the model a longer context"
             raise JudgeError(cause, is_lasting=False)
         if not self._model and isinstance(name := reply.get("model"), str) and name:

@@ -138,9 +138,10 @@ def test_only_what_was_not_answered_is_asked_again(server):
     assert "ZIP" not in server.requests[1][2]["messages"][0]["content"]
 
 
-def test_an_answer_to_a_part_of_the_question_is_not_used(server, caplog):
-    server.replies = [said(RIGHT, usage={"prompt_tokens": 4096})]
-    assert ask(Judge(server.url), Questionnaire("word " * 20_000, ASKED.doubts, OPTIONS)) == {}
+@pytest.mark.parametrize(("words", "read"), [(5_000, 4096), (20_000, 6000)])
+def test_an_answer_to_a_part_of_the_question_is_not_used(server, caplog, words, read):
+    server.replies = [said(RIGHT, usage={"prompt_tokens": read})]
+    assert ask(Judge(server.url), Questionnaire("word " * words, ASKED.doubts, OPTIONS)) == {}
     assert "longer context" in caplog.text
 
 
