@@ -72,12 +72,8 @@ def command(
     from ..harmonise.harmoniser import Harmoniser, Selection
     from ..harmonise.rejects import rejects_format
     from ..mapping.mapper import mapper_for
-<<<<<<< ours
-    from ..pipeline.harmonising import is_setting, mapped
-=======
     from ..mapping.review.uses import LabelUse, label_uses
-    from ..pipeline.harmonising import mapped
->>>>>>> theirs
+    from ..pipeline.harmonising import is_setting, mapped
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
