@@ -1,4 +1,4 @@
-"""`kakehashi serve`: a SPARQL endpoint, linked data and a search page for a store."""
+"""`kakehashi serve`: a site and a SPARQL endpoint for a store, and a service for a scheme."""
 
 import functools
 from typing import Any
@@ -52,7 +52,10 @@ def limit_options(command: Command) -> Command:
 
 
 @click.command("serve")
-@click.option("--store", metavar="DIR", required=True, help="The store that `index` made.")
+@click.option("--store", metavar="DIR", help="The store that `index` made.")
+@click.option(
+    "--scheme", metavar="FILE", help="Reconcile against this scheme at /reconcile, for OpenRefine."
+)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
     "--port",
@@ -81,7 +84,8 @@ def limit_options(command: Command) -> Command:
 @limit_options
 @mapping_options
 def command(
-    store: str,
+    store: str | None,
+    scheme: str | None,
     host: str,
     port: int,
     allow_host: tuple[str, ...],
@@ -90,14 +94,25 @@ def command(
     limits: Limits,
     settings: Settings,
 ) -> None:
-    """Serve a store, read-only: SPARQL, the jp: terms and a search page."""
+    """Serve a store, read-only: SPARQL, the jp: terms and a search page.
+
+    With --scheme, also or only a reconciliation service.
+    """
+    if store is None and scheme is None:
+        raise click.UsageError("give --store DIR, --scheme FILE, or both")
     for module in ("starlette", "uvicorn"):
         import_extra(module, "serve")
+    from ..reconciling.reconciler import Reconciler
+    from ..reconciling.scheme_files import read_scheme
     from ..serve.server import serve
     from ..serve.site import Site
 
     def announce(url: str) -> None:
-        click.echo(f"Serving {store} at {url} and SPARQL at {url}sparql. Ctrl+C stops.", err=True)
+        served = [f"{store} at {url} and SPARQL at {url}sparql"] if store else []
+        served += [f"{scheme} for OpenRefine at {url}reconcile"] if scheme else []
+        click.echo(f"Serving {', and '.join(served)}. Ctrl+C stops.", err=True)
 
-    site = Site(store, settings, max_rows, Options(jp_namespace=jp_namespace).jp_namespace)
-    serve(site, limits, host=host, port=port, names=allow_host, on_ready=announce)
+    namespace = Options(jp_namespace=jp_namespace).jp_namespace
+    site = None if store is None else Site(store, settings, max_rows, namespace)
+    reconciler = None if scheme is None else Reconciler(read_scheme(scheme), settings)
+    serve(site, reconciler, limits, host=host, port=port, names=allow_host, on_ready=announce)

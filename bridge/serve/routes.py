@@ -1,7 +1,7 @@
-"""The site's routes, and what is asked of every request."""
+"""The routes of a store's site."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from urllib.parse import parse_qsl, quote, quote_from_bytes, urlencode
+from urllib.parse import quote, quote_from_bytes, urlencode
 
 from starlette.applications import Starlette
 from starlette.datastructures import QueryParams
@@ -12,24 +12,23 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ..drawing.translation import LANGUAGES
-from ..extract.errors import KakehashiError, LimitError
+from ..extract.errors import KakehashiError
 from ..extract.rdf.names import label_iri, language, local_name
 from . import home, terms, things, words
 from .endpoint import Operation, respond
-from .negotiation import HTML, negotiate, preferred_language
+from .negotiation import HTML, negotiate
 from .rendering import PageRequest
+from .requests import HEADERS, body_of, fields_of, page_request, status_of
 from .site import Reply, Site
 from .workers import RequestWorkers
 
-LONGEST_QUERY = 1_000_000
-_HEADERS = {
-    # The pages need no script, so none can run, whatever an indexed page held.
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
+
+def application(routes: Sequence[Route], hosts: Sequence[str]) -> Starlette:
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(TrustedHostMiddleware, hosts, www_redirect=False)],
+        exception_handlers={KakehashiError: _refusal},
+    )
 
 
 class Routes:
@@ -39,30 +38,26 @@ class Routes:
         self._site = site
         self._workers = workers
 
-    def app(self, hosts: Sequence[str]) -> Starlette:
-        return Starlette(
-            routes=[
-                Route("/", self._home),
-                Route("/sparql", self._sparql, methods=["GET", "POST"]),
-                Route("/jp/", self._look_up),
-                Route("/jp/{name:path}", self._word),
-                Route("/about", self._page(terms.about)),
-                Route("/document", self._page(things.document)),
-                Route("/documents", self._page(home.documents)),
-                Route("/proof", self._proof),
-            ],
-            middleware=[Middleware(TrustedHostMiddleware, hosts, www_redirect=False)],
-            exception_handlers={KakehashiError: _refusal},
-        )
+    def routes(self) -> list[Route]:
+        return [
+            Route("/", self._home),
+            Route("/sparql", self._sparql, methods=["GET", "POST"]),
+            Route("/jp/", self._look_up),
+            Route("/jp/{name:path}", self._word),
+            Route("/about", self._page(terms.about)),
+            Route("/document", self._page(things.document)),
+            Route("/documents", self._page(home.documents)),
+            Route("/proof", self._proof),
+        ]
 
     async def _home(self, request: Request) -> Response:
-        fields = _fields(request.scope["query_string"])
-        visit, base = _visit(request), str(request.base_url)
+        fields = fields_of(request.scope["query_string"])
+        visit, base = page_request(request), str(request.base_url)
         form = home.Form(*(fields.get(name, "") for name in ("text", "as", "query")))
         try:
             reply = await self._workers.run(home.home, self._site, visit, form, base)
         except KakehashiError as error:
-            reply = home.failed(visit, form, str(error), _status(error))
+            reply = home.failed(visit, form, str(error), status_of(error))
         return _response(reply)
 
     async def _sparql(self, request: Request) -> Response:
@@ -87,19 +82,21 @@ class Routes:
         self, make: Callable[[Site, PageRequest], Reply]
     ) -> Callable[[Request], Awaitable[Response]]:
         async def route(request: Request) -> Response:
-            return _response(await self._workers.run(make, self._site, _visit(request)))
+            return _response(await self._workers.run(make, self._site, page_request(request)))
 
         return route
 
     async def _proof(self, request: Request) -> Response:
-        fields = _fields(request.scope["query_string"])
+        fields = fields_of(request.scope["query_string"])
         asked = fields.get("subject", ""), fields.get("predicate", ""), fields.get("object", "")
-        return _response(await self._workers.run(things.proof, self._site, _visit(request), asked))
+        return _response(
+            await self._workers.run(things.proof, self._site, page_request(request), asked)
+        )
 
     async def _look_up(self, request: Request) -> Response:
-        text = _fields(request.scope["query_string"]).get("word", "").strip()
+        text = fields_of(request.scope["query_string"]).get("word", "").strip()
         if not local_name(text):
-            return _response(words.word_box(_visit(request), text))
+            return _response(words.word_box(page_request(request), text))
         if language(text) == "ja":
             return RedirectResponse(f"./{quote(local_name(text), safe='')}", 303)
         return RedirectResponse(f"../about?{urlencode({'iri': label_iri(text).value})}", 303)
@@ -115,54 +112,30 @@ class Routes:
             name = quote(words.local_name_of(text), safe="")
             query = request.scope["query_string"].decode("latin-1")
             return RedirectResponse(f"{'../' * text.count('/')}{name}?{query}".rstrip("?"), 303)
-        visit = _visit(request)
+        visit = page_request(request)
         return _response(await self._workers.run(words.word, self._site, visit, text, media_type))
-
-
-def _visit(request: Request) -> PageRequest:
-    fields = _fields(request.scope["query_string"])
-    offset = fields.get("offset", "0")
-    if not offset.isdecimal() or len(offset) > 12:
-        raise HTTPException(400, "offset must be a whole number")
-    chosen = preferred_language(request.headers.get("accept-language", ""), LANGUAGES)
-    return PageRequest(chosen, fields.get("iri", ""), int(offset))
 
 
 async def _protocol_fields(request: Request) -> QueryParams:
     """The parameters of a query operation, in whichever of the protocol's three forms it came."""
     in_url: bytes = request.scope["query_string"]
     if request.method != "POST":
-        return _fields(in_url)
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > LONGEST_QUERY:
-            raise HTTPException(413, f"a query may have at most {LONGEST_QUERY:,} bytes")
-    match request.headers.get("content-type", "").partition(";")[0].strip().lower():
+        return fields_of(in_url)
+    media_type, body = await body_of(request)
+    match media_type:
         case "application/x-www-form-urlencoded":
-            return _fields(in_url + b"&" + body)
+            return fields_of(in_url + b"&" + body)
         case "application/sparql-query":
-            return _fields(in_url + b"&query=" + quote_from_bytes(body).encode())
+            return fields_of(in_url + b"&query=" + quote_from_bytes(body).encode())
         case "application/sparql-update":
             return QueryParams(update="")
     raise HTTPException(415, "post application/sparql-query or application/x-www-form-urlencoded")
 
 
-def _fields(encoded: bytes) -> QueryParams:
-    try:
-        return QueryParams(parse_qsl(encoded.decode(), errors="strict"))
-    except UnicodeError:
-        raise HTTPException(400, "the request is not UTF-8") from None
-
-
-def _status(error: Exception) -> int:
-    return 503 if isinstance(error, LimitError) else 400
-
-
 def _refusal(_: Request, error: Exception) -> Response:
-    return _response(Reply.refusal(_status(error), str(error)))
+    return _response(Reply.refusal(status_of(error), str(error)))
 
 
 def _response(reply: Reply) -> Response:
     varies = "Accept, Accept-Language" if reply.media_type == HTML else "Accept"
-    return Response(reply.text, reply.status, _HEADERS | {"Vary": varies}, reply.media_type)
+    return Response(reply.text, reply.status, HEADERS | {"Vary": varies}, reply.media_type)

@@ -4,15 +4,21 @@ import ipaddress
 import logging
 import socket
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import uvicorn
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
 
 from ..extract.errors import UsageError
 from ..mapping.mapper import mapper_for
+from ..reconciling.reconciler import Reconciler
 from ..store import Store
 from .limits import Limits
-from .routes import LONGEST_QUERY, Routes
+from .requests import LONGEST_QUERY
+from .routes import Routes, application
+from .scheme_routes import SchemeRoutes
+from .scheme_service import SchemeService
 from .site import Site
 from .workers import RequestWorkers
 
@@ -20,7 +26,8 @@ log = logging.getLogger("kakehashi")
 
 
 def serve(
-    site: Site,
+    site: Site | None,
+    reconciler: Reconciler | None,
     limits: Limits,
     *,
     host: str,
@@ -28,19 +35,29 @@ def serve(
     names: Sequence[str],
     on_ready: Callable[[str], None],
 ) -> None:
-    """Serve until interrupted. The store is held open, so that no `index` changes it meanwhile."""
-    mapper_for(site.settings)  # An unusable vocabulary fails now, and not at the first request.
-    with Store(site.folder, read_only=True), _listen(host, port) as listener:
+    """Serve a store, a scheme or both, until interrupted."""
+    with ExitStack() as held:
+        workers, routes = RequestWorkers(limits), []
+        if site:
+            mapper_for(site.settings)  # An unusable vocabulary fails now, not at the first request.
+            held.enter_context(Store(site.folder, read_only=True))  # No `index` may change it.
+            routes += Routes(site, workers).routes()
+        if reconciler:
+            routes += SchemeRoutes(SchemeService(reconciler, limits.seconds)).routes()
+            if not site:
+                routes.append(Route("/", lambda _: RedirectResponse("reconcile")))
+        listener = held.enter_context(_listen(host, port))
         address, port = listener.getsockname()[:2]
         own = f"[{address}]" if ":" in address else address
         is_local = ipaddress.ip_address(address).is_loopback
         if not is_local:
-            log.warning("anyone who can reach %s can read the whole store", own)
+            log.warning(
+                "anyone who can reach %s can read the whole %s", own, "store" if site else "scheme"
+            )
         # A web page could give its own name our address (DNS rebinding), and read the answers.
         allowed = [own, host, "localhost", "127.0.0.1", *names] if is_local or names else ["*"]
-        workers = RequestWorkers(limits)
         config = uvicorn.Config(
-            Routes(site, workers).app(allowed),
+            application(routes, allowed),
             log_level="warning",
             timeout_graceful_shutdown=5,
             h11_max_incomplete_event_size=LONGEST_QUERY,
