@@ -13,6 +13,7 @@ from ..labels.english import tokens
 from ..labels.phrases import DIRECTIONS, GENERIC, Analysis, Slot
 
 _LONGEST_PHRASE = 3
+_PREPOSITIONS = DIRECTIONS | {"per"}
 _LATIN_END = re.compile("[A-Za-z]+$")
 _KANA_END = re.compile("[\u3041-\u3096]+$|[\u30a1-\u30fc]+$")
 _SURE_KANA = 4
@@ -38,6 +39,7 @@ class SensePrecedents:
     lines: dict[str, list[SenseLine]] = field(default_factory=lambda: defaultdict(list))
     """By word. A word with an empty list has no sense."""
     qualifiers: set[str] = field(default_factory=set)
+    suffixes: set[str] = field(default_factory=set)
     leading: set[str] = field(default_factory=set)
 
 
@@ -49,6 +51,8 @@ def sense_precedents() -> SensePrecedents:
         name, _, cues = left.partition(" if ")
         if name == "after":
             found.qualifiers.update(words.split())
+        elif name == "suffixes":
+            found.suffixes.update(words.split())
         elif name == "before":
             found.leading.update(words.split())
         elif name == "-":
@@ -82,6 +86,7 @@ class HeadFinder:
         self._analyser = analyser
         self._english, self._japanese = analyser.english, analyser.japanese
         self._lines = sense_precedents().lines
+        self._suffixes = sense_precedents().suffixes
         self._leading = sense_precedents().leading
         self._qualifiers = sense_precedents().qualifiers
 
@@ -93,13 +98,13 @@ class HeadFinder:
     def of_words(self, written: Sequence[str]) -> HeadWord:
         """The head of some English words."""
         # A phrase's head stands before its first preposition. Later ones are about other things.
-        inner = [place for place, word in enumerate(written[:-1]) if place and word in DIRECTIONS]
+        inner = [place for place, word in enumerate(written[:-1]) if place and word in _PREPOSITIONS]
         written = written[: inner[1]] if inner[1:] else written
         words = list(self._english.name(written))
         if self._leads(written, words):
             return self._english_head(words[0], words[:1])
         # "Date of birth" is ordered anew, but "sales" and "created at" are known as they stand.
-        if DIRECTIONS.isdisjoint(written[:-1]) and not self._only_qualifies(written):
+        if _PREPOSITIONS.isdisjoint(written[:-1]) and not self._only_qualifies(written):
             for phrase in _endings(written):
                 if phrase in self._lines and len(phrase.split()) >= self._known_end(words):
                     return self._english_head(phrase, words)
@@ -114,7 +119,7 @@ class HeadFinder:
 
     def _leads(self, written: Sequence[str], words: Sequence[str]) -> bool:
         """Whether the head comes first, as in "num_pages" and "Date Licence Granted"."""
-        is_plain = len(words) > 1 and DIRECTIONS.isdisjoint(written)
+        is_plain = len(words) > 1 and _PREPOSITIONS.isdisjoint(written)
         ends_in_head = is_plain and (words[-1] in GENERIC or words[-1] in self._leading)
         return is_plain and words[0] in self._leading and not ends_in_head
 
@@ -177,7 +182,9 @@ class HeadFinder:
         return ""
 
     def _is_accident(self, ending: str, analysis: Analysis) -> bool:
-        """Whether some kana only happen to end a longer word."""
+        """Whether a kanji or some kana only happen to end a longer word."""
+        if len(ending) == 1 and ending != analysis.text and not _KANA_END.match(ending):
+            return ending not in self._suffixes and not analysis.text.endswith("の" + ending)
         run = _KANA_END.search(analysis.text)
         if not run or len(ending) >= min(_SURE_KANA, len(run[0])):
             return False

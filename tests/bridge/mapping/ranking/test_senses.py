@@ -30,6 +30,8 @@ def linked(label, context="", values=()):
         ("num_pages", "number.n.01"),
         ("Cost of repairs per vehicle in service", "cost.n.01"),
         ("燃やすごみ", "waste.n.01"),
+        ("Order total", "sum.n.02"),
+        ("Visits per day", "visit.n.01"),
         ("紹介URL", "url.n.01"),
         ("レコード", "record.n.01"),
     ],
@@ -55,6 +57,10 @@ def test_the_table_and_the_values_choose_between_senses(heading, context, values
 @pytest.mark.parametrize("word", ["ぬるぽげら", "ヌルポゲラ", "Xqzzy", "TC", "col3"])
 def test_an_unknown_word_has_no_sense(word):
     assert linked(word) == []
+
+
+def test_a_kanji_that_only_happens_to_end_a_compound_lends_it_no_sense():
+    assert linked("性") == LEXICON.ids("sex.n.04") != linked("耐震性")
 
 
 def test_a_publisher_is_a_firm_and_the_name_of_an_author_is_a_writers():
