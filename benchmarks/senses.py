@@ -7,7 +7,6 @@ import re
 import resource
 import subprocess
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +23,8 @@ def accuracy() -> None:
     for word in filter(is_held_out, sorted(lexicon.headwords())):
         entry = lexicon.entry(word)
         listed = {link.synset for link in entry.links if link.source in ("both", "wnja")}
-        if not listed:
+        # The words of data/senses.txt were labelled with the Japanese WordNet in view.
+        if not listed or mapper.chooser.finder.usual_sense(word):
             continue
         if any("n" in sense.parts for sense in entry.senses):
             first = mapper.map(Question(word), top=1).synsets[:1]
@@ -45,18 +45,18 @@ def accuracy() -> None:
 
 def whole_ontology() -> None:
     with TemporaryDirectory() as folder:
-        output, start = Path(folder, "jp.ttl"), time.perf_counter()
+        output = Path(folder, "jp.ttl")
         command = [sys.executable, "-m", "kakehashi", "ontology", "--all", "-o", str(output)]
         subprocess.run(command, check=True)
-        seconds = time.perf_counter() - start
         terms = re.findall(
             r"(?m)^(?:jp:\S+|<https://w3id.org/kakehashi/jp/.+?>) (?:.+\n)+",
             output.read_text("utf-8"),
         )
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
     linked = sum("pwn30:" in term for term in terms)
-    print(f"ontology --all: {linked:,} words linked in {seconds:.0f} s and {megabytes:,.0f} MB")
-    for kind in ("edictSense", "wnjaSense", "broaderSense", "headSense"):
+    print(f"ontology --all: {linked:,} words linked in {seconds:.0f} CPU s, {megabytes:,.0f} MB")
+    for kind in ("tableSense", "edictSense", "wnjaSense", "broaderSense", "headSense"):
         print(f"  words with kh:{kind}: {sum(f'kh:{kind}' in term for term in terms):,}")
 
 

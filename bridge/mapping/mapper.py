@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from ..extract.errors import UsageError
-from ..extract.options import Options
-from ..extract.rdf.terms import JP, SENSE
 from ..lexicon import Lexicon
 from ..review.judge import Answerer, Judge
 from ..settings import MappingArguments, Settings
@@ -20,11 +18,6 @@ from .ranking.stages import RankingStages
 from .review.judging import SHORTLIST, ColumnJudge
 from .review.verdicts import Review
 from .vocabulary_files import digest_of, read_vocabulary
-
-if TYPE_CHECKING:
-    import rdflib
-
-    from ..extract.sources.loading import Input
 
 
 class Mapper(RankingStages):
@@ -101,38 +94,6 @@ def map_labels(
         each if isinstance(each, Question) else Question(each, context, siblings) for each in given
     )
     return mapper.map_each(asked, top=top)
-
-
-def ontology(
-    words: str | Iterable[str] = (),
-    *,
-    sources: Iterable[Input] = (),
-    jp_namespace: str = JP,
-    sense_namespace: str = SENSE,
-    title: str | None = None,
-    creator: str | Sequence[str] = (),
-    version: str | None = None,
-    **settings: Unpack[MappingArguments],
-) -> rdflib.Graph:
-    """The `jp:` ontology for some Japanese words, and for the labels of some documents.
-
-    >>> from rdflib import RDFS, URIRef
-    >>> author = URIRef("https://w3id.org/kakehashi/jp/著者")
-    >>> str(ontology(["著者"], to="dc").value(author, RDFS.subPropertyOf))
-    'http://purl.org/dc/terms/creator'
-    """
-    from ..extract.rdf.rdflib_terms import to_graph
-    from .axioms.ontology import build_ontology, labels_of
-    from .axioms.publication import Publication
-
-    options = Options(jp_namespace=jp_namespace)
-    chosen = [words] if isinstance(words, str) else list(words)
-    chosen += (label for source in sources for label in labels_of(source, options))
-    mapper = mapper_for(Settings(**settings))
-    publication = Publication(
-        title=title, creator=creator, version=version, sense_namespace=sense_namespace
-    )
-    return to_graph(build_ontology(chosen, mapper, options, publication=publication))
 
 
 def mapper_for(settings: Settings) -> Mapper:

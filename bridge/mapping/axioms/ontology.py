@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
@@ -34,9 +34,6 @@ from ..ranking.stages import RankingStages
 from .document import RELATION, SUB, Axioms
 from .publication import Publication
 from .row_kinds import RowKind, row_kind
-
-if TYPE_CHECKING:
-    from ...extract.sources.loading import Input
 
 _PROPERTY = OWL("AnnotationProperty")
 _DEFINITION = SKOS("definition")
@@ -82,15 +79,6 @@ def label_groups(
         if mappings := tuple(own):
             rows = each.row_type.mapping if each.row_type else None
             yield LabelGroup(mappings, row_kind(each, mapper), rows)
-
-
-def labels_of(source: Input, options: Options) -> list[str]:
-    """A document's Japanese labels."""
-    from ...extract.reader import read
-    from ...extract.sources.loading import load
-
-    labels = (field.label for field in read(load(source, options), options).fields)
-    return [label.text for label in labels if label.iri.value.startswith(options.jp_namespace)]
 
 
 def prefixes(options: Options, publication: Publication = _UNNAMED) -> dict[str, str]:

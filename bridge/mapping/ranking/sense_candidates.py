@@ -15,6 +15,8 @@ _KEPT = 8
 """How many of a word's dictionary senses are weighed."""
 _GLOSSES_READ = 2
 _SHORT = 3
+_RARE = 5
+"""A short noun that WordNet's corpus has less often than this is likely an abbreviation."""
 _LEAST_CHANCE = 0.01
 
 
@@ -74,8 +76,10 @@ class SenseFinder:
         if usual:
             # The last noun of a translation says less than the word's own ending does.
             found = {key: each for key, each in found.items() if each.guess.source != "gloss head"}
+            best = next((each.guess for each in found.values()), None)
+            is_disputed = not is_settled and best and best.source == "both" and best.synset != usual
             known = found.get(usual) or self.by_precedent(usual, head.precedent, analysis)
-            features = {} if is_settled else known.features
+            features = {} if is_settled else {**known.features, "disputed": bool(is_disputed)}
             why = f"in tables “{head.precedent}” means this"
             found[usual] = replace(known, features=features).backed(
                 {f"usual, {head.match}": 1}, why
@@ -116,9 +120,10 @@ class SenseFinder:
             return {"one character": len(slot.text) == 1}
         word = self._lexicon.word(slot.text)
         counts = [(key[-1] == "n", 1 + count) for key, count in word.senses.items()] if word else []
+        nouns = [count for is_noun, count in counts if is_noun]
         others = sum(count for is_noun, count in counts if not is_noun)
         return {
-            "short word": len(slot.text) <= _SHORT,
+            "short word": len(slot.text) <= _SHORT and max(nouns, default=0) <= _RARE,
             "seldom a noun": others / (sum(count for _, count in counts) or 1),
         }
 

@@ -4,10 +4,9 @@ from xml.etree import ElementTree
 import pytest
 from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SDO, SKOS, Graph, Literal, Namespace, URIRef
 
-from kakehashi import UsageError, enrich, reason
+from kakehashi import UsageError, enrich, ontology, reason
 from kakehashi.data import knowledge
 from kakehashi.lexicon import Lexicon
-from kakehashi.pipeline.ontologies import ontology
 
 JP = Namespace("https://w3id.org/kakehashi/jp/")
 KH = Namespace("https://w3id.org/kakehashi/terms#")

@@ -32,6 +32,8 @@ def linked(label, context="", values=()):
         ("燃やすごみ", "waste.n.01"),
         ("Order total", "sum.n.02"),
         ("Visits per day", "visit.n.01"),
+        ("dog", "dog.n.01"),
+        ("演奏会", "concert.n.01"),
         ("紹介URL", "url.n.01"),
         ("レコード", "record.n.01"),
     ],
