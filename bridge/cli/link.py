@@ -1,0 +1,72 @@
+"""`kakehashi link`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import click
+
+from ..extract.options import Options
+from ..settings import Settings
+from .inputs import Batch, reading_options
+from .outputs import guard_outputs
+from .settings import document_options, judge_options
+
+
+@click.command("link")
+@click.argument("inputs", metavar="INPUT...", nargs=-1)
+@click.option("--store", metavar="DIR", help="Read the pages of this store.")
+@click.option(
+    "-f",
+    "--format",
+    type=click.Choice(("table", "csv", "ttl", "sssom")),
+    help="Default: by the extension of -o, else table.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
+@click.option("--within", is_flag=True, help="Also search each of several sources for duplicates.")
+@click.option("--of", metavar="CLASS", help="Link the records of this class and those below it.")
+@click.option("-q", "--quiet", is_flag=True, help="Do not show the counts.")
+@judge_options
+@document_options
+@reading_options
+def command(
+    inputs: Sequence[str],
+    store: str | None,
+    format: str | None,
+    output: str | None,
+    within: bool,
+    of: str | None,
+    quiet: bool,
+    settings: Settings,
+    options: Options,
+) -> None:
+    """Find the records that are of the same thing, with no configuration and no labels.
+
+    One INPUT is searched for duplicates, and several are linked with one another.
+    """
+    from ..harmonise.harmoniser import Harmoniser, Selection
+    from ..mapping.mapper import mapper_for
+    from ..pipeline.harmonising import mapped
+    from ..pipeline.linking import format_for, links_of
+
+    if not inputs and not store:
+        raise click.UsageError("name a file, a folder, a URL or a --store")
+    format = format_for(output, format)
+    updates = output if format == "sssom" else None
+    outputs = [] if updates else [output]
+    guard_outputs(outputs, inputs, settings=settings, options=options, store=store, updates=updates)
+    mapper = mapper_for(replace(settings, judge=None, judge_model=None))
+    harmoniser = Harmoniser(mapper, Selection(of=of, unmapped=True))
+    if store:
+        from ..store import Store
+
+        with Store(store, read_only=True) as opened:
+            for document in opened.mapped_documents():
+                harmoniser.add(document)
+    batch = Batch(inputs, lambda name: harmoniser.add(mapped(name, mapper, settings, options)))
+    for _ in batch:
+        pass
+    links = links_of(harmoniser.finish(), settings, within=within)
+    links.write(output, format)
+    if not quiet:
+        click.echo(links.summary, err=True)
+    batch.finish()
