@@ -152,7 +152,8 @@ def _clean(
     unclean: dict[Typed, None] = dict.fromkeys(chain(to_read, several, wrapped, lists))
     own: dict[Typed, WholeCell] = {}
     if reader.clean_type is not str:
-        own.update(zip(texts, map(reader.clean_type, texts), strict=True))
+        clean = list(filterfalse(unclean.__contains__, texts))
+        own.update(zip(clean, map(reader.clean_type, clean), strict=True))
     own |= dict.fromkeys((*missing, *unclean), "")
     changes: dict[Column, dict[Typed, WholeCell]] = defaultdict(dict, {source.column: own})
     doubtful: dict[str, str] = {}

@@ -55,5 +55,5 @@ class Reader(NamedTuple):
     With none, no text does."""
     doubt: str = ""
     """Why a text stays as typed, with {} for the text."""
-    clean_type: type[str] = str
+    clean_type: Callable[[str], Atom] = str
     """What the texts that need no reading are."""

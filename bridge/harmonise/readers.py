@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
@@ -119,11 +120,13 @@ def postal_code(given: ColumnToRead) -> Reader:
 
 
 def latitude(given: ColumnToRead) -> Reader:
-    return Reader(given.one_value(lambda f: read_angle(f, LATITUDE)), doubt="{} is no latitude")
+    read = given.one_value(lambda form: read_angle(form, LATITUDE))
+    return Reader(read, r"-?[1-8]?[0-9]\.[0-9]+", "{} is no latitude", Decimal)
 
 
 def longitude(given: ColumnToRead) -> Reader:
-    return Reader(given.one_value(lambda f: read_angle(f, LONGITUDE)), doubt="{} is no longitude")
+    read = given.one_value(lambda form: read_angle(form, LONGITUDE))
+    return Reader(read, r"-?(?:1[0-7]|[1-9])?[0-9]\.[0-9]+", "{} is no longitude", Decimal)
 
 
 def coordinates(given: ColumnToRead) -> Reader:

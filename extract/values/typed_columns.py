@@ -20,7 +20,7 @@ from .numbers import (
 )
 from .spelling import AmbiguousError, entries, is_missing, narrowed
 
-__all__ = ["AmbiguousError", "heads_identifiers", "typed_column"]
+__all__ = ["AmbiguousError", "typed_column"]
 
 _INTEGER, _DECIMAL, _DOUBLE = XSD("integer"), XSD("decimal"), XSD("double")
 _SHOWN = re.compile(r"(-?)[^\d.-]*([0-9]+(?:\.[0-9]+)?)\D*")
