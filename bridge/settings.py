@@ -1,9 +1,9 @@
 """How to map and reason. Light to import, and small enough to send to another process."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict
 
@@ -56,6 +56,7 @@ class Arguments(OptionArguments, MappingArguments, total=False):
     """The keyword arguments of whatever reads, maps and reasons."""
 
     rows: Sequence[str]
+    values: str | Sequence[str] | Mapping[str, File]
     engine: str
     limit: int
 
@@ -79,6 +80,8 @@ class Settings:
     limit: int = DEFAULT_LIMIT
     rows: Sequence[str] = ()
     """What tables' rows are, each as "CLASS" or "WHICH=CLASS"."""
+    values: str | Sequence[str] | Mapping[str, File] = ()
+    """The columns to reconcile, each as "COLUMN=SCHEME"."""
     judge: JudgeSource | None = None
     """A language model that decides the doubtful links. Without it, nothing is sent anywhere."""
     judge_model: str | None = None
@@ -93,6 +96,7 @@ class Settings:
             if unknown := [name for name in names if name not in known]:
                 raise UsageError(f"--{option} takes {' or '.join(known)}, not {unknown[0]!r}")
             object.__setattr__(self, option, names)
+        object.__setattr__(self, "values", tuple(map("=".join, self.value_schemes)))
         if self.only_reviewed and not self.mapping_files:
             raise UsageError("--only-reviewed needs --mappings, the file that was reviewed")
         if self.only_reviewed and self.judge is not None:
@@ -116,6 +120,17 @@ class Settings:
         return _files(self.vocab)
 
     @property
+    def value_schemes(self) -> list[tuple[str, str]]:
+        """Each column to reconcile, by its heading or its term, with its scheme's file or URL."""
+        if isinstance(self.values, Mapping):
+            return [(column, fspath(scheme)) for column, scheme in self.values.items()]
+        given = [self.values] if isinstance(self.values, str) else self.values
+        pairs = [each.partition("=")[::2] for each in given]
+        if not all(map(all, pairs)):
+            raise UsageError("--values takes COLUMN=SCHEME, such as subject=subjects.ttl")
+        return pairs
+
+    @property
     def mapping_files(self) -> list[File]:
         return _files(self.mappings)
 
@@ -130,7 +145,9 @@ class Settings:
         digest = hashlib.sha256(repr((release, self.targets, self.without, self.engine)).encode())
         digest.update(repr((self.rows, self.only_reviewed)).encode())
         knowledge = sorted(each for each in FOLDER.iterdir() if each.suffix in _KNOWLEDGE)
-        for file in (*knowledge, *self.vocab_files, *self.mapping_files):
+        digest.update(repr(self.values).encode())
+        schemes = (file for _, file in self.value_schemes if Path(file).is_file())
+        for file in (*knowledge, *self.vocab_files, *self.mapping_files, *schemes):
             digest.update(hashlib.sha256(Path(file).read_bytes()).digest())
         return digest.hexdigest()[:16]
 

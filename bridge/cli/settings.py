@@ -43,6 +43,12 @@ _ROWS = click.option(
     multiple=True,
     help="Say what a table's rows are, such as Book or 2=schema:Person. Repeatable.",
 )
+_VALUES = click.option(
+    "--values",
+    metavar="COLUMN=SCHEME",
+    multiple=True,
+    help="Reconcile a column, named by its heading or its term, against a scheme. Repeatable.",
+)
 samples_option = click.option(
     "--samples", is_flag=True, help="Put a few of each label's values in the SSSOM file."
 )
@@ -82,7 +88,7 @@ def mapping_options(command: Command) -> Command:
 
 def document_options(command: Command) -> Command:
     """Add the options that say how to map the tables of documents."""
-    return bundled(command, (*_MAPPING, _ROWS), "settings", Settings)
+    return bundled(command, (*_MAPPING, _ROWS, _VALUES), "settings", Settings)
 
 
 def settings_options(command: Command) -> Command:

@@ -29,6 +29,11 @@ class FileRow:
     """Whether it is a comment between the rows, or a row that was commented out."""
 
     @property
+    def is_about_a_value(self) -> bool:
+        """Whether its subject is the text of a cell. `reconcile` reads such a row."""
+        return not self.is_remark and self.cells.get("subject_type", "").lower() == "rdfs literal"
+
+    @property
     def confidence(self) -> float:
         """1 if it gives none. A spreadsheet may have written 0.97 as 0,97 or 97%."""
         text = self.cells.get("confidence", "")

@@ -143,7 +143,7 @@ class RankingStages:
         context = self.context(TableQuestion([question]))
         # In some table it may stand beside a column that a person has given the same term.
         name = local_name(question.label)
-        claims = tuple(each for each in self._claims if each.name != name)
+        claims = () if any(each.name == name for each in self._claims) else tuple(self._claims)
         return self._column(context, (), 0, Verdict(claims=claims), Suggestion(), 5)[0]
 
     @cached_property

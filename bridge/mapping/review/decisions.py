@@ -57,7 +57,9 @@ def decisions_of(
     decisions = []
     for row in file.rows:
         try:
-            decisions.append(None if row.is_remark else reader.decision(row))
+            decisions.append(
+                None if row.is_remark or row.is_about_a_value else reader.decision(row)
+            )
         except ValueError as error:
             raise InputError(file.name, str(error), row.line) from None
     for message, lines in reader.doubts.items():
