@@ -37,6 +37,12 @@ LESSONS = {
         r"図書館 = Library.*cax-dw",
         r"手袋を買いに by 新美南吉",
     ],
+    "6-deliver-a-layout.ipynb": [
+        r"012025</td><td[^>]*>港町会館",
+        r"has lost the column 'L1'",
+        r"緯度: 137\.7 is above 46",
+        r"<Figure",
+    ],
 }
 
 

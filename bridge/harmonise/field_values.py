@@ -10,7 +10,7 @@ from typing import cast
 from ..extract.values.conventions import Conventions
 from ..extract.values.spelling import narrowed
 from ..layouts import LayoutField, types
-from ..layouts.constraints import FieldRules
+from ..layouts.constraints import FieldRules, quoted
 from .allowed import AllowedValues, truth_of
 from .cleaning import cleaned
 from .field_units import FieldUnit
@@ -75,6 +75,10 @@ class FieldFiller:
         pairs = dict(compress(zip(rest.texts, cells, strict=True), are_suspect))
         changes = {typed: self._fitted(typed, cell, form) for typed, cell in pairs.items()}
         changes |= settled
+        if self._allowed and (alike := self._allowed.reconciled):
+            named = (f"{quoted(text)} as {quoted(value)}" for text, value in alike.items())
+            result.doubts.append(f"{source.heading}: read {', '.join(named)}")
+            alike.clear()
         result.cells = list(map(changes.get, source.texts, cells)) if changes else cells
         return result
 

@@ -127,10 +127,11 @@ class Harmoniser:
         self, source: str, headings: Sequence[str], tables: Sequence[SourceTable]
     ) -> list[Fill]:
         """Report the columns that a source lacks, and give the fills that it can have."""
-        for message in self._known.lost(source, headings):
+        columns = [each for table in tables for each in table.columns]
+        for message in self._known.lost(source, headings, columns):
             self._fault(f"{source}: {message}")
         fills = self._fills.for_source(source, headings)
-        given = {each.column for table in tables for each in table.columns}
+        given = {each.column for each in columns}
         for fill, lacking in fills.items():
             if lacking and (fill.source or fill.column not in given):
                 self._fault(f"{source}: has no column {lacking[0]!r}, for --set {fill.request}")

@@ -12,12 +12,13 @@ from ..layouts.model import NAMESPACE
 from ..mapping.decided import Decision
 from ..mapping.documents import MappedDocument
 from ..mapping.review.scopes import KINDS
+from .model import SourceColumn
 from .target import Target, suggestion
 
 _DATE = re.compile(
     r"[-_ ]?(?<!\d)(?:20\d\d|[RrHh]\d\d?)(?:[-_.年]?[01]?\d月?(?:[-_.]?[0-3]?\d日?)?)?(?!\d)"
 )
-_MOST_SHOWN = 4
+_MOST_SHOWN = 3
 
 
 def headings_of(document: MappedDocument) -> list[str]:
@@ -38,6 +39,7 @@ class KnownColumns:
         self._listed: dict[tuple[str, ...], list[Decision]] = defaultdict(list)
         self._scoped: dict[str, list[Decision]] = defaultdict(list)
         self._known: set[str] = set()
+        self._decided: set[tuple[str, str]] = set()
         for each in decisions:
             self._known.add(each.name)
             if each.link != "subPropertyOf" or each.is_abstention:
@@ -45,6 +47,8 @@ class KnownColumns:
             if not target.nearest([each.iri]):
                 self._check_field(each)
                 continue
+            if each.manual:
+                self._decided.add(self._pair(each))
             for source in each.sources:
                 self._listed[_steps(source)].append(each)
             for scope in filter(local_name, each.scope.split("|")):
@@ -59,18 +63,25 @@ class KnownColumns:
                 decision.file, f"the layout has no field {name!r}{hint}", decision.line
             )
 
-    def lost(self, source: str, headings: Collection[str]) -> Iterator[str]:
-        """A message for each term that has none of the columns that it had."""
+    def lost(
+        self, source: str, headings: Collection[str], columns: Iterable[SourceColumn]
+    ) -> Iterator[str]:
+        """A message for each lost column, unless a person has given its term another heading."""
         steps, present = _steps(source), set(map(local_name, headings))
-        by_term = defaultdict(list)
-        for each in (*self._of_source(steps), *self._scoped.get(local_name(steps[-1]), ())):
-            by_term[self._target.nearest([each.iri]) or ""].append(each)
-        new = [each for each in headings if local_name(each) not in self._known and each]
-        hint = f"; new to it: {', '.join(new[:_MOST_SHOWN])}" * bool(new)
-        for term, rows in by_term.items():
-            if present.isdisjoint(each.name for each in rows):
-                where, name = f"{rows[0].file}:{rows[0].line}", self._target.name(term)
-                yield f"has lost the column {rows[0].label!r}, which {where} maps to {name}{hint}"
+        listed = self._of_source(steps)
+        given = {(local_name(c.heading), c.column.path[-1]) for c in columns if c.column.path}
+        successors = (self._decided & given) - set(map(self._pair, listed))
+        replaced = {term for _, term in successors}
+        new = [each for each in headings if each and local_name(each) not in self._known]
+        hint = f"; there is no row for {', '.join(new)}" * (0 < len(new) <= _MOST_SHOWN)
+        rows = (*listed, *self._scoped.get(local_name(steps[-1]), ()))
+        for (name, term), row in {self._pair(each): each for each in rows}.items():
+            if name not in present and term not in replaced:
+                where, field = f"{row.file}:{row.line}", self._target.name(term)
+                yield f"has lost the column {row.label!r}, which {where} maps to {field}{hint}"
+
+    def _pair(self, decision: Decision) -> tuple[str, str]:
+        return decision.name, self._target.nearest([decision.iri]) or ""
 
     def _of_source(self, steps: tuple[str, ...]) -> Sequence[Decision]:
         """The rows of the listed source whose path ends as this does, but for any dates in it."""

@@ -94,6 +94,9 @@ KINDS = {"type": "integer", "categories": [{"value": 1, "label": "School"}, {"va
             {"ＯＰＥＮ": "Open", "不明": "不明", "x": None},
         ),
         ({"constraints": {"enum": ["0", "1", "2"]}}, {"1": "1", "yes": None}),
+        ({"constraints": {"enum": ["male", "female"]}}, {"女性": "female", "tax": None}),
+        ({"constraints": {"enum": ["小学校", "公園"]}}, {"小學校": "小学校", "中学校": None}),
+        ({"constraints": {"enum": ["active", "closed"]}}, {"inactive": None, "open": None}),
         (KINDS, {"school": "1", "2": "2", "3": None}),
         (
             {"type": "integer"},
@@ -245,6 +248,17 @@ class TestMonthlyRun:
         done = run(*self.ARGUMENTS)
         assert done.exit_code == 1
         assert "in/b2026-04.csv: has lost the column 'Lat'" in done.stderr
+
+    def test_a_row_for_the_new_heading_or_a_new_export_accepts_the_change(self):
+        Path("map.tsv").unlink()
+        run(*self.ARGUMENTS[:3], "--sssom", "map.tsv")
+        save("in/b.csv", [["Name", "Qq"], ["Gym", "35.1"]])
+        Path("new.tsv").write_text(
+            "subject_label\tpredicate_id\tobject_id\nQq\trdfs:subPropertyOf\tlayout:lat"
+        )
+        assert run(*self.ARGUMENTS, "--mappings", "new.tsv").exit_code == 0
+        assert run(*self.ARGUMENTS, "--sssom", "map.tsv").exit_code == 1
+        assert run(*self.ARGUMENTS).exit_code == 0
 
     def test_the_layout_may_lie_among_the_sources(self):
         assert run(".", *self.ARGUMENTS[1:]).exit_code == 0
