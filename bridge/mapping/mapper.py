@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Unpack
 
 from ..extract.errors import UsageError
+from ..extract.model import uncollected
 from ..lexicon import Lexicon
 from ..review.judge import Answerer, Judge
 from ..settings import MappingArguments, Settings
@@ -53,7 +54,8 @@ class Mapper(RankingStages):
     def map_each(self, questions: Iterable[Question], *, top: int = 5) -> Mappings:
         """As `map` for each label, but the judge is asked, once for those of each table."""
         if self._judge is None:
-            return Mappings(self.map(each, top=top) for each in questions)
+            with uncollected():
+                return Mappings(self.map(each, top=top) for each in questions)
         guessed = [self.map(each, top=SHORTLIST) for each in questions]
         tables = defaultdict(list)
         for place, each in enumerate(mapping.question for mapping in guessed):

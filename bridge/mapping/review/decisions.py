@@ -85,11 +85,14 @@ class _RowReader:
         if not cells["predicate_id"]:
             raise ValueError("predicate_id is empty")
         predicate = expanded(cells["predicate_id"], self._file.prefixes) or ""
+        subject = expanded(cells["subject_id"], self._file.prefixes)
+        if predicate == OWL + "sameAs" and subject and not subject.startswith((WN, JP)):
+            return None  # It links two records.
         if predicate not in _BELOW and predicate not in _RELATED:
             usual = "rdfs:subPropertyOf, rdfs:subClassOf, dc:relation or a SKOS match"
             self._doubt(row, f"skipped, since {cells['predicate_id']} is not {usual}")
             return None
-        if expanded(cells["subject_id"], self._file.prefixes) == NO_TERM:
+        if subject == NO_TERM:
             self._doubt(row, "skipped, since the subject is sssom:NoTermFound")
             return None
         is_negated = self._file.is_negated(row)

@@ -168,3 +168,11 @@ def test_applying_the_export_of_many_real_tables_gives_the_same_graph(cli, share
     before = cli("enrich", tables, "-q", "-f", "nt", "--sssom", file).stdout
     after = cli("enrich", tables, "-q", "-f", "nt", "--mappings", file).stdout
     assert set(after.splitlines()) ^ set(before.splitlines()) == set()
+
+
+def test_a_row_that_links_records_is_kept_without_a_word(month, tmp_path, caplog):
+    link = "https://example.org/a#1\towl:sameAs\thttps://example.org/a#2"
+    (tmp_path / "ours.tsv").write_text(f"subject_id\tpredicate_id\tobject_id\n{link}\n")
+    assert read_decisions(tmp_path / "ours.tsv") == []
+    assert caplog.messages == []
+    assert row_for(month(MAY), "example:2")["predicate_id"] == "owl:sameAs"
