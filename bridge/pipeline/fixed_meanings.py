@@ -9,6 +9,8 @@ from ..mapping import Mapper, Mapping
 from ..mapping.model import LinkType, Reading
 
 _BUILT_IN = (SCHEMA, DCTERMS)
+_SURE = 0.9
+"""The score from which a label that its format gives no term may have one of the user's."""
 
 
 def is_built_in(reading: Reading) -> bool:
@@ -23,7 +25,7 @@ def is_reviewed(mapping: Mapping, mapper: Mapper) -> bool:
 def with_meaning(mapping: Mapping, meaning: FixedMeaning, mapper: Mapper) -> Mapping:
     """The mapping with these in place of its guesses at built-in terms, unless it was reviewed.
 
-    Its readings in the user's own vocabularies stay, if the label has any term at all.
+    Its readings in the user's own vocabularies stay.
     """
     verdict = mapper.review.verdict(mapping.question, "|".join(mapping.row_kinds))
     if verdict.terms is not None:
@@ -34,7 +36,11 @@ def with_meaning(mapping: Mapping, meaning: FixedMeaning, mapper: Mapper) -> Map
         for iri in _in_use(meaning.terms, mapper)
         if verdict.rejected.isdisjoint(mapper.hierarchy.above(iri))
     ]
-    own = [each for each in mapping.terms if not is_built_in(each)]
+    own = [
+        each if meaning.terms or each.score >= _SURE else replace(each, link="none")
+        for each in mapping.terms
+        if not is_built_in(each)
+    ]
     is_name = SCHEMA + "name" in meaning.terms and not meaning.via
     return replace(mapping, terms=(*fixed, *own), is_name=is_name)
 

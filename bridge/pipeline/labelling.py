@@ -21,7 +21,7 @@ from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
 from ..mapping.foreign import GRAPH, foreign_record_sets
 from ..mapping.hierarchy import EXACT_BRIDGES
 from ..mapping.model import TableQuestion
-from ..settings import Settings
+from ..settings import TARGETS, Settings
 from .fixed_meanings import asserted_in, is_built_in, with_meaning
 from .record_classes import class_above, classes_of_records
 from .related_things import checked_link, with_related_things
@@ -99,7 +99,10 @@ class _Labeller:
         """The mapper's readings of the fields, by their places, and of the records' class."""
         fields, mapper = records.fields, self._mapper
         raw = [n for n, field in enumerate(fields) if self._is_worth_asking(field.label)]
-        own, twins = _without_twins([n for n in raw if fields[n].label.role == "property"], fields)
+        columns = [n for n in raw if fields[n].label.role == "property"]
+        # What a format leaves without a term must not sway the reading of the rest.
+        spare = [n for n in columns if _is_termless(fields[n].label)]
+        own, twins = _without_twins([n for n in columns if n not in spare] or spare, fields)
         read: dict[int, Mapping] = {}
         rows = None
         if own:
@@ -107,15 +110,17 @@ class _Labeller:
             answer = mapper.map_table(asked)
             read |= zip(own, answer.columns, strict=True)
             rows = answer.rows
-            if twins:
-                again = replace(asked, columns=[question(fields[n]) for n in twins])
-                read |= zip(twins, mapper.map_table(again).columns, strict=True)
+            for more in filter(None, (twins, [n for n in spare if n not in read])):
+                again = replace(asked, columns=[question(fields[n]) for n in more])
+                read |= zip(more, mapper.map_table(again).columns, strict=True)
         return read | {n: mapper.map(question(fields[n])) for n in raw if n not in read}, rows
 
     def _is_worth_asking(self, label: Label) -> bool:
         """Of a catalogue's hundreds of coded fields, the mapper could only guess."""
-        if label.meaning and not label.meaning.terms and label.text[:1].isdigit():
-            return bool(self._mapper.review.about(label.text, label.role))
+        if _is_termless(label):
+            has_own = any(each.name not in TARGETS for each in self._mapper.vocabularies)
+            is_wanted = has_own and not label.text[:1].isdigit()
+            return is_wanted or bool(self._mapper.review.about(label.text, label.role))
         return label.iri.value.startswith(SHARED) or not self._mapper.hierarchy.definition(
             label.iri.value
         )
@@ -128,7 +133,7 @@ class _Labeller:
             return Mapping(question(field), tuple(own)) if own else None
         if label.meaning is None:
             return guess
-        guess = guess or Mapping(Question(label.text, role=label.role))
+        guess = guess or Mapping(Question(label.text, label.context, role=label.role))
         narrow = asserted_in(SCHEMA, guess) if label.role == "class" else None
         if narrow and set(label.meaning.terms) & set(self._mapper.hierarchy.above(narrow.iri)):
             return guess
@@ -184,6 +189,10 @@ class _Labeller:
             members = (v._replace(object=label.iri, text="", column=0) for v in firsts.values())
             cells = Cells.of(members, records.ids)
         return RowType(Field(label, cells, records.part), mapping)
+
+
+def _is_termless(label: Label) -> bool:
+    return label.meaning is not None and not label.meaning.terms
 
 
 def _without_twins(columns: Sequence[int], fields: Sequence[Field]) -> tuple[list[int], list[int]]:

@@ -96,6 +96,4 @@ def _with_lines(parsed: Tree, lines: Iterator[int]) -> Tree:
     if type(parsed) is list:
         return [_with_lines(each, lines) for each in parsed]
     line = next(lines)
-    if parsed is None:
-        return None
-    return on_line(str(parsed).lower() if type(parsed) is bool else parsed, line)
+    return on_line(parsed, line) if isinstance(parsed, str) else parsed

@@ -35,6 +35,7 @@ def read(offer: Offer) -> Extraction:
     if sheet.height <= _LABELS or not sheet.texts(_KEYS)[0].startswith("#."):
         raise InputError(name, "it begins as WEKO's export does, but lacks its header lines", 2)
     listing = listing_of(_items(sheet), ValuePath("", ""), found)
+    listing.rows = listing.lines
     record_listings([listing], offer.options, found)
     return found
 

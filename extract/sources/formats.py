@@ -71,7 +71,7 @@ _TURTLE = re.compile(
     re.VERBOSE,
 )
 _JSON = re.compile(
-    r'[\s\x1e]*(?:\[\s*)*\{\s*["}]|\s*\[\s*\]\s*$|\s*\[\s*\[\s*"|\s*\[\s*"[^"]*"\s*[,\]]'
+    r'[\s\x1e]*(?:\[\s*(?:null\s*,\s*)*)*\{\s*["}]|\s*\[\s*\]\s*$|\s*\[\s*\[\s*"|\s*\[\s*"[^"]*"\s*[,\]]'
 )
 _MARC = re.compile(rb"\s*\d{5}[a-zA-Z ][ -~]{6}\d{5}[ -~]{7}[ -~]{3}\d{9}")
 _CITATIONS = re.compile(r"(?:\s|%.*\n)*+(?:@[A-Za-z]+\s*\{|TY  - |=LDR  )")
