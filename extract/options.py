@@ -41,9 +41,11 @@ class Options:
     encoding: str | None = None
     """The input's encoding, in place of the declared or detected one."""
     tables: Sequence[str] = ()
-    """The tables to read, by number, id or sheet name, each with an optional shape: "2=pairs"."""
+    """The tables to read, by number, id, sheet name or path, each with an optional shape."""
     header_rows: Sequence[str] = ()
     """The rows that are the header, each range with an optional table: "3-4", "Stock=2"."""
+    hidden: bool = False
+    """Whether to read hidden and struck-out cells."""
     key: Sequence[str] = ()
     """The headings of the columns whose values name the rows, in place of their positions."""
     typed: bool = False
@@ -101,6 +103,7 @@ class OptionArguments(TypedDict, total=False):
     encoding: str | None
     tables: Sequence[str]
     header_rows: Sequence[str]
+    hidden: bool
     key: Sequence[str]
     typed: bool
     lang: str | None

@@ -74,7 +74,7 @@ _READING = (
         metavar="WHICH[=SHAPE]",
         multiple=True,
         help="Read only this table (a number, an id, a sheet's name, or all), "
-        "as records, columns, pairs or matrix. Repeatable.",
+        "as records, columns, pairs or matrix. In JSON or XML, the path of the list. Repeatable.",
     ),
     click.option(
         "--header-rows",
@@ -82,6 +82,7 @@ _READING = (
         multiple=True,
         help="Say which rows are the header, counting from 1; 0 for none. Repeatable.",
     ),
+    click.option("--hidden", is_flag=True, help="Read hidden and struck-out cells."),
     click.option(
         "--key",
         metavar="HEADING",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..extract.model import Aside
 from ..extract.rdf.terms import Triple
@@ -19,6 +20,28 @@ class RowType:
     """The classes that the rows may belong to. One of each vocabulary may be asserted."""
 
 
+class ValueLink(NamedTuple):
+    """A value as it was typed, and its concept."""
+
+    text: str
+    iri: str = ""
+    """Empty if it has none."""
+    label: str = ""
+    score: float = 0
+    evidence: str = ""
+
+
+class ReconciledColumn(NamedTuple):
+    """One field of a record set, against one scheme."""
+
+    place: int
+    """Among the record set's fields."""
+    links: Sequence[tuple[ValueLink, ...]]
+    """For each record, its values in order."""
+    scheme: Sequence[Triple] = ()
+    """The labels of those concepts, and all that is broader."""
+
+
 @dataclass(frozen=True, eq=False)
 class MappedRecordSet:
     """A record set with the readings of its labels."""
@@ -29,6 +52,8 @@ class MappedRecordSet:
     row_type: RowType | None = None
     own_types: Sequence[RowType] = ()
     """The narrower classes that a column such as Item Type gives to some of the records."""
+    concepts: Sequence[ReconciledColumn] = ()
+    """The fields that `--values` names, with their concepts."""
 
     @property
     def types(self) -> list[RowType]:

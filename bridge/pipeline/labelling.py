@@ -48,6 +48,10 @@ def read_labels(
     )
     _warn_of_literals(extraction, document.labels, mapper)
     mapper.review.check(document)
+    if settings.values:
+        from ..reconciling.columns import with_concepts
+
+        return with_concepts(document, settings, options, extraction.warn)
     return document
 
 
@@ -66,6 +70,10 @@ def axioms_of(document: MappedDocument, mapper: Mapper, options: Options) -> Axi
     axioms.add_vocabularies(o if p == TYPE else p for _, p, o in document.statements)
     direct = (f.values.triples(f.predicate) for f in fields if f.label.iri.value in EXACT_BRIDGES)
     axioms.add_bridges(chain(document.statements, *direct))
+    if any(each.concepts for each in document.record_sets):
+        from ..reconciling.statements import concept_statements
+
+        axioms.notes.update(concept_statements(document, mapper.hierarchy))
     return axioms
 
 

@@ -9,7 +9,13 @@ from pyoxigraph import NamedNode
 
 from ..extract.model import Aside
 from ..extract.records import Cells, Field, FixedMeaning, Label, RecordIds, RecordSet, ValuePath
-from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
+from ..mapping.documents import (
+    MappedDocument,
+    MappedRecordSet,
+    ReconciledColumn,
+    RowType,
+    ValueLink,
+)
 from ..mapping.model import Mapping, Question, Reading
 from .lines import MERGED, to_line, to_triples
 
@@ -46,6 +52,7 @@ def _record_set_as_json(mapped: MappedRecordSet) -> Json:
         "fields": list(map(_field_as_json, records.fields, mapped.mappings)),
         "row_type": row_type and _field_as_json(row_type.field, row_type.mapping),
         "own_types": [_field_as_json(each.field, each.mapping) for each in mapped.own_types],
+        "concepts": [(each.place, each.links) for each in mapped.concepts],
     }
 
 
@@ -59,7 +66,11 @@ def _record_set(kept: Json) -> MappedRecordSet:
     row_type = typed and RowType(_field(typed, ids, part), _mapping(typed))
     mappings = [_mapping(each) if "readings" in each else None for each in kept["fields"]]
     own_types = [RowType(_field(each, ids, part), _mapping(each)) for each in kept["own_types"]]
-    return MappedRecordSet(records, mappings, row_type, own_types)
+    concepts = [
+        ReconciledColumn(place, [tuple(map(ValueLink._make, each)) for each in links])
+        for place, links in kept["concepts"]
+    ]
+    return MappedRecordSet(records, mappings, row_type, own_types, concepts)
 
 
 def _field_as_json(field: Field, mapping: Mapping | None) -> Json:
