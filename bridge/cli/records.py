@@ -108,7 +108,7 @@ def command(
             raise
 
     batch = Batch(inputs, add)
-    batch.names = [name for name in batch.names if not is_setting(name, settings)]
+    batch.names = [name for name in batch.names if name in inputs or not is_setting(name, settings)]
     for _ in batch:
         pass
     records = harmoniser.finish()

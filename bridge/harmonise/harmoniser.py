@@ -13,6 +13,7 @@ from itertools import compress, islice
 
 from ..extract.errors import UsageError
 from ..extract.model import log, uncollected
+from ..extract.rdf.names import local_name
 from ..extract.rdf.terms import abbreviate
 from ..extract.values.conventions import Conventions
 from ..mapping.documents import MappedDocument
@@ -34,6 +35,7 @@ from .target import Target, listed, suggestion
 
 _BLOCK = 10_000
 """How many records are written at a time."""
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,10 +82,9 @@ class Harmoniser:
         source, count = name, 1
         while source in self._tallies:  # Two data frames have no names of their own.
             source = f"{name} {(count := count + 1)}"
-        if tables:
-            fills = self._check_source(source, headings_of(document), tables)
-        else:
-            fills = []
+        fills = self._check_source(source, headings_of(document), tables) if tables else []
+        tables = [each for each in tables if self._has_a_field(source, each, fills)]
+        if not tables:
             self.excuse(source)
             say = self._fault if self._expects_records else self._warn
             say(f"{source}: no records; --verbose says what was skipped")
@@ -136,6 +137,19 @@ class Harmoniser:
             if lacking and (fill.source or fill.column not in given):
                 self._fault(f"{source}: has no column {lacking[0]!r}, for --set {fill.request}")
         return [fill for fill, lacking in fills.items() if not lacking]
+
+    def _has_a_field(self, source: str, table: SourceTable, fills: Sequence[Fill]) -> bool:
+        """Otherwise the constants of `--set` would make records of anything."""
+        used = {local_name(heading) for fill in fills for heading in fill.headings}
+        if not self.layout or any(
+            c.column.path or local_name(c.heading) in used for c in table.columns
+        ):
+            return True
+        headings = ", ".join(each.heading for each in table.columns[:_MOST_NAMED])
+        self._warn(
+            f"{source}: left out {len(table):,} row(s) with no column for a field: {headings}"
+        )
+        return False
 
     def _of_the_class(self, table: SourceTable, members: Container[str]) -> SourceTable | None:
         """`members` are the things of a graph's own class of that name."""

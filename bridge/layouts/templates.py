@@ -18,6 +18,7 @@ from ..extract.tables.grid import Allowance
 from ..extract.tables.sheet import Sheet
 from ..extract.tables.workbooks import workbook_sheets
 from ..extract.values.conventions import heads_identifiers
+from ..extract.values.spelling import narrowed
 from . import types
 from .model import Layout, LayoutField
 from .types import FieldType, Scalar
@@ -27,7 +28,7 @@ _MOST_ROWS = 200
 """How many rows are looked at, for the header and the examples."""
 _MOST_EXAMPLES = 20
 _LEAST_OF_WIDEST = 0.8
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,8})(?:\.[0-9]+)?")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,8})(?:[.,][0-9]+)*(?:E[+-]?[0-9]+)?", re.I)
 
 
 class _TemplateTable(NamedTuple):
@@ -87,15 +88,19 @@ def _table(sheet: Sheet) -> _TemplateTable:
 
 
 def _type(name: str, examples: Sequence[str]) -> FieldType:
-    """The type whose spelling all the examples have."""
+    """The type whose spelling the examples have."""
     if not examples:
         return types.TextType() if heads_identifiers(name) else FieldType()
     spellings = knowledge("layouts")["examples"]
     for yes, no in spellings["flags"]:
         if set(examples) <= {yes, no}:
             return types.BooleanType((yes,), (no,))
-    if all(map(_NUMBER.fullmatch, examples)):
-        return types.TextType() if heads_identifiers(name) else types.NumberType()
+    forms = list(map(narrowed, examples))
+    if 2 * sum(map(bool, map(_NUMBER.fullmatch, forms))) > len(
+        forms
+    ):  # One may be a unit or a note.
+        is_code = heads_identifiers(name) or any(re.match(r"0\d", each) for each in forms)
+        return types.TextType() if is_code else types.NumberType()
     moments = {"dates": types.DateType, "times": types.TimeType, "both": types.DateTimeType}
     for type in (kind(each) for key, kind in moments.items() for each in spellings[key]):
         if all(map(type.read, examples)):

@@ -78,11 +78,12 @@ def records(
     if isinstance(sources, Indexed):
         documents = sources.mapped_documents()
     else:
+        is_one_file = isinstance(sources, str | os.PathLike) and Path(sources).is_file()
         inputs, options = each_source(sources, options)
         documents = (
             mapped(each, mapper, settings, options)
             for each in inputs
-            if not is_setting(each, settings)
+            if is_one_file or not is_setting(each, settings)
         )
     for document in documents:
         harmoniser.add(document)

@@ -279,6 +279,12 @@ class TestMonthlyRun:
         assert (done.exit_code, len(load("out.csv"))) == (1, 3)
         assert f"error: {name}" in done.stderr
 
+    def test_constants_make_no_records_of_a_table_that_has_no_field(self):
+        save("in/c.csv", [["Qq"], ["zz"], ["yy"]])
+        done = run(*self.ARGUMENTS, "--set", "c:name=x")
+        assert (done.exit_code, len(load("out.csv"))) == (1, 5)
+        assert "in/c.csv: left out 2 row(s) with no column for a field: Qq" in done.stderr
+
     def test_a_mapping_file_outlasts_the_layouts_name_but_not_its_field(self):
         Path("layout.json").rename("new.json")
         assert len(kakehashi.records("in", vocab="new.json", mappings="map.tsv")) == 4
