@@ -117,7 +117,8 @@ def _code(texts: Sequence[str], one: Ints, other: Ints) -> Floats:
 
 def _numerals(texts: Sequence[str], one: Ints, other: Ints) -> Floats:
     words = np.maximum(*Bags.of_words(texts).shares(one, other))
-    return np.asarray(words + np.maximum(*Bags.of_runs(texts).shares(one, other)), float) / 2
+    runs = np.maximum(*Bags.of_runs(texts).shares(one, other))
+    return np.asarray((words + runs) / 2, float)
 
 
 def _date(texts: Sequence[str], one: Ints, other: Ints) -> Floats:
