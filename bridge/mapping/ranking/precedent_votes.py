@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...extract.rdf.terms import DCTERMS, SCHEMA
+from ...layouts import Layout
 from ..labels.forms import form_of
 from ..precedents.index import Array
 from ..precedents.library import Precedents
@@ -45,6 +46,12 @@ class PrecedentVotes:
         self._terms = target.vocabulary.terms
         self.is_named = any(iri.startswith(tuple(NAMESPACES.values())) for iri in self._terms)
         """Whether precedents name the vocabulary's terms themselves."""
+        named = sum(term.iri.startswith(tuple(NAMESPACES.values())) for term in target.properties)
+        is_layout = isinstance(target.vocabulary, Layout)
+        self.is_own_target = bool(target.properties) and (
+            is_layout or 2 * named <= len(target.properties)
+        )
+        """Whether the precedents know too few of its properties, so that meanings must serve."""
         self._direct = lru_cache(None)(self._named_by)
         self.vote = lru_cache(None)(self._vote)
         self.usage = lru_cache(None)(self._usage)

@@ -14,6 +14,7 @@ from ..precedents.library import Precedents
 from ..precedents.topics import THING, UNTOLD
 from .joint import TableChoice, VocabularyRanking
 from .network import Network, chances, shipped_weights, stacked
+from .own_fields import FieldChoice, FieldRanking
 from .row_classes import RowClass
 from .targets import is_root
 
@@ -34,6 +35,8 @@ class TableReading:
     classes: Sequence[str | None]
     """The class that each vocabulary asserts, if any."""
     kinds: tuple[str, ...]
+    fields: Sequence[FieldChoice | None]
+    """For a user's own target, the columns' fields. Its choice then only says what the rows are."""
 
 
 class TableRanking:
@@ -49,6 +52,9 @@ class TableRanking:
         self._precedents = precedents
         self._rankers = rankers
         self._schema = schema
+        self._own = {r: FieldRanking(r.target) for r in rankers if r.borrowing.is_own_target}
+        self.reads_values = bool(self._own)
+        """Whether it needs some of each column's values, and not only their look."""
         self.evidence = TopicEvidence(precedents, captions)
         self._kinds_of = lru_cache(None)(self._kinds_of_topic)
         self.read = lru_cache(200)(self._read)
@@ -96,8 +102,12 @@ class TableRanking:
             choices[ranker] = ranker.given(table, {RowClass(t): x for t, x in settled.items()})
         best = (class_chances(choices[ranker], ranker)[:1] for ranker in self._rankers)
         classes = [each[0][0] if each and each[0][1] >= TYPED else None for each in best]
+        fields = {r: own.choose(table, _by_class(choices[r])) for r, own in self._own.items()}
         return TableReading(
-            [choices[each] for each in self._rankers], classes, self._kinds(settled)
+            [choices[each] for each in self._rankers],
+            classes,
+            self._kinds(settled),
+            list(map(fields.get, self._rankers)),
         )
 
     def _kinds(self, topics: Mapping[int, float]) -> tuple[str, ...]:
@@ -143,4 +153,12 @@ def _by_topic(choice: TableChoice) -> dict[int, float]:
     found: dict[int, float] = {}
     for guess, chance in zip(choice.guesses, choice.chances.tolist(), strict=True):
         found[guess.topic] = found.get(guess.topic, 0) + chance
+    return found
+
+
+def _by_class(choice: TableChoice) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for guess, chance in zip(choice.guesses, choice.chances.tolist(), strict=True):
+        if guess.iri:
+            found[guess.iri] = found.get(guess.iri, 0) + chance
     return found

@@ -1,0 +1,155 @@
+"""A user's fields, read like headings and laid out as arrays, to compare a heading with all."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import numpy as np
+
+from ...lexicon import Definition
+from ...lexicon.vocabulary import split_iri
+from ..precedents.index import Array
+from .base import WORDS, stem, tokens
+from .likeness import TargetWords
+from .paraphrases import MOST_WORDS, Paraphrase, Paraphraser, ParsedName, vector_of
+from .vectors import normalised
+from .words import NameWord
+
+_MOST_NAMES = 6
+_DEFINITION_LETTERS, _DEFINITION_WORDS = 400, 48
+_MOST_LISTED = 2_000
+_LISTED_READ = 12
+_RANGES: dict[str, str] = {
+    name: kind for kind, row in WORDS["kinds"].items() for name in row.get("ranges", "").split()
+}
+_NOISE = re.compile(r"https?://\S+|<[^<>]*>")
+_CODE = re.compile(r"[A-Za-z]{0,8}[_-]?\d{2,}|[A-Za-z]\d")
+
+
+@dataclass(frozen=True, eq=False)
+class TargetField:
+    """One property of a user's vocabulary, or one field of a layout."""
+
+    term: Definition
+    names: Sequence[str]
+    wordings: Sequence[ParsedName]
+    """One for each name."""
+    definition: Sequence[NameWord]
+    listed: frozenset[str]
+    """Its allowed values and examples, as `spelling` gives them."""
+
+    @property
+    def declared_kind(self) -> str:
+        """The kind of value that its type calls for, or ""."""
+        names = (split_iri(each)[1].lower() for each in self.term.ranges)
+        return next(filter(None, map(_RANGES.get, names)), "")
+
+    @property
+    def kind(self) -> str:
+        return next(filter(None, (each.kind for each in self.wordings)), "")
+
+
+class FieldIndex:
+    """The fields of one target. An array's first axis is over the fields, or over their phrases."""
+
+    def __init__(self, terms: Iterable[Definition], reader: Paraphraser) -> None:
+        self.reader = reader
+        self.fields = [_field(term, reader) for term in terms]
+        phrases = [[p for each in f.wordings for p in each.phrases] for f in self.fields]
+        self.phrases: list[Paraphrase] = [each for own in phrases for each in own]
+        self.owners = np.repeat(np.arange(len(phrases)), list(map(len, phrases)))
+        """The field of each phrase."""
+        self.starts = np.searchsorted(self.owners, np.arange(len(phrases)))
+        named = [word for each in self.phrases for word in each.words]
+        self.words = TargetWords([*named, *(word for f in self.fields for word in f.definition)])
+        self.phrase_words = self.words.places([each.words for each in self.phrases], MOST_WORDS)
+        self.phrase_weights = np.array([each.weight for each in self.phrases], np.float32)
+        self.lengths = np.array([len(each.words) for each in self.phrases])
+        self.defining_words = self.words.places(
+            [each.definition for each in self.fields], _DEFINITION_WORDS
+        )
+        uses = Counter(t for own in phrases for t in {w.text for p in own for w in p.words})
+        rarity = [1 / (1 + 0.5 * math.log(uses[word.text] or 1)) for word in self.words.all]
+        self.rarities = np.array([*rarity, 0], np.float32)
+        """For each word, how well it picks out one field by name."""
+        self.name_vectors = np.array(
+            [normalised(np.sum([w.vector for w in f.wordings], axis=0)) for f in self.fields]
+        )
+        self.definition_vectors = self._definition_vectors()
+        self.listed_vectors = np.array(
+            [self.vector_of_values(_listed(f.term)) for f in self.fields]
+        )
+        self.spelt: dict[str, list[int]] = defaultdict(list)
+        self.meanings: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        self.grams: dict[str, list[int]] = defaultdict(list)
+        self.initials: dict[str, list[int]] = defaultdict(list)
+        for place, field in enumerate(self.fields):
+            self._post(place, field)
+        self.has_meaning = np.array(
+            [max([0, *(x for w in f.wordings for x in w.meanings.values())]) for f in self.fields]
+        )
+        self.gram_counts = np.array([len(grams(each.names[0])) for each in self.fields])
+
+    def vector_of_values(self, values: Sequence[str]) -> Array:
+        vectors = map(self._vector_of_value, values[:_LISTED_READ])
+        return normalised(sum(vectors, self.reader.words.vectors.zero))
+
+    def _vector_of_value(self, text: str) -> Array:
+        words = [] if any(map(str.isdigit, text)) else self.reader.prose(text[:40])
+        return vector_of(words) if words else self.reader.words.vectors.zero
+
+    def _post(self, place: int, field: TargetField) -> None:
+        for key in dict.fromkeys(map(spelling, field.names)):
+            self.spelt[key].append(place)
+        for wording in field.wordings:
+            for name, strength in wording.meanings.items():
+                self.meanings[name].append((place, strength))
+            if len(words := wording.phrases[0].words) > 1:
+                self.initials["".join(word.text[0] for word in words)].append(place)
+        for gram in grams(field.names[0]):
+            self.grams[gram].append(place)
+
+    def _definition_vectors(self) -> Array:
+        """A word counts for less the later it comes, and the more definitions have it."""
+        uses = Counter(t for f in self.fields for t in {word.text for word in f.definition})
+        found = np.zeros_like(self.name_vectors)
+        for row, field in zip(found, self.fields, strict=True):
+            for place, word in enumerate(field.definition):
+                rarity = math.log((1 + len(self.fields)) / uses[word.text])
+                row += word.vector * (word.weight * rarity / (1 + place / 8))
+            row[:] = normalised(row)
+        return found
+
+
+def spelling(text: str) -> str:
+    """What two names share if they differ only in case, width, punctuation or plurals."""
+    return stem("".join(map(stem, tokens(text)))) or text.strip()
+
+
+def grams(text: str) -> set[str]:
+    """A name's runs of three letters, and its kanji and kana alone and in pairs."""
+    key = spelling(text)
+    if key.isascii():
+        return {f" {key} "[start : start + 3] for start in range(len(key))}
+    return {key[start : start + length] for length in (1, 2) for start in range(len(key))}
+
+
+def _field(term: Definition, reader: Paraphraser) -> TargetField:
+    local = unquote(term.name)
+    is_code = term.labels and _CODE.fullmatch(local) and local not in term.labels
+    names = list(dict.fromkeys([*term.labels[:_MOST_NAMES], *([] if is_code else [local])]))
+    definition = reader.prose(_NOISE.sub(" ", term.comment)[:_DEFINITION_LETTERS])
+    return TargetField(
+        term,
+        names,
+        list(map(reader.read, names)),
+        definition[:_DEFINITION_WORDS],
+        frozenset(map(spelling, _listed(term))),
+    )
+
+
+def _listed(term: Definition) -> list[str]:
+    return [*term.allowed[:_MOST_LISTED], *term.examples[:_LISTED_READ]]

@@ -1,0 +1,163 @@
+"""From a text in either language to its words, each with what it can stand for."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from ..labels.analyser import Analyser
+from ..precedents.index import Array
+from .base import SILENT, WORDS, MeaningBase, stem, tokens
+from .vectors import WordVectors, normalised
+
+_WEIGHTS = {word: float(weight) for weight, row in WORDS["weights"].items() for word in row.split()}
+_NUMBER_WEIGHT, _LETTER_WEIGHT = 0.3, 0.5
+_GLOSSED, _INFLECTED, _DERIVED = 0.85, 0.9, 0.75
+"""How surely a word stands for its translation, for its verb, and for a word derived from it."""
+_GLOSSES = 6
+_LONGEST_PIECE = 18
+_LONGEST_RUN = 60
+_COMMON = 22_000
+"""The rank below which an English word may be part of a run such as "streetname"."""
+_KANA = re.compile("[\u3041-\u3096]{1,2}")
+_LOANWORD = re.compile("[\u30a1-\u30fa\u30fc]{2,}")
+
+Pieces = Callable[[str, int], Iterator[tuple[str, float]]]
+
+
+@dataclass(frozen=True, eq=False)
+class NameWord:
+    """One word of a heading, a field or a definition."""
+
+    text: str
+    senses: Mapping[str, float]
+    """The stems and meanings that it can stand for, itself among them, each with how surely."""
+    weight: float
+    """How much of a name is lost if this word finds no match."""
+    vector: Array
+    is_known: bool
+    """Whether the base or a dictionary has it. If not, it may be a clipping or a misspelling."""
+
+
+class WordSplitter:
+    """Splits runs of letters by the base and the dictionaries, and looks each word up."""
+
+    def __init__(self, base: MeaningBase, vectors: WordVectors, analyser: Analyser) -> None:
+        self.base = base
+        self.vectors = vectors
+        self._lexicon = analyser.lexicon
+        self._japanese = analyser.japanese
+        self.word = lru_cache(50_000)(self._word)
+        self._split = lru_cache(50_000)(self._split_run)
+
+    def stems(self, text: str) -> list[str]:
+        """A text's stems in their order, with the words that say nothing still among them."""
+        return [stem(piece) for run in tokens(text) for piece in self._split(run[:_LONGEST_RUN])]
+
+    def _word(self, text: str) -> NameWord:
+        meanings = self.base.of([text])
+        senses = self._english(text) if text.isascii() else self._glosses(text)
+        vector = self.vectors[text] if text.isascii() else self._mean(senses)
+        sure = {name: 1.0 for name, strength in meanings.items() if strength > _GLOSSED}
+        # The base knows better than the model what "qty" or 方書 is.
+        if sure and text not in sure:
+            is_word = len(text) > 3 and (bool(senses) or text in self.vectors.ranks)
+            vector = normalised(self._mean(sure) + vector * is_word)
+        for name, strength in meanings.items():
+            senses[name] = max(strength, senses.get(name, 0))
+        is_known = bool(senses) or (len(text) > 4 and text in self.vectors.ranks)
+        return NameWord(text, senses | {text: 1}, self._weight(text, sure), vector, is_known)
+
+    def _weight(self, text: str, meanings: Mapping[str, float]) -> float:
+        if text.isdigit():
+            return _NUMBER_WEIGHT
+        if text in _WEIGHTS:
+            return _WEIGHTS[text]
+        if len(text) == 1 and text.isascii():
+            return _LETTER_WEIGHT
+        weights = [_WEIGHTS.get(name, 1) for name in meanings]
+        return sum(weights) / len(weights) if weights else 1
+
+    def _english(self, word: str) -> dict[str, float]:
+        if len(word) < 3:
+            return {}
+        lemmas = [lemma for pos in "nva" for lemma in self._lexicon.lemmas(word, pos)]
+        known = filter(None, map(self._lexicon.word, dict.fromkeys(lemmas)))
+        derived = {stem(other): _DERIVED for each in known for other in each.relatives}
+        return derived | dict.fromkeys(map(stem, lemmas), _INFLECTED)
+
+    def _glosses(self, word: str) -> dict[str, float]:
+        headword = self._japanese.headword(word)
+        glosses = list(self._japanese.slot(headword).words.items()) if headword else []
+        return {stem(gloss): _GLOSSED * weight for gloss, weight in glosses[:_GLOSSES][::-1]}
+
+    def _mean(self, senses: Mapping[str, float]) -> Array:
+        total = self.vectors.zero
+        for name, strength in senses.items():
+            for part in name.split():
+                total = total + self.vectors[part] * (strength**4 * _WEIGHTS.get(part, 1))
+        return normalised(total)
+
+    def _split_run(self, run: str) -> list[str]:
+        if not run.isascii():
+            return _cheapest(run, self._japanese_pieces)[1]
+        if len(run) < 4 or run.isdigit() or self._is_english(run):
+            return [run]
+        cost, pieces = _cheapest(run, self._english_pieces)
+        is_plain = cost <= 0.5 * len(run) + 0.3 and len(pieces) > 1
+        return pieces if is_plain else [run]
+
+    def _is_english(self, word: str) -> bool:
+        return (
+            stem(word) in self.base.stems
+            or (len(word) > 4 and word in self.vectors.ranks)
+            or any(self._lexicon.lemmas(word, pos) for pos in "nva")
+        )
+
+    def _english_pieces(self, run: str, start: int) -> Iterator[tuple[str, float]]:
+        for end in range(start + 1, min(len(run), start + _LONGEST_PIECE) + 1):
+            piece = run[start:end]
+            rank = self.vectors.ranks.get(piece, math.inf)
+            if len(piece) == 1:
+                yield piece, 1.7 if start == 0 or end == len(run) else 2.5
+            elif piece in SILENT or (stem(piece) in self.base and stem(piece) in self.base.stems):
+                yield piece, 1.3 if len(piece) == 2 else 1.1 if len(piece) == 3 else 0.95
+            elif len(piece) > 3 and (rank < _COMMON or stem(piece) in self.base.stems):
+                yield piece, 1.25
+            elif len(piece) > 5 and rank < math.inf:
+                yield piece, 1.5
+            elif start and end == len(run) and piece in self._beginnings:
+                yield piece, 1.6
+
+    @cached_property
+    def _beginnings(self) -> set[str]:
+        """What is left of a word where a name was cut short, as shapefiles cut them at ten."""
+        names = (word for word in self.base.stems if word.isascii() and word in self.base)
+        return {word[:end] for word in names for end in range(3, len(word))}
+
+    def _japanese_pieces(self, run: str, start: int) -> Iterator[tuple[str, float]]:
+        rest = run[start : start + _LONGEST_PIECE]
+        listed = set(self._lexicon.prefixes(rest))
+        yield rest[0], 2
+        if loan := _LOANWORD.match(rest):
+            yield loan[0], 1.3 + 0.25 * len(loan[0])
+        for end in range(1, len(rest) + 1):
+            piece = rest[:end]
+            if piece in SILENT:
+                yield piece, 0.6
+            elif stem(piece) in self.base:
+                yield piece, 0.9 if end > 1 else 1.05
+            elif piece in listed and not _KANA.fullmatch(piece):
+                # A dictionary's compound gives way to two words of the base.
+                yield piece, (1.5, 1.1, 1.4, 1.9)[min(end, 4) - 1]
+
+
+def _cheapest(run: str, pieces: Pieces) -> tuple[float, list[str]]:
+    best: list[tuple[float, list[str]]] = [(0, [])] + [(math.inf, [])] * len(run)
+    for start in range(len(run)):
+        cost, before = best[start]
+        for piece, price in pieces(run, start):
+            if cost + price < best[start + len(piece)][0]:
+                best[start + len(piece)] = cost + price, [*before, piece]
+    return best[-1]

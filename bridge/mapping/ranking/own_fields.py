@@ -1,0 +1,133 @@
+"""Choosing among the fields of a user's own target, which no precedent names."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from ...data import FOLDER
+from ...lexicon import Definition
+from ..context.table import ColumnContext, TableContext
+from ..meanings.base import MeaningBase, shipped_base
+from ..meanings.comparison import PAIR_FEATURES, ColumnComparison, FieldComparer
+from ..meanings.evidence import field_evidence
+from ..meanings.fields import FieldIndex
+from ..meanings.paraphrases import Paraphraser
+from ..meanings.rivals import RivalFeatures, rival_features
+from ..meanings.vectors import shipped_vectors
+from ..meanings.words import WordSplitter
+from ..model import ASSERT, RELATE, LinkType, Reading
+from ..precedents.index import Array
+from .network import Network, chances, stacked
+from .targets import TermIndex, shown_name
+
+FIELD_WEIGHTS = FOLDER / "meanings" / "networks.json"
+FIELD_FEATURES = (*PAIR_FEATURES, *RivalFeatures._fields)
+
+_SPELT = 0.97
+"""The least chance that a column has of the fields that its heading is spelt as."""
+_IN_DOMAIN, _OUT_OF_DOMAIN = 1.0, -2.0
+"""What is added to the log of a field's odds when the rows are of its domain, and of another."""
+_EXPLAINED_FROM = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class FieldChoice:
+    """Each column's candidates in one target, with their chances."""
+
+    index: FieldIndex
+    columns: Sequence[ColumnComparison]
+    chances: Sequence[Array]
+
+    def readings(self, place: int, rejected: frozenset[str]) -> Iterator[Reading]:
+        """A column's candidates, best first. A rejected one keeps its share of the chances."""
+        column, found = self.columns[place], self.chances[place]
+        is_first = True
+        for each in np.argsort(-found, kind="stable").tolist():
+            term, score = self.index.fields[column.fields[each]].term, float(found[each])
+            if term.iri in rejected:
+                continue
+            explained = is_first or score >= _EXPLAINED_FROM
+            why = tuple(field_evidence(self.index, column, each)) if explained else ()
+            link, doubt = _link(score) if is_first else ("none", ())
+            yield Reading(term.iri, shown_name(term), round(score, 3), link, (*why, *doubt))
+            is_first = False
+
+
+class FieldRanking:
+    """Reads each column alone, and then again beside what the other columns were taken for."""
+
+    def __init__(self, target: TermIndex, base: MeaningBase | None = None) -> None:
+        self._target = target
+        self._base = base
+
+    @cached_property
+    def comparer(self) -> FieldComparer:
+        words = WordSplitter(self._base or shipped_base(), shipped_vectors(), self._target.analyser)
+        return FieldComparer(FieldIndex(self._target.properties, Paraphraser(words)))
+
+    def choose(self, table: TableContext, classes: dict[str, float]) -> FieldChoice:
+        """`classes` has the chance of each class of the target that the rows may be of."""
+        alone, together = shipped_networks()
+        index = self.comparer.index
+        columns = list(map(self.comparer.compare, all_columns(table)))
+        caption = " ".join(each.text for each in table.captions)
+        features = features_in_table(index, columns, caption, alone)
+        found = []
+        for column, each in zip(columns[: len(table.columns)], features, strict=False):
+            terms = (index.fields[place].term for place in column.fields)
+            domains = np.array([self._domain_odds(term, classes) for term in terms])
+            found.append(_with_spelling(column, together(each) + domains))
+        return FieldChoice(index, columns, found)
+
+    def _domain_odds(self, term: Definition, classes: dict[str, float]) -> float:
+        if not classes or not (domains := self._target.narrow_domains(term.iri)):
+            return 0
+        total = 0.0
+        for iri, chance in classes.items():
+            if not domains.isdisjoint(self._target.above(iri)):
+                total += chance * _IN_DOMAIN
+            elif iri not in self._target.wider(term.iri):
+                total += chance * _OUT_OF_DOMAIN
+        return total
+
+
+@cache
+def shipped_networks() -> tuple[Network, Network]:
+    """For a column alone, and in its table. `fitting/own_fields.py` fits them."""
+    weights = json.loads(FIELD_WEIGHTS.read_text("utf-8"))
+    return Network.of(weights["alone"], PAIR_FEATURES), Network.of(weights["table"], FIELD_FEATURES)
+
+
+def all_columns(table: TableContext) -> list[ColumnContext]:
+    return [*table.columns, *map(ColumnContext, table.siblings)]
+
+
+def features_in_table(
+    index: FieldIndex, columns: Sequence[ColumnComparison], caption: str, alone: Network
+) -> Iterator[Array]:
+    """The `FIELD_FEATURES` of each column's candidates."""
+    scores = [alone(column.features) for column in columns]
+    likely = [chances(each, none=True) for each in scores]
+    rivals = rival_features(index, columns, scores, likely, index.reader.prose(caption))
+    for column, each in zip(columns, rivals, strict=True):
+        yield np.hstack([column.features, stacked(each, column.fields.shape)])
+
+
+def _with_spelling(column: ColumnComparison, scores: Array) -> Array:
+    """The chances, but a heading that is spelt as a field gets it."""
+    found, spelt = chances(scores, none=True), column["spelt"] > 0
+    if spelt.any() and (share := found[spelt].sum()) < _SPELT:
+        found *= (1 - _SPELT) / (1 - share)
+        found[spelt] = _SPELT * chances(scores[spelt])
+    return found
+
+
+def _link(score: float) -> tuple[LinkType, tuple[str, ...]]:
+    if score >= ASSERT:
+        return "subPropertyOf", ()
+    if score >= RELATE:
+        return "relation", ("only related: the reading is not sure enough",)
+    return "none", ()
