@@ -1,8 +1,8 @@
-"""Derive the readings and the aliases in `data/names/` from their public sources.
+"""Derive the readings, the aliases and the antonyms in `data/names/` from their public sources.
 
-    python -m fitting.name_data IPADIC UNIHAN_READINGS CLDR_COMMON
+    python -m fitting.name_data IPADIC UNIHAN_READINGS CLDR_COMMON WORDNET
 
-Debian has them as mecab-ipadic, unicode-data and unicode-cldr-core.
+Debian has them as mecab-ipadic, unicode-data, unicode-cldr-core and wordnet-base.
 """
 
 import argparse
@@ -77,9 +77,25 @@ def aliases(cldr: Path) -> Iterator[list[str]]:
             yield [kind, *dict.fromkeys([*found, *codes])]
 
 
+def antonyms(wordnet: Path) -> set[tuple[str, ...]]:
+    """WordNet's pairs of opposite words, from the "!" pointers of its data files."""
+    words, pointers = {}, []
+    for part, name in (("n", "noun"), ("v", "verb"), ("a", "adj")):
+        for line in (wordnet / f"data.{name}").read_text("utf-8").splitlines():
+            if not line.startswith(" "):
+                offset, _, _, count, *rest = line.partition("|")[0].split()
+                own = words[part, offset] = [
+                    w.partition("(")[0] for w in rest[: 2 * int(count, 16) : 2]
+                ]
+                found = re.findall(r" ! (\d+) ([nva]) (\w\w)(\w\w)", line)
+                pointers += [(own[int(a, 16) - 1], (p, o), int(b, 16) - 1) for o, p, a, b in found]
+    pairs = ((word, words[synset][place]) for word, synset, place in pointers)
+    return {tuple(sorted(pair)) for pair in pairs if re.fullmatch("[a-z]+", "".join(pair))}
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    for source in ("ipadic", "unihan", "cldr"):
+    for source in ("ipadic", "unihan", "cldr", "wordnet"):
         parser.add_argument(source, type=Path)
     args = parser.parse_args()
     table = readings(args.ipadic, args.unihan)
@@ -87,3 +103,5 @@ if __name__ == "__main__":
     trie.save(str(FOLDER / "names" / "readings.marisa"))
     lines = ("\t".join(row) + "\n" for row in aliases(args.cldr))
     (FOLDER / "names" / "standard-aliases.tsv").write_text("".join(lines), "utf-8")
+    lines = (" ".join(pair) + "\n" for pair in sorted(antonyms(args.wordnet)))
+    (FOLDER / "names" / "antonyms.txt").write_text("".join(lines), "utf-8")

@@ -31,11 +31,18 @@ _KINDS_OF_PLACE = (
 )
 _TRADES = ("工業", "建設", "商事", "製作所", "電機", "銀行", "運輸", "産業", "ホールディングス")
 _BODIES = ("観光協会", "商工会", "病院", "農業協同組合", "振興財団", "同窓会", "保存会")
+_OFFICES = ("総務部", "企画課", "大阪支店", "東京事務所", "選挙管理委員会", "水道局")
 _OTHER_THINGS = ("{} University", "{} Airport", "Battle of {}", "New {}", "{} Times", "Bank of {}")
 _ASIDES = ("{} (2009)", "{} *", "{} [a]", "The {}", "{} (disputed)", "{}, The", "{} (est.)")
 _IN_FULL = {
     "city": ("City of {}", "{} City"),
-    "country": ("Republic of {}", "{}, Republic of", "Kingdom of {}", "{} Rep."),
+    "country": (
+        "Republic of {}",
+        "{}, Republic of",
+        "Kingdom of {}",
+        "{} Rep.",
+        "Federal State of {}",
+    ),
     "island": ("{} Island", "{} Islands", "{} Is."),
     "river": ("River {}", "{} R."),
     "writer": ("Sir {}", "{} (author)"),
@@ -54,6 +61,7 @@ class ValueTask(NamedTuple):
 def tasks(lexicon: Lexicon, seed: int) -> Iterator[ValueTask]:
     chance = random.Random(seed)
     yield from _thesauri(chance)
+    yield from _value_lists()
     yield from _properties(chance)
     yield from _latin_names(lexicon, chance)
     yield from _japanese_names(chance)
@@ -65,6 +73,7 @@ def _task(
 ) -> ValueTask:
     parents = {iri for concept in concepts for iri in concept.broader}
     kept = [each for each in concepts if each.iri in parents or chance.random() > _MISSING]
+    kept = kept or list(concepts)
     scheme = Scheme(family, kept)
     values = chance.sample(values, min(len(values), _VALUES))
     return ValueTask(family, scheme, [(v, iri * (iri in scheme.by_iri)) for v, iri in values])
@@ -89,7 +98,32 @@ def _thesauri(chance: random.Random) -> Iterator[ValueTask]:
                 for value in (others if ours == theirs else [labels[ours]])
                 if is_japanese(value) == (ours == "ja")
             ]
+            if ours == "en" == theirs:
+                values += [(_reworded(c.label, chance), c.iri) for c in chance.sample(concepts, 25)]
             yield _task(f"thesauri {ours}-{theirs}", concepts, values, chance)
+            family = chance.choice([top for _, top, _ in rows])
+            few = [each for each in concepts if family in each.broader]
+            own = [each for each in values if each[1] in {c.iri for c in few}]
+            yield _task("lists", few[::2] or concepts[:3], own, chance)
+
+
+def _reworded(label: str, chance: random.Random) -> str:
+    """As a cataloguer might type a heading: inverted, qualified, in the singular or with a slip."""
+    *first, last = label.split()
+    ways = [_respelt(label, chance), label.removesuffix("s"), f"{label} (general)"]
+    if first:
+        ways += [f"{last} ({' '.join(first)})", f"{last}, {' '.join(first)}"] * 2
+    return chance.choice(ways)
+
+
+def _value_lists() -> Iterator[ValueTask]:
+    text = Path(__file__).with_name("value_lists.txt").read_text("utf-8")
+    for line in (each for each in text.splitlines() if not each.startswith("#")):
+        members, others = line.split(" !! ")
+        wordings = dict(each.partition(" = ")[::2] for each in members.split(" | "))
+        values = [(v, label) for label, each in wordings.items() for v in each.split(", ") if v]
+        values += [(value, "") for value in others.split(", ")]
+        yield ValueTask("lists", Scheme("lists", [Concept(x, [x]) for x in wordings]), values)
 
 
 def _properties(chance: random.Random) -> Iterator[ValueTask]:
@@ -130,7 +164,12 @@ def _latin_names(lexicon: Lexicon, chance: random.Random) -> Iterator[ValueTask]
                 values.append((chance.choice(_OTHER_THINGS).format(name), ""))
             elif draw < 0.25:
                 values.append((chance.choice(_IN_FULL[kind]).format(name), synset.id))
-            elif draw < 0.4 and names[1:]:
+            elif draw < 0.31 and not is_person:
+                whole = chance.choice(instances["country"]).lemmas[0]
+                values.append(
+                    (chance.choice(["{}, {}", "{} ({})", "{} - {}"]).format(name, whole), synset.id)
+                )
+            elif draw < 0.46 and names[1:]:
                 values.append((chance.choice(names[1:]), synset.id))
             else:
                 values.append((_respelt(name, chance, is_person), synset.id))
@@ -178,6 +217,7 @@ def _japanese_names(chance: random.Random) -> Iterator[ValueTask]:
                 f"{name}ほか",
                 stem if endings[0] != "工業" else name,
             ]
+            right += [name + chance.choice(_OFFICES)] * 2
             wrong = [name + chance.choice(_BODIES), stem + chance.choice(_BODIES)]
             wrong += [stem + each for each in endings[:3] if stem + each != name]
             wrong += [chance.choice("東西南北新") + name, region.label + chance.choice(_BODIES)]
@@ -185,6 +225,10 @@ def _japanese_names(chance: random.Random) -> Iterator[ValueTask]:
             values.append((chance.choice(right if is_right else wrong), name * is_right))
             romanised.append((f"{reading.title()} {_in_english(name[2:], chance)}", name))
         yield _task("names ja-ja", concepts, values, chance)
+        bare = [(concept.label, concept.iri) for concept in concepts[12:300:4]]
+        yield _task(
+            "names ja-ja", [c for n, c in enumerate(concepts) if n % 4 or n < 12], bare[:25], chance
+        )
         yield _task("names en-ja", concepts, romanised[:400:5], chance)
 
 

@@ -22,7 +22,9 @@ from .alignment_weights import calibration
 from .logit import Choice, fit
 from .reconcile_tasks import ValueTask, tasks
 
-PENALTY = 0.3
+PENALTY = 0.5
+START = {"all: constant": -6, "all: likeness": 4, "all: conflict": -4}
+"""The weights that the fit is drawn towards. The tasks have few conflicts."""
 
 
 def choices(task: ValueTask, analyser: Analyser) -> Iterator[Choice]:
@@ -60,6 +62,6 @@ def check(lexicon: Lexicon) -> None:
 if __name__ == "__main__":
     analyser = Analyser(Lexicon.open())
     found = [each for task in tasks(analyser.lexicon, seed=1) for each in choices(task, analyser)]
-    save(fit(found, penalty=PENALTY))
+    save(fit(found, penalty=PENALTY, start=START))
     if "--check" in sys.argv:
         check(analyser.lexicon)

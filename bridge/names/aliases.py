@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from ..data import FOLDER
 from ..lexicon import Lexicon
-from .folding import plain
+from .folding import letters, plain
 from .parsing import ParsedName, parse_name
 
 _CODE = 0.9
@@ -21,11 +21,20 @@ def _tables() -> dict[str, dict[str, float]]:
     for file in _FILES:
         for line in (FOLDER / "names" / file).read_text("utf-8").splitlines():
             kind, *names = line.split("\t")
+            if kind == "region of JP":  # The table has "Tokyo" and 東京都, but not 東京.
+                names += [name[:-1] for name in names if name[-1] in "都府県"]
             for name in map(parse_name, names):
                 is_code = name.text.isascii() and len(name.text) < 4
                 thing = f"{kind} {names[0]}"
-                found[name.key + name.qualifier][thing] = _CODE if is_code else 1
+                for key in _keys(name):
+                    found[key][thing] = _CODE if is_code else 1
     return dict(found)
+
+
+def _keys(name: ParsedName) -> list[str]:
+    """The second is the same for "Korea, North", "Korea (North)" and "North Korea"."""
+    words = [*name.words, *name.qualifier.split()]
+    return [letters("".join(words)), letters("".join(sorted(words)))]
 
 
 class Aliases:
@@ -42,11 +51,16 @@ class Aliases:
         others = self.things(theirs)
         return max((min(things[key], others[key]) for key in things.keys() & others), default=0)
 
+    def differ(self, ours: ParsedName, theirs: ParsedName) -> bool:
+        """Whether the tables have both names, for different things: Niger and Nigeria."""
+        one, other = self.things(ours), self.things(theirs)
+        return 1 in one.values() and 1 in other.values() and one.keys().isdisjoint(other)
+
     def _things(self, name: ParsedName) -> dict[str, float]:
         if name.kind == "person" or name.form:
             return {}
         tables = _tables()
-        listed = tables.get(name.key + name.qualifier) or tables.get(name.key, {})
+        listed = next(filter(None, map(tables.get, [*_keys(name), name.key])), {})
         typed = plain(name.text).casefold().strip().removeprefix("the ")
         if name.is_japanese:
             entry = self._lexicon.entry(typed)

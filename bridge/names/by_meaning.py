@@ -6,10 +6,11 @@ from functools import lru_cache
 from ..lexicon.sounds import hepburn
 from ..mapping.labels.affinity import Affinity
 from ..mapping.labels.phrases import Slot
+from .conventions import are_opposed
 from .folding import plain
 from .glossary import Gloss, Glossary
 from .likeness import NO_AGREEMENT, Agreement, WordTie
-from .overlap import MATCHED, cover, harmonic, matches
+from .overlap import MATCHED, cover, harmonic, join, matches
 from .parsing import LONGEST, ParsedName
 from .rarity import Rarity
 from .readings import sounds_like
@@ -53,6 +54,10 @@ class ByMeaning:
         for one in self.glosses(ours):
             for other in self.glosses(theirs):
                 found = matches(one.words, other.words, self._strength)
+                if len(one.words) != len(other.words):
+                    english = [[word.word or word.text for word in x.words] for x in (one, other)]
+                    join(english[0], english[1], "", *found)
+                    join(english[1], english[0], "", *found[::-1])
                 if any(found[0]):
                     weight = _CEILING * one.weight * other.weight
                     covers = [
@@ -88,6 +93,8 @@ class ByMeaning:
 
     def _tie(self, word: Slot, other: Slot) -> tuple[Affinity, Slot, Slot]:
         """The strongest tie, and its words in the order that it reads in."""
+        if are_opposed(word.word, other.word):
+            return UNRELATED, word, other
         if word.text.isascii() and other.text.isascii():
             by_letters = self._spelling.tie(word.text, other.text)
         else:

@@ -13,6 +13,8 @@ from .rarity import Rarity
 from .readings import Piece, Pronunciation, likeliest_reading, sounds_like
 
 _READ = Agreement(0.97, 0.97, "is read as")
+_MAY_BE_READ = Agreement(0.88, 0.88, "may be read as")
+"""Kanji by kanji, and not as the dictionaries read its words."""
 _TRANSLATED = 0.6
 _SAME_SOUND = 0.75
 _CEILING = 0.96
@@ -34,8 +36,9 @@ class BySound:
             return NO_AGREEMENT
         text = "".join(japanese.words)
         orders = [words, words[::-1]] if len(words) == 2 else [words]
-        if any(self._pronunciation.is_read_as(text, "".join(each)) for each in orders):
-            return _READ
+        is_read_as = self._pronunciation.is_read_as
+        if spelt := next((each for each in map("".join, orders) if is_read_as(text, each)), ""):
+            return _READ if is_read_as(text, spelt, {p.text for p in pieces}) else _MAY_BE_READ
         if other.is_japanese:
             # Kana spell a reading exactly, so a near miss is worth less than in Latin letters.
             heard = _heard(pieces, words) ** 2

@@ -1,11 +1,12 @@
 """What shows that two names, however alike, are of different things."""
 
 from collections.abc import Collection, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from .conventions import fellows, listed
+from .conventions import are_opposed, listed
 from .parsing import ParsedName
 
 
@@ -23,8 +24,11 @@ _ONE_QUALIFIER = Conflict(0.95, "only one has a qualifier")
 _FORMS = Conflict(0.7, "their legal forms differ")
 _ONE_FORM = Conflict(0.98, "only one has a legal form")
 _LETTERS = Conflict(0.6, "their letters or initials differ")
+OTHER_THING = Conflict(0.4, "they are known names of different things")
 _NEGATED = Conflict(0.5, "only one is negated")
 _CONTRASTED = 0.5
+_MOST_PAIRS = 30
+"""Names with more strays than make this many pairs are unlike in any case."""
 _SAME_QUALIFIER = 0.8
 
 
@@ -61,14 +65,13 @@ def _qualifier_conflict(ours: ParsedName, theirs: ParsedName) -> Iterator[Confli
 
 
 def _stray_conflicts(ours: Collection[str], theirs: Collection[str]) -> Iterator[Conflict]:
-    contrasts = fellows("contrasts")
     if _is_one_negated(ours, theirs):
         yield _NEGATED
     if any(map(_is_letter, ours)) and any(map(_is_letter, theirs)):
         yield _LETTERS
-    for word in ours:
-        if word in contrasts and (opposed := contrasts[word].intersection(theirs)):
-            yield Conflict(_CONTRASTED, f"{word} is not {min(opposed)}")
+    for word, other in product(ours, theirs) if len(ours) * len(theirs) <= _MOST_PAIRS else ():
+        if are_opposed(word, other):
+            yield Conflict(_CONTRASTED, f"{word} is not {other}")
             return
 
 

@@ -9,7 +9,7 @@ from .aliases import Aliases
 from .by_meaning import ByMeaning
 from .by_sound import BySound
 from .by_spelling import SAME_NAME, BySpelling
-from .conflicts import Conflict, conflicts
+from .conflicts import OTHER_THING, Conflict, conflicts
 from .glossary import Glossary
 from .likeness import NO_AGREEMENT, Agreement, Likeness
 from .parsing import ParsedName, parse_name
@@ -72,6 +72,8 @@ class NameMatcher:
             is_one_language = ours.is_japanese == theirs.is_japanese
             strays = spelling if is_one_language and best is not sound else NO_AGREEMENT
             against = tuple(conflicts(ours, theirs, strays.our_strays, strays.their_strays))
+            if self.aliases and best.score < _SURE and self.aliases.differ(ours, theirs):
+                against += (OTHER_THING,)
         for conflict in against:
             score *= conflict.factor
         return Likeness(score, ours.text, theirs.text, spelling, sound, meaning, alias, against)
@@ -91,7 +93,7 @@ class NameMatcher:
         if scripts[0] > scripts[1]:
             return self.by_sound.agreement(ours, theirs)
         found = self.by_sound.agreement(theirs, ours)
-        how = "is a reading of" if found.how == "is read as" else "sounds like"
+        how = "is a reading of" if found.how.endswith("read as") else "sounds like"
         strays = found.their_strays, found.our_strays
         return Agreement(found.theirs, found.ours, how, found.ties, *strays)
 

@@ -22,13 +22,13 @@ _FORMS = {
     for spelling in (form, *others.split())
 }
 _ANY_FORM = "|".join(map(re.escape, sorted(_FORMS, key=len, reverse=True)))
-_WHOLE_FORM = "|".join(
+_ANYWHERE = "|".join(
     re.escape(each)
     for each in sorted(_FORMS, key=len, reverse=True)
-    if each.count("(") == each.count(")")
+    if each.count("(") == each.count(")") and not each.endswith(("法人", "ホウジン"))
 )
-# Half a bracket, as banks write it, is a form only at an end of the name.
-_FORM = re.compile(f"^(?:{_ANY_FORM})|{_WHOLE_FORM}|\\([株カ]$")
+# A 法人 comes first. So does half a bracket, as banks write it, unless it comes last.
+_FORM = re.compile(f"^(?:{_ANY_FORM})|{_ANYWHERE}|\\([株カ]$")
 _LATIN_FORMS = frozenset(CONVENTIONS["latin-forms"]["words"].split())
 _JAPANESE_TITLE = re.compile(
     f"(?:[ /∥]+(?:{'|'.join(listed('japanese-titles'))})|(?<=...)[氏様著])$"
@@ -95,6 +95,7 @@ def parse_name(text: str, kind: NameKind = "") -> ParsedName:
     rest, form = plain(rest).casefold().strip(), ""
     asides: list[str] = []
     if not rest.isascii():
+        rest = rest.replace("\ufffd", "")  # A letter that was lost does not part a word.
         if (found := _FORM.search(rest)) and found[0] != rest:
             form, rest = _FORMS[found[0]], f"{rest[: found.start()]} {rest[found.end() :]}"
         rest = _COUNTED.sub(_in_digits, rest)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -54,13 +54,17 @@ class Pronunciation:
         self._readings = lru_cache(_CACHED)(self._look_up)
         self._spellings = lru_cache(_CACHED)(self._in_compounds)
 
-    def is_read_as(self, text: str, letters: str) -> bool:
-        """Whether any way to read some kanji and kana is spelt so: 中田 is Nakata or Nakada."""
+    def is_read_as(self, text: str, letters: str, only: Container[str] | None = None) -> bool:
+        """Whether any way to read some kanji and kana is spelt so: 中田 is Nakata or Nakada.
+
+        With `only`, the text is cut into no other words than those.
+        """
         wanted = romanisation_key(letters)
         reached: list[set[int]] = [{0}, *(set() for _ in text)]
         for start in range(len(text)):
             for piece in self._starting(text, start) if reached[start] else ():
-                for spelling in self._spellings(piece, start > 0):
+                is_allowed = only is None or piece in only
+                for spelling in self._spellings(piece, start > 0) if is_allowed else ():
                     for at in reached[start]:
                         # The key has one letter for two that are the same, and o for ou.
                         merges = at and (wanted[at - 1] + spelling[0] in ("ou", spelling[0] * 2))

@@ -9,7 +9,7 @@ from ..lexicon import Lexicon
 from ..lexicon.morphology import bases
 from ..lexicon.sounds import romanisation_key
 from ..mapping.labels.affinity import Affinity
-from .conventions import CONVENTIONS, fellows
+from .conventions import CONVENTIONS, are_opposed, fellows
 
 SAME = Affinity(1, "is")
 UNRELATED = Affinity(0, "")
@@ -35,7 +35,7 @@ class Spelling:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._short_forms, self._contrasts = fellows("short-forms"), fellows("contrasts")
+        self._short_forms = fellows("short-forms")
         self._alike = lru_cache(200_000)(self._near_words)
         self.is_word = lru_cache(100_000)(self._is_word)
 
@@ -59,7 +59,7 @@ class Spelling:
 
     def _near_words(self, word: str, other: str) -> Affinity:
         short, long = sorted((word, other), key=len)
-        if not (word + other).isalpha() or other in self._contrasts.get(word, ()):
+        if not (word + other).isalpha() or are_opposed(word, other):
             return UNRELATED
         if len(short) == 1:
             is_initial = long.startswith(short)

@@ -11,10 +11,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..mapping.labels.analyser import Analyser
+from ..names.conventions import listed
 from ..names.folding import fold, letters
 from ..names.index import NameIndex, spelling_keys
 from ..names.likeness import Likeness
-from ..names.matcher import NameMatcher
+from ..names.matcher import NameMatcher, script
 from ..names.parsing import ParsedName, parse_name
 from .model import Concept, Scheme
 from .topics import TopicSpace
@@ -24,6 +25,9 @@ Features = dict[str, float]
 _NEAREST = 10
 _MOST_NAMESAKES = 200
 _SAMPLE = 60
+_GRAVE = 0.8
+_SHORT_LIST, _THESAURUS = 8, 80
+"""Between these numbers of concepts, a list of choices turns into a thesaurus."""
 _NUMBER = re.compile(r"\d+(?:\.0)?")
 _CODED = re.compile(r"\(?([^\s:()]+)[\s:)]+(?:- )?(.+)|(.+?) ?\(([^\s()]+)\)")
 
@@ -96,10 +100,14 @@ class CandidateFinder:
         best: dict[str, tuple[float, ConceptCandidate]] = {}
         for place in dict.fromkeys([*self._index.candidates(name, _NEAREST), *near]):
             entry = self._entries[place]
+            # 和泉市 is not 出水市, though the reading that is listed beside that one fits it too.
+            if (script(name), script(entry.name)) == (2, 1) and not entry.is_label:
+                continue
             likeness, placed = self._likeness(name, entry)
             features = _name_features(likeness, name, entry) | {
                 "trigrams": trigrams.get(place, 0),
                 "placed": placed * likeness.score,
+                **self._containment(name, entry.name),
                 **self._topics.features(name, entry.name, entry.concept),
             }
             rank = likeness.score + features["topic"] / 4
@@ -108,7 +116,7 @@ class CandidateFinder:
                 if likeness.score < 0.5 < features["topic"]:
                     evidence += (f"“{value}” is used like “{entry.name.text}”",)
                 best[entry.concept.iri] = rank, ConceptCandidate(entry.concept, features, evidence)
-        return self._among_rivals([candidate for _, candidate in best.values()], name)
+        return self._among_rivals([candidate for _, candidate in best.values()])
 
     @cached_property
     def _topics(self) -> TopicSpace:
@@ -147,9 +155,14 @@ class CandidateFinder:
     def _likeness(self, name: ParsedName, entry: _Entry) -> tuple[Likeness, bool]:
         """A value may also name what its concept is under: 長崎県対馬市, or "Paris, Texas"."""
         alone = self._matcher.compare(name, entry.name)
+        whole = _flattened(name)
+        if name.qualifier or entry.name.qualifier:
+            # A qualifier may be one of the other name's words: "Virgin Islands (British)".
+            flat = self._matcher.compare(whole, _flattened(entry.name))
+            is_doubtful = bool(name.qualifier) != bool(entry.name.qualifier) and alone.score > 0.9
+            alone = flat if flat.score > alone.score - 0.1 * is_doubtful else alone
         if alone.best.theirs < 0.8 or (alone.score > 0.9 and not name.qualifier):
             return alone, False
-        whole = replace(parse_name(" ".join([*name.words, name.qualifier])), text=name.text)
         for above in self._scheme.above(entry.concept)[:3]:
             for label in [*above.labels[:2], *above.codes[:1]]:
                 both = self._matcher.compare(whole, parse_name(f"{label} {entry.name.text}"))
@@ -157,20 +170,45 @@ class CandidateFinder:
                     return both, True
         return alone, False
 
-    def _among_rivals(
-        self, found: Sequence[ConceptCandidate], name: ParsedName
-    ) -> list[ConceptCandidate]:
+    def _containment(self, name: ParsedName, other: ParsedName) -> Features:
+        """Where one name is the other and some more words, what sort of words those are."""
+        for side, whole, part in (("value", name, other), ("concept", other, name)):
+            before, found, after = _spaced(whole).partition(_spaced(part))
+            if not found or not part.key or not (rest := f"{before} {after}".split()):
+                continue
+            is_designator = all(word in listed("designators") for word in rest)
+            is_office = not before.strip() and rest[-1].endswith(tuple(listed("offices")))
+            is_place = not before.strip() and self._topics.is_place(" ".join(rest))
+            return {
+                f"{side}_holds": 1,
+                f"{side}_begins_with": not before.strip(),
+                f"{side}_ends_with": not after.strip(),
+                f"{side}_adds_designators": is_designator,
+                f"{side}_adds_office": is_office and not is_designator,
+                f"{side}_adds_place": is_place,
+            }
+        cores = [
+            [w for w in each.words if w not in listed("designators")] for each in (name, other)
+        ]
+        return {"same_but_for_designators": bool(cores[0]) and sorted(cores[0]) == sorted(cores[1])}
+
+    def _among_rivals(self, found: Sequence[ConceptCandidate]) -> list[ConceptCandidate]:
         """Add how each stands beside the others, and file its features by the kind of scheme."""
         for key in ("likeness", "trigrams", "topic"):
             first, second, *_ = [*sorted((c.features[key] for c in found), reverse=True), 0, 0]
             for each in found:
                 own = each.features[key]
                 each.features[f"{key}_lead"] = (own - second) * (own == first)
-        shares = {"topics": self._topical, "names": 1 - self._topical}
+        size = math.log(len(self._scheme.concepts) / _SHORT_LIST, _THESAURUS / _SHORT_LIST)
+        shares = {"all": 1, "names": 1 - self._topical, "lists": 1 - min(1, max(0, size))}
         filed = []
         for each in found:
             translated = each.features.pop("translated")
-            groups = shares | {f"translated {k}": v * translated for k, v in shares.items()}
+            groups = shares | {
+                "translated": translated,
+                "translated names": translated * shares["names"],
+                "subjects": (1 - translated) * self._topical * (1 - shares["lists"]),
+            }
             features = {
                 f"{group}: {key}": share * value
                 for group, share in groups.items()
@@ -181,8 +219,20 @@ class CandidateFinder:
         return filed
 
 
+def _flattened(name: ParsedName) -> ParsedName:
+    """With its qualifier among its words."""
+    words = (*name.words, *name.qualifier.split())
+    key = name.key + letters(name.qualifier)
+    return replace(name, words=words, key=key, qualifier="") if name.qualifier else name
+
+
+def _spaced(name: ParsedName) -> str:
+    """Such that one is in another only as whole words, unless they are Japanese."""
+    return "".join(f" {word} " if word.isascii() else word for word in name.words)
+
+
 def _name_features(likeness: Likeness, name: ParsedName, entry: _Entry) -> Features:
-    best, score = likeness.best, likeness.score
+    best, spelling, score = likeness.best, likeness.spelling, likeness.score
     return {
         "constant": 1,
         "translated": name.is_japanese != entry.name.is_japanese,
@@ -199,5 +249,8 @@ def _name_features(likeness: Likeness, name: ParsedName, entry: _Entry) -> Featu
         "value_says_more": bool(best.our_strays) and not best.their_strays,
         "concept_says_more": bool(best.their_strays) and not best.our_strays,
         "both_say_more": bool(best.our_strays and best.their_strays),
-        "conflict": 1 - math.prod(each.factor for each in likeness.conflicts),
+        "conflict": any(each.factor < _GRAVE for each in likeness.conflicts),
+        "value_qualified": score * (bool(name.qualifier) and any(likeness.conflicts)),
+        "slip": spelling.score
+        * (bool(spelling.ties) and not spelling.our_strays + spelling.their_strays),
     }

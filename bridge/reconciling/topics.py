@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from ..mapping.labels.phrases import Slot
 from ..mapping.meanings.vectors import normalised, shipped_vectors
 from ..names.matcher import NameMatcher
-from ..names.parsing import ParsedName
+from ..names.parsing import ParsedName, parse_name
 from .model import Concept, Scheme
 
 Vectors = NDArray[np.float32]
 
 _TRANSLATIONS = 4
+_SHORTEST_PART = 4
 _CACHED = 20_000
 
 
@@ -31,6 +32,7 @@ class TopicSpace:
         self._vectors = shipped_vectors()
         self._word = lru_cache(_CACHED)(self._word_vector)
         self._words = lru_cache(_CACHED)(self._word_vectors)
+        self._defined = lru_cache(_CACHED)(self._defined_vector)
         self._prose = lru_cache(_CACHED)(self._prose_vector)
 
     def nearest(self, name: ParsedName, most: int) -> list[int]:
@@ -51,6 +53,8 @@ class TopicSpace:
             "concept_words_near": float(cosines.max(axis=0) @ their_weights),
             "farthest_value_word": float(cosines.max(axis=1).min()),
             "farthest_concept_word": float(cosines.max(axis=0).min()),
+            "distinctly_near": max(0, float(self._distinct(one) @ self._distinct(another))),
+            "defined_near": max(0, float(self._defined(name) @ self._defined(other))),
             "heads_near": float(cosines[-1, -1]),
             "parent_near": max(0, float(one @ self._prose(parents))),
             "definition_near": max(0, float(one @ self._prose(concept.definition[:300]))),
@@ -62,6 +66,19 @@ class TopicSpace:
         words = glosses[0].words if glosses else ()
         pieces = sum(len(word.text) == 1 and not word.text.isascii() for word in words[:-1])
         return bool(words) and not name.form and not pieces and all(map(self._is_common, words))
+
+    def is_place(self, text: str) -> bool:
+        """Whether some words are a known country, region or town."""
+        things = self._matcher.aliases.things(parse_name(text)) if self._matcher.aliases else {}
+        return any(
+            key.startswith(("country", "region"))
+            or (" " not in key and self._glossary.lexicon.synset(key).category == "location")
+            for key in things
+        )
+
+    @cached_property
+    def _centre(self) -> Vectors:
+        return normalised(self._matrix.mean(axis=0))
 
     @cached_property
     def _matrix(self) -> Vectors:
@@ -76,9 +93,37 @@ class TopicSpace:
 
     def _word_vector(self, word: Slot) -> Vectors:
         english = list(word.words.items())[:_TRANSLATIONS]
+        if word.text.isascii() and word.text not in self._vectors.ranks:
+            english = [(part, 1) for part in self._parts(word.text)]
         total = sum(
             (weight**3 * self._vectors[text] for text, weight in english), self._vectors.zero
         )
+        return normalised(total)
+
+    def _parts(self, word: str) -> list[str]:
+        """The words of a phrase, or the longest known beginning and end of a word: micro|form."""
+        if " " in word:
+            return word.split()
+        known, cuts = self._vectors.ranks, range(_SHORTEST_PART, len(word))
+        starts, ends = [word[:n] for n in cuts], [word[-n:] for n in cuts]
+        return [part for each in (starts, ends) for part in [p for p in each if p in known][-1:]]
+
+    def _distinct(self, vector: Vectors) -> Vectors:
+        """Without what all the scheme's names have in common."""
+        return normalised(vector - (vector @ self._centre) * self._centre)
+
+    def _defined_vector(self, name: ParsedName) -> Vectors:
+        """That of a name together with WordNet's definitions of it, or else of its words."""
+        lexicon, total = self._glossary.lexicon, self._words(name)[2].copy()
+        glosses = self._by_meaning.glosses(name)
+        words = min(
+            (each.words for each in glosses if each.is_literal or len(each.words) == 1),
+            key=len,
+            default=(),
+        )
+        for word in words:
+            for sense in word.senses[:3]:
+                total += sense.chance / len(words) * self._prose(lexicon.definition(sense.synset))
         return normalised(total)
 
     def _word_vectors(self, name: ParsedName) -> tuple[Vectors, Vectors, Vectors]:
