@@ -1,14 +1,21 @@
 """What a format or a document's own shape says of a label, against what the mapper guessed."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from urllib.parse import unquote
 
 from ..extract.rdf.terms import DCTERMS, SCHEMA, term_name
 from ..extract.records import FixedMeaning
 from ..mapping import Mapper, Mapping
-from ..mapping.model import LinkType, Reading
+from ..mapping.mapper import mapper_for
+from ..mapping.model import LinkType, Question, Reading, TableQuestion
+from ..settings import TARGETS, Settings
 
 _BUILT_IN = (SCHEMA, DCTERMS)
+_WORK = SCHEMA + "CreativeWork"
+_MOST_FIELDS = 200
 _SURE = 0.9
 """The score from which a label that its format gives no term may have one of the user's."""
 
@@ -42,7 +49,47 @@ def with_meaning(mapping: Mapping, meaning: FixedMeaning, mapper: Mapper) -> Map
         if not is_built_in(each)
     ]
     is_name = SCHEMA + "name" in meaning.terms and not meaning.via
-    return replace(mapping, terms=(*fixed, *own), is_name=is_name)
+    mapping = replace(mapping, terms=(*fixed, *own), is_name=is_name)
+    return mapping if meaning.via else with_own_term(mapping, meaning.terms, mapper)
+
+
+def with_own_term(mapping: Mapping, terms: Sequence[str], mapper: Mapper) -> Mapping:
+    """If the mapper found none of the user's fields, the one that means one of these terms."""
+    is_open = not any(each.asserted and not is_built_in(each) for each in mapping.terms)
+    if not (terms and is_open) or mapping.judge or mapping.role == "class":
+        return mapping
+    verdict = mapper.review.verdict(mapping.question, "|".join(mapping.row_kinds))
+    known = _own_terms(mapper)
+    found = next((known[each] for each in terms if each in known), None)
+    if found is None or verdict.terms is not None or found.iri in verdict.rejected:
+        return mapping
+    return replace(mapping, terms=(found, *(r for r in mapping.terms if r.iri != found.iri)))
+
+
+@lru_cache(4)
+def _own_terms(mapper: Mapper) -> dict[str, Reading]:
+    """For each built-in term, the user's one field that is read as it, taken as a heading."""
+    own = (each for each in mapper.vocabularies if each.name not in TARGETS)
+    fields = [t for each in own for t in each.terms.values() if t.role == "property"]
+    if not 0 < len(fields) <= _MOST_FIELDS:
+        return {}
+    headings = (each.labels[0] if each.labels else unquote(each.name) for each in fields)
+    table = TableQuestion(list(map(Question, headings)), rows=[_WORK])
+    found = defaultdict(list)
+    for field, read in zip(fields, mapper_for(Settings()).map_table(table).columns, strict=True):
+        asserted = [each for each in read.terms if each.asserted and not each.via]
+        for each in (each for each in asserted if not _is_too_wide(each, asserted)):
+            why = (f"the format says {each.name}, and “{read.label}” is read as that too",)
+            reading = Reading(field.iri, term_name(field.iri), each.score, "subPropertyOf", why)
+            found[each.iri].append(reading)
+    return {iri: readings[0] for iri, readings in found.items() if len(readings) == 1}
+
+
+def _is_too_wide(reading: Reading, asserted: Sequence[Reading]) -> bool:
+    """A field for ISBNs is for identifiers, and still is not for every identifier."""
+    name = reading.iri.removeprefix(DCTERMS)
+    narrow = {each.iri for each in asserted if each.iri.startswith(SCHEMA)}
+    return name in ("identifier", "contributor") and bool(narrow - {SCHEMA + name})
 
 
 def only_related(mapping: Mapping, reason: str) -> Mapping:

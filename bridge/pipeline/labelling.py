@@ -11,7 +11,7 @@ from pyoxigraph import Literal
 from ..extract.model import Extraction
 from ..extract.options import Options
 from ..extract.rdf.names import label_iri
-from ..extract.rdf.terms import SCHEMA, TYPE
+from ..extract.rdf.terms import DC, DCTERMS, SCHEMA, TYPE
 from ..extract.recording import SHARED
 from ..extract.records import Cells, Field, FixedMeaning, Label, RecordSet, Value
 from ..mapping import Mapper, Mapping, Question
@@ -22,7 +22,7 @@ from ..mapping.foreign import GRAPH, foreign_record_sets
 from ..mapping.hierarchy import EXACT_BRIDGES
 from ..mapping.model import TableQuestion
 from ..settings import TARGETS, Settings
-from .fixed_meanings import asserted_in, is_built_in, with_meaning
+from .fixed_meanings import asserted_in, is_built_in, with_meaning, with_own_term
 from .record_classes import class_above, classes_of_records
 from .related_things import checked_link, with_related_things
 from .row_options import RowOptions
@@ -128,7 +128,8 @@ class _Labeller:
         if _is_termless(label):
             has_own = any(each.name not in TARGETS for each in self._mapper.vocabularies)
             is_wanted = has_own and not label.text[:1].isdigit()
-            return is_wanted or bool(self._mapper.review.about(label.text, label.role))
+            decided = self._mapper.review.about(label.text, label.role)
+            return is_wanted or not all(each.is_abstention for each in decided)
         return label.iri.value.startswith(SHARED) or not self._mapper.hierarchy.definition(
             label.iri.value
         )
@@ -138,7 +139,11 @@ class _Labeller:
         label = field.label
         if label.iri.value.startswith(SHARED):  # It needs a reading only in the user's vocabulary.
             own = [each for each in guess.terms if not is_built_in(each)] if guess else []
-            return Mapping(question(field), tuple(own)) if own else None
+            term = label.iri.value.replace(DC, DCTERMS)
+            terms = (term, DCTERMS + "issued") if term == DCTERMS + "date" else (term,)
+            read = replace(guess, terms=tuple(own), synsets=()) if guess else None
+            read = read and with_own_term(read, terms, self._mapper)
+            return read if read and read.terms else None
         if label.meaning is None:
             return guess
         guess = guess or Mapping(Question(label.text, label.context, role=label.role))

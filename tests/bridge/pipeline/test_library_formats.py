@@ -295,3 +295,9 @@ def test_every_term_in_a_crosswalk_exists():
     assert len(terms) > 50 and not [
         term for term in terms if not hierarchy.definition(expand(term))
     ]
+
+
+def test_a_crosswalk_s_terms_find_the_fields_of_a_layout(folder, tmp_path):
+    (layout := tmp_path / "layout.csv").write_text("タイトル,著者名,出版者,出版年\n")
+    found = kakehashi.records([folder / "binary.mrc", folder / "oai.xml"], vocab=[layout])
+    assert [each["著者名"] for each in found] == ["Reed, Ann", "Holt, Sandy"]
