@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .pipeline.enricher import enrich
     from .pipeline.enrichment import Enrichment
     from .pipeline.harmonising import records
+    from .pipeline.linking import Links, link
     from .pipeline.ontologies import ontology
     from .pipeline.reconciling import Reconciliation, reconcile
     from .reasoning import InconsistencyError, Proof, reason
@@ -28,6 +29,7 @@ __all__ = [
     "InputError",
     "KakehashiError",
     "LimitError",
+    "Links",
     "Mapping",
     "Proof",
     "Question",
@@ -39,6 +41,7 @@ __all__ = [
     "align",
     "enrich",
     "enrich_all",
+    "link",
     "map_labels",
     "ontology",
     "reason",
@@ -53,6 +56,7 @@ _MODULES = {
     "Enrichment": "pipeline.enrichment",
     "Enrichments": "pipeline.collection",
     "InconsistencyError": "reasoning",
+    "Links": "pipeline.linking",
     "Mapping": "mapping",
     "Proof": "reasoning",
     "Question": "mapping",
@@ -63,6 +67,7 @@ _MODULES = {
     "align": "pipeline.aligning",
     "enrich": "pipeline.enricher",
     "enrich_all": "pipeline.collection",
+    "link": "pipeline.linking",
     "map_labels": "mapping",
     "ontology": "pipeline.ontologies",
     "reason": "reasoning",

@@ -20,6 +20,7 @@ from ..extract.errors import KakehashiError, UsageError
 COMMANDS = (
     "enrich",
     "records",
+    "link",
     "extract",
     "map",
     "align",
