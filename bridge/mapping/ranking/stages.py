@@ -110,7 +110,7 @@ class RankingStages:
         return TableMapping(tuple(self._columns(table, context, given, top, judged)), rows)
 
     def context(self, table: TableQuestion) -> TableContext:
-        return table_context(table, self.captions, self._values)
+        return table_context(table, self.captions, self._values, sampled=self.tables.reads_values)
 
     def may_be_heading(self, word: str, glosses: Sequence[str]) -> bool:
         """A quick test of whether a word is worth ranking terms for."""
@@ -208,8 +208,12 @@ class RankingStages:
         siblings = map(self.analyser.analyse, words[:_SIBLING_SENSES])
         senses = self.chooser.choose(analysis, subject, column.values, siblings)
         terms: list[Reading] = []
-        for ranker, choice, iri in zip(self.rankers, read.choices, read.classes, strict=True):
-            found = self._writer.of_column(table, choice, place, ranker, iri, verdict.rejected)
+        targets = zip(self.rankers, read.choices, read.classes, read.fields, strict=True)
+        for ranker, choice, iri, fields in targets:
+            if fields:
+                found = fields.readings(place, verdict.rejected)
+            else:
+                found = self._writer.of_column(table, choice, place, ranker, iri, verdict.rejected)
             terms += islice(found, top)
         terms = with_suggestion(suggestion, reconciled(terms))
         terms = sorted(
