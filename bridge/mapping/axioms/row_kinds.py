@@ -14,6 +14,8 @@ from ..ranking.stages import RankingStages
 _RUN = re.compile(f"[{JAPANESE}]{{2,}}")
 _LISTED = re.compile(f"([{JAPANESE}]{{2,}}?)の?(?:一覧表?|リスト|台帳|名簿|目録)")
 _NAMED = re.compile(f"([{JAPANESE}]{{2,}}?)[の_ ]?(?:名称|名前|名)")
+_SEVERAL = re.compile("[・、]")
+"""Rows that are each a 法人・組合 are not all 組合."""
 _ENOUGH_VALUES = 3
 _LONGEST_WORD = 12
 _THING = SCHEMA + "Thing"
@@ -74,7 +76,8 @@ def _shared_ending(values: Sequence[str]) -> str:
         return ""
     backwards = zip(*(reversed(value[-_LONGEST_WORD:]) for value in values), strict=False)
     shared = takewhile(lambda letters: len(set(letters)) == 1, backwards)
-    return "".join(letters[0] for letters in shared)[::-1]
+    ending = "".join(letters[0] for letters in shared)[::-1]
+    return "" if _SEVERAL.search(ending) else ending
 
 
 def _classes_called(word: str, mapper: RankingStages) -> Iterator[str]:
