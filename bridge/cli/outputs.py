@@ -58,6 +58,7 @@ def _named_in(settings: Settings | None, options: Options) -> Iterator[Destinati
     yield from (*options.xslt, options.catalog)
     if settings:
         yield from settings.vocab_files
+        yield from (scheme for _, scheme in settings.value_schemes)
         yield settings.lexicon or os.environ.get("KAKEHASHI_LEXICON")
 
 

@@ -55,7 +55,9 @@ def cleaned(
     noted: Noted = {}
     for source in table.columns:
         form = form_of_values(source, target) if source.column.path else ""
-        if as_typed:
+        if source.is_concept:
+            own: WholeColumns = {source.column: list(source.texts)}
+        elif as_typed:
             own = _as_typed(source, form, target, conventions)
         else:
             own = _clean(source, form, target, conventions, noted, found.doubts)

@@ -16,6 +16,7 @@ from ..lexicon.walking import distances
 from ..mapping.documents import MappedDocument, MappedRecordSet
 from ..mapping.foreign import GRAPH, graph_terms
 from .cards import joined
+from .concepts import concept_columns
 from .model import Column, SourceColumn, SourceTable
 from .statements import GraphReader, MarkedUpThings
 from .target import Target
@@ -105,6 +106,8 @@ def _table(mapped: MappedRecordSet, things: MarkedUpThings, target: Target) -> S
             column = column or Column((), heading)
             cells = field.values.by_record(partial(target.text_of, column))
             columns.append(SourceColumn(heading, column, cells, field.unit, field.is_numeric))
+            for each in (c for c in mapped.concepts if records.fields[c.place] is field):
+                columns += concept_columns(columns[-1], each.links)
         elif column:
             both = {each: target.narrowest((*each, *column.path)) for each in set(types)}
             members = field.values.by_record(lambda *_: "member")

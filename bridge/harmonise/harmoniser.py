@@ -116,12 +116,7 @@ class Harmoniser:
             tables[0].ids = list(tables[0].ids)
             tables = [] if tables[0].ids == [document.base] else tables
         for table in tables if self.layout else ():
-            table.columns = [
-                each
-                if each.column in self._rules
-                else replace(each, column=Column((), each.heading))
-                for each in table.columns
-            ]
+            table.columns = self._filler.columns_for(table)
         return tables
 
     def _check_source(
@@ -181,10 +176,11 @@ class Harmoniser:
         self, document: MappedDocument, table: SourceTable, conventions: Conventions
     ) -> CleanTable:
         selection = self._selection
+        wanted = {*self._wanted, *(each.heading for each in table.columns if each.is_concept)}
         kept = [
             each
             for each in table.columns
-            if each.column.path or selection.unmapped or each.heading in self._wanted
+            if each.column.path or selection.unmapped or each.heading in wanted
         ]
         table = replace(table, columns=kept)
         if not self.layout:

@@ -9,13 +9,14 @@ from ..extract.values.conventions import Conventions
 from ..layouts import Layout, LayoutField
 from ..layouts.constraints import FieldRules
 from ..layouts.model import Bound
-from ..layouts.types import NumberType
+from ..layouts.types import NumberType, TextType
 from ..mapping import Reading
 from ..mapping.decided import DecidedReading
 from .cleaning import CleanTable, cleaned
+from .concepts import CONCEPT_IRI, CONCEPT_LABEL
 from .field_values import FieldColumn, FieldFiller
 from .forms import meaning_of
-from .model import Cell, Column, SourceColumn, SourceTable, atoms, cell_of
+from .model import Cell, Column, SourceColumn, SourceTable, atoms, cell_of, pieces
 from .target import Target
 
 _WIDEST_ANGLES = {"latitude": 90, "longitude": 180}
@@ -43,6 +44,22 @@ class LayoutFiller:
         money = (c for c in rules if meaning_of(c.path[0], target) == "currency")
         self._currency = next(money, None)
         self._fillers: dict[Column, FieldFiller] = {}
+
+    def columns_for(self, table: SourceTable) -> list[SourceColumn]:
+        """A column whose term is no field has none. Under `--values`, a field gets the concepts."""
+        concepts = {(c.heading, c.column): c.texts for c in table.columns if c.is_concept}
+        columns = []
+        for each in (c for c in table.columns if not c.is_concept):
+            if each.column not in self._rules:
+                columns.append(replace(each, column=Column((), each.heading)))
+                continue
+            takes_iris = self._rules[each.column].field.type == TextType("uri")
+            part = each.column.under(CONCEPT_IRI if takes_iris else CONCEPT_LABEL)
+            if texts := concepts.get((each.heading, part)):
+                pairs = zip(texts, each.texts, strict=True)
+                each = replace(each, texts=[a if a and all(pieces(a)) else b for a, b in pairs])
+            columns.append(each)
+        return columns
 
     def cleaned(
         self, table: SourceTable, readings: Mapping[str, Reading], conventions: Conventions

@@ -52,6 +52,8 @@ class SourceColumn:
     """What a row of units under the header gives for it."""
     is_numeric: bool = False
     """Whether the file stores its numbers as numbers, so that a point is a decimal point."""
+    is_concept: bool = False
+    """Whether `--values` added it beside its heading's text, so that it needs no cleaning."""
 
 
 @dataclass(slots=True)

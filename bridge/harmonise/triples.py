@@ -14,6 +14,7 @@ from ..lexicon.vocabulary import split_iri
 from ..output.files import Destination, replacing
 from ..output.graphs import dump_parts
 from ..output.numbered import NumberedTriples
+from .concepts import CONCEPT_IRI, CONCEPT_LABEL
 from .formats import text_of
 from .measures import in_step
 from .model import Atom, Column, RecordBatch, atoms
@@ -65,6 +66,10 @@ class _Describer:
             by_term[term][tuple(rest)] = values
         for term, inner in by_term.items():
             predicate, values = NamedNode(term), inner.pop((), ())
+            if (CONCEPT_IRI,) in inner and (CONCEPT_LABEL,) in inner:
+                del inner[CONCEPT_LABEL,]
+                iris = filter(None, map(str, inner.pop((CONCEPT_IRI,))))
+                yield from ((subject, predicate, NamedNode(each)) for each in iris)
             if not inner:
                 yield from (
                     (subject, predicate, self._object(term, each)) for each in values if each != ""

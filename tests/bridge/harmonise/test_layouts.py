@@ -129,6 +129,18 @@ def test_a_value_is_cleaned_by_its_fields_type_format_and_meaning(field, expecte
     assert dict(zip(expected, written(field, *expected), strict=True)) == expected
 
 
+def test_a_reconciled_field_gets_the_concepts_label_or_iri():
+    Path("kinds.ttl").write_text(
+        "@prefix : <http://www.w3.org/2004/02/skos/core#> .\n"
+        '<http://x.example/1> a :Concept ; :prefLabel "Gym" ; :altLabel "Sports hall" .'
+    )
+    assert written({}, "Sports hall", "Qq", values="f=kinds.ttl") == ["Gym", "Qq"]
+    assert written({"format": "uri"}, "Gym", "Qq", values="f=kinds.ttl") == [
+        "http://x.example/1",
+        None,
+    ]
+
+
 def test_a_headings_unit_and_scale_count():
     assert written({"name": "w (kg)", "type": "number"}, "500", heading="Weight (g)") == [None]
     assert written({"name": "人口(千人)", "type": "number"}, "1500", heading="人口") == ["1.5"]
