@@ -98,7 +98,9 @@ class HeadFinder:
     def of_words(self, written: Sequence[str]) -> HeadWord:
         """The head of some English words."""
         # A phrase's head stands before its first preposition. Later ones are about other things.
-        inner = [place for place, word in enumerate(written[:-1]) if place and word in _PREPOSITIONS]
+        inner = [
+            place for place, word in enumerate(written[:-1]) if place and word in _PREPOSITIONS
+        ]
         written = written[: inner[1]] if inner[1:] else written
         words = list(self._english.name(written))
         if self._leads(written, words):
