@@ -62,9 +62,7 @@ def growth() -> None:
                 source = workload(folder, rows, suffix)
                 seconds, peak = ours(source)
                 size = source.stat().st_size / 1e6
-                print(
-                    f"{rows:,} records in {size:.0f} MB of {suffix}: {seconds:.1f} s, {peak:,.0f} MB"
-                )
+                print(f"{rows:,} as {suffix}, {size:.0f} MB: {seconds:.1f} s, peak {peak:,.0f} MB")
 
 
 def sameness() -> None:

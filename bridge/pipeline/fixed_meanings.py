@@ -14,7 +14,8 @@ from ..mapping.model import LinkType, Question, Reading, TableQuestion
 from ..settings import TARGETS, Settings
 
 _BUILT_IN = (SCHEMA, DCTERMS)
-_WORK = SCHEMA + "CreativeWork"
+_WORK = SCHEMA + "Book"
+"""The kind of work that can have the most of the crosswalks' terms."""
 _MOST_FIELDS = 200
 _SURE = 0.9
 """The score from which a label that its format gives no term may have one of the user's."""
@@ -43,8 +44,11 @@ def with_meaning(mapping: Mapping, meaning: FixedMeaning, mapper: Mapper) -> Map
         for iri in _in_use(meaning.terms, mapper)
         if verdict.rejected.isdisjoint(mapper.hierarchy.above(iri))
     ]
+    narrower = _narrower_fields(meaning.terms, mapper)
     own = [
-        each if meaning.terms or each.score >= _SURE else replace(each, link="none")
+        each
+        if each.iri not in narrower and (meaning.terms or each.score >= _SURE)
+        else replace(each, link="none")
         for each in mapping.terms
         if not is_built_in(each)
     ]
@@ -64,6 +68,13 @@ def with_own_term(mapping: Mapping, terms: Sequence[str], mapper: Mapper) -> Map
     if found is None or verdict.terms is not None or found.iri in verdict.rejected:
         return mapping
     return replace(mapping, terms=(found, *(r for r in mapping.terms if r.iri != found.iri)))
+
+
+def _narrower_fields(terms: Sequence[str], mapper: Mapper) -> set[str]:
+    """The user's fields that mean more than the format says: ISBN, for any identifier."""
+    known = _own_terms(mapper)
+    below = (iri for iri in known if not set(terms).isdisjoint(mapper.hierarchy.above(iri)))
+    return {known[iri].iri for iri in below} - {known[each].iri for each in terms if each in known}
 
 
 @lru_cache(4)
@@ -86,10 +97,13 @@ def _own_terms(mapper: Mapper) -> dict[str, Reading]:
 
 
 def _is_too_wide(reading: Reading, asserted: Sequence[Reading]) -> bool:
-    """A field for ISBNs is for identifiers, and still is not for every identifier."""
-    name = reading.iri.removeprefix(DCTERMS)
-    narrow = {each.iri for each in asserted if each.iri.startswith(SCHEMA)}
-    return name in ("identifier", "contributor") and bool(narrow - {SCHEMA + name})
+    """A field for one kind of identifier or of contributor is not for all of them."""
+    narrow = {each.iri for each in asserted if each.iri.startswith(SCHEMA)} - {
+        SCHEMA + "contributor"
+    }
+    return reading.iri.endswith("/identifier") or (
+        reading.iri.endswith("/contributor") and bool(narrow)
+    )
 
 
 def only_related(mapping: Mapping, reason: str) -> Mapping:

@@ -298,6 +298,8 @@ def test_every_term_in_a_crosswalk_exists():
 
 
 def test_a_crosswalk_s_terms_find_the_fields_of_a_layout(folder, tmp_path):
-    (layout := tmp_path / "layout.csv").write_text("タイトル,著者名,出版者,出版年\n")
+    (layout := tmp_path / "layout.csv").write_text("タイトル,著者名,出版者,出版年,ISBN\n")
     found = kakehashi.records([folder / "binary.mrc", folder / "oai.xml"], vocab=[layout])
     assert [each["著者名"] for each in found] == ["Reed, Ann", "Holt, Sandy"]
+    record = marc("245$aEmma", "010$a00020737").as_marc()
+    assert not next(iter(kakehashi.records(record, vocab=[layout]))).get("ISBN")
