@@ -293,7 +293,7 @@ class TestMonthlyRun:
 
     def test_constants_make_no_records_of_a_table_that_has_no_field(self):
         save("in/c.csv", [["Qq"], ["zz"], ["yy"]])
-        done = run(*self.ARGUMENTS, "--set", "c:name=x")
+        done = run(*self.ARGUMENTS, "--set", "c:name=x", "--only-reviewed")
         assert (done.exit_code, len(load("out.csv"))) == (1, 5)
         assert "in/c.csv: left out 2 row(s) with no column for a field: Qq" in done.stderr
 
