@@ -1,22 +1,36 @@
 """The targets in `fitting/targets/`, and tables drawn at random from their headings."""
 
 import random
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from kakehashi.extract.rdf.terms import XSD
 from kakehashi.extract.values import column_kind
-from kakehashi.lexicon import Definition, Vocabulary
+from kakehashi.lexicon import Definition
 from kakehashi.mapping.model import Question, TableQuestion
 
 FOLDER = Path(__file__).parent / "targets"
 _NAMESPACE = "https://example.org/target#"
+_PADDING = (
+    *("{1} {0}", "{1}_{0}", "{0} of the {1}", "{0}_raw", "{0} (if known)", "{0} cleaned", "{0} 1"),
+    *("src_{0}", "{0} as recorded", "tbl.{0}", "{0}_final", "Please give the {0}", "Q4 {0}"),
+)
+_JAPANESE_PADDING = (
+    "{1}{0}",
+    "{1}の{0}",
+    "{1}_{0}",
+    "{0}等",
+    "{0}（必須）",
+    "{0}※1",
+    "{0}（公表用）",
+)
 _DATATYPES = {"integer": "integer", "decimal": "decimal", "date": "date", "flag": "boolean"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class InventedField:
     """A field, or with the name "-" some columns that have none."""
 
@@ -26,16 +40,17 @@ class InventedField:
     values: Sequence[str]
     is_closed: bool
 
-    @property
-    def iri(self) -> str:
-        return _NAMESPACE + quote(self.name)
-
 
 @dataclass(frozen=True)
 class InventedTarget:
     name: str
     fields: list[InventedField]
     strays: list[InventedField]
+
+    @property
+    def subject(self) -> str:
+        """A word for its rows, such as a source might put before its headings."""
+        return self.name.split()[0] if self.name.isascii() else self.name[:2]
 
 
 @dataclass(frozen=True)
@@ -59,7 +74,7 @@ def invented_targets() -> list[InventedTarget]:
 
 def draw_vocabulary(
     target: InventedTarget, others: Sequence[InventedTarget], chance: random.Random
-) -> Vocabulary:
+) -> dict[InventedField, Definition]:
     """Most of a target's fields, told more or less fully, and at times among other subjects'."""
     fields = [each for each in target.fields if chance.random() < 0.92]
     if chance.random() < 0.25:
@@ -70,13 +85,16 @@ def draw_vocabulary(
         # A field that shares a heading with this target might be a second right answer.
         fields += (f for f in strangers if own.isdisjoint(map(_plain, (f.name, *f.headings))))
     defined, typed = chance.choice((0, 0.7, 1, 1)), chance.random() < 0.35
-    terms = (_term(each, chance.random() < defined, typed) for each in fields)
-    return Vocabulary(target.name, {term.iri: term for term in terms})
+    prefix = target.subject * (chance.random() < 0.15)
+    is_titled = chance.random() < 0.6
+    terms = {f: _term(f, prefix, is_titled, chance.random() < defined, typed) for f in fields}
+    firsts = {term.iri: field for field, term in reversed(terms.items())}
+    return {field: terms[field] for field in firsts.values()}
 
 
 def draw_table(
     target: InventedTarget,
-    vocabulary: Vocabulary,
+    vocabulary: Mapping[InventedField, Definition],
     others: Sequence[InventedTarget],
     chance: random.Random,
 ) -> LabelledTable:
@@ -93,19 +111,54 @@ def draw_table(
     if chance.random() < 0.12:
         columns = chance.sample(columns, min(len(columns), 1))
     has_values, caption = chance.random() < 0.7, target.name * (chance.random() < 0.3)
+    habit = chance.choice((str, str, str, _clipped, _run_together, _padded, _padded))
+    asked = (
+        Question(
+            heading if habit is str or chance.random() < 0.4 else habit(heading, target, chance),
+            caption,
+            values=field.values * has_values,
+        )
+        for heading, field in columns
+    )
     return LabelledTable(
-        TableQuestion([Question(h, caption, values=f.values * has_values) for h, f in columns]),
-        [field.iri if field in target.fields else None for _, field in columns],
+        TableQuestion(list(asked)),
+        [vocabulary[field].iri if field in vocabulary else None for _, field in columns],
     )
 
 
+def _clipped(heading: str, target: InventedTarget, chance: random.Random) -> str:
+    """A heading as a database might have it: CUST_ADDRSS."""
+
+    def short(word: re.Match[str]) -> str:
+        bare = word[0][0] + re.sub("[aeiou]", "", word[0][1:])
+        return chance.choice((word[0], word[0][:4], word[0][:5], bare))
+
+    return re.sub("[A-Za-z][a-z]{5,}", short, heading).upper().replace(" ", "_")
+
+
+def _run_together(heading: str, target: InventedTarget, chance: random.Random) -> str:
+    """A heading as a shapefile might have it: CUSTOMERAD."""
+    return re.sub(r"[\s_.]", "", heading).upper()[: chance.choice((10, 30))]
+
+
+def _padded(heading: str, target: InventedTarget, chance: random.Random) -> str:
+    """A heading with words that change nothing."""
+    padding = chance.choice(_PADDING if heading.isascii() else _JAPANESE_PADDING)
+    if heading.isascii() != target.subject.isascii() and "{1}" in padding:
+        return heading
+    return padding.format(heading, target.subject)
+
+
 def _unrelated(
-    vocabulary: Vocabulary, target: InventedTarget, other: InventedTarget, chance: random.Random
+    vocabulary: Mapping[InventedField, Definition],
+    target: InventedTarget,
+    other: InventedTarget,
+    chance: random.Random,
 ) -> Iterator[tuple[str, InventedField]]:
     own = {_plain(text) for f in target.fields for text in (f.name, *f.headings)}
     for field in other.fields:
         is_apart = own.isdisjoint(map(_plain, (field.name, *field.headings)))
-        if is_apart and field.iri not in vocabulary.terms and chance.random() < 0.4:
+        if is_apart and field not in vocabulary and chance.random() < 0.4:
             yield chance.choice(field.headings).partition(" + ")[0], field
 
 
@@ -117,12 +170,16 @@ def _field(line: str) -> InventedField:
     return InventedField(name, definition, headings.split(" | "), listed, values.startswith("{"))
 
 
-def _term(field: InventedField, is_defined: bool, is_typed: bool) -> Definition:
+def _term(
+    field: InventedField, prefix: str, is_titled: bool, is_defined: bool, is_typed: bool
+) -> Definition:
+    """With a `prefix` the field is called PREFIX.NAME, and a title is a name's last part."""
     datatype = _DATATYPES.get(column_kind(field.values)) if is_typed else None
+    name = f"{prefix}.{field.name}" if prefix and "." not in field.name else field.name
     return Definition(
-        field.iri,
+        _NAMESPACE + quote(name.replace(".", "_")),
         "property",
-        labels=(),
+        labels=[name.partition(".")[2]] if is_titled and "." in name else [],
         keywords=(),
         domains=(),
         ranges=[XSD + datatype] if datatype else [],

@@ -66,7 +66,7 @@ def compared_tables(rounds: Sequence[float] = FORGOTTEN) -> Iterator[ComparedTab
         for number, target in [*enumerate(targets)] * _VOCABULARIES:
             others = [each for each in targets if each is not target]
             vocabulary = draw_vocabulary(target, others, chance)
-            comparer = FieldComparer(index := FieldIndex(vocabulary.terms.values(), reader))
+            comparer = FieldComparer(index := FieldIndex(vocabulary.values(), reader))
             iris = np.array([each.term.iri for each in index.fields])
             for table in (draw_table(target, vocabulary, others, chance) for _ in range(_TABLES)):
                 context = table_context(table.question, mapper.captions, values, sampled=True)
@@ -78,7 +78,7 @@ def compared_tables(rounds: Sequence[float] = FORGOTTEN) -> Iterator[ComparedTab
                         table.question.columns[0].context,
                         columns,
                         [iris[column.fields] == (answer or "") for column, answer in pairs],
-                        [answer in vocabulary.terms for answer in table.answers],
+                        [answer is not None for answer in table.answers],
                     )
 
 

@@ -34,6 +34,8 @@ class NamedMeaning(NamedTuple):
     kind: str
     """What its values are, as one of the `kinds` of `words.toml`, or "" if its head says."""
     wordings: Sequence[str]
+    subject: str
+    """The name of its file."""
 
 
 class MeaningBase:
@@ -41,11 +43,15 @@ class MeaningBase:
 
     def __init__(self, meanings: Iterable[NamedMeaning]) -> None:
         self.kinds: dict[str, str] = {}
+        self.subjects: dict[str, set[str]] = defaultdict(set)
+        self.initials: dict[str, set[str]] = defaultdict(set)
+        """For each meaning, the first letters of its longer wordings."""
         self.stems: set[str] = set()
         """Each word of each wording."""
         self._meanings: dict[str, dict[str, float]] = defaultdict(dict)
         for meaning in meanings:
             name = " ".join(stems(meaning.name))
+            self.subjects[name].add(meaning.subject)
             if meaning.kind:
                 self.kinds[name] = meaning.kind
             for wording in meaning.wordings:
@@ -63,6 +69,8 @@ class MeaningBase:
     def _add(self, wording: str, name: str, strength: float) -> None:
         words = stems(wording)
         self.stems.update(words)
+        if len(words) > 2 and strength > LOOSE:
+            self.initials[name].add("".join(word[0] for word in words))
         for key in {"".join(words), " ".join(sorted(words))}:
             known = self._meanings[key]
             known[name] = max(strength, known.get(name, 0))
@@ -78,7 +86,7 @@ def shipped_meanings() -> Iterator[NamedMeaning]:
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             if found := _LINE.fullmatch(line):
                 wordings = filter(None, map(str.strip, found["wordings"].split(",")))
-                yield NamedMeaning(found["name"], found["kind"] or "", list(wordings))
+                yield NamedMeaning(found["name"], found["kind"] or "", list(wordings), path.stem)
             elif line and not line.startswith("#"):
                 raise ValueError(f"{path.name}:{number}: expected `name [kind] = wording, wording`")
 

@@ -1,7 +1,8 @@
 """One column against every field of a target: the features of each pair, whatever its table."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from .likeness import OPPOSITES
 from .paraphrases import Paraphrase, ParsedName
 
 CANDIDATES = 14
+_SLIGHT = 0.4
 _KINDS = WORDS["kinds"]
 _TELLING = frozenset(kind for kind, row in _KINDS.items() if row.get("telling"))
 _NUMBER = re.compile(r"\d+")
@@ -31,6 +33,8 @@ class WordPairing(NamedTuple):
     field_cover: Array
     rare_field_cover: Array
     """With the words that many fields share counting for less."""
+    rare_heading_cover: Array
+    """The same, and of only those words that some field has."""
     heading_gap: Array
     """The weight of the heaviest word that finds no match."""
     field_gap: Array
@@ -50,8 +54,15 @@ class FieldFeatures(NamedTuple):
     """The rest of what a column and a field have in common."""
 
     spelt: Array
+    """Whether it is the only field that is spelt as the heading is, or has that as its own name."""
+    spelt_like_others: Array
     meaning: Array
     """How surely the whole heading and the whole name have one meaning."""
+    topical_meaning: Array
+    """The same, times how much the target is about that meaning's subject."""
+    part: Array
+    """How surely some part of each has one meaning, which few other fields have."""
+    long_part: Array
     other_meaning: Array
     """How surely each has a meaning, and not the same."""
     heading_has_meaning: Array | float
@@ -76,14 +87,30 @@ class FieldFeatures(NamedTuple):
     values_defy: Array
     values_defy_type: Array
     values_listed: Array
+    values_typical: Array
+    values_not_typical: Array
+    values_in_definition: Array
     values_not_allowed: Array
     values_name_cosine: Array
     values_definition_cosine: Array
     values_listed_cosine: Array
     fields: Array | float
+    field_weight: Array
+    group_size: Array
+    """Against that of the largest group of fields."""
 
 
-_RELATIVE = ("fit", "known_fit", "meaning", "name_cosine", "definition_cosine", "letters")
+_RELATIVE = (
+    "fit",
+    "part",
+    "rare_heading_cover",
+    "early_definition_cover",
+    "known_fit",
+    "meaning",
+    "name_cosine",
+    "definition_cosine",
+    "letters",
+)
 PAIR_FEATURES = (
     *WordPairing._fields,
     *FieldFeatures._fields,
@@ -112,12 +139,19 @@ class FieldComparer:
     def __init__(self, index: FieldIndex) -> None:
         self.index = index
         fields = index.fields
-        self._kinds = np.array([each.kind or each.declared_kind for each in fields])
+        self._kinds = np.array([each.kind for each in fields])
         self._declared = np.array([each.declared_kind for each in fields])
         self._defined = np.array([bool(each.definition) for each in fields])
         self._limited = np.array([bool(each.term.allowed) for each in fields])
         self._senses = [set().union(*(w.senses for w in each.wordings)) for each in fields]
         self._numbers = [_numbers(each.names[0]) for each in fields]
+        self._typed = np.array([bool(each.typical) for each in fields])
+        self._weights = np.log1p(
+            [sum(word.weight for word in each.wordings[-1].phrases[0].words) for each in fields]
+        )
+        self._listing = _postings(each.listed for each in fields)
+        self._typical = _postings(each.typical for each in fields)
+        self._defining_stems = _postings({w.text for w in each.definition} for each in fields)
         self._names = lru_cache(500)(self._name_features)
         self.compare = lru_cache(2_000)(self._compare)
 
@@ -127,6 +161,7 @@ class FieldComparer:
         rough = (
             names.fit
             + 2 * rest.spelt
+            + 0.5 * (rest.part + names.rare_heading_cover + rest.values_typical)
             + 0.5 * (rest.meaning + rest.name_cosine + rest.values_listed + rest.initials)
             + 0.3 * (rest.definition_cosine + rest.early_definition_cover + rest.values_tell)
             + 0.2 * (rest.letters + rest.values_name_cosine - rest.values_defy)
@@ -170,6 +205,9 @@ class FieldComparer:
         spread = np.maximum(defined, in_names) > 0.8
         subject = (spread.sum(axis=1, keepdims=True) - 1).clip(0) / (spread.shape[1] + 2)
         gaps = (1 - met) * own
+        reach = np.maximum(in_names, 0.7 * defined)
+        rare_own = own * (0.2 + reach.max(axis=1, keepdims=True))
+        rare_own /= 1 + np.log1p((in_names**4).sum(axis=1, keepdims=True))
         fit = sure * _harmonic(heading_cover, field_cover)
         return WordPairing(
             known_fit=sure * _harmonic(*known_covers),
@@ -177,6 +215,8 @@ class FieldComparer:
             heading_cover=heading_cover,
             field_cover=field_cover,
             rare_field_cover=_share(meeting, rare, 1),
+            rare_heading_cover=sure
+            * _share(np.maximum(met, 0.7 * defined[:, index.owners]), rare_own, 0),
             heading_gap=gaps.max(axis=0),
             field_gap=((1 - meeting) * theirs).max(axis=1),
             heading_head=met[-1],
@@ -191,11 +231,22 @@ class FieldComparer:
 
     def _pair_features(self, column: ColumnContext, wording: ParsedName) -> FieldFeatures:
         index, text = self.index, column.form.text
-        spelt, meaning, initials, shared = np.zeros((4, len(index.fields)), np.float32)
-        spelt[index.spelt.get(spelling(text), [])] = 1
+        alike, meaning, topical, part, long_part, initials, shared = np.zeros(
+            (7, len(index.fields))
+        )
+        key = spelling(text)
+        alike[named := index.spelt.get(key, [])] = 1
+        spelt = np.zeros_like(alike)
+        spelt[[n for n in named if spelling(index.fields[n].names[-1]) == key or not named[1:]]] = 1
         for name, strength in wording.meanings.items():
             for place, other in index.meanings.get(name, ()):
                 meaning[place] = max(meaning[place], strength * other)
+                topical[place] = max(topical[place], strength * other * index.topicality(name))
+        for name, strength in wording.parts.items():
+            having = index.parts.get(name, ())
+            for place, other in having:
+                part[place] = max(part[place], strength * other / len(having) ** 0.2)
+                long_part[place] = max(long_part[place], strength * other * (" " in name))
         typed = wording.phrases[0].words
         for word in typed:
             initials[index.initials.get(word.text, [])] = (1 - word.is_known / 2) / len(typed)
@@ -206,13 +257,18 @@ class FieldComparer:
         cover, early, rare = np.max([self._defining(each) for each in wording.phrases], axis=0)
         kind, sample = column.values.kind, column.sample
         suit, defy = _suits(kind, self._kinds)
-        listed = self._listed(sample)
+        keys = set(map(spelling, sample))
+        listed, typical = self._having(self._listing, keys), self._having(self._typical, keys)
         values = index.vector_of_values(sample)
         said = (self._kinds != "") & bool(wording.kind)
         akin = np.isin(self._kinds, [wording.kind, *_KINDS.get(wording.kind, {}).get("akin", ())])
         return FieldFeatures(
             spelt=spelt,
+            spelt_like_others=alike - spelt,
             meaning=meaning,
+            topical_meaning=topical,
+            part=part,
+            long_part=long_part,
             other_meaning=(has_meaning * index.has_meaning - 1.5 * meaning).clip(0),
             heading_has_meaning=has_meaning,
             heading_is_known=sum(word.is_known for word in typed) / len(typed),
@@ -236,11 +292,16 @@ class FieldComparer:
             values_defy=defy,
             values_defy_type=_suits(kind, self._declared)[1],
             values_listed=listed,
+            values_typical=typical,
+            values_not_typical=self._typed * bool(sample) * (typical == 0),
+            values_in_definition=self._having(self._defining_stems, keys),
             values_not_allowed=self._limited * bool(sample) * (listed == 0),
             values_name_cosine=index.name_vectors @ values,
             values_definition_cosine=index.definition_vectors @ values,
             values_listed_cosine=index.listed_vectors @ values,
             fields=np.log(min(len(index.fields), 400)) / 3,
+            field_weight=self._weights,
+            group_size=index.group_sizes / max(1, index.group_sizes.max()),
         )
 
     def _defining(self, phrase: Paraphrase) -> tuple[Array, Array, Array]:
@@ -264,11 +325,21 @@ class FieldComparer:
             ]
         )
 
-    def _listed(self, sample: Sequence[str]) -> Array:
-        """The share of the values that each field lists. Short numbers may be anyone's."""
-        keys = {key: 0.3 if key.isdigit() else 1 for key in map(spelling, sample)}
-        found = [sum(keys[key] for key in each.listed & keys.keys()) for each in self.index.fields]
-        return np.array([each / max(1, len(keys)) for each in found])
+    def _having(self, postings: Mapping[str, list[int]], values: set[str]) -> Array:
+        """The share of the values that each field has. A number or a letter may be anyone's."""
+        found = np.zeros(len(self.index.fields))
+        for key in values & postings.keys():
+            is_slight = key.isdigit() or (len(key) == 1 and key.isascii())
+            found[postings[key]] += (_SLIGHT if is_slight else 1) / len(values)
+        return found
+
+
+def _postings(rows: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for place, keys in enumerate(rows):
+        for key in keys:
+            found[key].append(place)
+    return found
 
 
 def lead(values: Array) -> Array:

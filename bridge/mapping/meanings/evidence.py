@@ -17,7 +17,8 @@ def field_evidence(index: FieldIndex, column: ColumnComparison, place: int) -> I
         for name, strength in column.wording.meanings.items()
         if name in wording.meanings
     }
-    if column["spelt"][place]:
+    is_spelt = column["spelt"][place] or column["spelt_like_others"][place]
+    if is_spelt:
         yield "the term has this very name"
     elif column["meaning"][place] > _CITED_FROM:
         verb = "mean" if column["meaning"][place] > 0.6 else "can mean"
@@ -25,7 +26,7 @@ def field_evidence(index: FieldIndex, column: ColumnComparison, place: int) -> I
     else:
         yield from _words(index, column, place)
         yield f"the term is called “{field.names[0]}”"
-    if not column["spelt"][place] and column["definition_cover"][place] > _CITED_FROM:
+    if not is_spelt and column["definition_cover"][place] > _CITED_FROM:
         yield "the term's definition has the heading's words"
     if column["values_listed"][place] > _CITED_FROM:
         yield "its values are among those that the term lists"

@@ -9,10 +9,11 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from ...data import knowledge
 from ...lexicon import Definition
 from ...lexicon.vocabulary import split_iri
 from ..precedents.index import Array
-from .base import WORDS, stem, tokens
+from .base import LOOSE, WORDS, stem, tokens
 from .likeness import TargetWords
 from .paraphrases import MOST_WORDS, Paraphrase, Paraphraser, ParsedName, vector_of
 from .vectors import normalised
@@ -25,6 +26,11 @@ _LISTED_READ = 12
 _RANGES: dict[str, str] = {
     name: kind for kind, row in WORDS["kinds"].items() for name in row.get("ranges", "").split()
 }
+_CUES = {kind: re.compile(row["cue"], re.I) for kind, row in WORDS["kinds"].items() if "cue" in row}
+_LEAD = 80
+"""How much of a definition says what kind of value it is about."""
+_LEAST_GROUP = 3
+_TYPICAL: dict[str, str] = knowledge("meanings/values")
 _NOISE = re.compile(r"https?://\S+|<[^<>]*>")
 _CODE = re.compile(r"[A-Za-z]{0,8}[_-]?\d{2,}|[A-Za-z]\d")
 
@@ -40,6 +46,8 @@ class TargetField:
     definition: Sequence[NameWord]
     listed: frozenset[str]
     """Its allowed values and examples, as `spelling` gives them."""
+    typical: frozenset[str]
+    """The values that its meanings often have."""
 
     @property
     def declared_kind(self) -> str:
@@ -49,7 +57,16 @@ class TargetField:
 
     @property
     def kind(self) -> str:
-        return next(filter(None, (each.kind for each in self.wordings)), "")
+        """The kind of value that its name, its type or its definition calls for, or ""."""
+        defined = (kind for kind, cue in _CUES.items() if cue.search(self.term.comment[:_LEAD]))
+        named = (each.kind for each in self.wordings)
+        return next(filter(None, (self.declared_kind, *named, *defined)), "")
+
+    @property
+    def group(self) -> str:
+        """What it describes, in a target of several things: "venue", for `venue_name`."""
+        words = self.wordings[-1].phrases[0].words
+        return " ".join(self.term.domains) or (words[0].text if words[1:] else "")
 
 
 class FieldIndex:
@@ -84,6 +101,7 @@ class FieldIndex:
         )
         self.spelt: dict[str, list[int]] = defaultdict(list)
         self.meanings: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        self.parts: dict[str, list[tuple[int, float]]] = defaultdict(list)
         self.grams: dict[str, list[int]] = defaultdict(list)
         self.initials: dict[str, list[int]] = defaultdict(list)
         for place, field in enumerate(self.fields):
@@ -91,7 +109,22 @@ class FieldIndex:
         self.has_meaning = np.array(
             [max([0, *(x for w in f.wordings for x in w.meanings.values())]) for f in self.fields]
         )
+        self.groups = np.unique([each.group for each in self.fields], return_inverse=True)[1]
+        sizes = np.bincount(self.groups)[self.groups] * [bool(f.group) for f in self.fields]
+        self.group_sizes = np.where(sizes < _LEAST_GROUP, 0, sizes)
+        self._subjects = self._subject_shares()
         self.gram_counts = np.array([len(grams(each.names[0])) for each in self.fields])
+
+    def topicality(self, meaning: str) -> float:
+        """From 0 to 1, how much the target is about the subject of a meaning."""
+        return max(self._subjects.get(each, 0) for each in self.reader.words.base.subjects[meaning])
+
+    def _subject_shares(self) -> dict[str, float]:
+        totals: dict[str, float] = defaultdict(float)
+        for name, fields in self.parts.items():
+            for subject in self.reader.words.base.subjects[name] - {"general"}:
+                totals[subject] += max(strength for _, strength in fields) ** 4
+        return {subject: total / max(totals.values()) for subject, total in totals.items()}
 
     def vector_of_values(self, values: Sequence[str]) -> Array:
         vectors = map(self._vector_of_value, values[:_LISTED_READ])
@@ -107,6 +140,10 @@ class FieldIndex:
         for wording in field.wordings:
             for name, strength in wording.meanings.items():
                 self.meanings[name].append((place, strength))
+                for letters in self.reader.words.base.initials.get(name, ()):
+                    self.initials[letters].append(place)
+            for name, strength in wording.parts.items():
+                self.parts[name].append((place, strength))
             if len(words := wording.phrases[0].words) > 1:
                 self.initials["".join(word.text[0] for word in words)].append(place)
         for gram in grams(field.names[0]):
@@ -142,12 +179,16 @@ def _field(term: Definition, reader: Paraphraser) -> TargetField:
     is_code = term.labels and _CODE.fullmatch(local) and local not in term.labels
     names = list(dict.fromkeys([*term.labels[:_MOST_NAMES], *([] if is_code else [local])]))
     definition = reader.prose(_NOISE.sub(" ", term.comment)[:_DEFINITION_LETTERS])
+    wordings = list(map(reader.read, names))
+    meanings = {name for each in wordings for name, x in each.parts.items() if x > LOOSE}
+    typical = (value for name in meanings for value in _TYPICAL.get(name, "").split(", "))
     return TargetField(
         term,
         names,
-        list(map(reader.read, names)),
+        wordings,
         definition[:_DEFINITION_WORDS],
         frozenset(map(spelling, _listed(term))),
+        frozenset(map(spelling, filter(None, typical))),
     )
 
 

@@ -43,6 +43,8 @@ class ParsedName:
     """The first is as it was typed."""
     meanings: Mapping[str, float]
     """The meanings of the whole, or of all but its lightest words."""
+    parts: Mapping[str, float]
+    """The meanings of any of its stretches, each with how surely, times its share of the whole."""
     kind: str
     """The kind of value that it calls for, or ""."""
 
@@ -80,6 +82,7 @@ class Paraphraser:
     def _read(self, text: str) -> ParsedName:
         phrases: dict[tuple[str, ...], Paraphrase] = {}
         meanings: dict[str, float] = {}
+        parts: dict[str, float] = {}
         kinds = []
         for part, share in _parts(text):
             typed = self.words.stems(part)
@@ -95,21 +98,28 @@ class Paraphraser:
                     phrases[key] = phrases[key]._replace(words=words[-MOST_WORDS:])
             for name, strength in self._whole(stems, spans):
                 meanings[name] = max(strength * share, meanings.get(name, 0))
+            weights = [self.words.word(each).weight for each in stems]
+            for (start, end), names in spans.items():
+                size = share * (sum(weights[start:end]) / sum(weights)) ** 0.5
+                parts |= {n: max(x * size, parts.get(n, 0)) for n, x in names.items()}
             kinds.append("flag" if typed[0] in _ASKING and typed[1:] else self._kind(stems, spans))
         best = sorted(phrases.values(), key=lambda phrase: -phrase.weight)[:_MOST_PHRASES]
         kind = next(filter(None, [*kinds[1:2], *kinds[:1]]), "")
-        return ParsedName(best or [Paraphrase((self.words.word(text),), 1)], meanings, kind)
+        return ParsedName(best or [Paraphrase((self.words.word(text),), 1)], meanings, parts, kind)
 
     def _spans(self, stems: Sequence[str]) -> dict[tuple[int, int], dict[str, float]]:
         """The meanings of each stretch of words, by its start and end."""
         synonyms = [
-            [each, *[name for name, sure in self._base.of([each]).items() if sure > LOOSE][:3]]
+            [each, *[name for name, sure in self.words.meanings(each).items() if sure > LOOSE][:3]]
             for each in stems
         ]
         spans = {}
         for start in range(len(stems)):
             for end in range(start + 1, min(len(stems), start + _LONGEST_WORDING) + 1):
-                found = dict(self._base.of(stems[start:end]))
+                stretch = stems[start:end]
+                found = dict(
+                    self._base.of(stretch) if stretch[1:] else self.words.meanings(*stretch)
+                )
                 if 1 < end - start < 4 and max(found.values(), default=0) <= LOOSE:
                     for words in product(*synonyms[start:end]):
                         for name, sure in self._base.of(" ".join(words).split()).items():

@@ -28,6 +28,10 @@ class RivalFeatures(NamedTuple):
     """Whether that column has the same heading but for its number."""
     free_share: Array
     """The field's share of the column's chances, among those that no other column takes."""
+    group_support: Array
+    """The share of the other columns' fields that describe the same thing as this one."""
+    neighbour_support: Array
+    """The same of the columns on either side."""
     columns_matched: Array | float
     """The share of the other columns that have a field."""
     fields_matched: Array | float
@@ -55,6 +59,8 @@ def rival_features(
     first, second = np.argsort(-(chance + 1e-3 * odds), axis=0, kind="stable")[:2]
     keys = np.array([*(each.column.form.key for each in columns), ""])
     matched = chance.max(axis=1)
+    by_group = np.array([np.bincount(index.groups, row) for row in chance])
+    group_totals = by_group.sum(axis=0)
     subject = _subject(columns, caption)
     for place, column in enumerate(columns):
         fields = column.fields
@@ -62,6 +68,7 @@ def rival_features(
         rival = chance[rivals, fields]
         free = np.exp(odds[place, fields]) * (1 - rival)
         others = matched.sum() - matched[place]
+        groups, is_grouped = index.groups[fields], index.group_sizes[fields] > 0
         heading_gap, field_gap = _gaps_in(subject, index, column)
         yield RivalFeatures(
             log_odds=odds[place, fields] / 3,
@@ -71,6 +78,8 @@ def rival_features(
             rival_is_spelt=spelt[rivals, fields],
             rival_is_twin=(keys[rivals] == keys[place]) * rival,
             free_share=free / (free.sum() + 0.3),
+            group_support=is_grouped * (group_totals - by_group[place])[groups] / (others + 1),
+            neighbour_support=is_grouped * (by_group[place - 1] + by_group[place + 1])[groups] / 2,
             columns_matched=(others + 0.5) / len(columns),
             fields_matched=min(1, others / len(index.fields)),
             columns=np.log(min(len(columns), 40)) / 2,

@@ -2,24 +2,33 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
 from ..labels.analyser import Analyser
 from ..precedents.index import Array
-from .base import SILENT, WORDS, MeaningBase, stem, tokens
+from .base import LOOSE, SILENT, WORDS, MeaningBase, stem, tokens
 from .vectors import WordVectors, normalised
 
 _WEIGHTS = {word: float(weight) for weight, row in WORDS["weights"].items() for word in row.split()}
 _NUMBER_WEIGHT, _LETTER_WEIGHT = 0.3, 0.5
 _GLOSSED, _INFLECTED, _DERIVED = 0.85, 0.9, 0.75
 """How surely a word stands for its translation, for its verb, and for a word derived from it."""
+_GUESSED = 0.88
+"""The same for a word of the base that an unknown word may be a clipping or a misspelling of."""
+_MOST_GUESSES = 4
+_MISSPELT_FROM = 0.87
 _GLOSSES = 6
 _LONGEST_PIECE = 18
 _LONGEST_RUN = 60
 _COMMON = 22_000
 """The rank below which an English word may be part of a run such as "streetname"."""
+_VOWELS, _DOUBLE = re.compile("[aeiou]"), re.compile(r"(.)(?=\1)")
 _KANA = re.compile("[\u3041-\u3096]{1,2}")
 _LOANWORD = re.compile("[\u30a1-\u30fa\u30fc]{2,}")
 
@@ -49,6 +58,7 @@ class WordSplitter:
         self._lexicon = analyser.lexicon
         self._japanese = analyser.japanese
         self.word = lru_cache(50_000)(self._word)
+        self.meanings = lru_cache(50_000)(self._meanings)
         self._split = lru_cache(50_000)(self._split_run)
 
     def stems(self, text: str) -> list[str]:
@@ -56,18 +66,37 @@ class WordSplitter:
         return [stem(piece) for run in tokens(text) for piece in self._split(run[:_LONGEST_RUN])]
 
     def _word(self, text: str) -> NameWord:
-        meanings = self.base.of([text])
+        meanings = self.meanings(text)
         senses = self._english(text) if text.isascii() else self._glosses(text)
         vector = self.vectors[text] if text.isascii() else self._mean(senses)
-        sure = {name: 1.0 for name, strength in meanings.items() if strength > _GLOSSED}
+        sure = {name: 1.0 for name, strength in meanings.items() if strength > LOOSE}
         # The base knows better than the model what "qty" or 方書 is.
         if sure and text not in sure:
             is_word = len(text) > 3 and (bool(senses) or text in self.vectors.ranks)
             vector = normalised(self._mean(sure) + vector * is_word)
         for name, strength in meanings.items():
             senses[name] = max(strength, senses.get(name, 0))
-        is_known = bool(senses) or (len(text) > 4 and text in self.vectors.ranks)
+        is_known = text in self.base or (self._is_english(text) if text.isascii() else bool(senses))
         return NameWord(text, senses | {text: 1}, self._weight(text, sure), vector, is_known)
+
+    def _meanings(self, word: str) -> dict[str, float]:
+        """A word's meanings, or else those of the words that it may be short for."""
+        if word in self.base or len(word) < 3 or not (word.isascii() and word.isalpha()):
+            return self.base.of([word])
+        if self._is_english(word) and word not in self.base.stems:
+            return {}
+        guesses = self._shortened.get(word) or self._misspelt(word)
+        found = {
+            name: x for each in guesses for name, x in self.base.of([each]).items() if x > LOOSE
+        }
+        return {name: x * _GUESSED for name, x in found.items() if len(found) <= _MOST_GUESSES}
+
+    def _misspelt(self, word: str) -> list[str]:
+        if len(word) < 5 or word in self.base.stems:
+            return []
+        likeness = Indel.normalized_similarity
+        found = process.extractOne(word, self._plain, scorer=likeness, score_cutoff=_MISSPELT_FROM)
+        return [found[0]] if found else []
 
     def _weight(self, text: str, meanings: Mapping[str, float]) -> float:
         if text.isdigit():
@@ -127,14 +156,28 @@ class WordSplitter:
                 yield piece, 1.25
             elif len(piece) > 5 and rank < math.inf:
                 yield piece, 1.5
-            elif start and end == len(run) and piece in self._beginnings:
+            elif start and end == len(run) and piece in self._shortened:
                 yield piece, 1.6
 
     @cached_property
-    def _beginnings(self) -> set[str]:
-        """What is left of a word where a name was cut short, as shapefiles cut them at ten."""
-        names = (word for word in self.base.stems if word.isascii() and word in self.base)
-        return {word[:end] for word in names for end in range(3, len(word))}
+    def _plain(self) -> list[str]:
+        """The English words that are wordings by themselves."""
+        words = (word for word in self.base.stems if word in self.vectors.ranks)
+        return sorted(word for word in words if len(word) > 3 and word in self.base)
+
+    @cached_property
+    def _shortened(self) -> dict[str, list[str]]:
+        """Those words under their beginnings, and under their consonants: "addre" and "bldng"."""
+        found = defaultdict(list)
+        for word in self._plain:
+            bare = word[0] + _VOWELS.sub("", word[1:])
+            for short in {
+                *(word[:end] for end in range(3, len(word))),
+                bare,
+                _DOUBLE.sub("", bare),
+            }:
+                found[short] += [word] * (len(short) > 2)
+        return {short: words for short, words in found.items() if words}
 
     def _japanese_pieces(self, run: str, start: int) -> Iterator[tuple[str, float]]:
         rest = run[start : start + _LONGEST_PIECE]
