@@ -42,7 +42,7 @@ def command(
 ) -> None:
     """Extract RDF, link its labels to shared vocabularies, and add what follows.
 
-    An INPUT is a page, a CSV or TSV file, a workbook, an RDF file, a folder, a URL, or - for
+    An INPUT is a page, a table, a workbook, JSON, XML, MARC, RDF, a folder, a URL, or - for
     standard input.
     """
     from ..pipeline.enricher import Enricher

@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """Write what pages, tables and RDF files say, and no more.
 
-    An INPUT is a page, a CSV or TSV file, a workbook, an RDF file, a folder, a URL, or - for
+    An INPUT is a page, a table, a workbook, JSON, XML, MARC, RDF, a folder, a URL, or - for
     standard input.
     """
     from ..pipeline.document_graph import DocumentGraph

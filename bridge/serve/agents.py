@@ -24,7 +24,7 @@ Arguments = TypeVarTuple("Arguments")
 
 _LONGEST_ERROR = 2000
 _INSTRUCTIONS = """\
-Kakehashi reads web pages, tables (CSV, TSV, xlsx) and RDF, links their English and Japanese \
+Kakehashi reads web pages, tables, JSON, XML, MARC and RDF, links their English and Japanese \
 headings to Dublin Core, schema.org and WordNet, and infers what follows. So one query for \
 dcterms:creator finds the values under 著者, Author and Writer alike. With a store, begin with \
 `describe`; with a file, `enrich`. Then get `records`, or `query` in those terms, and check an \
@@ -148,7 +148,7 @@ def make_server(tools: Tools, limits: Limits) -> MCPServer[None]:
     @server.tool(annotations=hints)
     async def enrich(
         path: Annotated[str, Field(description="A file under a readable folder.")] = "",
-        content: Annotated[str, Field(description="Or the text of a page or a CSV table.")] = "",
+        content: Annotated[str, Field(description="Or the text of a page, CSV, JSON or XML.")] = "",
         limit: Limit = 50,
         offset: Offset = 0,
         everything: Everything = False,

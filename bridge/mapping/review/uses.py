@@ -68,6 +68,7 @@ def _uses(document: MappedDocument) -> Iterator[LabelUse]:
     for each in document.record_sets:
         if each.row_type:
             yield _use(document, each.row_type.field, each.row_type.mapping, is_row_type=True)
+        yield from (_use(document, own.field, own.mapping) for own in each.own_types)
         before: tuple[Field, LabelUse] | None = None
         for field, mapping in each:
             heading = before[1] if before and _is_one_column(before[0], field) else None
