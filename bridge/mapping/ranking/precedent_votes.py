@@ -82,7 +82,8 @@ class PrecedentVotes:
         prefix, _, names = token.lstrip("~").partition(":")
         namespace = NAMESPACES.get(prefix, prefix)
         *via, iri = [namespace + name.rpartition(":")[2] for name in names.split("/")]
-        return TermPath(iri, *via[:1]) if iri in self._terms else None
+        is_known = all(each in self._terms for each in (iri, *via[:1]))
+        return TermPath(iri, *via[:1]) if is_known else None
 
     def _borrowed(self, token: str) -> Iterator[tuple[TermPath, float]]:
         if token[0] == "~" or token.endswith(":-"):
