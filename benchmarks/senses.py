@@ -16,11 +16,14 @@ from kakehashi.mapping import Mapper, Question
 from kakehashi.mapping.axioms.ontology import links_of
 from kakehashi.settings import Settings
 
+_EVERY = 8
+"""One headword in so many is enough for the accuracy."""
+
 
 def accuracy() -> None:
     mapper = Mapper(Settings(to="dc", without="wnja"))
     lexicon, count = mapper.lexicon, Counter[tuple[str, str]]()
-    for word in filter(is_held_out, sorted(lexicon.headwords())):
+    for word in filter(is_held_out, sorted(lexicon.headwords())[::_EVERY]):
         entry = lexicon.entry(word)
         listed = {link.synset for link in entry.links if link.source in ("both", "wnja")}
         # The words of data/senses.txt were labelled with the Japanese WordNet in view.

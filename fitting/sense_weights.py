@@ -29,7 +29,7 @@ _PRIORS = {
     "beside its kind": 0.5,
     "share in English": 1,
     "share in Japanese": 1,
-    "disputed": -1,
+    "disputed": -2,
     "named thing": -2,
 }
 """Where a weight starts from, if not 0. They matter for evidence that few of the examples have."""

@@ -73,17 +73,11 @@ class SenseFinder:
         if whole and head.text and head.text != whole.text and _is_phrase(whole, head):
             for each in self._listed(whole, "", is_settled=False):
                 found[each.guess.synset] = each.backed({"whole phrase": 1})
-        if usual:
-            # The last noun of a translation says less than the word's own ending does.
-            found = {key: each for key, each in found.items() if each.guess.source != "gloss head"}
-            best = next((each.guess for each in found.values()), None)
-            is_disputed = not is_settled and best and best.source == "both" and best.synset != usual
+        if usual and is_settled:
             known = found.get(usual) or self.by_precedent(usual, head.precedent, analysis)
-            features = {} if is_settled else {**known.features, "disputed": bool(is_disputed)}
-            why = f"in tables “{head.precedent}” means this"
-            found[usual] = replace(known, features=features).backed(
-                {f"usual, {head.match}": 1}, why
-            )
+            found[usual] = replace(known, features={}).backed({"usual, word": 1}, _why(head))
+        elif usual:
+            found = self._by_ending(usual, head, analysis, found)
         if (
             head.slot
             and not (usual and head.match in ("word", "ending"))
@@ -96,6 +90,22 @@ class SenseFinder:
         if not head.is_last:
             found = {key: each.backed({"unknown word follows": 1}) for key, each in found.items()}
         return head, found
+
+    def _by_ending(
+        self, usual: str, head: HeadWord, analysis: Analysis, listed: PossibleSenses
+    ) -> dict[str, PossibleSense]:
+        """A word's own senses, and that of the word that it ends in."""
+        # The last noun of a translation says less than the word's own ending does.
+        found = {key: each for key, each in listed.items() if each.guess.source != "gloss head"}
+        best = next((each.guess for each in found.values()), None)
+        backing: dict[str, float] = {f"usual, {head.match}": 1}
+        # The ending speaks for a narrower sense too: 被告人 is a defendant, and so a person.
+        below = next((key for key in found if usual in self._lexicon.ancestors(key)), None)
+        if best and best.synset != below:
+            backing["disputed"] = best.chance
+        known = found[below] if below else self.by_precedent(usual, head.precedent, analysis)
+        why = _why(head) if known.guess.synset == usual else f"it is a kind of “{head.precedent}”"
+        return found | {known.guess.synset: known.backed(backing, why)}
 
     def _listed(self, slot: Slot, part: str, is_settled: bool) -> Iterator[PossibleSense]:
         """A word's senses in the dictionaries."""
@@ -150,6 +160,10 @@ class SenseFinder:
 @lru_cache(4_000)
 def _ids(lexicon: Lexicon, name: str) -> list[str]:
     return lexicon.ids(name)
+
+
+def _why(head: HeadWord) -> str:
+    return f"in tables “{head.precedent}” means this"
 
 
 def _part(word: str, analysis: Analysis) -> str:
