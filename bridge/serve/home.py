@@ -8,7 +8,7 @@ from ..data import knowledge
 from ..extract.rdf.terms import abbreviate
 from ..query import parse_query
 from ..store import Hit
-from .links import Links, ShownValue
+from .links import Hyperlinks, ShownValue
 from .page_names import with_bases
 from .rendering import ListPage, PageRequest, page
 from .site import Reply, Site
@@ -29,7 +29,7 @@ class Form:
 
 def home(site: Site, visit: PageRequest, form: Form, base: str) -> Reply:
     """The two forms, with the answer to the one that was sent, or else the store's contents."""
-    links = Links(site)
+    links = Hyperlinks(site)
     shown: dict[str, object]
     if form.query.strip():
         query = parse_query(with_bases(form.query, site.store.documents), base=base)
@@ -59,12 +59,12 @@ def failed(visit: PageRequest, form: Form, error: str, status: int) -> Reply:
 
 
 def documents(site: Site, visit: PageRequest) -> Reply:
-    links = Links(site)
+    links = Hyperlinks(site)
     listing = ListPage.of(links.documents, visit.offset, links.document)
     return page("documents.html", visit, listing=listing, total=len(links.documents))
 
 
-def _search(links: Links, form: Form) -> dict[str, object]:
+def _search(links: Hyperlinks, form: Form) -> dict[str, object]:
     def search(concept: str) -> list[Hit]:
         return links.site.store.search(
             form.text, concept or None, lexicon=links.site.settings.lexicon

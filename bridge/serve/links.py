@@ -41,7 +41,7 @@ class ShownValue(NamedTuple):
     gloss: str = ""
 
 
-class Links:
+class Hyperlinks:
     """Makes the links of one page. `root` leads from that page to the site's first."""
 
     def __init__(self, site: Site, root: str = "./") -> None:

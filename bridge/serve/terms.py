@@ -9,7 +9,7 @@ from ..extract.rdf.terms import DC, PWN30, RDFS, TYPE, WN, Node, Term
 from ..lexicon import Definition, Synset
 from ..mapping import Question
 from ..mapping.model import Role
-from .links import Links, ShownValue, web_address
+from .links import Hyperlinks, ShownValue, web_address
 from .rendering import PAGE_SIZE, ListPage, PageRequest, page
 from .site import Reply, Site
 from .things import node_named, record
@@ -20,7 +20,7 @@ Entries = Iterator[tuple[str, list[ShownValue]]]
 
 def about(site: Site, visit: PageRequest) -> Reply:
     """The page for any name: a term of a vocabulary, or else a thing of the store."""
-    links, node = Links(site), node_named(visit.iri)
+    links, node = Hyperlinks(site), node_named(visit.iri)
     if isinstance(node, NamedNode):
         entries = {name: values for name, values in _entries(node, links) if values}
         if entries or links.is_used(node):
@@ -40,7 +40,7 @@ def about(site: Site, visit: PageRequest) -> Reply:
     return page("unknown.html", visit, 404)
 
 
-def uses_of(term: NamedNode, links: Links, offset: int) -> ListPage:
+def uses_of(term: NamedNode, links: Hyperlinks, offset: int) -> ListPage:
     """The things of a class, or the things that have a property, each with its value."""
     find = links.graphs.quads_for_pattern
     is_class = links.has(None, TYPE, term)
@@ -61,7 +61,7 @@ def uses_of(term: NamedNode, links: Links, offset: int) -> ListPage:
     return ListPage.of(pairs, offset, row)
 
 
-def _entries(term: NamedNode, links: Links) -> Entries:
+def _entries(term: NamedNode, links: Hyperlinks) -> Entries:
     iri = term.value
     if synset := links.synset(iri):
         yield from _of_synset(synset, links)
@@ -80,7 +80,7 @@ def _entries(term: NamedNode, links: Links) -> Entries:
         yield "narrower", _linked((each for each in below if not links.synset(each)), links)
 
 
-def _of_synset(synset: Synset, links: Links) -> Entries:
+def _of_synset(synset: Synset, links: Hyperlinks) -> Entries:
     if meaning := links.mapper.lexicon.definition(synset.id):
         yield "meaning", [ShownValue(meaning)]
     words = (
@@ -93,14 +93,14 @@ def _of_synset(synset: Synset, links: Links) -> Entries:
     yield "headings", _linked(sorted({str(quad.subject)[1:-1] for quad in related}), links)
 
 
-def _of_term(iri: str, term: Definition, links: Links) -> Entries:
+def _of_term(iri: str, term: Definition, links: Hyperlinks) -> Entries:
     yield "labels", list(map(ShownValue, term.labels))
     yield "broader", _linked(links.mapper.hierarchy.above(iri)[1:], links)
     yield "domains", _linked(term.domains, links)
     yield "ranges", _linked(term.ranges, links)
 
 
-def _neighbours(term: NamedNode, links: Links, *, upwards: bool) -> list[str]:
+def _neighbours(term: NamedNode, links: Hyperlinks, *, upwards: bool) -> list[str]:
     """The names that the store puts above a term, or below it."""
     found = set()
     for link in (RDFS("subPropertyOf"), RDFS("subClassOf")):
@@ -110,7 +110,7 @@ def _neighbours(term: NamedNode, links: Links, *, upwards: bool) -> list[str]:
     return sorted(each.value for each in found - {term} if isinstance(each, NamedNode))
 
 
-def _sense(synset: str, links: Links) -> ShownValue:
+def _sense(synset: str, links: Hyperlinks) -> ShownValue:
     lexicon = links.mapper.lexicon
     above = "".join(f" ↑ {each}" for each in lexicon.broader(synset))
     gloss = f"{lexicon.definition(synset)}{above}".strip()
@@ -119,5 +119,5 @@ def _sense(synset: str, links: Links) -> ShownValue:
     )
 
 
-def _linked(iris: Iterable[str], links: Links) -> list[ShownValue]:
+def _linked(iris: Iterable[str], links: Hyperlinks) -> list[ShownValue]:
     return [links.value(NamedNode(iri)) for iri in list(iris)[:PAGE_SIZE]]

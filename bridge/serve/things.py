@@ -14,7 +14,7 @@ from ..pipeline.explaining import Asked
 from ..reasoning import Proof
 from ..store.explaining import explain_stored
 from ..store.usage import DocumentTerms
-from .links import Links, ShownValue, web_address
+from .links import Hyperlinks, ShownValue, web_address
 from .narrowing import Narrowing
 from .rendering import PAGE_SIZE, ListPage, PageRequest, page
 from .site import Reply, Site
@@ -42,7 +42,7 @@ def node_named(text: str) -> Node:
 
 def document(site: Site, visit: PageRequest) -> Reply:
     """One document's classes and terms, and its records."""
-    links, base = Links(site), visit.iri
+    links, base = Hyperlinks(site), visit.iri
     if base not in links.documents:
         return page("unknown.html", visit, 404)
     terms = DocumentTerms(base, links.graphs)
@@ -74,7 +74,7 @@ def document(site: Site, visit: PageRequest) -> Reply:
     )
 
 
-def record(node: Node, links: Links, visit: PageRequest) -> Reply:
+def record(node: Node, links: Hyperlinks, visit: PageRequest) -> Reply:
     """All that the store says of one thing, and where it says so."""
     quads = list(islice(links.graphs.quads_for_pattern(node, None, None), _MOST_FACTS))
     named = (quad.graph_name for quad in quads if isinstance(quad.graph_name, NamedNode))
@@ -153,7 +153,7 @@ def proof(site: Site, visit: PageRequest, asked: Asked) -> Reply:
     found = explain_stored(asked, site.store)
     if found is None:
         return page("unknown.html", visit, 404)
-    links = Links(site)
+    links = Hyperlinks(site)
     steps = [
         (depth, step, list(map(links.value, step.triple)))
         for depth, step in islice(_steps(found), _MOST_STEPS)

@@ -11,7 +11,7 @@ from ..mapping.axioms.document import RELATION
 from ..mapping.axioms.ontology import describe_words
 from ..mapping.mapper import mapper_for
 from ..query import Results, parse_query
-from .links import Links
+from .links import Hyperlinks
 from .negotiation import HTML, RDF_TYPES
 from .rendering import PageRequest, page
 from .site import Reply, Site
@@ -41,7 +41,7 @@ def word(site: Site, visit: PageRequest, text: str, media_type: str) -> Reply:
         return Reply(results.to_rdf(RDF_TYPES[media_type]), media_type)
     if not results:
         return word_box(visit, text)
-    links, term = Links(site, "../"), NamedNode(site.namespace + name)
+    links, term = Hyperlinks(site, "../"), NamedNode(site.namespace + name)
     return page(
         "word.html",
         visit,
