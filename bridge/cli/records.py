@@ -36,6 +36,8 @@ from .settings import document_options, judge_options, samples_option, sssom_opt
     multiple=True,
     help="Fill a field with a text, in which {heading} stands for a cell. Repeatable.",
 )
+@click.option("--merge", is_flag=True, help="Make one record of those that `link` joins.")
+@click.option("--within", is_flag=True, help="Also merge within each of several sources.")
 @click.option("--rejects", metavar="FILE", help="Write the records that break the layout here.")
 @click.option("-q", "--quiet", is_flag=True, help="Do not show which source gave which term.")
 @sssom_option
@@ -54,6 +56,8 @@ def command(
     unmapped: bool,
     as_typed: bool,
     fills: Sequence[str],
+    merge: bool,
+    within: bool,
     rejects: str | None,
     quiet: bool,
     sssom: str | None,
@@ -73,7 +77,7 @@ def command(
     from ..harmonise.rejects import rejects_format
     from ..mapping.mapper import mapper_for
     from ..mapping.review.uses import LabelUse, label_uses
-    from ..pipeline.harmonising import is_setting, mapped
+    from ..pipeline.harmonising import clusters_for, is_setting, mapped
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
@@ -82,7 +86,14 @@ def command(
         [output, rejects], inputs, settings=settings, options=options, store=store, updates=sssom
     )
     format = format_for(output, format)
-    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed, fills=fills)
+    selection = Selection(
+        of=of,
+        columns=columns,
+        unmapped=unmapped,
+        as_typed=as_typed,
+        fills=fills,
+        merge=clusters_for(settings, merge, within),
+    )
     mapper = mapper_for(settings)
     harmoniser = Harmoniser(mapper, selection)
     if rejects and not harmoniser.layout:

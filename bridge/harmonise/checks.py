@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress, count
 from operator import eq
 
@@ -14,7 +14,7 @@ from ..layouts import Layout
 from ..layouts.constraints import FieldRules, quoted
 from .field_values import suspect_cells
 from .model import Cell, Column, RecordBatch, atoms
-from .origins import TracedBatch
+from .origins import TracedBatch, some_of
 from .spool import Spool
 
 Reasons = dict[int, list[str]]
@@ -51,12 +51,20 @@ class Checker:
             if not (reasons := self._reasons(batch)):
                 continue
             fails = [place in reasons for place in range(len(batch.ids))]
-            batches.replace(number, _some(batch, [not each for each in fails]))
-            bad = _some(batch, fails)
+            batches.replace(number, some_of(batch, [not each for each in fails]))
+            bad = some_of(batch, fails)
             why = ["; ".join(reasons[place]) for place in sorted(reasons)]
             rejected.append(
                 RejectedBatch(
-                    bad.source, bad.base, bad.ids, bad.types, bad.cells, bad.table, bad.rows, why
+                    bad.source,
+                    bad.base,
+                    bad.ids,
+                    bad.types,
+                    bad.cells,
+                    bad.table,
+                    bad.rows,
+                    bad.merged,
+                    why,
                 )
             )
         return rejected
@@ -125,13 +133,3 @@ class _Key:
                 yield place, f"{self._name}: {shown} is not unique: {self._firsts[key]} has it"
             elif self._is_primary or "" not in key:
                 self._firsts[key] = f"{batch.source}, row {batch.rows[place]}"
-
-
-def _some(batch: TracedBatch, chosen: Sequence[bool]) -> TracedBatch:
-    return replace(
-        batch,
-        ids=list(compress(batch.ids, chosen)),
-        types=list(compress(batch.types, chosen)),
-        cells={column: list(compress(each, chosen)) for column, each in batch.cells.items()},
-        rows=list(compress(batch.rows, chosen)),
-    )

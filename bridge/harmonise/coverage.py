@@ -26,6 +26,8 @@ class SourceCounts:
     """What one source gave."""
 
     records: int = 0
+    absorbed: int = 0
+    """How many of its records were merged into others."""
     rejected: int = 0
     """How many of those break the layout."""
     filled: Counter[Column] = field(default_factory=Counter)

@@ -6,7 +6,7 @@ needs all the records is done in `finish`, by stages that each go through the sp
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress, islice
@@ -25,7 +25,8 @@ from .documents import members_of, tables_of
 from .fills import Fill, Fills
 from .laying_out import LayoutFiller, rules_of
 from .left_out import left_out_rows
-from .model import OWN_COLUMNS, Column, SourceTable
+from .merging import Merger
+from .model import MERGED, OWN_COLUMNS, Column, RecordBatch, SourceTable
 from .origins import TracedBatch, trace
 from .rejects import Rejects
 from .result import Records
@@ -48,6 +49,8 @@ class Selection:
     as_typed: bool = False
     fills: Sequence[str] | Mapping[str, object] = ()
     """Each `--set`."""
+    merge: Callable[[Iterable[RecordBatch]], Iterable[Sequence[int]]] | None = None
+    """What finds the clusters to merge, as the places of their records. It sees every column."""
 
 
 class Harmoniser:
@@ -172,17 +175,21 @@ class Harmoniser:
         self._tallies[source].unmapped |= {each: None for each in unmapped if each not in used}
         return replace(table, columns=columns)
 
+    def _unwanted(self, table: SourceTable) -> set[str]:
+        """The headings that have no term, and that nothing asks for."""
+        if self._selection.unmapped:
+            return set()
+        wanted = {*self._wanted, *(each.heading for each in table.columns if each.is_concept)}
+        return {each.heading for each in table.columns if not each.column.path} - wanted
+
     def _cleaned(
         self, document: MappedDocument, table: SourceTable, conventions: Conventions
     ) -> CleanTable:
         selection = self._selection
-        wanted = {*self._wanted, *(each.heading for each in table.columns if each.is_concept)}
-        kept = [
-            each
-            for each in table.columns
-            if each.column.path or selection.unmapped or each.heading in wanted
-        ]
-        table = replace(table, columns=kept)
+        if not selection.merge:
+            unwanted = self._unwanted(table)
+            kept = [c for c in table.columns if c.column.path or c.heading not in unwanted]
+            table = replace(table, columns=kept)
         if not self.layout:
             as_typed = selection.as_typed
             return cleaned(table, self._target, as_typed=as_typed, conventions=conventions)
@@ -200,10 +207,11 @@ class Harmoniser:
         tally, found = self._tallies[source], self._cleaned(document, table, conventions)
         for doubt in found.doubts:
             self._warn(f"{source}: {doubt}")
-        cells = {}
+        cells, unwanted = {}, self._unwanted(table)
         for column, each in found.cells.items():
             if filled := len(each) - each.count(""):
                 cells[column] = each
+            if filled and column.heading not in unwanted:
                 tally.filled[column] += filled
                 tally.headings[column] |= found.headings[column]
         tally.records += len(table)
@@ -233,13 +241,14 @@ class Harmoniser:
         if self._selection.of and not self._tallies:
             found = ", ".join(sorted(map(self._target.name, self._other_types))) or "untyped"
             self._warn(f"no record is of the class {self._selection.of}: they are {found}")
-        columns = self._named()
-        names = self._wanted or [*(() if self.layout else OWN_COLUMNS), *columns]
+        columns, own = self._named(), OWN_COLUMNS + (MERGED,) * bool(self._selection.merge)
+        names = self._wanted or [*(() if self.layout else own), *columns]
         chosen = {
             name: columns.get(name) or self._absent(name, columns)
             for name in names
-            if name in columns or name not in OWN_COLUMNS
+            if name in columns or name not in own
         }
+        self._merge()
         rejects = self._set_aside(self._spool)
         return Records(
             self._spool,
@@ -251,6 +260,22 @@ class Harmoniser:
             faults=self._faults,
             rejects=rejects,
         )
+
+    def _merge(self) -> None:
+        if not self._selection.merge:
+            return
+        single = {
+            c: each.field.name for c, each in self._rules.items() if not each.field.repetition
+        }
+        merger = Merger(self._target, single)
+        self._spool = merger.merged(self._spool, self._selection.merge(self._spool))
+        for source, count in merger.absorbed.items():
+            self._tallies[source].absorbed = count
+        for column, count in (+merger.overruled).items():
+            self._warn(
+                f"{single[column]} holds one value, so {count:,} that differ in merged records "
+                "gave way to the earlier source's"
+            )
 
     def _set_aside(self, spool: Spool) -> Rejects:
         """Take out the records that break the layout."""

@@ -14,6 +14,8 @@ Cell: TypeAlias = Atom | tuple[Atom, ...]
 numbers beside it, or else one for each, with "" for a number that has none."""
 
 OWN_COLUMNS = ("@id", "@type", "@source")
+MERGED = "@merged"
+"""The column of the ids of the records that went into each."""
 
 Typed: TypeAlias = str | tuple[str, ...]
 """A cell as it was typed, in the same way."""

@@ -2,13 +2,24 @@
 
 import posixpath
 from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, count
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..extract.records import RecordSet
 from ..mapping.documents import MappedDocument
 from .model import RecordBatch
+
+
+class MergedRecord(NamedTuple):
+    """A record that went into another."""
+
+    source: str
+    id: str
+    """As `@id`."""
+    iri: str
 
 
 @dataclass(slots=True)
@@ -18,6 +29,27 @@ class TracedBatch(RecordBatch):
     table: str = ""
     rows: Sequence[int] = ()
     """In step with the ids. 0 is for a record that stands in no row."""
+    merged: dict[int, Sequence[MergedRecord]] = field(default_factory=dict)
+    """For the place of each record that has taken in others, those others."""
+
+
+def some_of(batch: TracedBatch, wanted: Sequence[bool]) -> TracedBatch:
+    """A copy, with only some of the records."""
+    places = enumerate(compress(count(), wanted)) if batch.merged else ()
+    return TracedBatch(
+        batch.source,
+        batch.base,
+        list(compress(batch.ids, wanted)),
+        list(compress(batch.types, wanted)),
+        {column: list(compress(cells, wanted)) for column, cells in batch.cells.items()},
+        batch.table,
+        list(compress(batch.rows, wanted)),
+        {new: batch.merged[old] for new, old in places if old in batch.merged},
+    )
+
+
+def merged_of(batch: RecordBatch) -> Mapping[int, Sequence[MergedRecord]]:
+    return batch.merged if isinstance(batch, TracedBatch) else {}
 
 
 def trace(ids: Sequence[str], document: MappedDocument) -> tuple[str, Sequence[int]]:

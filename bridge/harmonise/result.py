@@ -12,8 +12,8 @@ from . import formats
 from .coverage import Coverage, SourceCounts
 from .geojson import Geometries, as_geojson
 from .markup import Markup, markup_for
-from .model import OWN_COLUMNS, Cell, Column, RecordBatch, cell_of
-from .origins import relative_ids
+from .model import MERGED, OWN_COLUMNS, Cell, Column, RecordBatch, cell_of
+from .origins import merged_of, relative_ids
 from .rejects import Rejects
 from .spool import Spool
 from .tabular import Tabular
@@ -38,7 +38,9 @@ class Records(Tabular):
         super().__init__(names, columns, target)
         self._spool = spool
         self._filled = list({each: None for tally in tallies.values() for each in tally.filled})
-        self._count = sum(tally.records - tally.rejected for tally in tallies.values())
+        self._count = sum(
+            tally.records - tally.rejected - tally.absorbed for tally in tallies.values()
+        )
         self.coverage = Coverage(tallies, {n: c for n, c in columns.items() if not c.heading})
         """Which source gave which term."""
         self.warnings = warnings
@@ -66,7 +68,13 @@ class Records(Tabular):
                 return block.cells.get(self._columns[name]) or [""] * len(block.ids)
             if name == "@type":
                 return list(map(type_cell, block.types))
-            return relative_ids(block) if name == "@id" else [block.source] * len(block.ids)
+            if name == "@id":
+                return relative_ids(block)
+            found: list[Cell] = ["" if name == MERGED else block.source] * len(block.ids)
+            for row, others in merged_of(block).items():
+                ids, sources = (each.id for each in others), (each.source for each in others)
+                found[row] = cell_of(ids if name == MERGED else (block.source, *sources))
+            return found
 
         return ([cells(block, name) for name in names] for block in self._spool)
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from ..extract.rdf.terms import SCHEMA, TYPE, XSD, Node, Term, Triple
+from ..extract.rdf.terms import OWL, SCHEMA, TYPE, XSD, Node, Term, Triple
 from ..extract.records import RecordIds
 from ..extract.values.temporal import Temporal
 from ..lexicon.vocabulary import split_iri
@@ -18,6 +18,7 @@ from .concepts import CONCEPT_IRI, CONCEPT_LABEL
 from .formats import text_of
 from .measures import in_step
 from .model import Atom, Column, RecordBatch, atoms
+from .origins import merged_of
 from .target import Target
 
 Facts = dict[tuple[str, ...], tuple[Atom, ...]]
@@ -56,6 +57,8 @@ class _Describer:
         for row, subject in enumerate(RecordIds("", block.ids)):
             if isinstance(subject, BlankNode):  # Two sources may use one name for different things.
                 subject = self._blanks[block.source, subject]
+            others = (each.iri for each in merged_of(block).get(row, ()) if each.iri[0] != "_")
+            yield from ((subject, OWL("sameAs"), NamedNode(each)) for each in others)
             yield from ((subject, TYPE, NamedNode(each)) for each in block.types[row])
             facts = {path: atoms(each[row]) for path, each in cells.items() if each[row] != ""}
             yield from self._described(subject, _in_offers(facts))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, Unpack, runtime_checkable
 
+from ..extract.errors import UsageError
 from ..extract.model import uncollected
 from ..extract.options import Options
 from ..extract.reader import read
 from ..extract.sources.loading import Input, load
 from ..harmonise.harmoniser import Harmoniser, Selection
+from ..harmonise.model import RecordBatch
 from ..harmonise.result import Records
 from ..mapping.documents import MappedDocument
 from ..mapping.mapper import Mapper, mapper_for
@@ -41,6 +43,24 @@ def is_setting(source: Input, settings: Settings) -> bool:
     return any(each.is_file() and each.samefile(source) for each in files)
 
 
+def clusters_for(
+    settings: Settings, merge: bool, within: bool
+) -> Callable[[Iterable[RecordBatch]], Iterable[Sequence[int]]] | None:
+    """What `--merge` gives the harmoniser. It obeys a mapping file, and asks no judge."""
+    if within and not merge:
+        raise UsageError("--within says what to merge, so it needs --merge")
+
+    def clusters(batches: Iterable[RecordBatch]) -> Iterable[Sequence[int]]:
+        from ..linking.linker import linkage_of
+        from ..review.mapping_file import MappingFile
+
+        files = list(map(MappingFile.read, settings.mapping_files))
+        found = linkage_of(batches, files, None, within=within).clusters
+        return ([record.place for record in each.records] for each in found)
+
+    return clusters if merge else None
+
+
 def records(
     sources: Sources | Indexed,
     *,
@@ -48,6 +68,8 @@ def records(
     columns: Sequence[str] = (),
     unmapped: bool = False,
     as_typed: bool = False,
+    merge: bool = False,
+    within: bool = False,
     set: Sequence[str] | Mapping[str, object] = (),
     **arguments: Unpack[Arguments],
 ) -> Records:
@@ -62,6 +84,8 @@ def records(
         columns: Keep only these terms or headings, in this order.
         unmapped: Keep the columns that have no term, under their own headings.
         as_typed: Leave the values as they were typed.
+        merge: Make one record of those that `link` finds to be of the same thing.
+        within: With `merge`, also merge the duplicates within each of several sources.
         set: Fill fields, each as "[SOURCE:]FIELD=TEXT" or as a key and its text. In the text,
             `{heading}` stands for a cell.
         **arguments: How to read and map, such as `vocab`, `mappings`, `tables` and `key`.
@@ -72,7 +96,14 @@ def records(
     ('西洋事情', '福沢諭吉', '1873')
     """
     options, settings = separate(arguments)
-    selection = Selection(of=of, columns=columns, unmapped=unmapped, as_typed=as_typed, fills=set)
+    selection = Selection(
+        of=of,
+        columns=columns,
+        unmapped=unmapped,
+        as_typed=as_typed,
+        fills=set,
+        merge=clusters_for(settings, merge, within),
+    )
     mapper = mapper_for(settings)
     harmoniser = Harmoniser(mapper, selection)
     if isinstance(sources, Indexed):
