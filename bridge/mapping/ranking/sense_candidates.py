@@ -154,7 +154,8 @@ class SenseFinder:
         self, synset: str, word: str, head: HeadWord, analysis: Analysis
     ) -> PossibleSense:
         found = self.by_precedent(synset, word, analysis).backed({"only by translation": 1})
-        return replace(found, word=_part(head.text, analysis))
+        guess = found.guess._replace(source="gloss head")
+        return replace(found, guess=guess, word=_part(head.text, analysis))
 
 
 @lru_cache(4_000)
