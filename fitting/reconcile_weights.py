@@ -23,16 +23,17 @@ from .logit import Choice, fit
 from .reconcile_tasks import ValueTask, tasks
 
 PENALTY = 0.5
-START = {"all: constant": -6, "all: likeness": 4, "all: conflict": -4}
-"""The weights that the fit is drawn towards. The tasks have few conflicts."""
+START = {"all: constant": -6, "all: likeness": 4}
+"""The weights that the fit is drawn towards."""
 
 
 def choices(task: ValueTask, analyser: Analyser) -> Iterator[Choice]:
-    """A value that is spelt as a name is not scored, and so is left out."""
+    """A value that is spelt as a name is not scored, and a conflict has a weight of its own."""
     finder = CandidateFinder(task.scheme, analyser)
     for value, iri in task.values:
         if not finder.certain(value):
-            yield [(each.features, each.concept.iri == iri) for each in finder.possible(value)]
+            found = (each for each in finder.possible(value) if not each.is_in_conflict)
+            yield [(each.features, each.concept.iri == iri) for each in found]
 
 
 def save(weights: dict[str, float]) -> None:

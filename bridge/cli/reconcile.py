@@ -28,7 +28,7 @@ from .settings import judge_options, lexicon_option
     "--threshold",
     type=click.FloatRange(0, 1, min_open=True),
     metavar="SCORE",
-    help="Assert a concept from this score. Default: 0.5.",
+    help="Assert a concept from this score. Default: 0.4.",
 )
 @click.option(
     "--limit", type=click.IntRange(1), metavar="N", help="The most concepts a value. Default: 5."

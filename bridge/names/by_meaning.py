@@ -14,10 +14,12 @@ from .overlap import MATCHED, cover, harmonic, join, matches
 from .parsing import LONGEST, ParsedName
 from .rarity import Rarity
 from .readings import sounds_like
-from .spelling import UNRELATED, Spelling
+from .spelling import STEM, UNRELATED, Spelling
 
 _KATAKANA = re.compile("[\u30a1-\u30fc]{2,}")
 _LEAST = 0.3
+_DERIVED = 1.3
+"""A translation does not tell a noun from its adjective, so a shared stem says more of it."""
 _MOST_GLOSSES = 8
 _CEILING = 0.96
 _Compared = tuple[Gloss, Gloss, list[float], tuple[list[float], list[float]]]
@@ -99,12 +101,27 @@ class ByMeaning:
             by_letters = self._spelling.tie(word.text, other.text)
         else:
             by_letters = loan_tie(word.text, other.text)
+        if word.text.isascii() != other.text.isascii():
+            by_letters = max(by_letters, self._derived(word, other))
         ways = (
             (self._glossary.tie(word, other), word, other),
             (self._glossary.tie(other, word), other, word),
             (by_letters, word, other),
         )
         return max(ways, key=lambda way: way[0].strength)
+
+    def _derived(self, word: Slot, other: Slot) -> Affinity:
+        """観測 is an observation, and so observational."""
+        strength = max(
+            (
+                weight * share * self._spelling.shared_stem(english, another).strength
+                for english, weight in word.words.items()
+                for another, share in other.words.items()
+                if english != another and english[:STEM] == another[:STEM]
+            ),
+            default=0,
+        )
+        return Affinity(min(1, _DERIVED * strength), "is derived like")
 
     def _strength_of(self, word: Slot, other: Slot) -> float:
         strength = self._tie(word, other)[0].strength

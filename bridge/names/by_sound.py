@@ -34,20 +34,24 @@ class BySound:
         pieces, words = self.pieces(japanese), tuple(filter(None, map(hepburn, other.words)))
         if not pieces or not words:
             return NO_AGREEMENT
-        text = "".join(japanese.words)
-        orders = [words, words[::-1]] if len(words) == 2 else [words]
-        is_read_as = self._pronunciation.is_read_as
-        if spelt := next((each for each in map("".join, orders) if is_read_as(text, each)), ""):
-            return _READ if is_read_as(text, spelt, {p.text for p in pieces}) else _MAY_BE_READ
+        if spelt := self.reading_among(japanese, words):
+            text, known = "".join(japanese.words), {piece.text for piece in pieces}
+            return _READ if self._pronunciation.is_read_as(text, spelt, known) else _MAY_BE_READ
         if other.is_japanese:
             # Kana spell a reading exactly, so a near miss is worth less than in Latin letters.
             heard = _heard(pieces, words) ** 2
             return Agreement(_CEILING * heard, _CEILING * heard, "sounds like")
         whole = _CEILING * _heard(pieces, words)
-        by_words = self._by_words(pieces, words, other)
+        by_words = self._by_words(pieces, words)
         if whole > by_words.score and (whole > 0.85 or not by_words.ties):
             return Agreement(whole, whole, "sounds like")
         return by_words
+
+    def reading_among(self, japanese: ParsedName, words: tuple[str, ...]) -> str:
+        """Some words run together, if the name is read so. Two may be in either order."""
+        orders = map("".join, [words, words[::-1]] if len(words) == 2 else [words])
+        text = "".join(japanese.words)
+        return next((each for each in orders if self._pronunciation.is_read_as(text, each)), "")
 
     def translations(self, piece: Piece) -> list[str]:
         """The English words that a piece is likeliest to be, for an index."""
@@ -58,16 +62,14 @@ class BySound:
     def _pieces(self, name: ParsedName) -> list[Piece]:
         return [piece for word in name.words for piece in self._pronunciation.pieces(word)]
 
-    def _by_words(
-        self, pieces: Sequence[Piece], words: tuple[str, ...], other: ParsedName
-    ) -> Agreement:
+    def _by_words(self, pieces: Sequence[Piece], words: tuple[str, ...]) -> Agreement:
         ours, theirs = [0.0] * len(pieces), [0.0] * len(words)
         ties: list[WordTie] = []
         for i, piece in enumerate(pieces):
             for j, word in enumerate(words):
-                strength, how = self._tie(piece, word)
+                strength, share, how = self._tie(piece, word)
                 if strength > theirs[j]:
-                    ours[i], theirs[j] = max(ours[i], strength), strength
+                    ours[i], theirs[j] = min(1, ours[i] + strength * share), strength
                     ties += [(piece.text, how, word)] if piece.text != word else []
         weights = [self._weight(piece) for piece in pieces], [self._rarity[w] for w in words]
         left = [i for i, m in enumerate(ours) if not m], [j for j, m in enumerate(theirs) if not m]
@@ -94,21 +96,30 @@ class BySound:
         usual = 0.5 if piece.text in CONVENTIONS["translations"] else 1
         return usual * min(1, sum(map(self._rarity.of_unit, piece.text)))
 
-    def _piece_tie(self, piece: Piece, word: str) -> tuple[float, str]:
+    def _piece_tie(self, piece: Piece, word: str) -> tuple[float, float, str]:
+        """How surely a word stands for a piece, for how much of it, and in what way."""
         key = romanisation_key(word)
         if any(romanisation_key(reading) == key for reading in piece.readings):
-            return 1, "is read as"
+            return 1, 1, "is read as"
         if word in CONVENTIONS["translations"].get(piece.text, "").split():
-            return 1, "translates as"
+            return 1, 1, "translates as"
         if len(piece.text) > 1 and not piece.text.isascii() and len(word) > 2:
             slot = self._glossary.analyser.japanese.slot(piece.text)
             for english in self._glossary.word(word) if slot.words else ():
                 strength, how = self._glossary.tie(slot, english)
                 if strength >= _TRANSLATED and how != KIND_OF:
-                    return strength**0.5, "translates as"
+                    return strength**0.5, self._share(piece, english.word), "translates as"
         is_loan = "ァ" <= piece.text[0] <= "ヴ" and len(piece.text) > 2
         heard = sounds_like(likeliest_reading([piece]), (word,)) if is_loan else 0
-        return (heard, "sounds like") if heard >= _SAME_SOUND else (0, "")
+        return (heard, 1, "sounds like") if heard >= _SAME_SOUND else (0, 0, "")
+
+    def _share(self, piece: Piece, word: str) -> float:
+        """A newspaper is only half of 新聞記事, a "newspaper story"."""
+        entry = self._glossary.lexicon.entry(piece.text)
+        glosses = (
+            gloss.lower().split() for s in (entry.senses if entry else ()) for gloss in s.glosses
+        )
+        return max((1 / len(each) for each in glosses if word in each), default=1)
 
 
 def _heard(pieces: Sequence[Piece], words: tuple[str, ...]) -> float:

@@ -114,13 +114,13 @@ class NameIndex:
         """The places of the names that have this one's key."""
         return self._whole.get(name.key or name.text.strip(), [])
 
-    def candidates(self, name: ParsedName, most: int = 10) -> list[int]:
+    def candidates(self, name: ParsedName, most: int = 10, *, by_meaning: bool = True) -> list[int]:
         """The places of up to `most` names by each of spelling, sound and meaning."""
         keys = [*_whole_keys(name), f"^{name.key}", _initials(name)[1:]]
         found = [place for key in keys for place in self._whole.get(key, ())[: 5 * most]]
         found += self.by_spelling.nearest(spelling_keys(name), most)
         found += self.other_names(name, most)
-        if self._matcher.by_meaning:
+        if by_meaning and self._matcher.by_meaning:
             found += self._by_meaning.nearest(self._meanings(name, widely=True), most, _LEAST)
         return list(dict.fromkeys(found))
 

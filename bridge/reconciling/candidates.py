@@ -24,6 +24,7 @@ Features = dict[str, float]
 
 _NEAREST = 10
 _MOST_NAMESAKES = 200
+_MOST_SUBJECTS, _MOST_NAMES = 20_000, 1_500
 _SAMPLE = 60
 _GRAVE = 0.8
 _SHORT_LIST, _THESAURUS = 8, 80
@@ -38,6 +39,7 @@ class ConceptCandidate(NamedTuple):
     concept: Concept
     features: Features
     evidence: tuple[str, ...]
+    is_in_conflict: bool = False
 
 
 class _Entry(NamedTuple):
@@ -96,9 +98,8 @@ class CandidateFinder:
         if not any(map(str.isalpha, name.key)):
             return []
         trigrams = self._index.by_spelling.nearest(spelling_keys(name), 5 * _NEAREST)
-        near = self._topics.nearest(name, _NEAREST)
         best: dict[str, tuple[float, ConceptCandidate]] = {}
-        for place in dict.fromkeys([*self._index.candidates(name, _NEAREST), *near]):
+        for place in dict.fromkeys(self._near(name)):
             entry = self._entries[place]
             # 和泉市 is not 出水市, though the reading that is listed beside that one fits it too.
             if (script(name), script(entry.name)) == (2, 1) and not entry.is_label:
@@ -115,8 +116,20 @@ class CandidateFinder:
                 evidence = likeness.evidence
                 if likeness.score < 0.5 < features["topic"]:
                     evidence += (f"“{value}” is used like “{entry.name.text}”",)
-                best[entry.concept.iri] = rank, ConceptCandidate(entry.concept, features, evidence)
+                is_in_conflict = any(each.factor < _GRAVE for each in likeness.conflicts)
+                found = ConceptCandidate(entry.concept, features, evidence, is_in_conflict)
+                best[entry.concept.iri] = rank, found
         return self._among_rivals([candidate for _, candidate in best.values()])
+
+    def _near(self, name: ParsedName) -> Iterator[int]:
+        """An index of meanings takes milliseconds a name to make, so a large scheme has none."""
+        if len(self._names) <= (_MOST_SUBJECTS if self._topical else _MOST_NAMES):
+            yield from self._index.candidates(name, _NEAREST)
+            yield from self._topics.nearest(name, 2 * _NEAREST if self._topical else _NEAREST)
+            return
+        yield from self._index.candidates(name, _NEAREST, by_meaning=False)
+        for wording in self._topics.wordings(name):
+            yield from self._index.by_spelling.nearest(spelling_keys(parse_name(wording)), _NEAREST)
 
     @cached_property
     def _topics(self) -> TopicSpace:
@@ -249,7 +262,6 @@ def _name_features(likeness: Likeness, name: ParsedName, entry: _Entry) -> Featu
         "value_says_more": bool(best.our_strays) and not best.their_strays,
         "concept_says_more": bool(best.their_strays) and not best.our_strays,
         "both_say_more": bool(best.our_strays and best.their_strays),
-        "conflict": any(each.factor < _GRAVE for each in likeness.conflicts),
         "value_qualified": score * (bool(name.qualifier) and any(likeness.conflicts)),
         "slip": spelling.score
         * (bool(spelling.ties) and not spelling.our_strays + spelling.their_strays),

@@ -20,14 +20,16 @@ from .decisions import ValueDecisions
 from .model import Concept, ConceptMatch, ReconciledValue, Scheme
 from .rivalry import adjusted_odds
 
-THRESHOLD = 0.5
-"""A concept is asserted if it is more likely right than wrong."""
+THRESHOLD = 0.4
+"""As for `align`: with calibrated scores, F1 is highest where the threshold is about half of it."""
 LIMIT = 5
 
 _CERTAIN = 0.999
 _LEAD = 1.5
 """How many times likelier than the next concept an asserted one must be."""
 _LEAST = 0.01
+_IN_CONFLICT = -4.0
+"""What it adds to the log odds that numbers, qualifiers or opposite words tell two names apart."""
 _IN_CONTEXT = 4.0
 """What it adds to a namesake's log odds that the record also names what it is under."""
 
@@ -90,28 +92,13 @@ class Reconciler:
             limit: The most concepts to give for one value.
         """
         distinct = dict.fromkeys(values)
-        # Two spellings of one value are no rivals.
-        firsts = {letters(value): value for value in reversed(distinct)}
-        listed = [(n, *each) for n, v in enumerate(firsts.values()) for each in self._scored(v)]
-        factors = {}
-        if listed:
-            places, candidates, log_odds = zip(*listed, strict=True)
-            iris = [each.concept.iri for each in candidates]
-            concepts, odds = np.unique(iris, return_inverse=True)[1], np.exp(log_odds)
-            adjusted = adjusted_odds(np.array(places), concepts, odds, len(self.scheme.concepts))
-            keys = map(list(firsts).__getitem__, places)
-            factors = dict(
-                zip(zip(keys, iris, strict=True), (adjusted / odds).tolist(), strict=True)
-            )
+        factors = self._factors([value for value in distinct if not self._certain(value)])
 
         def answer(value: str) -> ReconciledValue:
             key = letters(value)
             odds = [
-                (
-                    each,
-                    math.exp(x) * (factors.get((key, each.concept.iri), 1) if each.features else 1),
-                )
-                for each, x in self._scored(value)
+                (each, math.exp(log_odds) * factors.get((key, each.concept.iri), 1))
+                for each, log_odds in self._scored(value)
             ]
             return self._answer(value, odds, limit)
 
@@ -126,6 +113,21 @@ class Reconciler:
         concepts = [each.concept for part in parts for each in self._certain(part)]
         above = {broader.iri for each in concepts for broader in self.scheme.above(each)}
         return all(map(self.knows, parts)) and above.isdisjoint(each.iri for each in concepts)
+
+    def _factors(self, values: Sequence[str]) -> dict[tuple[str, str], float]:
+        """What the other values do to the odds of each one's concepts, by its `letters`."""
+        spelt = {letters(value): value for value in values}  # Two spellings are no rivals.
+        log_odds = {
+            (key, candidate.concept.iri): each
+            for key, value in spelt.items()
+            for candidate, each in self._scored(value)
+        }
+        if not log_odds:
+            return {}
+        keys, iris = (np.unique(x, return_inverse=True)[1] for x in zip(*log_odds, strict=True))
+        odds = np.exp(list(log_odds.values()))
+        adjusted = adjusted_odds(keys, iris, odds, len(self.scheme.concepts))
+        return dict(zip(log_odds, (adjusted / odds).tolist(), strict=True))
 
     def _answer(
         self, value: str, odds: Sequence[tuple[ConceptCandidate, float]], limit: int
@@ -146,9 +148,8 @@ class Reconciler:
         refused = self.decisions.refused(value)
         if same := [c for c in self._certain(value) if c.concept.iri not in refused]:
             return [(each, math.log(_CERTAIN / (1 - _CERTAIN))) for each in same]
-        weights = knowledge("reconcile-weights")
         return [
-            (each, sum(weights.get(name, 0) * size for name, size in each.features.items()))
+            (each, _log_odds(each))
             for each in self._finder.possible(value)
             if each.concept.iri not in refused
         ]
@@ -163,3 +164,9 @@ class Reconciler:
                 evidence = (*candidate.evidence, f"the record also names “{above.label}”")
                 return candidate._replace(evidence=evidence), math.exp(log_odds + _IN_CONTEXT)
         return candidate, math.exp(log_odds)
+
+
+def _log_odds(candidate: ConceptCandidate) -> float:
+    weights = knowledge("reconcile-weights")
+    fitted: float = sum(weights.get(name, 0) * size for name, size in candidate.features.items())
+    return fitted + _IN_CONFLICT * candidate.is_in_conflict

@@ -1,7 +1,7 @@
 """What the values of one column say about one another.
 
-If most of them have a concept, so probably do the doubtful ones. And if the sure ones never share
-a concept, the column is a controlled list itself, and a concept that is taken is less likely.
+If most of them have a concept, so probably do the doubtful ones. And if they seldom share a
+concept, the column is a controlled list in other words, and a concept that is taken is less likely.
 """
 
 import numpy as np
@@ -15,7 +15,9 @@ _USUALLY_NONE = 0.25
 _PRIOR_VALUES = 20
 _MOST_SHIFT = 3.0
 _PRIOR_PAIRS = 2
-_LEAST_ROOM = 0.02
+_SHARPNESS = 3
+"""Our own mistakes share concepts too, so a few that do are little evidence against a list."""
+_LEAST_ROOM = 0.01
 _ROUNDS = 25
 
 
@@ -24,7 +26,7 @@ def adjusted_odds(values: Places, concepts: Places, odds: Floats, size: int) -> 
 
     Each candidate has the place of its value, and of its concept among the scheme's `size`.
     """
-    shift, sharing, room = 1.0, 1.0, np.ones(len(odds))
+    shift, room = 1.0, np.ones(len(odds))
     count = len(np.unique(values))
     for _ in range(_ROUNDS):
         current = odds * shift * room
@@ -35,9 +37,8 @@ def adjusted_odds(values: Places, concepts: Places, odds: Floats, size: int) -> 
         shift = float(np.clip(shift, 1 / _MOST_SHIFT, _MOST_SHIFT))
         pairs = (np.square(np.bincount(concepts, chance)).sum() - np.square(chance).sum()) / 2
         by_chance = chance.sum() * max(0, chance.sum() - 1) / (2 * size)
-        sharing = float(
-            np.clip((pairs + _PRIOR_PAIRS) / (by_chance + _PRIOR_PAIRS), _LEAST_ROOM, 1)
-        )
+        share = min(1, (pairs + _PRIOR_PAIRS) / (by_chance + _PRIOR_PAIRS))
+        sharing = max(_LEAST_ROOM, share**_SHARPNESS)
         claims = odds * shift / np.maximum(totals - current, 1)
         rivals = np.maximum(np.bincount(concepts, claims)[concepts] - claims, 0)
         room = (1 + sharing * rivals) / (1 + rivals)

@@ -18,6 +18,7 @@ from .model import Concept, Scheme
 Vectors = NDArray[np.float32]
 
 _TRANSLATIONS = 4
+_SAMPLE = 500
 _SHORTEST_PART = 4
 _CACHED = 20_000
 
@@ -37,14 +38,15 @@ class TopicSpace:
 
     def nearest(self, name: ParsedName, most: int) -> list[int]:
         """The places of the names that are nearest in subject."""
-        cosines = self._matrix @ self._words(name)[2]
+        cosines = self._matrix @ self._distinct(self._defined(name))
         most = min(most, len(cosines))
-        return [n for n in np.argpartition(-cosines, most - 1)[:most].tolist() if cosines[n] > 0.2]
+        return [n for n in np.argpartition(-cosines, most - 1)[:most].tolist() if cosines[n] > 0.1]
 
     def features(self, name: ParsedName, other: ParsedName, concept: Concept) -> dict[str, float]:
         (ours, our_weights, one), (theirs, their_weights, another) = map(self._words, (name, other))
         cosines = np.maximum(ours @ theirs.T, 0)
         whole = max(0, float(one @ another))
+        defined = self._defined(name), self._defined(other)
         parents = " ".join(each.label for each in self._scheme.parents(concept))
         return {
             "topic": whole,
@@ -54,11 +56,19 @@ class TopicSpace:
             "farthest_value_word": float(cosines.max(axis=1).min()),
             "farthest_concept_word": float(cosines.max(axis=0).min()),
             "distinctly_near": max(0, float(self._distinct(one) @ self._distinct(another))),
-            "defined_near": max(0, float(self._defined(name) @ self._defined(other))),
+            "defined_near": max(0, float(defined[0] @ defined[1])),
+            "distinctly_defined_near": float(
+                self._distinct(defined[0]) @ self._distinct(defined[1])
+            ),
             "heads_near": float(cosines[-1, -1]),
             "parent_near": max(0, float(one @ self._prose(parents))),
             "definition_near": max(0, float(one @ self._prose(concept.definition[:300]))),
         }
+
+    def wordings(self, name: ParsedName) -> list[str]:
+        """A name in other English words."""
+        glosses = self._by_meaning.glosses(name)[:_TRANSLATIONS]
+        return [" ".join(word.word for word in each.words) for each in glosses]
 
     def is_common(self, name: ParsedName) -> bool:
         """Whether a name is made of common nouns and the like, and of no proper name."""
@@ -78,11 +88,12 @@ class TopicSpace:
 
     @cached_property
     def _centre(self) -> Vectors:
-        return normalised(self._matrix.mean(axis=0))
+        sample = self._names[:: 1 + len(self._names) // _SAMPLE]
+        return normalised(np.mean([self._words(name)[2] for name in sample], axis=0))
 
     @cached_property
     def _matrix(self) -> Vectors:
-        return np.array([self._words(name)[2] for name in self._names])
+        return np.array([self._distinct(self._defined(name)) for name in self._names])
 
     def _is_common(self, word: Slot) -> bool:
         lexicon = self._glossary.lexicon
@@ -129,6 +140,7 @@ class TopicSpace:
     def _word_vectors(self, name: ParsedName) -> tuple[Vectors, Vectors, Vectors]:
         """Those of the words, their weights, and that of the whole name."""
         glosses = self._by_meaning.glosses(name)
+        glosses = [each for each in glosses if any(word.words for word in each.words)]
         if not glosses:
             return self._vectors.zero[None], np.ones(1, np.float32), self._vectors.zero
         found = []

@@ -141,3 +141,17 @@ def test_the_rows_type_and_the_value_itself_say_what_it_is(
         store.index([tmp_path / "page.html"])
         assert len(list(store.search(text, concept))) == 1
         assert not list(store.search(text, other))
+
+
+def test_a_name_is_found_however_it_is_written(tmp_path, table):
+    rows = ["羅生門", "芥川竜之介"], ["こころ", "夏目, 漱石"], ["Jane Eyre", "Charlotte Brontë"]
+    (tmp_path / "books.html").write_text(table(["書名", "著者"], *rows), "utf-8")
+    wanted = {
+        **dict.fromkeys(["芥川龍之介", "Ryunosuke Akutagawa"], ("芥川竜之介",)),
+        **dict.fromkeys(["夏目漱石", "なつめそうせき"], ("夏目, 漱石",)),
+        **dict.fromkeys(["bronte", "Charlote Bronte"], ("Charlotte Brontë",)),
+        **dict.fromkeys(["Emily Bronte", "夏目房之介"], ()),
+    }
+    with Store(tmp_path / "store") as store:
+        store.index([tmp_path / "books.html"])
+        assert {text: tuple(hit.value for hit in store.search(text)) for text in wanted} == wanted
