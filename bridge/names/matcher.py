@@ -68,9 +68,10 @@ class NameMatcher:
                 best = max(spelling, alias, sound, meaning, key=lambda each: each.score)
         score = best.score
         against: tuple[Conflict, ...] = ()
-        if score and best is not alias:
+        # Opposites have no likeness, but whoever weighs meanings must know what they are.
+        if best is not alias if score else self.by_meaning:
             is_one_language = ours.is_japanese == theirs.is_japanese
-            strays = spelling if is_one_language and best is not sound else NO_AGREEMENT
+            strays = spelling if is_one_language and not (score and best is sound) else NO_AGREEMENT
             against = tuple(conflicts(ours, theirs, strays.our_strays, strays.their_strays))
             if self.aliases and best.score < _SURE and self.aliases.differ(ours, theirs):
                 against += (OTHER_THING,)

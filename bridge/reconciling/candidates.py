@@ -169,11 +169,10 @@ class CandidateFinder:
         """A value may also name what its concept is under: 長崎県対馬市, or "Paris, Texas"."""
         alone = self._matcher.compare(name, entry.name)
         whole = _flattened(name)
-        if name.qualifier or entry.name.qualifier:
+        if bool(name.qualifier) != bool(entry.name.qualifier):
             # A qualifier may be one of the other name's words: "Virgin Islands (British)".
             flat = self._matcher.compare(whole, _flattened(entry.name))
-            is_doubtful = bool(name.qualifier) != bool(entry.name.qualifier) and alone.score > 0.9
-            alone = flat if flat.score > alone.score - 0.1 * is_doubtful else alone
+            alone = flat if flat.score > alone.score - 0.1 * (alone.score > 0.9) else alone
         if alone.best.theirs < 0.8 or (alone.score > 0.9 and not name.qualifier):
             return alone, False
         for above in self._scheme.above(entry.concept)[:3]:

@@ -28,6 +28,7 @@ _CERTAIN = 0.999
 _LEAD = 1.5
 """How many times likelier than the next concept an asserted one must be."""
 _LEAST = 0.01
+_BEST_IN_CONFLICT = 2.0
 _IN_CONFLICT = -4.0
 """What it adds to the log odds that numbers, qualifiers or opposite words tell two names apart."""
 _IN_CONTEXT = 4.0
@@ -169,4 +170,4 @@ class Reconciler:
 def _log_odds(candidate: ConceptCandidate) -> float:
     weights = knowledge("reconcile-weights")
     fitted: float = sum(weights.get(name, 0) * size for name, size in candidate.features.items())
-    return fitted + _IN_CONFLICT * candidate.is_in_conflict
+    return min(fitted, _BEST_IN_CONFLICT) + _IN_CONFLICT if candidate.is_in_conflict else fitted

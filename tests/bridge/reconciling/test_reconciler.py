@@ -163,4 +163,4 @@ def test_a_column_keeps_its_text_and_is_found_under_a_broader_concept(subjects, 
     )
     with Store(tmp_path / "store") as store:
         store.index([books], values=values)
-        assert records(store)[0]["about.sameAs"] == book["about.sameAs"]
+        assert [each["about.sameAs"] for each in records(store)] == [book["about.sameAs"]]
