@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -27,6 +27,27 @@ _JAPANESE_PADDING = (
     "{0}※1",
     "{0}（公表用）",
 )
+_LOOKALIKES = {
+    True: (
+        ("{}_2", "A second one: {}", ()),
+        ("previous_{}", "The earlier value: {}", ()),
+        ("{}_source", "Where this was taken from: {}", ("Survey", "Register")),
+        ("{}_verified", "Whether this has been checked: {}", ("Yes", "No")),
+        ("{}_change_date", "When this last changed: {}", ("2021-03-04", "2022-11-30")),
+        ("{}_method", "How this was found: {}", ("Manual", "Automatic")),
+        ("{}_scheme_id", "The identifier of the scheme for: {}", ("S-01", "S-02")),
+        ("{}_missing_reason", "Why this is not given: {}", ("Refused", "Not asked")),
+    ),
+    False: (
+        ("第2{}", "二つ目の{}", ()),
+        ("旧{}", "変更前の{}", ()),
+        ("{}の出典", "{}の情報源", ("台帳", "聞き取り")),
+        ("{}公開可否", "{}を公開してよいか", ("可", "不可")),
+        ("{}変更日", "{}を変更した日", ("2021/03/04", "2022/11/30")),
+        ("{}確認方法", "{}を確かめた方法", ("目視", "書類")),
+    ),
+}
+"""By whether it is English: a name and a definition made of a field's, and values if they differ."""
 _DATATYPES = {"integer": "integer", "decimal": "decimal", "date": "date", "flag": "boolean"}
 
 
@@ -84,6 +105,8 @@ def draw_vocabulary(
         own = {_plain(t) for f in (*target.fields, *target.strays) for t in (f.name, *f.headings)}
         # A field that shares a heading with this target might be a second right answer.
         fields += (f for f in strangers if own.isdisjoint(map(_plain, (f.name, *f.headings))))
+    if chance.random() < 0.5:
+        fields += (_lookalike(f, target, chance) for f in target.fields if chance.random() < 0.3)
     defined, typed = chance.choice((0, 0.7, 1, 1)), chance.random() < 0.35
     prefix = target.subject * (chance.random() < 0.15)
     is_titled = chance.random() < 0.6
@@ -108,6 +131,10 @@ def draw_table(
     columns += ((h, f) for f in target.strays for h in f.headings if chance.random() < share)
     if chance.random() < 0.3:
         columns += _unrelated(vocabulary, target, chance.choice(others), chance)
+    if chance.random() < 0.3:
+        alike = (_lookalike(replace(f, name=h), target, chance) for h, f in columns[::4])
+        names = {_plain(each.name) for each in vocabulary}
+        columns += [(f.name, f) for f in alike if _plain(f.name) not in names]
     if chance.random() < 0.12:
         columns = chance.sample(columns, min(len(columns), 1))
     has_values, caption = chance.random() < 0.7, target.name * (chance.random() < 0.3)
@@ -124,6 +151,19 @@ def draw_table(
         TableQuestion(list(asked)),
         [vocabulary[field].iri if field in vocabulary else None for _, field in columns],
     )
+
+
+def _lookalike(
+    field: InventedField, target: InventedTarget, chance: random.Random
+) -> InventedField:
+    """Another thing under a name that contains the field's, as "phone type" does "phone"."""
+    name, definition, values = chance.choice(_LOOKALIKES[field.name.isascii()])
+    group, dot, own = field.name.rpartition(".")
+    told = field.definition[:1].lower() + field.definition[1:]
+    name = group + dot + name.format(own)
+    if any(_plain(name) == _plain(h) for f in target.fields for h in (f.name, *f.headings)):
+        name = f"former {name} 3"
+    return InventedField(name, definition.format(told), (), values or field.values, False)
 
 
 def _clipped(heading: str, target: InventedTarget, chance: random.Random) -> str:

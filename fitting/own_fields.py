@@ -23,6 +23,7 @@ from kakehashi.mapping.context.values import ValueReader
 from kakehashi.mapping.meanings.base import MeaningBase, shipped_meanings
 from kakehashi.mapping.meanings.comparison import PAIR_FEATURES, ColumnComparison, FieldComparer
 from kakehashi.mapping.meanings.fields import FieldIndex
+from kakehashi.mapping.meanings.filing import PrecedentFiling
 from kakehashi.mapping.meanings.paraphrases import Paraphraser
 from kakehashi.mapping.meanings.vectors import shipped_vectors
 from kakehashi.mapping.meanings.words import WordSplitter
@@ -35,7 +36,7 @@ from .networks import Choices, fit_network
 
 FORGOTTEN = (0, 0.15, 0.3, 0.3, 0.45, 0.6)
 """For each round, the share of the base's wordings that it does without."""
-_VOCABULARIES, _TABLES = 2, 4
+_VOCABULARIES, _TABLES = 2, 3
 _FOLDS = 4
 _BANDS = (0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95, 1.001)
 
@@ -54,19 +55,21 @@ class ComparedTable:
     """Whether it has a field, among its candidates or not."""
 
 
-def compared_tables(rounds: Sequence[float] = FORGOTTEN) -> Iterator[ComparedTable]:
+def compared_tables(rounds: Sequence[float] = FORGOTTEN, every: int = 1) -> Iterator[ComparedTable]:
+    """Tables for each round, drawn for every target or for one in `every`."""
     chance, mapper, targets = random.Random(0), Mapper(), invented_targets()
     values = ValueReader(mapper.analyser)
+    filing = PrecedentFiling(mapper.precedents)
     for share in rounds:
         base = MeaningBase(
             each._replace(wordings=[w for w in each.wordings if chance.random() >= share])
             for each in shipped_meanings()
         )
         reader = Paraphraser(WordSplitter(base, shipped_vectors(), mapper.analyser))
-        for number, target in [*enumerate(targets)] * _VOCABULARIES:
+        for number, target in [*enumerate(targets)][::every] * _VOCABULARIES:
             others = [each for each in targets if each is not target]
             vocabulary = draw_vocabulary(target, others, chance)
-            comparer = FieldComparer(index := FieldIndex(vocabulary.values(), reader))
+            comparer = FieldComparer(index := FieldIndex(vocabulary.values(), reader), filing)
             iris = np.array([each.term.iri for each in index.fields])
             for table in (draw_table(target, vocabulary, others, chance) for _ in range(_TABLES)):
                 context = table_context(table.question, mapper.captions, values, sampled=True)

@@ -13,8 +13,9 @@ from ..context.table import ColumnContext
 from ..precedents.index import Array
 from .base import WORDS
 from .fields import FieldIndex, grams, spelling
+from .filing import PrecedentFiling
 from .likeness import OPPOSITES
-from .paraphrases import Paraphrase, ParsedName
+from .paraphrases import Paraphrase, NameMeaning
 
 CANDIDATES = 14
 _SLIGHT = 0.4
@@ -29,12 +30,13 @@ class WordPairing(NamedTuple):
     known_fit: Array
     """By the base and the dictionaries alone. The others also go by vectors and spelling."""
     fit: Array
+    rare_fit: Array
+    """With the words that many fields share counting for less."""
     heading_cover: Array
     field_cover: Array
     rare_field_cover: Array
-    """With the words that many fields share counting for less."""
     rare_heading_cover: Array
-    """The same, and of only those words that some field has."""
+    """By the name or the definition, and mostly of those words that some field has."""
     heading_gap: Array
     """The weight of the heaviest word that finds no match."""
     field_gap: Array
@@ -63,6 +65,8 @@ class FieldFeatures(NamedTuple):
     part: Array
     """How surely some part of each has one meaning, which few other fields have."""
     long_part: Array
+    precedents: Array
+    """How often both have meant one built-in term."""
     other_meaning: Array
     """How surely each has a meaning, and not the same."""
     heading_has_meaning: Array | float
@@ -96,12 +100,17 @@ class FieldFeatures(NamedTuple):
     values_listed_cosine: Array
     fields: Array | float
     field_weight: Array
+    field_has_meaning: Array
+    group_mentions: Array
+    """How much the rest of the target speaks of the thing that the field describes."""
     group_size: Array
     """Against that of the largest group of fields."""
 
 
 _RELATIVE = (
     "fit",
+    "rare_fit",
+    "precedents",
     "part",
     "rare_heading_cover",
     "early_definition_cover",
@@ -125,7 +134,7 @@ class ColumnComparison:
     """The fields that a column is most like, with `PAIR_FEATURES` for each."""
 
     column: ColumnContext
-    wording: ParsedName
+    wording: NameMeaning
     fields: Array
     features: Array
 
@@ -136,8 +145,10 @@ class ColumnComparison:
 class FieldComparer:
     """Compares columns with the fields of one target."""
 
-    def __init__(self, index: FieldIndex) -> None:
+    def __init__(self, index: FieldIndex, filing: PrecedentFiling) -> None:
         self.index = index
+        self._filing = filing
+        self._filed = filing.postings(each.names for each in index.fields)
         fields = index.fields
         self._kinds = np.array([each.kind for each in fields])
         self._declared = np.array([each.declared_kind for each in fields])
@@ -159,8 +170,9 @@ class FieldComparer:
         wording = self.index.reader.read(column.form.text)
         names, rest = self._names(wording), self._pair_features(column, wording)
         rough = (
-            names.fit
+            (names.fit + names.rare_fit) / 2
             + 2 * rest.spelt
+            + 0.4 * rest.precedents
             + 0.5 * (rest.part + names.rare_heading_cover + rest.values_typical)
             + 0.5 * (rest.meaning + rest.name_cosine + rest.values_listed + rest.initials)
             + 0.3 * (rest.definition_cosine + rest.early_definition_cover + rest.values_tell)
@@ -175,7 +187,7 @@ class FieldComparer:
             features[:, place] = lead(found[name])[kept]
         return ColumnComparison(column, wording, kept, features)
 
-    def _name_features(self, wording: ParsedName) -> WordPairing:
+    def _name_features(self, wording: NameMeaning) -> WordPairing:
         index = self.index
         each = np.array([self._paired(phrase) for phrase in wording.phrases])
         rows = np.arange(len(index.phrases))
@@ -184,6 +196,7 @@ class FieldComparer:
         found = WordPairing(*best[chosen].T)
         return found._replace(
             known_fit=np.maximum.reduceat(each[:, 0].max(axis=0), index.starts),
+            rare_fit=np.maximum.reduceat(each[:, 2].max(axis=0), index.starts),
             typed_fit=each[0, 1, index.starts],
         )
 
@@ -212,6 +225,7 @@ class FieldComparer:
         return WordPairing(
             known_fit=sure * _harmonic(*known_covers),
             fit=fit,
+            rare_fit=sure * _harmonic(_share(met, rare_own, 0), _share(meeting, rare, 1)),
             heading_cover=heading_cover,
             field_cover=field_cover,
             rare_field_cover=_share(meeting, rare, 1),
@@ -229,7 +243,7 @@ class FieldComparer:
             cover_with_definition=_share(np.maximum(met, defined[:, index.owners]), own, 0),
         )
 
-    def _pair_features(self, column: ColumnContext, wording: ParsedName) -> FieldFeatures:
+    def _pair_features(self, column: ColumnContext, wording: NameMeaning) -> FieldFeatures:
         index, text = self.index, column.form.text
         alike, meaning, topical, part, long_part, initials, shared = np.zeros(
             (7, len(index.fields))
@@ -269,6 +283,7 @@ class FieldComparer:
             topical_meaning=topical,
             part=part,
             long_part=long_part,
+            precedents=self._filed_alike(column),
             other_meaning=(has_meaning * index.has_meaning - 1.5 * meaning).clip(0),
             heading_has_meaning=has_meaning,
             heading_is_known=sum(word.is_known for word in typed) / len(typed),
@@ -300,9 +315,18 @@ class FieldComparer:
             values_definition_cosine=index.definition_vectors @ values,
             values_listed_cosine=index.listed_vectors @ values,
             fields=np.log(min(len(index.fields), 400)) / 3,
+            field_has_meaning=index.has_meaning,
+            group_mentions=index.group_mentions,
             field_weight=self._weights,
             group_size=index.group_sizes / max(1, index.group_sizes.max()),
         )
+
+    def _filed_alike(self, column: ColumnContext) -> Array:
+        found = np.zeros(len(self.index.fields))
+        for term, share in self._filing.of_heading(column.form).items():
+            for place, other in self._filed.get(term, ()):
+                found[place] = max(found[place], (share * other) ** 0.5)
+        return found
 
     def _defining(self, phrase: Paraphrase) -> tuple[Array, Array, Array]:
         """How much of a phrase each definition has: anywhere, near its start, and alone."""

@@ -15,7 +15,7 @@ from ...lexicon.vocabulary import split_iri
 from ..precedents.index import Array
 from .base import LOOSE, WORDS, stem, tokens
 from .likeness import TargetWords
-from .paraphrases import MOST_WORDS, Paraphrase, Paraphraser, ParsedName, vector_of
+from .paraphrases import MOST_WORDS, Paraphrase, Paraphraser, NameMeaning, vector_of
 from .vectors import normalised
 from .words import NameWord
 
@@ -41,7 +41,7 @@ class TargetField:
 
     term: Definition
     names: Sequence[str]
-    wordings: Sequence[ParsedName]
+    wordings: Sequence[NameMeaning]
     """One for each name."""
     definition: Sequence[NameWord]
     listed: frozenset[str]
@@ -59,7 +59,7 @@ class TargetField:
     def kind(self) -> str:
         """The kind of value that its name, its type or its definition calls for, or ""."""
         defined = (kind for kind, cue in _CUES.items() if cue.search(self.term.comment[:_LEAD]))
-        named = (each.kind for each in self.wordings)
+        named = (each.kind for each in self.wordings[::-1])
         return next(filter(None, (self.declared_kind, *named, *defined)), "")
 
     @property
@@ -112,12 +112,22 @@ class FieldIndex:
         self.groups = np.unique([each.group for each in self.fields], return_inverse=True)[1]
         sizes = np.bincount(self.groups)[self.groups] * [bool(f.group) for f in self.fields]
         self.group_sizes = np.where(sizes < _LEAST_GROUP, 0, sizes)
+        self.group_mentions = self._group_mentions()
         self._subjects = self._subject_shares()
         self.gram_counts = np.array([len(grams(each.names[0])) for each in self.fields])
 
     def topicality(self, meaning: str) -> float:
         """From 0 to 1, how much the target is about the subject of a meaning."""
         return max(self._subjects.get(each, 0) for each in self.reader.words.base.subjects[meaning])
+
+    def _group_mentions(self) -> Array:
+        mentions: Counter[str] = Counter()
+        for field in self.fields:
+            words = (*field.wordings[-1].phrases[0].words, *field.definition)
+            mentions.update({word.text for word in words} - {field.group})
+        found = np.array([mentions[each.group] for each in self.fields]) * (self.group_sizes > 0)
+        shares: Array = found / (1 + found.max())
+        return shares
 
     def _subject_shares(self) -> dict[str, float]:
         totals: dict[str, float] = defaultdict(float)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 from ..precedents.index import Array
@@ -36,7 +36,7 @@ class Paraphrase(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class ParsedName:
+class NameMeaning:
     """All that is known of one heading, or of one name of a field."""
 
     phrases: Sequence[Paraphrase]
@@ -79,7 +79,7 @@ class Paraphraser:
                 found += (w for name in names if names[name] > LOOSE for w in self._named(name))
         return found
 
-    def _read(self, text: str) -> ParsedName:
+    def _read(self, text: str) -> NameMeaning:
         phrases: dict[tuple[str, ...], Paraphrase] = {}
         meanings: dict[str, float] = {}
         parts: dict[str, float] = {}
@@ -105,7 +105,7 @@ class Paraphraser:
             kinds.append("flag" if typed[0] in _ASKING and typed[1:] else self._kind(stems, spans))
         best = sorted(phrases.values(), key=lambda phrase: -phrase.weight)[:_MOST_PHRASES]
         kind = next(filter(None, [*kinds[1:2], *kinds[:1]]), "")
-        return ParsedName(best or [Paraphrase((self.words.word(text),), 1)], meanings, parts, kind)
+        return NameMeaning(best or [Paraphrase((self.words.word(text),), 1)], meanings, parts, kind)
 
     def _spans(self, stems: Sequence[str]) -> dict[tuple[int, int], dict[str, float]]:
         """The meanings of each stretch of words, by its start and end."""
@@ -199,7 +199,7 @@ def _parts(text: str) -> Iterator[tuple[str, float]]:
 
 def _head_last(stems: Sequence[str]) -> list[str]:
     """ "Date of birth" as "birth date", and "no. of beds" as "bed count", without a last unit."""
-    words = list(stems)
+    words = [word for word, _ in groupby(stems)]
     while len(words) > 1 and words[-1] in _UNITS:
         words.pop()
     if "of" in words[1:-1]:

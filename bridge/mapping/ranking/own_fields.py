@@ -10,16 +10,18 @@ import numpy as np
 from ...data import FOLDER
 from ...lexicon import Definition
 from ..context.table import ColumnContext, TableContext
-from ..meanings.base import MeaningBase, shipped_base
+from ..meanings.base import shipped_base
 from ..meanings.comparison import PAIR_FEATURES, ColumnComparison, FieldComparer
 from ..meanings.evidence import field_evidence
 from ..meanings.fields import FieldIndex
+from ..meanings.filing import PrecedentFiling
 from ..meanings.paraphrases import Paraphraser
 from ..meanings.rivals import RivalFeatures, rival_features
 from ..meanings.vectors import shipped_vectors
 from ..meanings.words import WordSplitter
 from ..model import ASSERT, RELATE, LinkType, Reading
 from ..precedents.index import Array
+from ..precedents.library import Precedents
 from .network import Network, chances, stacked
 from .targets import TermIndex, shown_name
 
@@ -59,14 +61,15 @@ class FieldChoice:
 class FieldRanking:
     """Reads each column alone, and then again beside what the other columns were taken for."""
 
-    def __init__(self, target: TermIndex, base: MeaningBase | None = None) -> None:
+    def __init__(self, target: TermIndex, precedents: Precedents) -> None:
         self._target = target
-        self._base = base
+        self._precedents = precedents
 
     @cached_property
     def comparer(self) -> FieldComparer:
-        words = WordSplitter(self._base or shipped_base(), shipped_vectors(), self._target.analyser)
-        return FieldComparer(FieldIndex(self._target.properties, Paraphraser(words)))
+        words = WordSplitter(shipped_base(), shipped_vectors(), self._target.analyser)
+        index = FieldIndex(self._target.properties, Paraphraser(words))
+        return FieldComparer(index, PrecedentFiling(self._precedents))
 
     def choose(self, table: TableContext, classes: dict[str, float]) -> FieldChoice:
         """`classes` has the chance of each class of the target that the rows may be of."""

@@ -52,7 +52,9 @@ class TableRanking:
         self._precedents = precedents
         self._rankers = rankers
         self._schema = schema
-        self._own = {r: FieldRanking(r.target) for r in rankers if r.borrowing.is_own_target}
+        self._own = {
+            r: FieldRanking(r.target, precedents) for r in rankers if r.borrowing.is_own_target
+        }
         self.reads_values = bool(self._own)
         """Whether it needs some of each column's values, and not only their look."""
         self.evidence = TopicEvidence(precedents, captions)
