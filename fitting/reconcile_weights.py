@@ -15,7 +15,7 @@ import numpy as np
 from kakehashi.data import FOLDER, knowledge
 from kakehashi.lexicon import Lexicon
 from kakehashi.mapping.labels.analyser import Analyser
-from kakehashi.reconciling.candidates import CandidateFinder
+from kakehashi.reconciling.candidates import ConceptFinder
 from kakehashi.reconciling.reconciler import Reconciler
 
 from .alignment_weights import calibration
@@ -29,7 +29,7 @@ START = {"all: constant": -6, "all: likeness": 4}
 
 def choices(task: ValueTask, analyser: Analyser) -> Iterator[Choice]:
     """A value that is spelt as a name is not scored, and a conflict has a weight of its own."""
-    finder = CandidateFinder(task.scheme, analyser)
+    finder = ConceptFinder(task.scheme, analyser)
     for value, iri in task.values:
         if not finder.certain(value):
             found = (each for each in finder.possible(value) if not each.is_in_conflict)

@@ -29,6 +29,7 @@ _SAMPLE = 60
 _GRAVE = 0.8
 _SHORT_LIST, _THESAURUS = 8, 80
 """Between these numbers of concepts, a list of choices turns into a thesaurus."""
+_HIRAGANA = re.compile("[ぁ-ん]{2}")
 _NUMBER = re.compile(r"\d+(?:\.0)?")
 _CODED = re.compile(r"\(?([^\s:()]+)[\s:)]+(?:- )?(.+)|(.+?) ?\(([^\s()]+)\)")
 
@@ -50,7 +51,7 @@ class _Entry(NamedTuple):
     is_label: bool
 
 
-class CandidateFinder:
+class ConceptFinder:
     """Finds a value's few candidates in one scheme."""
 
     def __init__(self, scheme: Scheme, analyser: Analyser) -> None:
@@ -98,11 +99,12 @@ class CandidateFinder:
         if not any(map(str.isalpha, name.key)):
             return []
         trigrams = self._index.by_spelling.nearest(spelling_keys(name), 5 * _NEAREST)
+        is_in_kanji = script(name) == 2 and not _HIRAGANA.search(value)
         best: dict[str, tuple[float, ConceptCandidate]] = {}
         for place in dict.fromkeys(self._near(name)):
             entry = self._entries[place]
             # 和泉市 is not 出水市, though the reading that is listed beside that one fits it too.
-            if (script(name), script(entry.name)) == (2, 1) and not entry.is_label:
+            if is_in_kanji and script(entry.name) == 1 and not entry.is_label:
                 continue
             likeness, placed = self._likeness(name, entry)
             features = _name_features(likeness, name, entry) | {

@@ -43,7 +43,7 @@ class ValueDecisions:
         self.guesses: set[tuple[str, int]] = set()
         """The files and lines of the unreviewed rows about this scheme, which decide nothing."""
         for file in self.files:
-            for row in filter(is_about_a_value, file.rows):
+            for row in (row for row in file.rows if row.is_about_a_value):
                 self._take(file, row)
 
     def refused(self, value: str) -> set[str]:
@@ -97,10 +97,6 @@ class ValueDecisions:
             where = f"{by} in {file.name}, line {row.line}"
             self.chosen[key] = ValueDecision(None if iri == NO_TERM else iri, maker, where)
             self._refused[key].discard(iri)
-
-
-def is_about_a_value(row: FileRow) -> bool:
-    return not row.is_remark and row.cells.get("subject_type", "").lower() == LITERAL
 
 
 def value_of(row: FileRow) -> str:

@@ -15,7 +15,7 @@ from ..lexicon import Lexicon
 from ..mapping.labels.analyser import Analyser
 from ..names.folding import fold, letters
 from ..settings import Settings
-from .candidates import CandidateFinder, ConceptCandidate
+from .candidates import ConceptFinder, ConceptCandidate
 from .decisions import ValueDecisions
 from .model import Concept, ConceptMatch, ReconciledValue, Scheme
 from .rivalry import adjusted_odds
@@ -52,7 +52,7 @@ class Reconciler:
         analyser = Analyser(Lexicon.open(settings.lexicon), wnja="wnja" not in settings.without)
         self.scheme, self.threshold = scheme, threshold
         self.decisions = ValueDecisions(scheme, settings.mapping_files)
-        self._finder = CandidateFinder(scheme, analyser)
+        self._finder = ConceptFinder(scheme, analyser)
         self._certain = lru_cache(100_000)(self._finder.certain)
         self._scored = lru_cache(100_000)(self._with_log_odds)
 
@@ -135,7 +135,9 @@ class Reconciler:
     ) -> ReconciledValue:
         total = 1 + sum(each for _, each in odds)
         ranked = [
-            ConceptMatch(candidate.concept, round(each / total, 3), candidate.evidence)
+            ConceptMatch(
+                candidate.concept, min(_CERTAIN, round(each / total, 3)), candidate.evidence
+            )
             for candidate, each in sorted(odds, key=lambda pair: -pair[1])
         ]
         ranked = [each for each in ranked if each.score >= min(_LEAST, ranked[0].score) > 0]
