@@ -59,8 +59,7 @@ def accuracy(cases: list[gold.Case]) -> None:
 def speed(cases: list[gold.Case]) -> None:
     questions = {case.key: case.question for case in cases}.values()
     mapper, start = Mapper(Settings(to="schema")), time.process_time()
-    for question in questions:
-        mapper.map(question)
+    mapper.map_each(questions)
     rate = len(questions) / (time.process_time() - start)
     print(f"\n{rate:.0f} new labels a second against schema.org, with captions and siblings")
 

@@ -16,6 +16,7 @@ from kakehashi.mapping.model import Question, TableQuestion
 from kakehashi.mapping.precedents.compiling import MeaningWriter
 from kakehashi.mapping.precedents.corpus import Collection, Precedent
 from kakehashi.mapping.precedents.topics import DBPEDIA, STATISTICS, THING, UNTOLD
+from kakehashi.mapping.ranking.features import BY_ORDER
 from kakehashi.mapping.ranking.joint import VocabularyRanking
 from kakehashi.mapping.ranking.network import stacked
 from kakehashi.mapping.ranking.precedent_votes import NAMESPACES, TermPath
@@ -33,6 +34,14 @@ CHANCE = random.Random(0)
 SAMPLES = {"date": ("2001-04-01",), "year": ("1984",), "integer": ("6", "14"), "double": ("2.5",)}
 GROUPS = ("Characteristics", "Identification", "Facts", "Figures", "諸元", "登録内容")
 """Upper headings that only group columns."""
+OF_ANY_ROW = {
+    f"schema:{name}"
+    for names in (
+        ("identifier", "description", "url", "image", "telephone", "faxNumber", "email"),
+        ("address", "postalCode", "addressLocality", "addressRegion", "latitude", "longitude"),
+    )
+    for name in names
+}
 
 
 @dataclass(frozen=True)
@@ -60,6 +69,8 @@ class Example:
             columns = tuple(
                 replace(c, heading=f"{CHANCE.choice(GROUPS)} / {c.heading}") for c in columns
             )
+        elif CHANCE.random() < 0.25 and (word := self.class_word()):
+            columns = tuple(_of_the_rows(each, word) for each in columns)
         if CHANCE.random() < 0.1:
             columns = tuple(replace(each, values=()) for each in columns)
         caption = CHANCE.choices((self.caption, "", self.class_word()), (5, 4, 1))[0]
@@ -80,6 +91,16 @@ class Example:
         share = CHANCE.choice((0, 0.3, 1)) if caption else CHANCE.choice((0.3, 1))
         siblings = tuple(each.heading for each in self.columns if CHANCE.random() < share)
         return replace(self, caption=caption, columns=(column,), siblings=siblings)
+
+
+def _of_the_rows(column: Precedent, word: str) -> Precedent:
+    """Some publishers say whose each column is: "museum_phone", 公園の住所."""
+    is_short = len(form_of(column.heading).words) == 1 and column.heading.isalpha()
+    if is_short and column.terms[0] in OF_ANY_ROW and column.heading.isascii() == word.isascii():
+        joint = " " if word.isascii() else CHANCE.choice(("", "", "の"))
+        if len(column.heading) <= (11 if word.isascii() else 4) and CHANCE.random() < 0.7:
+            return replace(column, heading=word + joint + column.heading)
+    return column
 
 
 def examples_of(fold: int, reader: RankingStages) -> Iterator[Example]:
@@ -144,9 +165,11 @@ def column_choices(
     answers: list[Answer],
     weight: float,
 ) -> Iterator[Choices]:
+    in_order = CHANCE.random() < 0.7
     for (measured, _, features), each in zip(
         ranker.column_features(context, [guess]), answers, strict=True
     ):
+        features[..., BY_ORDER] *= in_order
         paths = measured.candidates.paths
         for right, share in each if paths else ():
             yield Choices(features[0], np.array([path in right for path in paths]), weight * share)
@@ -291,7 +314,7 @@ def sample_values(term: Definition) -> tuple[str, ...]:
 
 
 def class_choices(example: Example) -> Iterator[Choices]:
-    context, reader = example.context(), example.reader
+    context, reader = example.context().without_twins, example.reader
     topics = reader.tables.topics(context)
     if CHANCE.random() < 0.12:  # A vocabulary may have a class that the precedents lack.
         topics.pop(example.topic, None)
@@ -304,9 +327,9 @@ def class_choices(example: Example) -> Iterator[Choices]:
         iris = [guess.iri for guess in guesses]
         line = [*(ranker.target.above(wanted) if wanted else ()), None]
         if len(set(iris)) > 1 and (right := [iri for iri in line if iri in iris]):
-            features = ranker.class_features(
-                context, topics, guesses, ranker.read_columns(context, guesses)
-            )
+            evidence = ranker.column_features(context, guesses)
+            columns = ranker.scored(context, evidence, in_order=False)
+            features = ranker.class_features(context, topics, guesses, columns)
             yield Choices(
                 stacked(features, (len(iris),)), np.array([iri == right[0] for iri in iris])
             )

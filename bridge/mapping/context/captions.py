@@ -10,7 +10,7 @@ from ...data import word_list
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm, form_of, key_of
 from ..labels.phrases import Phrase, Slot
-from ..precedents.topics import Topics
+from ..precedents.topics import THING, Topics
 
 Named = Mapping[int, float]
 """How plainly some text names each topic, from 0 to 1."""
@@ -23,6 +23,7 @@ _LONGEST = 10
 _ASIDE = 0.6
 _WITHIN_A_LONGER = 0.25
 _BY_MEANING = 0.75
+_WORD_FOR_ROWS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,17 @@ class CaptionReader:
         rests = (rest for front, rest in heading.splits() if front in ("nameof", "nameofthe"))
         keys = (heading.key, *fronts, *rests)
         return {topic: 1 for key in keys for topic in self._topics.called.get(key, ())}
+
+    def naming_score(self, heading: HeadingForm, others: Sequence[HeadingForm]) -> float:
+        """How likely a column of distinct words is to name the rows, by the headings alone.
+
+        "Country" beats "Capital", because a country has a capital and a city has no currency.
+        """
+        roles, called = self._topics.roles(heading), self.named_by(heading)
+        topics = {topic for topic in (*roles.names, *called) if topic > THING}
+        fits = Counter(t for each in others for t in self._topics.roles(each).describes & topics)
+        described = max(fits.values(), default=0) / len(others)
+        return roles.naming_share + _WORD_FOR_ROWS * bool(called) + described
 
     def endings(self, values: Sequence[str]) -> Named:
         """The share of some names that end in a word for each topic, as 中央図書館 does."""

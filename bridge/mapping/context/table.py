@@ -1,19 +1,30 @@
 """A table as the ranking sees it: its headings, the look of its values, and its captions."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...data import word_list
 from ..labels.forms import HeadingForm, form_of
+from ..labels.qualifiers import plain_form
 from ..model import Question, TableQuestion
 from .captions import Caption, CaptionReader
+from .twins import Twin, twins_of
 from .values import SAMPLE, ValueProfile, ValueReader
 
 _MOST_SIBLINGS = 40
 _NAMES_READ = 8
 _SAMPLE_LETTERS = 80
 _FEW = 3
+_DEFAULT_NAME = re.compile(
+    r"(?:copy of )?(?:(?:(?:work)?book|document|presentation|image|map|mappe|classeur|libro"
+    r"|ブック|文書)[ _-]?\d{1,3}"
+    r"|(?:untitled|無題|名称未設定|新規 ?microsoft|新しいテキスト|new microsoft|new text).*"
+    r"|download|export|output)(?:[ _-]*(?:\(\d+\)|copy|の?コピー))*",
+    re.IGNORECASE,
+)
+"""What programs call a file that nobody has named. Book1.csv is no list of books."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +35,11 @@ class ColumnContext:
     values: ValueProfile = ValueProfile()  # noqa: RUF009 - it is frozen.
     sample: tuple[str, ...] = ()
     """Some distinct values, kept only for a user's own target, whose fields may list theirs."""
+
+    @property
+    def could_name(self) -> bool:
+        """Whether its values could be the names of the rows."""
+        return bool(self.values.kind) and self.values.may_be_names and not self.values.repeats
 
 
 @dataclass(frozen=True)
@@ -37,8 +53,10 @@ class TableContext:
     captions: tuple[Caption, ...]
     title: Caption | None
     """The page's, which may be about something else."""
+    names: int | None
+    """The place of the column that is likeliest to name the rows, wherever it stands."""
     endings: tuple[tuple[int, float], ...]
-    """The topics that the first column of names names, each with its share of them."""
+    """The topics that the last words of that column's values name, each with its share of them."""
     instances: tuple[tuple[int, float], ...]
     """The same, by what the lexicon says that those names are."""
 
@@ -69,7 +87,24 @@ class TableContext:
     @cached_property
     def first_names(self) -> int | None:
         """The place of the first column that could name the rows."""
-        return _first_names(self.columns)
+        return next((place for place, each in enumerate(self.columns) if each.could_name), None)
+
+    @cached_property
+    def twins(self) -> list[Twin]:
+        return twins_of([(each.form, each.values) for each in self.columns], self.names)
+
+    @cached_property
+    def leaders(self) -> list[int]:
+        """The places of the columns that `without_twins` keeps."""
+        return list(dict.fromkeys(twin.leader for twin in self.twins))
+
+    @cached_property
+    def without_twins(self) -> "TableContext":
+        """The table with one column for Creator_1 and Creator_2, or for a title in any language."""
+        twins, leaders = self.twins, self.leaders
+        columns = tuple(replace(self.columns[n], form=twins[n].form) for n in leaders)
+        names = None if self.names is None else leaders.index(twins[self.names].leader)
+        return replace(self, columns=columns, names=names)
 
 
 def table_context(
@@ -79,16 +114,21 @@ def table_context(
     own = {question.label for question in table.columns}
     others = (text for question in table.columns[:1] for text in question.siblings[:_MOST_SIBLINGS])
     siblings = dict.fromkeys(form_of(text) for text in others if text not in own)
-    texts = dict.fromkeys([*(question.context for question in table.columns[:1]), *table.names])
+    named = (name for name in table.names if not _DEFAULT_NAME.fullmatch(name))
+    texts = dict.fromkeys([*(question.context for question in table.columns[:1]), *named])
     captions = (reader.caption(text) for text in texts if text)
-    title = reader.caption(table.title) if table.title and table.title not in texts else None
-    first = _first_names(columns)
-    names = table.columns[first].values[:_NAMES_READ] if first is not None else ()
+    is_titled = (
+        table.title and table.title not in texts and not _DEFAULT_NAME.fullmatch(table.title)
+    )
+    title = reader.caption(table.title) if is_titled else None
+    place = _names_column(columns, reader)
+    names = table.columns[place].values[:_NAMES_READ] if place is not None else ()
     return TableContext(
         columns,
         tuple(form for form in siblings if form.key),
         tuple(caption for caption in captions if caption.noun),
         title if title and title.noun else None,
+        place,
         tuple(sorted(reader.endings(names).items())),
         tuple(sorted(reader.instances(names).items())),
     )
@@ -104,6 +144,13 @@ def _column(question: Question, reader: ValueReader, sampled: bool) -> ColumnCon
     return ColumnContext(form, values, tuple(dict.fromkeys(filter(None, texts)))[:_NAMES_READ])
 
 
-def _first_names(columns: Sequence[ColumnContext]) -> int | None:
-    fit = (c.values.kind and c.values.may_be_names and not c.values.repeats for c in columns)
-    return next((place for place, each in enumerate(fit) if each), None)
+def _names_column(columns: Sequence[ColumnContext], reader: CaptionReader) -> int | None:
+    def likelihood(place: int) -> tuple[float, bool, str]:
+        form, others = columns[place].form, [*plain[:place], *plain[place + 1 :]]
+        return reader.naming_score(plain[place], others), plain[place] is form, form.text
+
+    places = [place for place, each in enumerate(columns) if each.could_name]
+    if len(places) < 2:
+        return next(iter(places), None)
+    plain = [plain_form(column.form) for column in columns]
+    return max(places, key=likelihood)

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from .captions import CaptionReader, Named
 from .table import TableContext
 
 _SHORTLIST = 32
+_text = attrgetter("text")
 _SIGN_WEIGHTS = np.array([1, 1, 1, 0.5, 1, 0.3, 1, 1])
 _UNHEARD_OF = 2e-5
 """The chance of a heading that no precedent of a topic has."""
@@ -93,6 +95,15 @@ class _Signs(NamedTuple):
     names_are: Array
 
 
+def _among(signs: Array, related: Array) -> _Signs:
+    """For each row of `related`, the plainest of each sign among the topics that it marks."""
+    rows, topics = related.nonzero()
+    found = np.zeros((len(related), len(signs)), np.float32)
+    starts = np.flatnonzero(np.diff(rows, prepend=-1))
+    found[rows[starts]] = np.maximum.reduceat(signs.T[topics], starts)
+    return _Signs(*found.T)
+
+
 class TopicEvidence:
     """Measures a table against every topic of the precedents."""
 
@@ -109,8 +120,10 @@ class TopicEvidence:
 
     def shortlist(self, table: TableContext) -> tuple[Array, TopicFeatures]:
         """The topics that are worth scoring, and their features."""
-        precedents, forms = self._precedents, list({f.key: f for f in table.forms[::-1]}.values())
+        precedents, table = self._precedents, table.without_twins
+        forms = list({form.key: form for form in sorted(table.forms, key=_text)}.values())
         asked = {column.form: column.values.kind for column in table.columns}
+        names = None if table.names is None else table.columns[table.names].values
         known = [
             each for form in forms if (each := self._heading(form, asked.get(form))) is not None
         ]
@@ -119,8 +132,7 @@ class TopicEvidence:
         likelihood = likelihood / math.sqrt(len(forms))
         tables = precedents.like_tables(table.keys, ())
         found = tables.nonzero()[0]
-        wordy = [c.values for c in table.columns if c.values.kind and c.values.may_be_names]
-        look = self._names_look(next((each.kind for each in wordy if not each.repeats), ""))
+        look = self._names_look(names.kind if names else "")
         signs = self._signs(table, forms)
         np.maximum.at(signs[0], precedents.group_topics[found], tables[found])
         telling = total / (possible[0] + 0.2)
@@ -132,11 +144,8 @@ class TopicEvidence:
             + self._standing
         )
         topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:_SHORTLIST])
-        marked = np.flatnonzero(signs.any(axis=0))
-        above, below = (
-            _Signs(*(signs[:, marked, None] * related[marked][:, topics]).max(axis=1, initial=0))
-            for related in (self._below, self._above)
-        )
+        topics = self._allowed(topics, table) if len(forms) == 1 else topics
+        above, below = (_among(signs, related[topics]) for related in (self._above, self._below))
         direct, best = _Signs(*signs[:, topics]), _Signs(*signs.max(axis=1))
         numeric = [c.values.sort in ("number", "date") for c in table.columns if c.values.kind]
         return topics, TopicFeatures(
@@ -170,7 +179,7 @@ class TopicEvidence:
             names_are_above=above.names_are,
             names_are_below=below.names_are,
             names_look_usual=look[topics],
-            first_repeats=any(each.repeats for each in wordy[:1]),
+            first_repeats=not names and any(column.values.repeats for column in table.columns),
             tables=np.log1p(precedents.topic_tables[topics]),
             precedents=np.log1p(precedents.topic_sizes[topics]) / 3,
             depth=self._depths[topics] / 2,
@@ -178,14 +187,21 @@ class TopicEvidence:
             is_statistics=topics == STATISTICS,
             is_thing=topics == THING,
             numeric_share=sum(numeric) / len(numeric) if numeric else 0.4,
-            has_names=table.first_names is not None or not numeric,
+            has_names=names is not None or not numeric,
             columns=math.log(len(forms)) / 2,
             one_label=len(table.columns) == 1,
         )
 
+    def _allowed(self, topics: Array, table: TableContext) -> Array:
+        """One heading cannot outweigh a caption that is no more than a word for the rows."""
+        known = self._precedents.topics
+        named = [topic for each in table.captions for topic in known.called.get(each.key, ())]
+        is_kin = (known.kinship[named][:, topics] < Kinship.UNRELATED).any(axis=0)
+        return topics[is_kin] if is_kin.any() else topics
+
     def _signs(self, table: TableContext, forms: Sequence[HeadingForm]) -> Array:
         """How plainly each of `_Signs` names each topic. The first is left to the caller."""
-        named_by, first = self._captions.named_by, table.first_names
+        named_by, first = self._captions.named_by, table.names
         nameable = [c.form for c in table.columns if c.values.may_be_names] + [*table.siblings]
         mentions: dict[int, float] = defaultdict(float)
         for column in table.columns:

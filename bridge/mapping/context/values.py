@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +11,9 @@ from ..labels.analyser import Analyser
 
 SAMPLE = 24
 """How many of a column's values are enough to judge it by."""
+
+VAGUE = ("", "words", "text")
+"""The kinds that a column has when nothing in particular is recognised in it."""
 
 _SORTS: dict[str, str] = {
     kind: sort for sort, row in knowledge("headings")["kinds"].items() for kind in row["values"]
@@ -28,9 +31,14 @@ _NAMES = (
     "language",
 )
 _PLAIN = ("words", "kana", "person", "region")
+_OF_FILES = ("words", "code")
 _WORDS_READ = 8
 _MUNICIPALITY = re.compile(r"\w{1,6}[市区町村]")
-_DIGIT = re.compile(r"\d|[〇一二三四五六七八九十]+[年月人]|元年")
+_DIGIT = re.compile(r"\d|[〇一二三四五六七八九十]+[年月人]|元年|無料|無償|^[Ff]ree\b")
+_FILE = re.compile(r"(?i)\S+\.(?:[ct]sv|docx?|html?|json|mp[34]|pdf|pptx?|txt|wav|xlsx?|xml|zip)")
+_WHOLE_ADDRESS = re.compile(
+    r"^(?:〒|\w{2,3}[都道府県])|, *[A-Z]{2},? \d{5}\b|,.*\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
+)
 _DESCRIPTIONS: dict[str, str] = knowledge("headings")["descriptions"]
 
 
@@ -39,11 +47,13 @@ class ValueProfile:
     """What most of a column's values look like."""
 
     kind: str = ""
-    """One of `extract.values.KINDS`, "occupation" or "city", or "" if there are no values."""
+    """One of `extract.values.KINDS`, "occupation", "city" or "file", or "" with no values."""
     digits: bool = False
-    """Whether most of them have a digit."""
+    """Whether most of them have a digit, or a word for a number."""
     repeats: bool = False
     """Whether a few values fill the column, as categories do and names do not."""
+    is_whole_address: bool = False
+    """Whether they are addresses that go on to the region or the postal code."""
 
     @property
     def sort(self) -> str:
@@ -56,6 +66,12 @@ class ValueProfile:
 
     def __str__(self) -> str:
         return _DESCRIPTIONS.get(self.kind, self.kind.removesuffix("s") + "s")
+
+    def is_like(self, other: "ValueProfile") -> bool:
+        """Whether two columns may hold the same sort of thing."""
+        kinds = {self.kind, other.kind} - set(VAGUE)
+        names = self.may_be_names and other.may_be_names
+        return len(kinds) < 2 or names or self.sort == other.sort in ("date", "number", "place")
 
     def rules_out(self, sorts: frozenset[str]) -> bool:
         """Whether values like these cannot be of any of these coarse kinds."""
@@ -91,7 +107,9 @@ class ValueReader:
         if (kind := column_kind(sample)) == "missing":
             return ValueProfile()
         distinct = list(dict.fromkeys(sample))
-        if kind in _PLAIN:
+        if kind in _OF_FILES and _are_most(_FILE.fullmatch, sample):
+            kind = "file"
+        elif kind in _PLAIN:
             read = distinct[:_WORDS_READ]
             [(best, count)] = Counter(filter(None, map(self._word_kind, read))).most_common(1) or [
                 ("", 0)
@@ -101,9 +119,11 @@ class ValueReader:
                 if count > len(read) * (0.3 if (kind, best) == ("words", "city") else 0.55)
                 else kind
             )
-        digits = 2 * sum(bool(_DIGIT.search(value[:200])) for value in sample) >= len(sample)
         return ValueProfile(
-            kind, digits, len(sample) > 1 and len(distinct) <= max(1, len(sample) // 3)
+            kind,
+            digits=_are_most(_DIGIT.search, sample),
+            repeats=len(sample) > 1 and len(distinct) <= max(1, len(sample) // 3),
+            is_whole_address=kind == "address" and _are_most(_WHOLE_ADDRESS.search, sample),
         )
 
     def _kind_of_words(self, text: str) -> str:
@@ -129,3 +149,7 @@ class ValueReader:
     def _is_name(self, word: str) -> bool:
         lexicon = self._analyser.lexicon
         return any(lexicon.synset(each).lemmas[0][0].isupper() for each in lexicon.senses(word)[:1])
+
+
+def _are_most(test: Callable[[str], object], values: Sequence[str]) -> bool:
+    return 2 * sum(bool(test(value[:200])) for value in values) >= len(values)

@@ -17,6 +17,7 @@ ANY_YEAR = "0000"
 _LONGEST = 120
 _NEUTRAL = word_list("neutral-headings")
 _JAPANESE_UNITS = word_list("japanese-units")
+_NEUTRAL_ASIDES = word_list("neutral-asides")
 _TELLING_LETTERS = word_list("telling-letters")
 _NUMBERED_NAMES = tuple(word_list("numbered-names"))
 _TAGS: dict[str, str] = knowledge("tags")["terms"]
@@ -28,6 +29,7 @@ _SYMBOLS = str.maketrans({"#": " no ", "〒": "郵便番号", "%": " percent ", 
 _RUNS = re.compile(f"([{JAPANESE}]+)|([^{JAPANESE}]+)")
 _ONE_WORD = re.compile("[a-z]+|[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff]+")
 _LEVELS = re.compile(r" / |\.(?=[A-Za-z_]{2})")
+_FOOTNOTE = re.compile(r"(?<=\w\w) ?\(?※[^/]*$")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:\D+\d{1,4}){0,2}\D*")
 _PREFIXED = re.compile(
     r"(?:(?P<dc>dc|dct|dcterms|dcterm)[:.]|(?P<schema>schema|sdo):|[a-z]{1,8}:)"
@@ -71,7 +73,7 @@ def form_of(label: str) -> HeadingForm:
     if len(label) <= _LONGEST and _ONE_WORD.fullmatch(label):
         return HeadingForm(label, (label,), _singular(label))
     text = " ".join(unicodedata.normalize("NFKC", _UNPRINTED.sub("", label)).split())[-_LONGEST:]
-    text, terms = _without_prefix(text)
+    text, terms = _without_prefix(_FOOTNOTE.sub("", text))
     *upper, last = _LEVELS.split(text)
     if kept := [level for level in upper if key_of(level) not in _NEUTRAL]:
         text = text if kept == upper else " / ".join([*kept, last])
@@ -125,7 +127,7 @@ def _unless_unit(aside: re.Match[str]) -> str:
         or (len(word) == 1 and word not in _TELLING_LETTERS)
         for word in words
     )
-    return " " if all(units) else f" {aside[1]} "
+    return " " if all(units) or _singular("".join(words)) in _NEUTRAL_ASIDES else f" {aside[1]} "
 
 
 def _without_prefix(text: str) -> tuple[str, tuple[str, ...] | None]:

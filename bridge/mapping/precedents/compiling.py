@@ -11,6 +11,7 @@ from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm, form_of
 from .corpus import NO_TERM, UNKNOWN, Collection, Precedent
 from .index import Array, build_index, packed, starts_of
+from .spellings import fuller_spellings
 from .topics import FIRST_TOPICS, THING, UNTOLD, Kinship, Topic
 
 _OF_OTHERS = {"description": {"Thing"}, "identifier": {"Thing"}, "name": {"Event", "Product"}}
@@ -43,6 +44,7 @@ def compile_precedents(
     called = _called(corpus, topics, of_collection)
     return build_index([forms[key] for key in keys], analyser) | {
         "texts": packed([forms[key].text for key in keys]),
+        "spellings": packed([key for pair in fuller_spellings(keys).items() for key in pair]),
         "row_starts": starts_of([counts[key] for key in keys]),
         "row_groups": np.array([row[1] for row in ordered], np.int16),
         "row_topics": np.array([row[2] for row in ordered], np.int16),

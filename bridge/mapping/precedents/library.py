@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from ...data import FOLDER
+from ...data import FOLDER, word_list
 from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
-from ..labels.forms import HeadingForm
+from ..labels.forms import HeadingForm, form_of
+from ..labels.qualifiers import plain_form
 from .index import (
     Array,
     HeadingIndex,
@@ -21,12 +22,19 @@ from .index import (
     starts_of,
     unpacked,
 )
-from .topics import UNTOLD, Topics
+from .spellings import bare_spelling
+from .topics import UNTOLD, HeadingRoles, Topics
 
 COMPILED = FOLDER / "precedents.npz"
 
 _NO_ROWS = np.arange(0)
 _SAME_CAPTION = 0.3
+_WELL_KNOWN = 12
+"""With so many precedents of its own that speak of schema.org, a heading needs no others."""
+_NAMING_UNKNOWN = 0.3
+"""How often a heading that no precedent has, nor ends as, names the rows."""
+_NAMES_ROWS = 0.2
+"""A word that names the rows so often, as "product" does, is a word for them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +69,14 @@ class Precedents:
         """Fitting does without the `hidden` rows."""
         self._arrays = arrays = shipped()
         self._index = HeadingIndex(arrays, analyser, thesaurus)
-        self.topics = Topics(arrays)
+        self._japanese = analyser.japanese
+        self.topics = Topics(arrays, lru_cache(5_000)(self._roles))
         self.kinds = numbered(arrays["kinds"])
         self.meanings = unpacked(arrays["meanings"])
         """The terms of each meaning, as in "schema:director dcterms:creator"."""
         self._visible = np.ones(len(arrays["row_topics"]), bool) if hidden is None else ~hidden
+        self.usual = lru_cache(5_000)(self._usual)
+        self.is_well_known = lru_cache(5_000)(self._is_well_known)
         self.neighbours = lru_cache(5_000)(self._neighbours)
         self.like_tables = lru_cache(200)(self._like_tables)
         self._groups = lru_cache(20_000)(self._tables_with)
@@ -79,6 +90,13 @@ class Precedents:
         """The topic and the meaning of each precedent with exactly this key."""
         rows = self.exact(key)
         return self._arrays["row_topics"][rows], self._arrays["row_meanings"][rows]
+
+    def usual_kind(self, key: str) -> str:
+        """The kind of value that most precedents with this heading have, or ""."""
+        kinds = self._arrays["row_kinds"][self.exact(key)]
+        counts = np.bincount(kinds[kinds >= 0], minlength=1)
+        is_usual = counts.max() > max(1, counts.sum() / 2)
+        return list(self.kinds)[int(counts.argmax())] if is_usual else ""
 
     def usage(self, meanings: Sequence[int]) -> tuple[Array, Array]:
         """How many precedents of each topic, and of each kind of value, have these meanings."""
@@ -131,8 +149,7 @@ class Precedents:
     def name_kinds(self) -> Array:
         """`name_kinds[topic, kind]`: how many columns that name the rows have such values."""
         arrays = self._arrays
-        is_name = np.array([each.partition(" ")[0] == "schema:name" for each in self.meanings])
-        rows = self._visible & is_name[arrays["row_meanings"]] & (arrays["row_kinds"] >= 0)
+        rows = self._visible & self._is_name[arrays["row_meanings"]] & (arrays["row_kinds"] >= 0)
         counts = np.zeros((len(self.topics), len(self.kinds)))
         np.add.at(counts, (arrays["row_topics"][rows], arrays["row_kinds"][rows]), 1)
         return counts
@@ -148,6 +165,19 @@ class Precedents:
         kinds = self._arrays["row_kinds"]
         counts = np.bincount(kinds[kinds >= 0], minlength=len(self.kinds)) + 1
         return np.asarray(counts / counts.sum())
+
+    @cached_property
+    def _is_name(self) -> Array:
+        return np.array([each.partition(" ")[0] == "schema:name" for each in self.meanings])
+
+    @cached_property
+    def _speaks_of_schema(self) -> Array:
+        return np.array(["schema:" in each for each in self.meanings])
+
+    @cached_property
+    def _fuller_spellings(self) -> dict[str, str]:
+        keys = unpacked(self._arrays["spellings"])
+        return dict(zip(keys[::2], keys[1::2], strict=True))
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -179,8 +209,47 @@ class Precedents:
         start, end = self._arrays["row_starts"][heading : heading + 2].tolist()
         return self._visible[start:end].nonzero()[0] + int(start)
 
+    def _is_well_known(self, key: str) -> bool:
+        meanings = self.with_heading(key)[1]
+        return int(np.count_nonzero(self._speaks_of_schema[meanings])) >= _WELL_KNOWN
+
+    def _roles(self, form: HeadingForm) -> HeadingRoles:
+        """The share is by its own precedents, and one more like the longest known end of it."""
+        ends = (end for _, end in form.splits() if len(self.exact(end)))
+        share = _NAMING_UNKNOWN
+        for key in (next(ends, ""), form.key):
+            topics, meanings = self.with_heading(key)
+            is_name = self._is_name[meanings]
+            share = (int(np.count_nonzero(is_name)) + share) / (len(meanings) + 1)
+        names, describes = (frozenset(topics[each].tolist()) for each in (is_name, ~is_name))
+        return HeadingRoles(share, names, describes)
+
+    def _usual(self, form: HeadingForm) -> HeadingForm:
+        """A heading as some precedent has it, or else as it is."""
+        if len(self.exact(form.key)):
+            return form
+        known = (key for key in self._rewordings(form) if len(self.exact(key)))
+        key = next(known, None)
+        return form if key is None else form_of(self._texts[self._index.keys[key]])
+
+    def _rewordings(self, form: HeadingForm) -> Iterator[str]:
+        key = (form := plain_form(form)).key
+        yield key
+        if not key.isascii():
+            yield self._fuller_spellings.get(bare := bare_spelling(key), bare)
+            yield (len(form.words) == 1 and self._japanese.headword(key)) or key
+        for front, rest in form.splits():
+            # "Product information" is not the product's name.
+            if rest in word_list("neutral-endings"):
+                is_of_rows = self.topics.roles(form_of(front)).naming_share >= _NAMES_ROWS
+                yield key if is_of_rows else front
+
     def _neighbours(self, form: HeadingForm) -> Neighbours:
-        near = self._index.nearest(form)
+        form = self.usual(form)
+        if self.is_well_known(form.key):
+            near = NearHeadings(np.array([self._index.keys[form.key]]), *np.ones((6, 1)))
+        else:
+            near = self._index.nearest(form)
         starts, arrays = self._arrays["row_starts"], self._arrays
         rows = spans(starts, near.headings)
         places = np.arange(len(near.headings)).repeat(

@@ -1,12 +1,15 @@
 """The kinds of row that the precedents know, and how they are related."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...extract.rdf.terms import SCHEMA
+from ..labels.forms import HeadingForm
 from .corpus import NO_TERM, UNKNOWN
 from .index import Array, Arrays, unpacked
 
@@ -50,11 +53,23 @@ FIRST_TOPICS = (Topic(UNKNOWN), Topic(NO_TERM), Topic("Thing"))
 """The topics that have those numbers."""
 
 
+class HeadingRoles(NamedTuple):
+    """What the precedents have used one heading for."""
+
+    naming_share: float
+    """How often it has stood over the names of the rows."""
+    names: frozenset[int]
+    """The topics in which it has."""
+    describes: frozenset[int]
+    """The topics in which it has meant anything else."""
+
+
 class Topics:
     """Every topic by its number, with the words that people call its things by."""
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Arrays, roles: Callable[[HeadingForm], HeadingRoles]) -> None:
         self._arrays = arrays
+        self.roles = roles
         self.all = [Topic(*each.split()) for each in unpacked(arrays["topics"])]
         self.kinship: Array = arrays["kinship"]
         """`kinship[rows, precedent]`."""

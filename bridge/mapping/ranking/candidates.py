@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from ...data import word_list
 from ...extract.rdf.terms import DCTERMS, SCHEMA
 from ..context.table import ColumnContext
+from ..context.values import VAGUE, ValueProfile
 from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
 from ..labels.forms import HeadingForm, form_of
@@ -28,6 +29,16 @@ _BY_PART = 2
 _BY_KIND_FROM = 0.25
 _LINKS = 4
 _DEPENDENT = word_list("dependent-levels")
+_TAKEN_FOR = {
+    "address": (*VAGUE, "postal code", "facility", "organization", "hours", "code"),
+    "telephone": (*VAGUE, "postal code", "hours", "code", "integer", "organization"),
+    "postal code": (*VAGUE, "code", "integer"),
+    "hours": (*VAGUE, "time"),
+    "price": VAGUE,
+    "date": VAGUE,
+}
+"""What values of each kind are taken for when they come with notes, or without their hyphens."""
+_UNTIDY = frozenset().union(*_TAKEN_FOR.values())
 _STEEPNESS = 8
 """The power of a neighbour's likeness that is its weight in a vote."""
 
@@ -98,22 +109,32 @@ class CandidateFinder:
         built_in = (iri for iri in (SCHEMA + "name", DCTERMS + "title") if iri in terms)
         self.name_terms = frozenset((*own, *built_in))
         """The terms for the rows' own names."""
+        self.telling = lru_cache(5_000)(self._telling)
         self.find = lru_cache(2_000)(self._find)
         self.claims = lru_cache(20_000)(self._claims)
         self.poll = lru_cache(5_000)(self._poll)
         self.exact_shares = lru_cache(20_000)(self._exact_shares)
 
+    def nothing(self, column: ColumnContext) -> CandidateSet:
+        """A column's place among the candidate sets, without the work of finding any."""
+        form, affix = self.telling(column.form), KnownAffix()
+        label, poll, none = Analysis(form.text), self.poll(form), frozenset[str]()
+        return CandidateSet(column, form, label, [], poll, {}, none, {}, affix, affix, none)
+
     def _find(self, column: ColumnContext) -> CandidateSet:
-        form, target = self._telling(column.form), self._target
+        form, target = self.telling(column.form), self._target
+        column = replace(column, values=self._tidied(column.values, form))
+        is_settled = bool(target.prefix) and self._precedents.is_well_known(form.key)
         label, poll = self._analyser.analyse(form.text), self.poll(form)
         spelt = [term.iri for term in target.spelt.get(squeezed(label.text), ())]
-        matches = align(label.phrases, target, _BY_BUILT_IN_NAME if target.prefix else _BY_NAME)
+        most = _BY_BUILT_IN_NAME if target.prefix else _BY_NAME
+        matches = {} if is_settled else align(label.phrases, target, most)
         for iri in spelt if label.phrases else ():
             matches[iri] = identical(label.phrases[0], target.names[iri][0])
-        splits = list(form.splits())
+        splits = [] if is_settled else list(form.splits())
         tail = self._part((back, front) for front, back in splits)
         front = self._part(reversed(splits))
-        inherited = self._inherited(label)
+        inherited = {} if is_settled else self._inherited(label)
         suggested = (
             self._borrowing.suggested(column.values.kind)
             if column.values.kind in self._precedents.kinds
@@ -146,24 +167,30 @@ class CandidateFinder:
             leads,
         )
 
+    def _tidied(self, values: ValueProfile, form: HeadingForm) -> ValueProfile:
+        """Under 所在地, an address with the telephone number after it is still an address."""
+        if values.digits and values.kind in _UNTIDY:
+            usual = self._precedents.usual_kind(form.key)
+            if values.kind in _TAKEN_FOR.get(usual, ()):
+                return replace(values, kind=usual)
+        return values
+
     def _claims(self, form: HeadingForm, is_asked: bool) -> dict[TermPath, float]:
         """What a heading is likely to mean, by its precedents or else by its spelling."""
-        form = self._telling(form)
+        form = self.telling(form)
         spelt = self._target.spelt.get(squeezed(form.key), ())
         shares = self.poll(form).shares if is_asked else self.exact_shares(form.key)
         return shares or {TermPath(term.iri): 1 for term in spelt}
 
     def _telling(self, form: HeadingForm) -> HeadingForm:
         """A heading, in its usual spelling, and without a level that only groups columns."""
-        if len(self._precedents.exact(form.key)):
-            return form
-        if not form.levels:
-            is_japanese = len(form.words) == 1 and not form.key.isascii()
-            usual = self._analyser.japanese.headword(form.key) if is_japanese else None
-            return form_of(usual) if usual and len(self._precedents.exact(usual)) else form
+        usual = self._precedents.usual(form)
+        if not form.levels or len(self._precedents.exact(usual.key)):
+            # A user's vocabulary may have a term for the very words that were typed.
+            return usual if self._target.prefix else form
         upper, last = map(form_of, form.levels)
         is_whole = last.key in _DEPENDENT or not last.words or self._leads(upper.key)
-        return form if is_whole else last
+        return form if is_whole else self.telling(last)
 
     def _poll(self, form: HeadingForm) -> Poll:
         neighbours = self._precedents.neighbours(form)

@@ -7,7 +7,8 @@ from ..context.captions import CaptionReader
 from ..context.table import TableContext
 from ..precedents.library import Precedents
 from ..precedents.topics import THING, Kinship
-from .joint import TableChoice, VocabularyRanking
+from .choices import TableChoice
+from .joint import VocabularyRanking
 from .name_matching import NameMatch
 from .row_classes import RowClass
 from .vetoes import Proposal

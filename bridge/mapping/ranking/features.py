@@ -56,6 +56,8 @@ class HeadingFeatures(NamedTuple):
     exact_share: Feature
     """Its share of the precedents with this very heading."""
     exact_count: Feature
+    well_known: Feature
+    """It has so many precedents of its own that no others were looked for."""
     spelling: Feature
     meaning: Feature
     precedent_covers_label: Feature
@@ -134,15 +136,19 @@ class TableFeatures(NamedTuple):
     siblings_share_domain: Feature
     sibling_claims: Feature
     """How strongly another column claims the term."""
-    earlier_claims: Feature
     sibling_names_class: Feature
     link_has_column: Feature
-    first_names: Feature
-    position: Feature
+    likeliest_names: Feature
     columns: Feature
     one_label: Feature
     has_caption: Feature
+    earlier_claims: Feature
+    first_names: Feature
+    position: Feature
 
+
+BY_ORDER = slice(-3, None)
+"""The features that depend on the order of the columns. The class is chosen with them at 0."""
 
 COLUMN_FEATURES = (
     *NameFeatures._fields,

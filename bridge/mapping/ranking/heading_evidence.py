@@ -41,7 +41,6 @@ class Measured:
     candidates: CandidateSet
     votes: Array
     """`votes[candidate, neighbour]` is 1 if the neighbour is a precedent for the candidate."""
-    heading: HeadingFeatures
     features: Array
 
 
@@ -85,7 +84,11 @@ class HeadingEvidence:
         own = [(*name, *self._term(path)) for name, path in zip(named, paths, strict=True)]
         width = len(NameFeatures._fields) + len(TermFeatures._fields)
         features = [np.array(own, np.float32).reshape(-1, width), stacked(heading, (len(paths),))]
-        return Measured(found, (directness > 0) * 1.0, heading, np.concatenate(features, axis=1))
+        return Measured(found, (directness > 0) * 1.0, np.concatenate(features, axis=1))
+
+    def passed_over(self, column: ColumnContext) -> Measured:
+        """A column as if it had no candidates."""
+        return Measured(self._finder.nothing(column), np.zeros((0, 0)), np.zeros((0, 0)))
 
     def _of_heading(
         self, found: CandidateSet, directness: Array, loose: Array, fits: Array
@@ -118,6 +121,7 @@ class HeadingEvidence:
             vote=votes @ poll.weights / total,
             exact_share=votes @ (exact * 1.0) / max(1, exact_count),
             exact_count=math.log1p(exact_count) / 2,
+            well_known=self._precedents.is_well_known(self._precedents.usual(found.form).key),
             spelling=spelling,
             meaning=meaning,
             precedent_covers_label=label_covered,

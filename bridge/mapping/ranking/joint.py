@@ -4,8 +4,8 @@ Each plausible class is scored by its own evidence and by its best reading of th
 column's chances are then its chances under each class, weighted by that class's.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,12 +17,13 @@ from ..context.table import TableContext
 from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
 from ..labels.kinds import Kinds
-from ..model import ASSERT
 from ..precedents.index import Array
 from ..precedents.library import Precedents
 from ..precedents.topics import STATISTICS
 from .candidates import CandidateFinder
-from .features import COLUMN_FEATURES, ClassFeatures, TableFeatures
+from .choices import ColumnChoice
+from .choices import TableChoice as TableChoice
+from .features import BY_ORDER, COLUMN_FEATURES, ClassFeatures, TableFeatures
 from .heading_evidence import HeadingEvidence, Measured
 from .network import Network, chances, shipped_weights, stacked
 from .precedent_votes import PrecedentVotes, TermPath
@@ -36,50 +37,13 @@ _SECOND_NAME = 0.4
 """How much of its chance to name the rows a column keeps beside one headed "Name"."""
 _REPEATED_NAME = 0.3
 """What a column of repeated values counts for against another that may name the rows."""
-_BROADER_FROM = 0.25
+_SUPPORTED_FROM = 0.1
 _NAMED_CLASSES = 2
 _BY_DOMAIN_FROM = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class ColumnChoice:
-    """A column's candidates, with each one's chance under each guess at the class."""
-
-    measured: Measured
-    table: TableFeatures | None
-    """None if there is no candidate."""
-    features: Array
-    chances: Array
-
-
-@dataclass(frozen=True, eq=False)
-class TableChoice:
-    """The guesses at the rows' class with their chances, and the columns under each."""
-
-    guesses: Sequence[RowClass]
-    chances: Array
-    columns: Sequence[ColumnChoice]
-    in_family: Sequence[bool]
-    """Which guesses are of the likeliest broad class. They alone say whose a birth date is."""
-
-    def ranked(self, place: int, target: TermIndex) -> list[tuple[int, float]]:
-        """Each of a column's terms, best first: the place of its likeliest path, and its chance."""
-        column = self.columns[place]
-        overall, paths = (self.chances @ column.chances).tolist(), column.measured.candidates.paths
-        terms: dict[str, tuple[int, float]] = {}
-        settled = ((self.chances * self.in_family) @ column.chances).tolist()
-        for each in sorted(range(len(paths)), key=lambda each: -settled[each]):
-            best, chance = terms.get(paths[each].iri, (each, 0))
-            terms[paths[each].iri] = best, chance + overall[each]
-        # Where "date" may be `issued` or `created`, it is surely `dcterms:date`.
-        if max((chance for _, chance in terms.values()), default=1) < ASSERT:
-            for iri in [iri for iri, (_, chance) in terms.items() if chance > _BROADER_FROM]:
-                below = [each for each in terms if each != iri and iri in target.above(each)]
-                if (total := sum(terms[t][1] for t in (iri, *below))) >= ASSERT:
-                    terms |= {each: (terms[each][0], 0) for each in below}
-                    terms[iri] = terms[iri][0], total
-                    break
-        return sorted(terms.values(), key=lambda pair: -pair[1])
+Evidence = tuple[Measured, TableFeatures | None, Array]
+"""A column's candidates, what its table says of them, and all that as `[guess, candidate, :]`."""
 
 
 class VocabularyRanking:
@@ -114,15 +78,19 @@ class VocabularyRanking:
 
     def choose(self, table: TableContext, topics: Mapping[int, float]) -> TableChoice:
         """The joint choice, starting from the chances of the likeliest topics."""
-        guesses = self.guesses(table, topics)
-        columns = self.read_columns(table, guesses)
-        features = stacked(self.class_features(table, topics, guesses, columns), (len(guesses),))
-        return self._choice(guesses, chances(self.class_network(features)), columns)
+        read = self._as_read(table)
+        guesses = self.guesses(read, topics)
+        evidence = self.column_features(read, guesses)
+        columns = self.scored(read, evidence, in_order=False)
+        features = stacked(self.class_features(read, topics, guesses, columns), (len(guesses),))
+        columns = self.scored(read, evidence) if len(columns) > 1 else columns
+        return self._choice(table, guesses, chances(self.class_network(features)), columns)
 
     def given(self, table: TableContext, guesses: Mapping[RowClass, float]) -> TableChoice:
         """The columns' terms, where the chances of the rows' classes are settled."""
-        columns = self.read_columns(table, list(guesses))
-        return self._choice(list(guesses), np.array(list(guesses.values())), columns)
+        read = self._as_read(table)
+        columns = self.scored(read, self.column_features(read, list(guesses)))
+        return self._choice(table, list(guesses), np.array(list(guesses.values())), columns)
 
     def guesses(self, table: TableContext, topics: Mapping[int, float]) -> list[RowClass]:
         """The topics' classes, and those that the vocabulary's own words and domains suggest."""
@@ -133,27 +101,32 @@ class VocabularyRanking:
         known = {guess.iri for guess in found}
         return found + [self.classes.of_class(i) for i in dict.fromkeys(others) if i not in known]
 
-    def column_features(
-        self, table: TableContext, guesses: Sequence[RowClass]
-    ) -> list[tuple[Measured, TableFeatures | None, Array]]:
-        """For each column, all its features as `[guess, candidate, feature]`."""
-        evidence = TableEvidence(self._sources, table, guesses)
-        found: list[tuple[Measured, TableFeatures | None, Array]] = []
-        for place, measured in enumerate(map(self._headings.measure, table.columns)):
+    def column_features(self, table: TableContext, guesses: Sequence[RowClass]) -> list[Evidence]:
+        evidence = None
+        found: list[Evidence] = []
+        for place, measured in enumerate(self._measured(table, guesses)):
             shape = (len(guesses), len(measured.candidates.paths))
             features = np.empty((*shape, len(COLUMN_FEATURES)), np.float32)
-            around = evidence.features(place, measured) if shape[1] else None
-            if around is not None:
+            around = None
+            if shape[1]:
+                evidence = evidence or TableEvidence(self._sources, table, guesses)
+                around = evidence.features(place, measured)
                 features[..., : -len(around)] = measured.features
                 features[..., -len(around) :] = stacked(around, shape)
             found.append((measured, around, features))
         return found
 
-    def read_columns(self, table: TableContext, guesses: Sequence[RowClass]) -> list[ColumnChoice]:
-        columns = [
-            ColumnChoice(measured, around, each, chances(self.column_network(each), none=True))
-            for measured, around, each in self.column_features(table, guesses)
-        ]
+    def scored(
+        self, table: TableContext, evidence: Sequence[Evidence], *, in_order: bool = True
+    ) -> list[ColumnChoice]:
+        """Every column's chances, from one pass of the network."""
+        features = np.concatenate([each for *_, each in evidence], axis=1)
+        if not in_order:
+            features[..., BY_ORDER] = 0
+        scores, start, columns = self.column_network(features), 0, []
+        for measured, around, each in evidence:
+            own = scores[:, start : (start := start + each.shape[1])]
+            columns.append(ColumnChoice(measured, around, each, chances(own, none=True)))
         self._take_once(columns)
         if not _NAME_HEADINGS.isdisjoint(form.key for form in table.siblings):
             self._leave_name_to_sibling(columns)
@@ -203,9 +176,32 @@ class VocabularyRanking:
             own_vocabulary=not self.target.prefix,
         )
 
+    def _measured(self, table: TableContext, guesses: Sequence[RowClass]) -> Iterator[Measured]:
+        """Dublin Core says little of most rows, so it is asked only where precedents use it."""
+        is_asked = self.target.prefix != "dcterms" or len(table.columns) == 1
+        topics = np.array([guess.topic for guess in guesses])
+        for column in table.columns:
+            if is_asked or self._sources.support(column, topics) > _SUPPORTED_FROM:
+                yield self._headings.measure(column)
+            else:
+                yield self._headings.passed_over(column)
+
+    def _as_read(self, table: TableContext) -> TableContext:
+        """A user's own vocabulary may have a term for each twin, such as 名称 and 名称_英字."""
+        return table.without_twins if self.borrowing.is_named else table
+
     def _choice(
-        self, guesses: Sequence[RowClass], likely: Array, columns: Sequence[ColumnChoice]
+        self,
+        table: TableContext,
+        guesses: Sequence[RowClass],
+        likely: Array,
+        columns: Sequence[ColumnChoice],
     ) -> TableChoice:
+        if len(columns) < len(table.columns):
+            read = dict(zip(table.leaders, columns, strict=True))
+            columns = [
+                replace(read[t.leader], is_second_name=t.is_second_name) for t in table.twins
+            ]
         families = [self.classes.family(guess.iri) for guess in guesses]
         totals = dict.fromkeys(families, 0.0)
         for family, chance in zip(families, likely.tolist(), strict=True):
@@ -250,9 +246,9 @@ class VocabularyRanking:
 
     def _headed(self, table: TableContext) -> dict[str, float]:
         """The classes that the heading of the first column of names is a word for."""
-        if table.first_names is None or table.forms[table.first_names].key in _NAME_HEADINGS:
+        if table.names is None or table.forms[table.names].key in _NAME_HEADINGS:
             return {}
-        caption = self._captions.caption(table.columns[table.first_names].form.text)
+        caption = self._captions.caption(table.columns[table.names].form.text)
         return {iri: score for iri, (score, _) in self.classes.named(caption).items()}
 
     def _by_domain(self, table: TableContext) -> list[str]:
@@ -267,4 +263,5 @@ class VocabularyRanking:
                         and not is_root(domain)
                     ):
                         votes[domain] = votes.get(domain, 0) + match.fit
-        return [max(votes, key=votes.__getitem__)] if sum(votes.values()) > _BY_DOMAIN_FROM else []
+        best = max(sorted(votes), key=votes.__getitem__, default=None)
+        return [best] if best and sum(votes.values()) > _BY_DOMAIN_FROM else []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...extract.rdf.terms import DCTERMS, SCHEMA
+from ...extract.rdf.terms import DCTERMS, SCHEMA, term_name
 from ...lexicon import Definition
 from ..context.captions import CaptionReader
 from ..context.table import TableContext
@@ -11,14 +11,17 @@ from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm
 from ..model import ASSERT, LinkType, Reading
 from ..precedents.library import Precedents
+from .choices import TableChoice
 from .evidence import class_evidence, term_evidence
-from .joint import TableChoice, VocabularyRanking
+from .joint import VocabularyRanking
 from .tables import TYPED, class_chances
 from .targets import TermIndex, shown_name
 from .vetoes import Proposal, veto_of
 
 _RELATE_TERM = 0.33
 """The score from which the best term is at least related."""
+_ASSERT_BUILT_IN = 0.5
+"""The precedents are written for the built-in vocabularies, where likelier than not will do."""
 _EXPLAINED_FROM = 0.03
 _TITLE = DCTERMS + "title"
 _TITLES = {_TITLE, *(SCHEMA + name for name in ("name", "headline", "title"))}
@@ -51,14 +54,20 @@ class ReadingWriter:
             return
         # A rejected term keeps its share, so the runner-up does not inherit its confidence.
         is_first, rows = True, shown_name(target.vocabulary.terms[rows]) if rows else ""
-        for candidate, score in choice.ranked(place, target):
-            path = column.measured.candidates.paths[candidate]
+        for candidate, path, score, shared_by in choice.ranked(place, target):
             if path.iri in rejected:
                 continue
-            proposal = Proposal(table, column, candidate, choice.chances, self._analyser)
+            takes = target.value_kinds(path.iri)
+            proposal = Proposal(table, column, candidate, choice.chances, self._analyser, takes)
             explained = is_first or score >= _EXPLAINED_FROM
             reasons = tuple(term_evidence(proposal, self._precedents, rows)) if explained else ()
-            link, doubt = _link(proposal, score) if is_first else ("none", ())
+            if shared_by:
+                narrower = " or ".join(map(term_name, shared_by))
+                reasons += (f"it may be {narrower}, and is this in any case",)
+            reasons += _as_twin(table, place, ranker) if is_first else ()
+            link, doubt = _link(proposal, score, target) if is_first else ("none", ())
+            if link == "subPropertyOf" and column.is_second_name and path.iri == _TITLE:
+                link, doubt = "relation", ("only related: it is a second name",)
             name = shown_name(target.vocabulary.terms[path.iri])
             yield Reading(path.iri, name, round(score, 3), link, (*reasons, *doubt), via=path.via)
             is_first = False
@@ -107,7 +116,13 @@ def reconciled(terms: Sequence[Reading]) -> list[Reading]:
     return list(terms)
 
 
-def _link(proposal: Proposal, score: float) -> tuple[LinkType, tuple[str, ...]]:
+def _as_twin(table: TableContext, place: int, ranker: VocabularyRanking) -> tuple[str, ...]:
+    read, own = table.twins[place].form, table.columns[place].form
+    is_other = ranker.borrowing.is_named and read.text != own.text
+    return (f"it is read as “{read.text}” is",) if is_other else ()
+
+
+def _link(proposal: Proposal, score: float, target: TermIndex) -> tuple[LinkType, tuple[str, ...]]:
     if score < _RELATE_TERM:
         return "none", ()
     if veto := veto_of(proposal):
@@ -115,7 +130,7 @@ def _link(proposal: Proposal, score: float) -> tuple[LinkType, tuple[str, ...]]:
         return (
             ("relation", (f"only related: {reason}",)) if veto.is_related else ("none", (reason,))
         )
-    if score < ASSERT:
+    if score < (_ASSERT_BUILT_IN if target.prefix else ASSERT):
         return "relation", ("only related: the reading is not sure enough",)
     return "subPropertyOf", ()
 

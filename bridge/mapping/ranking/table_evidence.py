@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..context.captions import CaptionReader
-from ..context.table import TableContext
+from ..context.table import ColumnContext, TableContext
 from ..precedents.index import Array
 from ..precedents.library import Precedents
 from ..precedents.topics import STATISTICS, UNTOLD, Kinship
@@ -35,6 +35,7 @@ _AS_WEIGHT, _AS_CLOSENESS = _BY_KINSHIP**2, _BY_KINSHIP**0.3
 _IS_INHERITED = np.array([each <= Kinship.GENERAL for each in Kinship], float)
 _FITS = np.eye(len(DomainFit))
 _CLAIM_FROM = 0.1
+_A_FAINT_VOTE = 0.003
 
 
 class _Paths(NamedTuple):
@@ -146,6 +147,7 @@ class TableEvidence:
             link_has_column=np.array(
                 [self._claimed(TermPath(p.via), key, place)[0] if p.via else 0 for p in paths]
             ),
+            likeliest_names=place == table.names and len(table.columns) > 1,
             first_names=place == table.first_names and len(table.columns) > 1,
             position=1 / (1 + place) if len(table.columns) > 1 else 0,
             columns=math.log(len(self.names_class)) / 2,
@@ -202,6 +204,15 @@ class EvidenceSources:
         terms = target.vocabulary.terms
         self._domain_words = lru_cache(None)(lambda iri: class_words(tuple(terms[iri].domains)))
         self.paths = lru_cache(500)(self._paths)
+
+    def support(self, column: ColumnContext, topics: Array) -> float:
+        """The largest share of a column's precedents, under any of some topics, that has a term."""
+        poll = self.finder.poll(self.finder.telling(column.form))
+        if not poll.shares:
+            return 0
+        kinship = self.precedents.topics.kinship[topics[:, None], poll.neighbours.topics]
+        weights = poll.weights * _AS_WEIGHT.take(kinship)
+        return float((weights @ (1 - poll.none) / (weights.sum(axis=1) + _A_FAINT_VOTE)).max())
 
     def _paths(self, measured: Measured) -> _Paths:
         paths, matches, poll = (found := measured.candidates).paths, found.matches, found.poll

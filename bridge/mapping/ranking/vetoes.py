@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from ...data import word_list
 from ..context.table import TableContext
+from ..context.values import VAGUE
 from ..labels.analyser import Analyser
 from ..labels.phrases import DIRECTIONS, GENERIC
 from ..precedents.index import Array
 from .candidates import CandidateSet
+from .choices import ColumnChoice
 from .features import COLUMN_FEATURES, HeadingFeatures, TableFeatures
-from .joint import ColumnChoice
 from .precedent_votes import TermPath
 
 _NEAR_PRECEDENT = 0.7
@@ -30,6 +31,8 @@ class Proposal:
     place: int
     class_chances: Array
     analyser: Analyser
+    takes: frozenset[str]
+    """The coarse kinds of value that the term takes."""
 
     @property
     def candidates(self) -> CandidateSet:
@@ -75,7 +78,12 @@ def _wrong_kind_of_value(proposal: Proposal) -> object:
     found = proposal.candidates
     if proposal.is_name and found.form.key not in word_list("name-words"):
         return found.column.values.sort in ("number", "date")
-    return proposal.heading.values_defy_range > 0.5 and proposal.heading.values_usual < -0.2
+    heading = proposal.heading
+    # People write "none" or "ask at the desk" under 定員 and 料金, and mean them no less.
+    is_in_words = found.column.values.kind in VAGUE and "number" in proposal.takes
+    if is_in_words and heading.exact_share >= _NEAR_PRECEDENT:
+        return False
+    return heading.values_defy_range > 0.5 and heading.values_usual < -0.2
 
 
 def _only_a_part(proposal: Proposal) -> bool:
@@ -94,7 +102,9 @@ def _only_broader(proposal: Proposal) -> object:
     match = proposal.candidates.matches.get(proposal.path.iri)
     unsaid = match.unsaid - DIRECTIONS - GENERIC.keys() if match else ()
     implied = proposal.around.unsaid_word_is_class + proposal.around.unsaid_word_in_caption > 0.5
-    return unsaid and not implied and proposal.heading.nearest < _NEAR_PRECEDENT
+    heading = proposal.heading
+    has_meant_it = max(heading.nearest, heading.front_share) >= _NEAR_PRECEDENT
+    return unsaid and not implied and not has_meant_it
 
 
 def _for_other_things(proposal: Proposal) -> object:

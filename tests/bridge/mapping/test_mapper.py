@@ -33,6 +33,7 @@ def asserted(label, *arguments, **settings):
         ("weight_kg", "schema:weight"),
         ("Author2", "dcterms:creator"),
         ("E-mail", "schema:email"),
+        ("お問い合わせ先メールアドレス", "schema:email"),
         ("Novelist", "dcterms:creator"),
         ("著者", "dcterms:creator"),
         ("著　者：", "dcterms:creator"),

@@ -17,7 +17,9 @@ from kakehashi.mapping.labels.forms import form_of
         ),
         ("Height", "Height (cm)", "height_m", "Details / Height", "properties.height"),
         ("書名", "書　名：", "基本情報 / 書名", "書名1"),
-        ("価格", "価格（円）", "価格(税込)"),
+        ("価格", "価格（円）", "価格(税込)", "価格※1"),
+        ("Date", "Date (if known)", "date (YYYY-MM-DD)"),
+        ("2019", "2020", "2020-04-01"),
     ],
 )
 def test_ways_to_type_one_heading_share_a_key(typed):
