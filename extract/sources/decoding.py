@@ -4,6 +4,7 @@ So Shift_JIS is CP932, and EUC-JP and ISO-2022-JP have the same vendor character
 """
 
 import codecs
+import re
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
@@ -16,6 +17,11 @@ _PLAIN_TEXT = frozenset(
 )
 _PYTHON_NAMES = {"cp932": "shift_jis", "eucjp": "euc-jp"}
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_KANA = re.compile("[ぁ-ヿ]")
+_LEAD = 1.04
+"""How much better than the Japanese reading another must score, to be more than a tie."""
+_PRESCAN = 1024
+"""How far the detector looks for a `meta` tag."""
 _ADVICE = "--encoding sets the encoding"
 
 
@@ -37,18 +43,32 @@ def decode(
     named = _codec(forced) or _codec(charset)
     detection = _detection()
     hints = detection.Detection(language="Japanese", allowed=None if markup else _PLAIN_TEXT)
-    found = detection.detect(data, hints)
+    evidence = data if markup else _without_declarations(data)
+    found = detection.detect(evidence, hints)
     codec = named if named and (not found.bom or "32" in named) else found.codec or "utf-8"
     encoding = codec.removeprefix("whatwg-").removesuffix("-sig")
     text = data.decode(codec, "replace").removeprefix("\ufeff")
     is_guess = not named and found.confidence < 1 and found.language != "Japanese"
     doubt = _damage(text, data, encoding) or (None if forced else _doubt(data, encoding, is_guess))
+    if not (doubt or named) and found.confidence < 1 and not _KANA.search(text):
+        # Chinese and Korean bytes are valid as Japanese too, but give no kana.
+        rival = detection.detect(evidence)
+        if rival.language in ("Chinese", "Korean") and rival.confidence > _LEAD * found.confidence:
+            doubt = f"read as {encoding}, but it may be {rival.encoding.lower()}"
     return Decoded(text, encoding, doubt and f"{doubt}; {_ADVICE}")
 
 
 def is_wide(data: bytes) -> bool:
     """Whether a byte-order mark says that the text is UTF-16."""
     return data.startswith(_UTF_16_MARKS)
+
+
+def _without_declarations(data: bytes) -> bytes:
+    """In a text that is no page, a `meta` tag is only some cell's value."""
+    start = data[:_PRESCAN]
+    if start.lstrip().startswith(b"<") or b"<meta" not in start.lower():
+        return data
+    return re.sub(rb"(?i)<meta", b"<span", start) + data[_PRESCAN:]
 
 
 def _detection() -> ModuleType:

@@ -4,15 +4,14 @@ import csv
 import io
 import re
 from array import array
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, compress, islice
 
 from ..errors import InputError
+from .csv_dialects import CsvDialect, csv_dialect
 from .grid import Allowance
 from .sheet import Sheet, SheetBuilder
 
-_DELIMITERS = "\t;,|"
 _ANNOUNCED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
 _BATCH_ROWS = 1024
@@ -28,11 +27,12 @@ def delimited_sheet(
     text: str, usual: str, allowance: Allowance, name: str, *, is_exact: bool = False
 ) -> Sheet:
     """The cells of a CSV or TSV file. Unless `is_exact`, the usual delimiter is only a hint."""
-    announced = _ANNOUNCED.match(text)
-    delimiter = usual if is_exact else announced[1] if announced else _delimiter(text, usual)
+    if announced := None if is_exact else _ANNOUNCED.match(text):
+        text, usual = text[announced.end() :], announced[1]
+    dialect = CsvDialect(usual) if is_exact else csv_dialect(text, usual, is_stated=bool(announced))
     builder = SheetBuilder(allowance)
     lines, widths = array("L"), array("L")
-    for rows, starts in _batches(text, announced.end() if announced else 0, delimiter, name):
+    for rows, starts in _batches(text, dialect, name):
         builder.add(rows)
         if lines or (starts and starts[-1] != builder.height):  # Else a row's line is its number.
             lines.extend(chain(range(len(lines) + 1, builder.height - len(rows) + 1), starts))
@@ -41,6 +41,10 @@ def delimited_sheet(
     sheet.lines = lines or sheet.numbers
     if is_exact:
         return sheet
+    if dialect.stray_quote is not None:
+        line = len(_LINE_END.findall(text, 0, dialect.stray_quote)) + 1
+        result = "its cells may be misread" if dialect.quote else "all quotes are read as text"
+        sheet.doubts = [f'line {line} has a stray quote, so {result}: within quotes, write ""']
     if _lacks_corner(sheet, widths, text):
         for column, first in zip(builder.columns, ["", *sheet.texts(0)], strict=False):
             column[0] = first
@@ -49,38 +53,22 @@ def delimited_sheet(
     return sheet.part()
 
 
-def _delimiter(text: str, usual: str) -> str:
-    """The one that gives the most rows of equal width."""
-    scores = {delimiter: _regularity(text, delimiter) for delimiter in _DELIMITERS}
-    # Where two fit, a comma is more likely the one in the text: "60,00", "Brander, Michael".
-    best = max(_DELIMITERS, key=lambda d: (scores[d][0], d == usual == "\t", scores[d][1]))
-    if not scores[usual][0] and not _is_in_headings(text, best) and scores[best][0] < 0.5:
-        return usual
-    return best if scores[best][0] else usual
-
-
-def _is_in_headings(text: str, delimiter: str) -> bool:
-    return delimiter in text.lstrip().partition("\n")[0]
-
-
-def _regularity(text: str, delimiter: str) -> tuple[float, int]:
-    """The share of the first rows that have the commonest width above one, and that width."""
-    reader = csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=delimiter)
-    widths = [len(row) for row in islice(filter(any, reader), 100)]
-    counts = Counter(width for width in widths if width > 1)
-    if not counts or len(widths) < 2:
-        return (0.5, widths[0]) if counts else (0, 0)
-    count, width = max((count, width) for width, count in counts.items())
-    return count / len(widths), width
-
-
 def _batches(
-    text: str, start: int, delimiter: str, name: str
+    text: str, dialect: CsvDialect, name: str
 ) -> Iterator[tuple[list[list[str]], Sequence[int]]]:
     """Some hundreds of records at a time, with the first line of each."""
     # Without `strict`, padding after a quote is allowed, and a quote left open takes all the rest.
-    lines = chain(chain.from_iterable(_pieces(text, start)), [_END])
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    if dialect.escape:  # The csv module would drop a backslash that escapes nothing: C:\Users.
+        special = re.escape(f"\\{dialect.delimiter}{dialect.quote}")
+        text = re.sub(rf"(\\[{special}])|\\", lambda found: found[1] or "\\\\", text)
+    reader = csv.reader(
+        chain(chain.from_iterable(_pieces(text)), [_END]),
+        delimiter=dialect.delimiter,
+        quotechar=dialect.quote,
+        quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+        escapechar=dialect.escape,
+        skipinitialspace=True,
+    )
     line = 1
     while rows := list(islice(reader, _BATCH_ROWS)):
         starts: Sequence[int] = range(line, reader.line_num + 1)
@@ -95,8 +83,9 @@ def _batches(
         line = reader.line_num + 1
 
 
-def _pieces(text: str, start: int) -> Iterator[io.StringIO]:
+def _pieces(text: str) -> Iterator[io.StringIO]:
     """Whole lines, a few at a time, because a StringIO takes four bytes for each character."""
+    start = 0
     while start < len(text):
         line_end = _LINE_END.search(text, start + _BATCH_TEXT)
         end = line_end.end() if line_end else len(text)
