@@ -23,7 +23,7 @@ _PAGE_SHARE = 8
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:
-    outline = Outline(document, "table")
+    outline = Outline(document, "table", with_hidden=options.hidden)
     tables = list(enumerate(outline.elements, 1))
     choice = TableSelection(options, document.name)
     namer = RecordNamer(options, found)

@@ -50,7 +50,7 @@ _OLD_DC = re.compile(
 class Outline:
     """A page's facts, each worked out when it is first asked for."""
 
-    def __init__(self, document: Document, *tags: str) -> None:
+    def __init__(self, document: Document, *tags: str, with_hidden: bool = False) -> None:
         """Find the elements that a dialect reads, in the same pass as the headings and styles."""
         self.document = document
         self.elements: list[_Element] = []
@@ -71,7 +71,7 @@ class Outline:
                 styles.append(element.text or "")
             elif element.tag != "title" or heading is None:
                 heading = element
-        self.visibility = Visibility(styles)
+        self.visibility = Visibility(styles, shows_all=with_hidden)
         self.reader = TextReader(document.base, self.visibility)
 
     def subject(self, id: str | None, place: str) -> NamedNode:

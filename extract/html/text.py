@@ -68,6 +68,7 @@ class TextReader:
     def __init__(self, base: str, visibility: Visibility) -> None:
         self._base = base
         self._concealment = visibility.concealment
+        self._striking_tags = frozenset() if visibility.shows_all else _STRUCK
         self.struck: list[_Element] = []
         """The struck-out elements that have been left out so far."""
 
@@ -140,7 +141,7 @@ class TextReader:
             tag = node.tag
             if tag in _UNSEEN or type(tag) is not str:
                 continue
-            if (concealment := self._concealment(node)) or tag in _STRUCK:
+            if (concealment := self._concealment(node)) or tag in self._striking_tags:
                 if concealment != "hidden":
                     self.struck.append(node)
                 continue

@@ -26,13 +26,17 @@ _SIMPLE_SELECTOR = re.compile(r"[a-z]*\.([\w-]+)")
 class Visibility:
     """Knows the `hidden` attribute, inline styles, and one-class rules of the page's own CSS."""
 
-    def __init__(self, stylesheets: Iterable[str]) -> None:
+    def __init__(self, stylesheets: Iterable[str], *, shows_all: bool = False) -> None:
+        """With `shows_all`, nothing counts as hidden or struck out."""
+        self.shows_all = shows_all
         hidden, struck = _styled_by(" ".join(stylesheets))
         classes = _HIDDEN_CLASSES | hidden
         self.is_hiding = cache(partial(_is_hiding, classes))
         """Whether an attribute with a value hides its element."""
         self.is_striking = cache(partial(_is_striking, _STRUCK_CLASSES | struck))
         """Whether an attribute with a value draws a line through its element."""
+        if shows_all:
+            self.is_hiding = self.is_striking = cache(lambda _attribute, _value: False)
         self._out_of_sight: dict[_Element, bool] = {}
         self._effects: dict[tuple[str, str | None], str] = {}
 

@@ -55,6 +55,9 @@ class Sheet:
     """Warnings for whoever reads it."""
     numeric: Container[int] = ()
     """The places of the columns whose numbers a workbook stores as numbers."""
+    hidden_rows: Container[int] = ()
+    """The numbers of the rows that were left out as hidden, and so make no gap."""
+    hidden_places: Container[int] = ()
 
     @classmethod
     def of(cls, grid: Grid) -> Sheet:
@@ -124,6 +127,8 @@ class Sheet:
     def is_apart(self, index: int) -> bool:
         """Whether there is an empty row right above a row."""
         above = self.numbers[index] - 1
+        while above in self.hidden_rows:
+            above -= 1
         if not index or self.numbers[index - 1] == above:
             return False
         return not (self.cells and any((above, place) in self.cells for place in self.places))
@@ -177,7 +182,11 @@ class Sheet:
         number = self.numbers[index]
         return any(
             column[index]
-            and ((cell := self.cells.get((number, place))) is None or cell.row == number)
+            and (
+                (cell := self.cells.get((number, place))) is None
+                or cell.row == number
+                or cell.row in self.hidden_rows
+            )
             for place, column in zip(self.places, self.columns, strict=True)
         )
 

@@ -29,6 +29,7 @@ def record_sheets(
     # A sheet's first table has the sheet's number, whatever is found on the sheets before it.
     spare = count(len(sheets) + 1)
     for number, sheet in enumerate(sheets, 1):
+        sheet.is_hidden &= not options.hidden
         tables = _numbered(sheet, number, spare, choice, is_exact)
         doubts = list(sheet.doubts)
         for own, region in tables:
@@ -97,7 +98,7 @@ def _skip(
 ) -> None:
     sheet = region.sheet
     if len(region.roles) < sheet.height and not reason.startswith("--table"):
-        advice = "; --table names it to read it" if sheet.is_hidden and not options.tables else ""
+        advice = "; --table or --hidden reads it" if sheet.is_hidden and not options.tables else ""
         place = f"{part} (sheet {sheet.name})" if sheet.name else part
         found.warn(f"{place} gives nothing, because {reason}{advice}")
     columns = sheet.column_cells(range(sheet.height))

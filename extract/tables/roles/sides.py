@@ -49,6 +49,8 @@ def _read(sheet: Sheet) -> Region:
 def _is_gap(sheet: Sheet, column: int) -> bool:
     """Whether an empty column stands before this one, and not the rest of some merged cells."""
     before = sheet.places[column] - 1
+    while before in sheet.hidden_places:
+        before -= 1
     if sheet.places[column - 1] == before:
         return False
     covered = sum((number, before) in sheet.cells for number in sheet.numbers[:_SAMPLE])

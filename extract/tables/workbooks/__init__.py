@@ -15,7 +15,8 @@ from ...errors import InputError, KakehashiError, LimitError
 from ...sources.formats import ZIP
 from ..grid import Allowance
 from ..sheet import Sheet
-from .details import SheetDetails, area, make_sheet
+from .cells import make_sheet
+from .details import SheetDetails, area
 from .ods import ods_details
 from .xls import xls_details
 from .xlsx import Package
@@ -27,7 +28,13 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 def workbook_sheets(
-    data: bytes, name: str, base: str, max_bytes: int, allowance: Allowance
+    data: bytes,
+    name: str,
+    base: str,
+    max_bytes: int,
+    allowance: Allowance,
+    *,
+    with_hidden: bool = True,
 ) -> list[Sheet]:
     """Each sheet of a workbook, with each formula's last computed value."""
     try:
@@ -42,7 +49,10 @@ def workbook_sheets(
                     area(top + 1, left + 1, bottom - top + 1, right - left + 1)
                     for (top, left), (bottom, right) in values.merged_cell_ranges or ()
                 ]
-                sheets.append(make_sheet(about.name, _rows(values), details, allowance, base))
+                rows = _rows(values)
+                sheets.append(
+                    make_sheet(about.name, rows, details, allowance, base, with_hidden=with_hidden)
+                )
                 sheets[-1].is_hidden = about.visible != python_calamine.SheetVisibleEnum.Visible
     except (KakehashiError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
@@ -58,7 +68,8 @@ def _details_reader(
     data: bytes, name: str, max_bytes: int, allowance: Allowance
 ) -> Callable[[str], SheetDetails]:
     if not data.startswith(ZIP):
-        return xls_details(data).__getitem__
+        known = xls_details(data)
+        return lambda sheet: known.get(sheet) or SheetDetails(is_unread=True)
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = archive.namelist()
     if sum(part.file_size for part in archive.infolist()) > _UNPACKED * max_bytes:

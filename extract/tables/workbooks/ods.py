@@ -1,6 +1,8 @@
 """The details of an OpenDocument spreadsheet."""
 
 import re
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import IO
 
 from lxml import etree
@@ -11,9 +13,14 @@ from .details import SheetDetails, area
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
-_LINK = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}a"
+_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_LINK = f"{_TEXT}a"
 _TARGET = "{http://www.w3.org/1999/xlink}href"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+_RUBY = f"{_TEXT}ruby"
+_DEFAULT_STYLE = f"{_TABLE}default-cell-style-name"
+_LINE_THROUGH = f"{_STYLE}text-line-through-style"
+_SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 _LINK_FORMULA = re.compile(r'\w*:?=HYPERLINK\("([^"]+)"[;)]')
 _CODE = re.compile(r"0\d+|\d+(?:-\d+)+")
 
@@ -22,18 +29,22 @@ def ods_details(content: IO[bytes], allowance: Allowance) -> dict[str, SheetDeta
     """The details of each sheet, by its name. Refuses one that repeats its cells past the limit."""
     sheets: dict[str, SheetDetails] = {}
     details, row, column, width = SheetDetails(), 1, 1, 0
-    struck: set[str] = set()
+    struck: dict[str | None, bool] = {}  # The styles that say whether text is struck out.
+    column_styles: list[tuple[range, str | None]] = []
     tags = [f"{_TABLE}{name}" for name in ("table", "table-column", "table-row")]
     for _, element in etree.iterparse(
         content, tag=[*tags, f"{_STYLE}style"], resolve_entities=False
     ):
-        is_hidden = element.get(f"{_TABLE}visibility", "visible") != "visible"
+        is_hidden = element.get(f"{_TABLE}visibility") == "collapse"  # And not "filter".
         if element.tag == tags[0]:
             sheets[element.get(f"{_TABLE}name", "")] = details
             details, row, column, width = SheetDetails(), 1, 1, 0
+            column_styles = []
         elif element.tag == tags[1]:
             columns = range(column, column := column + _count(element, "columns-repeated"))
             details.hidden_columns += [columns] * is_hidden
+            if struck.get(style := element.get(_DEFAULT_STYLE)):
+                column_styles.append((columns, style))
         elif element.tag == tags[2]:
             rows = range(row, row := row + _count(element, "rows-repeated"))
             if cells := _written(element):
@@ -42,11 +53,20 @@ def ods_details(content: IO[bytes], allowance: Allowance) -> dict[str, SheetDeta
                 details.hidden_rows += rows if is_hidden else ()
                 for columns, cell in cells:
                     _note(cell, rows, columns, details)
-                    details.struck_rows += rows if cell.get(f"{_TABLE}style-name") in struck else ()
-        elif any(
-            each.get(f"{_STYLE}text-line-through-style", "none") != "none" for each in element
-        ):
-            struck.add(element.get(f"{_STYLE}name", ""))
+                    if next(cell.iter(_RUBY), None) is not None:
+                        details.texts |= dict.fromkeys(
+                            product(rows, columns), _text(cell, {}, False)
+                        )
+                    if any(struck.values()):
+                        inherited = (each for span, each in column_styles if columns[0] in span)
+                        style = cell.get(f"{_TABLE}style-name") or element.get(_DEFAULT_STYLE)
+                        is_struck = struck.get(style or next(inherited, None), False)
+                        rest = _text(cell, struck, is_struck)
+                        if is_struck or rest != _text(cell, {}, False):
+                            details.struck |= dict.fromkeys(product(rows, columns), rest)
+        else:
+            for line in filter(None, (each.get(_LINE_THROUGH) for each in element)):
+                struck[element.get(f"{_STYLE}name", "")] = line != "none"
         element.clear()
     return sheets
 
@@ -80,6 +100,20 @@ def _note(cell: _Element, rows: range, columns: range, details: SheetDetails) ->
     target = formula[1] if formula else "#" if link is None else link.get(_TARGET, "#")
     if not target.startswith("#"):
         details.links.append((area(rows[0], columns[0], len(rows), len(columns)), target))
+
+
+def _text(cell: _Element, struck: Mapping[str | None, bool], is_struck: bool) -> str:
+    """A cell's text without its ruby, and without what its styles strike out."""
+    return "\n".join("".join(_pieces(p, struck, is_struck)) for p in cell.iterchildren("{*}p"))
+
+
+def _pieces(element: _Element, struck: Mapping[str | None, bool], is_struck: bool) -> Iterator[str]:
+    is_struck = struck.get(element.get(f"{_TEXT}style-name"), is_struck)
+    yield "" if is_struck else _SPACES.get(str(element.tag), element.text or "")
+    for child in element:
+        if child.tag != f"{_TEXT}ruby-text":
+            yield from _pieces(child, struck, is_struck)
+        yield "" if is_struck else child.tail or ""
 
 
 def _count(element: _Element, what: str) -> int:

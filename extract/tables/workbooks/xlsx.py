@@ -17,13 +17,29 @@ from .details import Area, SheetDetails, area, changes_digits
 _BUILT_IN = {"9": "0%", "10": "0.00%"} | dict.fromkeys(("2", "4", "7", "8", "39", "40"), "0.00")
 """The built-in formats that change a number's digits."""
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
+_START = 4096
+"""How far into a sheet its own properties stand."""
 
 # A sheet's XML can be far too big for a tree, and these few patterns read it at the speed of C.
 _TAG = rb"<(?:\w+:)?"
 _ATTRIBUTE = re.compile(rb"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _PLACE = rb"""(?=[^>]*?\br=["']([A-Z]+)(\d+))"""
 _WRITTEN = re.compile(_TAG + rb"c\s" + _PLACE + rb"[^>]*+(?<!/)>(?!</)")
-_HIDDEN_ROW = re.compile(_TAG + rb"""row\s(?=[^>]*?\bhidden=["'][1t])[^>]*?\br=["'](\d+)""")
+_HIDDEN_ROW = re.compile(
+    _TAG + rb"""row\s(?=[^>]*?\b(?:hidden=["'][1t]|ht=["']0["']))[^>]*?\br=["'](\d+)"""
+)
+_FILTER = re.compile(
+    rb"""autoFilter\s[^>]*?\bref=["']([^"']+)[^>]*+(?<!/)>(.*?)</(?:\w+:)?autoFilter>""", re.S
+)
+_CONDITION = re.compile(_TAG + rb"(?:filters|\w+Filters?|top10)\b")
+_SHARED = re.compile(
+    _TAG + rb"c\s" + _PLACE + rb"""[^>]*?\bt=["']s["'][^>]*>\s*""" + _TAG + rb"v>(\d+)"
+)
+_INLINE = re.compile(
+    _TAG + rb"c\s" + _PLACE + rb"[^>]*>\s*" + _TAG + rb"is>(.*?)</(?:\w+:)?is>", re.S
+)
+_RUN = re.compile(_TAG + rb"r>(.*?)" + _TAG + rb"t\b[^>]*>([^<]*)", re.S)
+_STRIKE = re.compile(_TAG + rb"""strike\b(?![^>]*val=["'][0f])""")
 _LINK_FORMULA = re.compile(
     _TAG + rb"c\s" + _PLACE + rb"[^>]*>\s*" + _TAG + rb'f[^>]*>HYPERLINK\((?:"|&quot;)'
     rb'([^"<]+?)(?:"|&quot;)\s*[,)]'
@@ -53,22 +69,24 @@ class Package:
         for styles in self._related(book, "styles"):
             self._read_styles(styles)
         strings = b"".join(map(self._read, self._related(book, "sharedStrings")))
-        self._struck_strings = _struck_strings(strings)
+        self._strings = _rich_strings(strings, bool(self._struck))
 
     def details(self, sheet: str, allowance: Allowance) -> SheetDetails:
         """A sheet's details. Refuses one whose values lie too far apart to be laid out."""
         part = self._sheets.get(sheet, "")
         xml = self._read(part)
         allowance.check(_extent(xml))
-        details = SheetDetails()
+        details = SheetDetails(is_unread=part.endswith(".bin") or not xml)
         details.merged = [_area(each["ref"]) for each in _tags(xml, b"mergeCell")]
         details.hidden_columns = [
             range(int(each["min"]), int(each["max"]) + 1)
             for each in _tags(xml[: xml.find(b"sheetData")], b"col")
-            if each.get("hidden") in ("1", "true")
+            if each.get("hidden") in ("1", "true") or float(each.get("width", 1)) == 0
         ]
-        if b"hidden=" in xml:
+        if b"hidden=" in xml or b' ht="0"' in xml:
             details.hidden_rows = list(map(int, _HIDDEN_ROW.findall(xml)))
+            for each in (xml, *map(self._read, self._related(part, "table"))):
+                details.filtered += _filtered(each)
         if b"f>" in xml:
             details.has_uncomputed = len(_UNCOMPUTED.findall(xml)) > len(_EMPTY_TEXT.findall(xml))
         details.errors = xml.count(b' t="e"')
@@ -82,9 +100,25 @@ class Package:
             details.formats.setdefault(int(row), {})[_column(letters.decode())] = self._formats[
                 style
             ]
-        details.struck_rows = [int(row) for _, row, _ in _styled(xml, self._struck)]
-        details.struck_rows += _rows_with_strings(xml, self._struck_strings)
+        details.struck = self._struck_cells(xml)
         return details
+
+    def _struck_cells(self, xml: bytes) -> dict[tuple[int, int], str]:
+        whole = {(row, letters) for letters, row, _ in _styled(xml, self._struck)}
+        struck = dict.fromkeys(whole, "")
+        rich = [
+            (row, letters, self._strings[number])
+            for letters, row, number in (_SHARED.findall(xml) if self._strings else ())
+            if number in self._strings
+        ]
+        if b"rPr>" in xml and (whole or _STRIKE.search(xml)):
+            rich += [(row, letters, string) for letters, row, string in _INLINE.findall(xml)]
+        for row, letters, string in rich:
+            if (rest := _unstruck(string, (row, letters) in whole)) is not None:
+                struck[row, letters] = rest
+            else:
+                struck.pop((row, letters), None)
+        return {(int(row), _column(at.decode())): rest for (row, at), rest in struck.items()}
 
     def _links(self, part: str, xml: bytes) -> Iterator[tuple[Area, str]]:
         targets = {
@@ -160,17 +194,34 @@ def _styled(xml: bytes, styles: list[bytes]) -> list[tuple[bytes, bytes, bytes]]
     return re.findall(_TAG + rb"c\s" + _PLACE + style, xml) if styles else []
 
 
-def _struck_strings(xml: bytes) -> set[bytes]:
-    """The numbers of the shared strings that have a line through some of their words."""
-    strike = re.compile(_TAG + rb"""strike\b(?![^>]*val=["'][0f])""")
-    strings = re.split(_TAG + rb"si[\s/>]", xml)[1:] if strike.search(xml) else []
-    return {b"%d" % number for number, string in enumerate(strings) if strike.search(string)}
+def _filtered(xml: bytes) -> list[range]:
+    """The rows under each filter that has a condition. Without one it has hidden nothing."""
+    if b"filterMode=" in xml[:_START] and b"autoFilter" not in xml:  # An advanced filter.
+        return [range(_LAST_ROW + 1)] * bool(re.search(rb"""filterMode=["'][1t]""", xml[:_START]))
+    own = re.sub(rb"(?s)customSheetViews>.*customSheetViews>", b"", xml)  # Saved, and not applied.
+    areas = [_area(ref.decode()) for ref, inner in _FILTER.findall(own) if _CONDITION.search(inner)]
+    return [rows[1:] or range(rows.stop, _LAST_ROW + 1) for rows, _ in areas]
 
 
-def _rows_with_strings(xml: bytes, numbers: set[bytes]) -> list[int]:
-    shared = _TAG + rb"c\s" + _PLACE + rb"""[^>]*?\bt=["']s["'][^>]*>\s*""" + _TAG + rb"v>(\d+)"
-    cells = re.findall(shared, xml) if numbers else ()
-    return [int(row) for _, row, number in cells if number in numbers]
+def _rich_strings(xml: bytes, has_struck_styles: bool) -> dict[bytes, bytes]:
+    """By number, the shared strings whose runs have fonts of their own, if any text is struck."""
+    if not (has_struck_styles or _STRIKE.search(xml)):
+        return {}
+    strings = enumerate(re.split(_TAG + rb"si[\s/>]", xml)[1:])
+    return {b"%d" % number: string for number, string in strings if b"rPr" in string}
+
+
+def _unstruck(string: bytes, is_cell_struck: bool) -> str | None:
+    """What is left of a string, or None if it all is. A run without a font has the cell's."""
+    runs = _RUN.findall(string)
+    kept = [
+        text
+        for font, text in runs
+        if not (_STRIKE.search(font) if b"rPr" in font else is_cell_struck)
+    ]
+    if len(kept) == len(runs) and (runs or not is_cell_struck):
+        return None
+    return html.unescape(b"".join(kept).decode(errors="replace")).replace("_x000D_", "")
 
 
 def _extent(xml: bytes) -> int:

@@ -123,10 +123,11 @@ STOCK = [
 
 @pytest.mark.parametrize("make", [stock_as_xlsx, stock_as_strict_xlsx, stock_as_ods, stock_as_xml])
 def test_every_format_keeps_merges_zeros_dates_links_and_hidden_rows(make):
+    assert rows_of(extract(make(), hidden=True)) == [STOCK]
     found = extract(make())
-    assert rows_of(found) == [STOCK]
+    assert rows_of(found) == [STOCK[:2]]
     assert found.fields[-1].values[0].object.value == URL
-    assert found.warnings == ["sheet Stock has a hidden row, which is read like the others (row 3)"]
+    assert found.warnings[0].startswith("sheet Stock: left out 1 hidden row (3); --hidden")
     assert (found.tables[0].sheet, found.tables[0].names) == ("Stock", ["1", "Stock"])
 
 
@@ -142,7 +143,8 @@ def test_an_xls_file_keeps_merges_zeros_dates_and_hidden_rows():
         sheet.write(row, 3, site)
     sheet.row(2).hidden = True
     found = extract(saved(book))
-    assert rows_of(found) == [STOCK]
+    assert rows_of(extract(saved(book), hidden=True)) == [STOCK]
+    assert rows_of(found) == [STOCK[:2]]
     assert "hidden row" in found.warnings[0]
 
 
@@ -213,7 +215,7 @@ def test_what_is_left_out_or_doubtful_gets_a_warning():
     for row in (["Name"], ["x"]):
         hidden.append(row)
     warnings = " ".join(extract(saved(book)).warnings)
-    for cause in ("struck-out row", "an error", "no stored value", "because it is hidden"):
+    for cause in ("struck-out text", "an error", "no stored value", "because it is hidden"):
         assert cause in warnings
     assert extract(saved(book), tables="Old").tables[1].rows[0] == ["x"]
 
