@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import chain, compress
 
 from ..rdf.terms import LABEL
+from .dittos import without_dittos
 from .grid import EMPTY, Cell, GridRow
 from .roles import Region
-from .roles.signs import unit_in, words
-from .sheet import PlainColumn, picked, texts_of
+from .roles.signs import unit_in
+from .sheet import picked
 from .structure import (
     COMMENT,
     SECTION,
@@ -42,10 +43,8 @@ def read_records(
         sheet, header = region.sheet, _header(region)
         headings = _headings(region, header, column_classes if region is regions[0] else ())
         columns = [
-            column
-            if words("dittos", "doubtful-dittos").isdisjoint(texts)
-            else _without_dittos(column)
-            for column, texts in zip(sheet.column_cells(records), sheet.columns, strict=True)
+            without_dittos(column, headings[place].text, is_first=not place)
+            for place, column in enumerate(sheet.column_cells(records))
         ]
         rows = picked(sheet.markup, records) if sheet.markup else ()
         block = Block(headings, columns, rows, region.asides())
@@ -124,23 +123,6 @@ def _serial_dates(block: Block) -> Iterator[str]:
                     f"{heading.text} has numbers such as {texts[0]}, which may be a spreadsheet's "
                     "count of days: give the column a date format and save it again"
                 )
-
-
-def _without_dittos(column: Sequence[Cell]) -> Sequence[Cell]:
-    """Put the value above in place of each 〃 or 同上."""
-    texts = texts_of(column)
-    marks = words("dittos", "doubtful-dittos").intersection(texts)
-    marks = frozenset(m for m in marks if m in words("dittos") or texts.count(m) > 1)
-    sources = list(range(len(texts)))
-    for index, text in enumerate(texts):
-        if index and text in marks and texts[sources[index - 1]]:
-            sources[index] = sources[index - 1]
-    if isinstance(column, PlainColumn):
-        return replace(column, texts=[texts[source] for source in sources])
-    return [
-        cell if column[n] is cell else replace(cell, text=column[n].text, items=column[n].items)
-        for n, cell in zip(sources, column, strict=True)
-    ]
 
 
 def _move_to_named_headers(block: Block, header: list[GridRow]) -> None:

@@ -70,7 +70,7 @@ class Region:
             text = self.sheet.filled(rows[0])[0][:_EXAMPLE]
             more = f" ({len(rows):,} such in all)" if len(rows) > 1 else ""
             number = self.sheet.numbers[rows[0]]
-            self.doubts.append(f"row {number} ({text!r}) is read as {what}, not as a record{more}")
+            self.doubts.append(f"row {number} ({text!r}) is read as {what}{more}")
 
 
 def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Region:
@@ -95,8 +95,9 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
             region.roles[sheet.index(table.rows[-1])] = "total"
     _check_widths(region)
     totals = find_totals(sheet, body, region.roles)
-    region.roles |= dict.fromkeys(totals, "total")
-    region.doubt([index for index, is_sure in totals.items() if not is_sure], "a total")
+    region.roles |= dict.fromkeys(totals.certain + totals.likely, "total")
+    region.doubt(totals.likely, "a total, not as a record")
+    region.doubt(totals.unproven, "a record, since its figures do not bear out a total")
     return region
 
 
@@ -106,10 +107,10 @@ def _check_widths(region: Region) -> None:
     if not (sheet.widths and sheet.lines and region.header):
         return
     width = max(sheet.widths[sheet.numbers[index] - 1] for index in region.header)
-    beyond = [
-        texts for place, texts in zip(sheet.places, sheet.columns, strict=True) if place > width
-    ]
-    long = sorted({n for texts in beyond for n in region.records if texts[n]})
+    if max(sheet.widths) <= width:
+        return
+    # An empty cell too many counts: a stray delimiter has pushed the last, empty one along.
+    long = [n for n in region.records if sheet.widths[sheet.numbers[n] - 1] > width]
     if long:
         region.doubts.append(
             f"line {sheet.lines[long[0]]} has more cells than the header ({len(long):,} such in "
@@ -186,7 +187,7 @@ def _mark_footer(region: Region) -> None:
             if index not in region.roles and not is_clear:
                 unsure.append(index)
             region.roles.setdefault(index, "note")
-    region.doubt(unsure, "a note")
+    region.doubt(unsure, "a note, not as a record")
 
 
 def _is_keyed_note(sheet: Sheet, index: int) -> bool:
@@ -217,7 +218,7 @@ def _mark_lone_rows(region: Region, lone: list[int], is_marked: bool) -> None:
         elif is_outline or is_section_name(text) or _is_out_of_place(region, index):
             region.roles[index] = "section"
             unsure.append(index)
-    region.doubt(unsure, "the name of a section")
+    region.doubt(unsure, "the name of a section, not as a record")
 
 
 def _is_outline(region: Region, lone: list[int]) -> bool:

@@ -10,12 +10,15 @@ from ..grid import Cell
 from ..sheet import Sheet
 from .signs import (
     HeaderSigns,
+    is_field_name,
     is_figure,
     is_heading_word,
     is_key,
     is_note,
     is_provenance,
     is_remark,
+    is_written_otherwise,
+    may_be_key,
     unit_in,
     word_share,
     words,
@@ -25,6 +28,7 @@ LONGEST_PREAMBLE = 200
 ADVICE = "--header-rows says which rows are the header"
 
 _KEY_SHARE = 0.5
+_ROWS_COMPARED = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +49,30 @@ def find_header(sheet: Sheet) -> Header:
     while top and is_upper_level(sheet, top - 1):
         top -= 1
     rows = range(top, last_level(sheet, anchor) + 1)
+    number = sheet.numbers[top]
     if unsure is None or unsure >= top:
-        return Header(rows)
-    first, number = sheet.numbers[unsure], sheet.numbers[top]
+        if len(rows) > 1 or rows.stop == sheet.height or _shows_headings(sheet, top):
+            return Header(rows)
+        doubt = f"row {number} is read as the header, though nothing shows that it is one"
+        return Header(rows, (f"{doubt}; --header-rows 0 reads it as a record",))
+    first = sheet.numbers[unsure]
     return Header(
         rows, (f"row {number} is read as the header, and row {first} as a note; {ADVICE}",)
     )
+
+
+def _shows_headings(sheet: Sheet, index: int) -> bool:
+    """Whether anything but its place tells a row from the records under it."""
+    signs, filled = HeaderSigns.of(sheet, index), sheet.filled(index)
+    if signs.unlike or signs.word_share > 0.5 or not sheet.columns[0][index]:
+        return True
+    below = range(index + 1, min(sheet.height, index + _ROWS_COMPARED))
+    columns = [(texts[index], [texts[n] for n in below if texts[n]]) for texts in sheet.columns]
+    if any(top in values for top, values in columns):
+        return False
+    named = sum(may_be_key(text) or is_field_name(text) for text in filled)
+    unlike = sum(is_written_otherwise(top, values) for top, values in columns)
+    return max(named, unlike) >= _KEY_SHARE * len(filled) or named > 2
 
 
 def without_margin(sheet: Sheet) -> Sheet:
@@ -84,8 +106,10 @@ def is_unit_row(sheet: Sheet, index: int) -> bool:
     own = {n for n, cell in enumerate(cells) if cell.text and cell.row == sheet.numbers[index]}
     own -= {0} if _is_unit_label(sheet, index) else set()
     units = {column for column in own if unit_in(cells[column].text)}
-    dashes = {column for column in own if cells[column].text in DASHES}
+    dashes = {column for column in own if not cells[column].text.strip(DASHES + "－")}
     others = own - units - dashes
+    if dashes and own == dashes:  # No column has a unit.
+        return True
     if any(is_figure(cells[column].text) for column in others) or len(units) <= len(others):
         return False
     typed = HeaderSigns.of(sheet, index).typed
@@ -111,6 +135,8 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
         return False
     if signs.has_scale and not (has_stub or is_heading_word(under[0].text)):
         return False
+    if _continues_headings(top, under, signs):
+        return True
     if not groups:  # The same headings in another language, or a remark on some of them.
         is_wordy = signs.word_share > 0.6 and word_share(sheet.filled(index)) > 0.6
         is_remarked = has_stub and any(a.text and a.text == b.text for a, b in pairwise(top))
@@ -124,6 +150,13 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
         return False
     evidence = min(len(signs.unlike), 2) + 2 * (signs.word_share >= 0.5)
     return evidence + has_stub + is_spelt_out + repeats >= 2
+
+
+def _continues_headings(top: list[Cell], under: list[Cell], signs: HeaderSigns) -> bool:
+    """Whether a row has only the second lines of headings: words over figures, and gaps."""
+    filled = {n for n, cell in enumerate(under) if cell.text}
+    is_wordy = filled <= signs.unlike and not any(is_figure(under[n].text) for n in filled)
+    return is_wordy and 1 < len(filled) < len(under) and all(cell.text for cell in top)
 
 
 def _anchor(sheet: Sheet) -> tuple[int, int | None]:
@@ -188,6 +221,10 @@ def _has_keys(sheet: Sheet, block: list[int]) -> bool:
     rows = [sheet.filled(index) for index in block]
     if any(map(is_heading_word, rows[0][1:])) and not rows[0][0].endswith((":", "：")):
         return False
+    # The values of one column end alike (総務課, 企画課), and keys do not.
+    keys = {row[0][-1] for row in rows if len(row) == 2 and may_be_key(row[0])}
+    if len(keys) > max(1, _KEY_SHARE * len(rows)) and not any(map(may_be_key, rows[0][1:])):
+        return True
     return all(len(row) <= 4 and (is_key(row[0]) or is_note(row[0])) for row in rows[:2]) and sum(
         is_key(row[0]) or is_note(row[0]) for row in rows
     ) >= _KEY_SHARE * len(rows)
@@ -229,6 +266,10 @@ def _gives_way(sheet: Sheet, block: list[int], index: int) -> bool:
     first, signs = HeaderSigns.of(sheet, block[0]), HeaderSigns.of(sheet, index)
     if signs.alike or index + 1 == sheet.height or first.word_share >= 0.5 > signs.word_share:
         return False
+    if signs.has_scale and index > 1 and is_upper_level(sheet, index - 2):
+        return (
+            False  # The first record under a header of several levels, which counts up by chance.
+        )
     has_gap = any(map(sheet.is_apart, range(block[-1] + 1, index + 1)))
     if has_gap and first.is_header and not sheet.is_apart(block[0] + 1):
         return False  # A small table, with another under it.
@@ -280,6 +321,6 @@ def _is_lone_level(sheet: Sheet, index: int, groups: list[list[int]], is_merged:
 def _is_unit_label(sheet: Sheet, index: int) -> bool:
     """Whether a row's first cell is empty, reaches down from the header, or says "Unit"."""
     first = sheet.columns[0]
-    if first[index] in DASHES or (index and first[index] == first[index - 1]):
+    if not first[index].strip(DASHES + "－") or (index and first[index] == first[index - 1]):
         return True
     return len(first[index]) < 8 and local_name(first[index]) in words("unit-labels")

@@ -2,7 +2,7 @@
 
 from ..sheet import Sheet
 from .bodies import Region, mark_preamble
-from .signs import is_figure, is_heading_word, is_key, is_note, is_remark, kind
+from .signs import is_figure, is_heading_word, is_key, is_note, is_remark, kind, may_be_key
 
 _SAMPLE = 200
 _COLONS = (":", "：")
@@ -57,5 +57,10 @@ def _known_keys(rows: list[list[str]], pairs: list[list[str]]) -> int:
     kinds = {kind(row[-1]) for row in pairs[1:]}
     if len(pairs) > 2 and len(kinds) == 1 and is_figure(pairs[1][-1]) > is_figure(pairs[0][-1]):
         return 0
+    values = [row[-1] for row in pairs]
+    if values[0] not in values[1:] and len(set(values[1:])) * 2 <= len(values[1:]):
+        return 0  # Nor do keys share their values.
     is_mixed = len(kinds) > 1 and any(is_figure(row[-1]) for row in pairs)
+    if is_mixed:
+        known = max(known, len({text[-1] for text in keys if may_be_key(text)}))
     return known if known >= (_KEY_SHARE if is_mixed else _PLAIN_KEY_SHARE) * len(keys) else 0

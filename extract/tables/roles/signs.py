@@ -23,6 +23,8 @@ _ROWS_BELOW = 12
 _COLUMNS_JUDGED = 60
 _DEEPEST_HEADER = 8
 _LONGEST_HEADING = 40
+_LONGEST_KEY = 6
+_FEWEST_VALUES = 3
 _TYPED_SHARE = 0.6
 _YEARS_APART = 10
 _EARLIEST_YEAR = 1900
@@ -43,6 +45,7 @@ _NOTE = re.compile(
 )
 _SECTION = re.compile(r"[■□◆◇●○▼▽]\s*\S.*|【.+】|<.+>|〈.+〉|《.+》|\[.+\]|[-=]{2,}.+[-=]{2,}|.+:")
 _BRACKETED = re.compile(r"[(\[〔【<](?:単位\s*:?)?\s*(.{1,16}?)\s*[)\]〕】>]")
+_FIELD_NAME = re.compile(r"[A-Za-z]+(?:[_.:][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z]+)+")
 _DIGIT = re.compile(r"\d")
 
 
@@ -103,6 +106,29 @@ def is_heading_word(text: str) -> bool:
 def is_key(text: str) -> bool:
     """Whether a text is one that people put before a value."""
     return text.endswith((":", "：")) or is_heading_word(text) or is_provenance(text)
+
+
+def may_be_key(text: str) -> bool:
+    """Also whether it only ends as keys do, or joins one to another word: 観測所, 講師・題目."""
+    if len(text) > _LONGEST_HEADING:
+        return False
+    name = local_name(text)
+    ends_so = len(name) <= _LONGEST_KEY and name.endswith(tuple(words("key-suffixes")))
+    return ends_so or is_key(text) or any(map(is_heading_word, re.split("[・/／]", text)))
+
+
+def is_field_name(text: str) -> bool:
+    """Whether a text is spelt as programs name their fields: first_name, dc.title, startDate."""
+    return _FIELD_NAME.fullmatch(text) is not None and not is_figure(text)
+
+
+def is_written_otherwise(top: str, values: list[str]) -> bool:
+    """Whether a text differs in script, letter case or length from all of the values under it."""
+    if not top or len(values) < _FEWEST_VALUES:
+        return False
+    traits = (str.isascii, str.islower, str.isupper, has_digit)
+    is_unlike = any(all(trait(top) != trait(value) for value in values) for trait in traits)
+    return is_unlike or len(top) * 2 < min(map(len, values)) or len(set(values)) == 1
 
 
 def is_provenance(text: str) -> bool:

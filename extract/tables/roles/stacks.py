@@ -8,6 +8,8 @@ from .headers import ADVICE, LONGEST_PREAMBLE, find_header, without_margin
 from .signs import HeaderSigns, has_digit, is_note, is_remark, word_share
 
 _ROWS_ABOVE = 20
+_FEW_GAPS = 5
+"""With more empty rows than this among its rows, a sheet is only spaced out."""
 _SURE = 3
 """How many signs of a new header leave no doubt. With one fewer it is still taken for one."""
 
@@ -19,14 +21,16 @@ def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
         for table in sheet.declared_here()
         if not _has_neighbour(sheet, table)
     }
-    suspects = {*sheet.rows_apart(), *(index + 1 for index in sheet.lone_rows()), *declared}
+    gaps = sheet.rows_apart()
+    suspects = {*gaps, *(index + 1 for index in sheet.lone_rows()), *declared}
     start = 0
     doubts: list[str] = []
     above: _TableAbove | None = None
     for index in sorted(suspects):
         if index + 1 >= sheet.height:
             break
-        if index not in declared and not _may_be_header(sheet, index):
+        is_unclear = len(gaps) <= _FEW_GAPS and index in gaps and _are_words(sheet, index)
+        if index not in declared and not is_unclear and not _may_be_header(sheet, index):
             continue
         above = above or _TableAbove(sheet, start)
         cut = _title_start(sheet, index)
@@ -41,7 +45,7 @@ def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
                 doubts.append(
                     f"another table is taken to begin at row {sheet.numbers[cut]}; {ADVICE}"
                 )
-        elif signs and not doubts:
+        elif not doubts and (signs or (is_unclear and above.is_new(index))):
             doubts.append(f"row {number} is read as a record, but may head another table; {ADVICE}")
     yield range(start, sheet.height), doubts
 
@@ -107,6 +111,10 @@ class _TableAbove:
             else min(count, _SURE - 1)
         )
 
+    def is_new(self, index: int) -> bool:
+        """Whether a row is neither the header again, nor has the values of the rows around it."""
+        return self._sheet.texts(index) not in self._headers and not self._has_values(index)
+
     def _has_values(self, index: int) -> bool:
         """Whether some of a row's texts are values in the same columns of the rows around it."""
         below = range(index + 2, min(self._sheet.height, index + _ROWS_ABOVE))
@@ -150,6 +158,13 @@ def _may_be_header(sheet: Sheet, index: int) -> bool:
         for a, b in pairs
     )
     return is_unlike or word_share(sheet.filled(index)) >= 0.5 or _has_years(texts)
+
+
+def _are_words(sheet: Sheet, index: int) -> bool:
+    """Whether a row and the next have only words, which cannot show whether one is a header."""
+    rows = [sheet.filled(index), sheet.filled(index + 1)]
+    is_wordy = all(len(row) > 1 and not any(map(has_digit, row)) for row in rows)
+    return is_wordy and not sheet.is_apart(index + 1)
 
 
 def _has_years(texts: list[str]) -> bool:
