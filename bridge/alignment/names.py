@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..mapping.labels.phrases import Slot
-from ..mapping.meanings.vectors import shipped_vectors
 from ..names.by_meaning import worded
 from ..names.conflicts import marks_differ
 from ..names.likeness import Agreement
@@ -53,10 +52,6 @@ class NamePairFeatures(NamedTuple):
     """Each has a word that the other lacks."""
     marks_differ: float = 0
     """Each has a number or a letter that the other lacks, or only one is negated."""
-    usages_differ: float = 0
-    """How far apart the vectors of the two names' words point, unless the words are the same."""
-    strays_alike: float = 0
-    """How near the nearest vectors are of the words that each name has and the other lacks."""
     qualifiers_differ: float = 0
     """As those of "Mercury (planet)" and "Mercury (metal)" do."""
     other_name: float = 0
@@ -126,8 +121,6 @@ class Names:
             forms_differ=is_thing and self._share_only_a_root(ours.words[-1], theirs.words[-1]),
             words_differ=min(our_matches) < MATCHED and min(their_matches) < MATCHED,
             marks_differ=not other_name and _marks_differ(found),
-            usages_differ=0 if same else self._usages_differ(found),
-            strays_alike=_strays_alike(found),
             qualifiers_differ=self._qualifiers_differ(pair),
             other_name=max(0, other_name - score),
             directions_differ=score * (ours.backwards != theirs.backwards),
@@ -177,10 +170,6 @@ class Names:
             _cover(ours, found[0], self._source), _cover(theirs, found[1], self._target)
         )
         return ClosestWordings(score * ours.weight * theirs.weight, ours, theirs, *found)
-
-    def _usages_differ(self, found: ClosestWordings) -> float:
-        ours, theirs = self._source.vector(found.ours), self._target.vector(found.theirs)
-        return 1 - max(0, float(ours @ theirs)) if ours.any() and theirs.any() else 1 - found.score
 
     def _other_name(self, pair: TermPair) -> tuple[Agreement, str, str]:
         """The two labels that are most surely one name, whatever their words mean."""
@@ -248,17 +237,6 @@ def _forgiven(
         for other in ties[word].keys() & surroundings if matches[place] < 1 else ():
             forgiven[place] = max(forgiven[place], _TAKEN_FOR_GRANTED * ties[word][other])
     return forgiven
-
-
-def _strays_alike(found: ClosestWordings) -> float:
-    ours, theirs = (
-        [shipped_vectors()[word.word] for word, match in zip(*each, strict=True) if match < MATCHED]
-        for each in (
-            (found.ours.words, found.our_matches),
-            (found.theirs.words, found.their_matches),
-        )
-    )
-    return max([0, *(float(one @ other) for one in ours for other in theirs)])
 
 
 def _marks_differ(found: ClosestWordings) -> bool:

@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from ..mapping.labels.phrases import Slot, importance
-from ..mapping.meanings.vectors import normalised, shipped_vectors
-from ..mapping.precedents.index import Array
 from ..names.folding import letters
 from ..names.parsing import ParsedName, parse_name
 from ..names.rarity import Rarity
 from .model import READ, Terminology
-from .wordings import Wording, WordReader, without_asides
+from .wordings import WordReader, without_asides
 
 Places = Sequence[Sequence[int]]
 """For each term, the places of some others."""
@@ -36,7 +34,6 @@ class Side:
             for word in words
         }
         """How much a word says: the fewer terms have it, the more."""
-        self.vector = cache(self._vector)
         self.foreign = [
             {
                 (name.language, without_asides(name.text))
@@ -53,11 +50,6 @@ class Side:
         self.properties = _turned(self.domains)
         self.uses = _turned(self.ranges)
         self.relating = _turned(self.related)
-
-    def _vector(self, wording: Wording) -> Array:
-        vectors = shipped_vectors()
-        weighed = (self.weights[word] * vectors[word.word] for word in wording.words)
-        return normalised(sum(weighed, vectors.zero))
 
     def __len__(self) -> int:
         return len(self.entities)

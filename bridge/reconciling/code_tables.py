@@ -72,7 +72,8 @@ def _concepts(records: RecordSet, prefix: str) -> Iterator[Concept]:
     def texts(role: str, row: int) -> list[str]:
         return [text for each in roles[role] if (text := each.texts[row].strip())]
 
-    rows = [row for row in range(len(records.ids)) if texts("label", row)]
+    size = len(roles["label"][0].texts) if roles["label"] else 0
+    rows = [row for row in range(size) if texts("label", row)]
     iris: dict[int, str] = {}
     known: dict[str, str] = {}
     for row in rows:
@@ -109,6 +110,9 @@ def _roles(records: RecordSet) -> dict[str, list[_Column]]:
         for field in records.fields
         if field.label.role == "property" and field.values
     ]
+    if len(columns) == 1 and columns[0].role == "other":
+        # A plain list may have no header, and then its first line must not be lost.
+        return defaultdict(list, label=[_Column("", [columns[0].heading, *columns[0].texts])])
     roles: dict[str, list[_Column]] = defaultdict(list)
     for column in columns:
         roles[column.role].append(column)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
@@ -12,7 +13,7 @@ from ..extract.options import DEFAULTS, Options
 from ..extract.rdf.terms import OWL, RDF, RDFS, SKOS, TYPE, Triple
 from ..extract.reader import read
 from ..extract.readers.offer import Offer
-from ..extract.sources.formats import RDF_FORMATS, WORKBOOK_FORMATS
+from ..extract.sources.formats import RDF_FORMATS, WORKBOOK_FORMATS, extension
 from ..extract.sources.imports import read_ontologies
 from ..extract.sources.loading import Input, load
 from ..extract.sources.source import Source
@@ -32,6 +33,8 @@ def read_scheme(given: Input, options: Options = DEFAULTS) -> Scheme:
         concepts = _concepts_of_graph(read_ontologies([source], options))
         cause = "has no SKOS concepts, individuals or classes to reconcile against"
     else:
+        is_list = extension(source.name) == ".txt"
+        options = replace(options, input_format="tsv") if is_list else options
         concepts = concepts_of_tables(read(source, options))
         cause = "has no table with a column of labels, under a header, to reconcile against"
     if not concepts:

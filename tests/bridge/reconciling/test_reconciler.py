@@ -104,6 +104,11 @@ def test_a_table_of_codes_is_read_however_it_is_headed(written, table):
     assert [each.match.iri[-4:] for each in found] == ["c#A1", "c#B2"]
 
 
+def test_a_plain_list_keeps_its_first_line(written):
+    found = reconcile(written("list.txt", "Maps\nNovels, short\nPoems\n"), ["maps", "short novels"])
+    assert labels(found) == ["Maps", "Novels, short"]
+
+
 def test_namesakes_get_none_until_something_places_them(written):
     towns = written("towns.csv", TOWNS)
     alone, placed = reconcile(towns, ["府中市", "広島県府中市"])
