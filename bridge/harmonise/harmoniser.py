@@ -44,6 +44,8 @@ class Selection:
     """Which records and columns are wanted, and in what state."""
 
     of: str | None = None
+    ids: Container[str] | None = None
+    """In place of a class, the ids of the records to keep."""
     columns: Sequence[str] = ()
     unmapped: bool = False
     as_typed: bool = False
@@ -93,10 +95,10 @@ class Harmoniser:
             say(f"{source}: no records; --verbose says what was skipped")
         conventions = conventions_of(tables)
         of = self._selection.of
-        members = members_of(document, of) if of else None
+        members = members_of(document, of) if of else self._selection.ids
         self._is_class_known |= members is not None
         chosen = list(filter(None, (self._of_the_class(each, members or ()) for each in tables)))
-        if chosen or not of:
+        if chosen or (not of and members is None):
             self._tallies[source] = SourceCounts()
             for message, is_doubtful in left_out_rows(document):
                 if is_doubtful:
@@ -150,8 +152,8 @@ class Harmoniser:
         return False
 
     def _of_the_class(self, table: SourceTable, members: Container[str]) -> SourceTable | None:
-        """`members` are the things of a graph's own class of that name."""
-        if not self._selection.of:
+        """`members` are the things of a graph's own class of that name, or the ids asked for."""
+        if not self._selection.of and self._selection.ids is None:
             return table
         fits = cache(lambda types: any(self._class in self._target.above(t) for t in types))
         table.ids = list(table.ids)

@@ -94,9 +94,10 @@ class Scope:
 
     def term(self, term: Term) -> str:
         text = str(term)
-        if text[0] != "_":
-            return text
-        return self._blanks.setdefault(text, f"{self._prefix}{len(self._blanks)}")
+        return self.name(text) if text[0] == "_" else text
+
+    def name(self, blank: str) -> str:
+        return self._blanks.setdefault(blank, f"{self._prefix}{len(self._blanks)}")
 
     def line(self, triple: Triple) -> Line:
         subject, predicate, term = triple

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -17,15 +18,16 @@ from ..mapping.documents import (
     ValueLink,
 )
 from ..mapping.model import Mapping, Question, Reading
-from .lines import MERGED, to_line, to_triples
+from .lines import MERGED, Scope, to_triples
 
 Json = dict[str, Any]
 
 
-def pack_document(document: MappedDocument) -> bytes:
+def pack_document(document: MappedDocument, scope: Scope) -> bytes:
+    """`scope` gives blank nodes the names that they have in the page's graphs."""
     packed = {
-        "record_sets": list(map(_record_set_as_json, document.record_sets)),
-        "statements": list(map(to_line, document.statements)),
+        "record_sets": [_record_set_as_json(each, scope) for each in document.record_sets],
+        "statements": list(map(scope.line, document.statements)),
         "warnings": document.warnings,
         "asides": [(part, each.role, each.row, list(each.cells)) for part, each in document.asides],
     }
@@ -40,18 +42,19 @@ def unpack_document(packed: bytes, name: str, base: str) -> MappedDocument:
     return MappedDocument(name, base, record_sets, statements, kept["warnings"], asides)
 
 
-def _record_set_as_json(mapped: MappedRecordSet) -> Json:
+def _record_set_as_json(mapped: MappedRecordSet, scope: Scope) -> Json:
     records, row_type = mapped.records, mapped.row_type
+    as_json = partial(_field_as_json, scope=scope)
     return {
         "part": records.part,
         "kind": records.kind,
         "prefix": records.ids.prefix,
-        "ids": list(map(str, records.ids.names)),
+        "ids": [scope.name(n) if n[:2] == "_:" else n for n in map(str, records.ids.names)],
         "headings": list(records.headings),
         "meaning": records.meaning,
-        "fields": list(map(_field_as_json, records.fields, mapped.mappings)),
-        "row_type": row_type and _field_as_json(row_type.field, row_type.mapping),
-        "own_types": [_field_as_json(each.field, each.mapping) for each in mapped.own_types],
+        "fields": list(map(as_json, records.fields, mapped.mappings)),
+        "row_type": row_type and as_json(row_type.field, row_type.mapping),
+        "own_types": [as_json(each.field, each.mapping) for each in mapped.own_types],
         "concepts": [(each.place, each.links) for each in mapped.concepts],
     }
 
@@ -73,7 +76,7 @@ def _record_set(kept: Json) -> MappedRecordSet:
     return MappedRecordSet(records, mappings, row_type, own_types, concepts)
 
 
-def _field_as_json(field: Field, mapping: Mapping | None) -> Json:
+def _field_as_json(field: Field, mapping: Mapping | None, scope: Scope) -> Json:
     label, cells = field.label, field.values
     kept = {
         "label": label.text,
@@ -89,7 +92,7 @@ def _field_as_json(field: Field, mapping: Mapping | None) -> Json:
         "columns": cells.columns if isinstance(cells.columns, int) else list(cells.columns),
         "lines": list(cells.lines),
         "places": _listed(cells.places),
-        "objects": None if cells.objects is None else list(map(str, cells.objects)),
+        "objects": None if cells.objects is None else list(map(scope.term, cells.objects)),
     }
     if mapping is None:
         return kept

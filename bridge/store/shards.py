@@ -33,7 +33,7 @@ def make_shard(enrichment: Enrichment, mapper: Mapper) -> Shard:
         profile=Profile.of(chain.from_iterable(graphs.values())).to_json(),
         columns=list(columns(enrichment, mapper, scope)),
         notes=pack_notes({scope.line(triple): each for triple, each in enrichment.all_notes()}),
-        record_sets=pack_document(enrichment.document),
+        record_sets=pack_document(enrichment.document, scope),
         refers_out=any(predicate == _IMPORTS for _, predicate, _ in extraction.statements),
         named_graphs=[(name, pack({name: sorted(set(lines))})) for name, lines in named.items()],
     )

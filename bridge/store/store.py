@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import filterfalse
 from pathlib import Path
@@ -91,13 +91,17 @@ class Store:
         with catalogue_faults(self.path):
             return self._catalogue.names()
 
-    def mapped_documents(self) -> Iterator[MappedDocument]:
-        """Each page's record sets, with the readings that it was indexed with."""
+    def mapped_documents(self, names: Mapping[str, str] | None = None) -> Iterator[MappedDocument]:
+        """Each page's record sets, with the readings that it was indexed with.
+
+        Args:
+            names: Only these of the `documents`.
+        """
         from .earlier_formats import recovered_document
         from .record_sets import unpack_document
 
         catalogue = self._catalogue
-        for base, name in self.documents().items():
+        for base, name in (self.documents() if names is None else names).items():
             with catalogue_faults(self.path):
                 if packed := catalogue.record_sets(base):
                     document = unpack_document(packed, name, base)

@@ -47,8 +47,13 @@ def as_html(headings, rows, shape):
 def both(sources, folder):
     with kakehashi.Store(folder) as store:
         store.index(sources)
-        stored = list(kakehashi.records(store, unmapped=True))
-    return stored, list(kakehashi.records(sources, unmapped=True))
+        stored = without_blank_names(kakehashi.records(store, unmapped=True))
+    return stored, without_blank_names(kakehashi.records(sources, unmapped=True))
+
+
+def without_blank_names(records):
+    """In a store, a blank node has the name that the store's graphs give it."""
+    return [each | {"@id": "_:"} if each["@id"].startswith("_:") else each for each in records]
 
 
 @settings(max_examples=15)
