@@ -62,6 +62,11 @@ class InventedField:
     is_closed: bool
 
 
+_NAMELESS = InventedField(
+    "-", "", ("2019", "1995", "Column7", "Unnamed 3", "V12", "Q3", "列5", "A", "zq", "*"), (), False
+)
+
+
 @dataclass(frozen=True)
 class InventedTarget:
     name: str
@@ -135,6 +140,10 @@ def draw_table(
         alike = (_lookalike(replace(f, name=h), target, chance) for h, f in columns[::4])
         names = {_plain(each.name) for each in vocabulary}
         columns += [(f.name, f) for f in alike if _plain(f.name) not in names]
+    if chance.random() < 0.25:
+        columns += ((h, _NAMELESS) for h in chance.sample(_NAMELESS.headings, 2))
+    if chance.random() < 0.06:
+        columns = [*_unrelated(vocabulary, target, chance.choice(others), chance)]
     if chance.random() < 0.12:
         columns = chance.sample(columns, min(len(columns), 1))
     has_values, caption = chance.random() < 0.7, target.name * (chance.random() < 0.3)

@@ -217,7 +217,7 @@ class FieldComparer:
         in_names = np.maximum.reduceat(met, index.starts, axis=1)
         spread = np.maximum(defined, in_names) > 0.8
         subject = (spread.sum(axis=1, keepdims=True) - 1).clip(0) / (spread.shape[1] + 2)
-        gaps = (1 - met) * own
+        gaps = (1 - met) * own / own.max()
         reach = np.maximum(in_names, 0.7 * defined)
         rare_own = own * (0.2 + reach.max(axis=1, keepdims=True))
         rare_own /= 1 + np.log1p((in_names**4).sum(axis=1, keepdims=True))

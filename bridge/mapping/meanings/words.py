@@ -96,7 +96,7 @@ class WordSplitter:
             return []
         likeness = Indel.normalized_similarity
         found = process.extractOne(word, self._plain, scorer=likeness, score_cutoff=_MISSPELT_FROM)
-        return [found[0]] if found else []
+        return [found[0]] if found and abs(len(found[0]) - len(word)) < 2 else []
 
     def _weight(self, text: str, meanings: Mapping[str, float]) -> float:
         if text.isdigit():
@@ -132,6 +132,8 @@ class WordSplitter:
         if not run.isascii():
             return _cheapest(run, self._japanese_pieces)[1]
         if len(run) < 4 or run.isdigit() or self._is_english(run):
+            return [run]
+        if run not in self.base and len(run) > 5 and self.meanings(run):
             return [run]
         cost, pieces = _cheapest(run, self._english_pieces)
         is_plain = cost <= 0.5 * len(run) + 0.3 and len(pieces) > 1

@@ -1,7 +1,7 @@
 """Choosing among the fields of a user's own target, which no precedent names."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -22,6 +22,7 @@ from ..meanings.words import WordSplitter
 from ..model import ASSERT, RELATE, LinkType, Reading
 from ..precedents.index import Array
 from ..precedents.library import Precedents
+from .joint import TableChoice
 from .network import Network, chances, stacked
 from .targets import TermIndex, shown_name
 
@@ -42,10 +43,15 @@ class FieldChoice:
     index: FieldIndex
     columns: Sequence[ColumnComparison]
     chances: Sequence[Array]
+    related: Mapping[int, Reading]
+    """By their places, the columns that are about a related thing, such as a book's author."""
 
     def readings(self, place: int, rejected: frozenset[str]) -> Iterator[Reading]:
         """A column's candidates, best first. A rejected one keeps its share of the chances."""
         column, found = self.columns[place], self.chances[place]
+        if (related := self.related.get(place)) and related.iri not in rejected:
+            yield related
+            return
         is_first = True
         for each in np.argsort(-found, kind="stable").tolist():
             term, score = self.index.fields[column.fields[each]].term, float(found[each])
@@ -71,8 +77,10 @@ class FieldRanking:
         index = FieldIndex(self._target.properties, Paraphraser(words))
         return FieldComparer(index, PrecedentFiling(self._precedents))
 
-    def choose(self, table: TableContext, classes: dict[str, float]) -> FieldChoice:
-        """`classes` has the chance of each class of the target that the rows may be of."""
+    def choose(self, table: TableContext, rows: TableChoice) -> FieldChoice:
+        """`rows` is the precedents' reading, which knows of classes and of related things."""
+        guesses = zip(rows.guesses, rows.chances.tolist(), strict=True)
+        classes = [(guess.iri, chance) for guess, chance in guesses if guess.iri]
         alone, together = shipped_networks()
         index = self.comparer.index
         columns = list(map(self.comparer.compare, all_columns(table)))
@@ -83,13 +91,31 @@ class FieldRanking:
             terms = (index.fields[place].term for place in column.fields)
             domains = np.array([self._domain_odds(term, classes) for term in terms])
             found.append(_with_spelling(column, together(each) + domains))
-        return FieldChoice(index, columns, found)
+        unspelt = (n for n in range(len(found)) if not columns[n]["spelt"].any())
+        related = {n: each for n in unspelt for each in self._of_related_thing(rows, n)}
+        return FieldChoice(index, columns, found, related)
 
-    def _domain_odds(self, term: Definition, classes: dict[str, float]) -> float:
+    def _of_related_thing(self, rows: TableChoice, place: int) -> Iterator[Reading]:
+        column, terms = rows.columns[place], self._target.vocabulary.terms
+        paths, overall = column.measured.candidates.paths, rows.chances @ column.chances
+        for path, chance in zip(paths, overall.tolist(), strict=True):
+            if (
+                path.via
+                and chance >= ASSERT
+                and terms[path.via].ranges
+                and not terms[path.via].literal
+            ):
+                why = (
+                    f"it is about the row's {shown_name(terms[path.via])}, and not the row itself",
+                )
+                name = shown_name(terms[path.iri])
+                yield Reading(path.iri, name, round(chance, 3), "subPropertyOf", why, via=path.via)
+
+    def _domain_odds(self, term: Definition, classes: Sequence[tuple[str, float]]) -> float:
         if not classes or not (domains := self._target.narrow_domains(term.iri)):
             return 0
         total = 0.0
-        for iri, chance in classes.items():
+        for iri, chance in classes:
             if not domains.isdisjoint(self._target.above(iri)):
                 total += chance * _IN_DOMAIN
             elif iri not in self._target.wider(term.iri):

@@ -104,7 +104,7 @@ class TableRanking:
             choices[ranker] = ranker.given(table, {RowClass(t): x for t, x in settled.items()})
         best = (class_chances(choices[ranker], ranker)[:1] for ranker in self._rankers)
         classes = [each[0][0] if each and each[0][1] >= TYPED else None for each in best]
-        fields = {r: own.choose(table, _by_class(choices[r])) for r, own in self._own.items()}
+        fields = {r: own.choose(table, choices[r]) for r, own in self._own.items()}
         return TableReading(
             [choices[each] for each in self._rankers],
             classes,
@@ -155,12 +155,4 @@ def _by_topic(choice: TableChoice) -> dict[int, float]:
     found: dict[int, float] = {}
     for guess, chance in zip(choice.guesses, choice.chances.tolist(), strict=True):
         found[guess.topic] = found.get(guess.topic, 0) + chance
-    return found
-
-
-def _by_class(choice: TableChoice) -> dict[str, float]:
-    found: dict[str, float] = {}
-    for guess, chance in zip(choice.guesses, choice.chances.tolist(), strict=True):
-        if guess.iri:
-            found[guess.iri] = found.get(guess.iri, 0) + chance
     return found
