@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, compress, count, repeat, zip_longest
 from operator import eq, itemgetter, not_, sub
 from typing import NamedTuple, TypeVar, overload
+from unicodedata import is_normalized, normalize
 
 from ..html.text import collapse
 from .grid import EMPTY, Allowance, Cell, Grid, GridRow
@@ -20,6 +21,7 @@ WORDLESS = "\ufffc"
 """Stands in a page's columns for a cell that holds only a picture or another table."""
 
 _REPEAT_SAMPLE = 200
+_ACCENTED = re.compile("[^\uf900-\ufaff][\u0300-\u036f\u3099\u309a]+")
 
 
 class DeclaredTable(NamedTuple):
@@ -261,7 +263,10 @@ class SheetBuilder:
 
 
 def tidy(text: str) -> str:
-    """A cell's text, with white space treated as in a page."""
+    """A cell's text, with white space treated as in a page, and each accent on its letter."""
+    if not text.isascii():
+        # NFC on all of it would also replace the old forms of kanji that names keep.
+        text = _ACCENTED.sub(lambda found: normalize("NFC", found[0]), text).replace("\xa0", " ")
     if "\n" in text or "\r" in text:
         return "\n".join(filter(None, map(collapse, re.split("[\r\n]", text))))
     return collapse(text)
@@ -293,7 +298,8 @@ def has(ascending: Sequence[int], number: int) -> bool:
 def _tidied(texts: Sequence[str]) -> Sequence[str]:
     """One look at all the text shows that most columns need no work."""
     joined = f"|{'|'.join(texts)}|"
-    if joined.isprintable() and "  " not in joined and "| " not in joined and " |" not in joined:
+    is_spaced = "  " in joined or "| " in joined or " |" in joined
+    if joined.isprintable() and not is_spaced and is_normalized("NFC", joined):
         return texts
     return list(map(tidy, texts))
 

@@ -59,3 +59,23 @@ def test_a_bad_byte_costs_one_character_and_a_warning(encoding):
 def test_what_detection_misreads_gets_a_warning_whose_advice_works(data, encoding):
     assert "--encoding" in decode(data).warning
     assert "図書館のお知らせ" in decode(data, forced=encoding).text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("名称,地址\n图书馆,北京市海淀区", "gbk"),
+        ("名稱,地址\n圖書館,臺北市中正區", "big5"),
+        ("이름,주소\n도서관,서울특별시 종로구", "euc-kr"),
+    ],
+)
+def test_a_chinese_or_korean_csv_gets_a_warning_whose_advice_works(text, encoding):
+    assert "--encoding" in decode(text.encode(encoding), markup=False).warning
+    assert decode(text.encode(encoding), forced=encoding, markup=False).text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_a_meta_tag_in_a_cell_declares_nothing(encoding):
+    text = '名前,HTML\n図書館のお知らせ,<META charset="iso-8859-1">'
+    decoded = decode(text.encode(encoding), markup=False)
+    assert (decoded.text, decoded.warning) == (text, None)

@@ -102,3 +102,9 @@ def test_a_list_for_each_field_is_one_record(wrapper):
     found = extract(f"<title> Our\nfirm </title>{''.join(lists)}".encode(), only="lists")
     assert len({field.values[0].subject for field in found.fields}) == 1
     assert found.title == "Our firm"
+
+
+def test_hidden_asks_for_what_a_page_hides_or_strikes_out():
+    page = b"<table><tr><th>Name<th hidden>Born<tr><td><s>Al</s> Bo<td hidden>1970</table>"
+    assert list(extract(page).tables[0].rows) == [["Bo"]]
+    assert list(extract(page, hidden=True).tables[0].rows) == [["Al Bo", "1970"]]

@@ -135,6 +135,34 @@ PLAIN = {
         "Title,Author,Year / Emma,Austen,1815 /  / Beowulf,Anon,unknown / Kim,Kipling,1901",
         [("Title|Author|Year", "Emma Beowulf Kim", "")],
     ),
+    "a station called Total": (
+        "Name,Address,Price / North,1 High St,1.45 / West,3 High St,1.45 / Total,2 High St,2.90",
+        [("Name|Address|Price", "North West Total", "")],
+    ),
+    "a name that has the figure of the row above": (
+        "Name,Price / North,1.45 / Total,1.45 / West,1.47",
+        [("Name|Price", "North Total West", "")],
+    ),
+    "a total over subtotals": (
+        "Item,Qty / Pen,1 / Ink,2 / Subtotal,3 / Nib,4 / Subtotal,4 / Total,7",
+        [("Item|Qty", "Pen Ink Nib", "total@4 total@6 total@7")],
+    ),
+    "a row of dashes for units": (
+        "Title,Pages / -,- / Emma,474 / Kim,368",
+        [("Title|Pages", "Emma Kim", "unit@2")],
+    ),
+    "headings on two lines": (
+        "Title,Last,Top / ,week,place / Emma,4,2 / Kim,9,1",
+        [("Title|Last / week|Top / place", "Emma Kim", "")],
+    ),
+    "a first record that counts up, under levels": (
+        "Hall,Spring,,Autumn, / ,Men,Women,Men,Women / East,1,2,3,4 / West,7,2,9,4",
+        [("Hall|Spring / Men|Spring / Women|Autumn / Men|Autumn / Women", "East West", "")],
+    ),
+    "two columns whose values repeat": (
+        "項目名称,形式 / 予算,PDF / 定員,PDF",
+        [("項目名称|形式", "予算 定員", "")],
+    ),
     "keys and values": (
         "社名,株式会社例 / 所在地,東京都港区 / 設立,1990年",
         [("社名|所在地|設立", "株式会社例", "")],
@@ -183,6 +211,26 @@ def test_a_page_without_marked_headings_reads_like_the_sheet(name):
             [("Time|Depth|Flow", "10:00 11:00", "note@1 note@2")],
             "row 3 is read as the header",
         ),
+        (
+            "Ann Reed,Paris / Bob Lee,Rome / Cy Holt,Oslo",
+            [("Ann Reed|Paris", "Bob Lee Cy Holt", "")],
+            "--header-rows 0",
+        ),
+        (
+            "Name,City / Ann,Paris /  / Fruit,Flavour / Lemon,Sour",
+            [("Name|City", "Ann Fruit Lemon", "")],
+            "row 4 is read as a record, but may head another table",
+        ),
+        (
+            "Name,Revenue / Shell,300 / BP,200 / Total,400",
+            [("Name|Revenue", "Shell BP Total", "")],
+            "do not bear out a total",
+        ),
+        (
+            "調査地点,川上 / 提出先,本庁 /  / 日付,水位,流量 / 2024/2/1,1.5,40",
+            [("日付|水位|流量", "2024/2/1", "note@1 note@2")],
+            "row 4 is read as the header",
+        ),
         ("行事,開催日 / 花見,45383", [("行事|開催日", "花見", "")], "count of days"),
     ],
 )
@@ -208,6 +256,20 @@ def test_a_ditto_mark_is_the_value_above_it():
         ["道草", "漱石", "a"],
         ["明暗", "漱石", "b"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("行事,会場 / 朝市,港 / 夜市,同\u3000上", ["夜市", "港"]),
+        ("Name,Town / Al,Ayr / Bo,Ditto / Cy,Ditto", ["Cy", "Ayr"]),
+        ("Name,Year / Al,1901 / Bo,Ditto", ["Bo", "1901"]),
+        ("Week,Song / 1,Tide / 2,Ditto / 3,Ditto", ["3", "Ditto"]),
+        ("id,name / 131,lapras / 132,ditto", ["132", "ditto"]),
+    ],
+)
+def test_a_ditto_word_is_a_mark_unless_it_may_be_a_name(text, last):
+    assert read(text).tables[0].rows[-1] == last
 
 
 def test_units_and_totals_are_kept():

@@ -57,10 +57,10 @@ def stock_as_strict_xlsx():
     return stream.getvalue()
 
 
-def as_ods(rows):
+def as_ods(rows, styles=""):
     prefixes = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+        for name in ("office", "style", "table", "text")
     )
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -68,6 +68,7 @@ def as_ods(rows):
         archive.writestr(
             "content.xml",
             f'<office:document-content {prefixes} xmlns:xlink="http://www.w3.org/1999/xlink">'
+            f"<office:automatic-styles>{styles}</office:automatic-styles>"
             f'<office:body><office:spreadsheet><table:table table:name="Stock">{rows}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
@@ -241,3 +242,87 @@ def test_cells_far_apart_are_refused_before_they_are_laid_out():
 def test_a_damaged_workbook_is_refused_by_name(data):
     with pytest.raises(InputError, match=r"^a\.xls: not a (readable )?workbook"):
         extract(Source("a.xls", data))
+
+
+def staff():
+    rows = [["Name", "Born", "Room"], *([name, "1970-01-02", "7"] for name in ("Al", "Bo", "Cy"))]
+    return workbook(*rows)
+
+
+def test_a_hidden_column_is_left_out_and_parts_no_table():
+    book = workbook(["Title", "Year", "Born", "Name", "Age"], ["Emma", 1815, DAY, "Ann", 30])
+    book.active.column_dimensions["C"].hidden = True
+    found = extract(saved(book))
+    assert rows_of(found) == [[["Title", "Year", "Name", "Age"], ["Emma", "1815", "Ann", "30"]]]
+    [warning] = found.warnings
+    assert "1 hidden column (C); --hidden" in warning
+    assert "Born" in extract(saved(book), hidden=True).tables[0].headings
+
+
+@pytest.mark.parametrize(("has_condition", "names"), [(True, "Al Bo Cy"), (False, "Al Cy")])
+def test_a_row_that_a_filter_hides_stays(has_condition, names):
+    sheet = (book := staff()).active
+    sheet.auto_filter.ref = "A1:C4"
+    if has_condition:
+        sheet.auto_filter.add_filter_column(0, ["Al", "Cy"])
+    sheet.row_dimensions[3].hidden = True
+    found = extract(saved(book))
+    assert [row[0] for row in found.tables[0].rows] == names.split()
+    assert len(found.warnings) == (not has_condition)
+
+
+def test_only_the_struck_out_part_of_a_cell_is_left_out():
+    from openpyxl.cell.rich_text import CellRichText, InlineFont, TextBlock
+
+    sheet = (book := staff()).active
+    sheet["C2"] = CellRichText(TextBlock(InlineFont(strike=True), "7"), " 8")
+    sheet["C3"] = CellRichText("7", TextBlock(InlineFont(b=True), " 9"))
+    for cell in (sheet["C3"], *sheet[4]):
+        cell.font = openpyxl.styles.Font(strike=True)
+    assert [row[::2] for row in extract(saved(book)).tables[0].rows] == [["Al", "8"], ["Bo", "9"]]
+    assert [row[2] for row in extract(saved(book), hidden=True).tables[0].rows] == [
+        "7 8",
+        "7 9",
+        "7",
+    ]
+
+
+def test_an_xls_file_leaves_out_struck_text_and_hidden_columns():
+    xlwt = pytest.importorskip("xlwt")
+    sheet = (book := xlwt.Workbook()).add_sheet("Staff")
+    for row, texts in enumerate([["Name", "Born", "Room"], ["Al", "1970"]]):
+        for column, text in enumerate(texts):
+            sheet.write(row, column, text)
+    sheet.write_rich_text(1, 2, [("7", xlwt.easyfont("struck_out on")), (" 8", xlwt.Font())])
+    sheet.col(1).hidden = True
+    assert rows_of(extract(saved(book))) == [[["Name", "Room"], ["Al", "8"]]]
+
+
+def test_an_xls_file_that_xlrd_refuses_gives_its_values(monkeypatch):
+    sheet = (book := pytest.importorskip("xlwt").Workbook()).add_sheet("Staff")
+    sheet.write(0, 0, "Name")
+    sheet.write(1, 0, "Al")
+    monkeypatch.setattr("xlrd.open_workbook", lambda **_: [][0])
+    found = extract(saved(book))
+    assert rows_of(found) == [[["Name"], ["Al"]]]
+    assert "values alone" in found.warnings[0]
+
+
+def test_an_ods_file_leaves_out_ruby_and_struck_text_and_keeps_filtered_rows():
+    ruby = "<text:ruby-base>漱石</text:ruby-base><text:ruby-text>そうせき</text:ruby-text>"
+    data = as_ods(
+        f"<table:table-row>{ods_cell('著者')}{ods_cell('書名')}</table:table-row>"
+        '<table:table-row table:visibility="filter">'
+        + ods_cell(f"夏目<text:ruby>{ruby}</text:ruby>")
+        + ods_cell('<text:span text:style-name="T1">道草</text:span>門')
+        + "</table:table-row>",
+        '<style:style style:name="T1">'
+        '<style:text-properties style:text-line-through-style="solid"/></style:style>',
+    )
+    assert rows_of(extract(data)) == [[["著者", "書名"], ["夏目漱石", "門"]]]
+
+
+def test_a_unit_that_was_typed_as_text_is_not_lost():
+    book = workbook(["書名", "価格"], ["門", "980円"], ["道草", "1200円"])
+    prices = extract(saved(book), typed=True).fields[1].values
+    assert [each.object.value for each in prices] == ["980円", "1200円"]
