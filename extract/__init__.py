@@ -16,8 +16,15 @@ __all__ = ["Extraction", "extract"]
 def extract(source: Input, **options: Unpack[OptionArguments]) -> Extraction:
     """Read what a page, a table or an RDF file says.
 
-    The source is a path, a URL, "-" for standard input, bytes, an open file, a pandas
-    DataFrame or an rdflib graph. The options are the fields of `Options`.
+    Args:
+        source: A path, a URL, "-" for standard input, bytes, an open file, a pandas DataFrame or an
+            `rdflib.Graph`.
+        **options: How to read it, such as `base`, `tables`, `key`, `typed` and `encoding`. The
+            fields of `kakehashi.extract.options.Options` describe each.
+
+    Raises:
+        InputError: The source cannot be read, or is in no known format.
+        LimitError: It has more than `max_bytes` or `max_cells`.
 
     >>> found = extract(b"<table><tr><th>Title<th>Year<tr><td>Kokoro<td>1914</table>")
     >>> [(field.label.text, field.values[0].text) for field in found.fields]

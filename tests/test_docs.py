@@ -5,6 +5,7 @@ file to write. In a `console` block, "..." stands for any text or lines, and out
 """
 
 import doctest
+import inspect
 import os
 import pkgutil
 import re
@@ -13,12 +14,14 @@ import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
+from urllib.parse import unquote
 
 import click
 import pytest
 
 import kakehashi
 from kakehashi.cli import COMMANDS, main
+from kakehashi.extract import extract
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(
@@ -79,11 +82,34 @@ def test_the_docstrings_examples_hold():
     assert not any(result.failed for result in results)
 
 
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """The ids that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / unquote(path)).resolve() if path else page, unquote(anchor)
+
+
 @named(PAGES)
-def test_every_link_to_a_file_leads_somewhere(page):
-    prose = BLOCK.sub("", page.read_text("utf-8"))
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    assert [
+        f"{target.name}#{anchor}"
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ] == []
+
+
+@named([ROOT / "README.md", ROOT / "README.ja.md"])
+def test_the_readme_leads_to_every_page(page):
+    reached = {target for target, _ in links(page)}
+    assert [each.name for each in PAGES if each != page and each not in reached] == []
 
 
 def test_the_reference_has_every_command_option_and_public_name():
@@ -100,3 +126,18 @@ def test_the_reference_has_every_command_option_and_public_name():
     ] == []
     text = (ROOT / "docs" / "api.md").read_text("utf-8")
     assert [name for name in kakehashi.__all__ if name not in text] == []
+
+
+PUBLIC = [
+    *filter(inspect.isfunction, (getattr(kakehashi, name) for name in kakehashi.__all__)),
+    extract,
+    kakehashi.Store,
+    *(getattr(kakehashi.Store, name) for name in ("index", "search", "query", "export")),
+]
+
+
+@pytest.mark.parametrize("function", PUBLIC, ids=lambda each: each.__qualname__)
+def test_a_public_function_documents_each_of_its_arguments(function):
+    section = inspect.getdoc(function).partition("\nArgs:\n")[2].partition("\n\n")[0]
+    arguments = [name for name in inspect.signature(function).parameters if name != "self"]
+    assert re.findall(r"(?m)^    \**(\w+): ", section) == arguments

@@ -94,7 +94,13 @@ class Enrichments(Sequence[Enrichment]):
 
 
 def enrich_all(sources: Sources, **arguments: Unpack[Arguments]) -> Enrichments:
-    r"""Enrich a list of sources, or the files of a folder, with the arguments of `enrich`.
+    r"""Enrich a list of sources, or the files of a folder, as one result.
+
+    Args:
+        sources: A folder, or a list of paths, folders, URLs, bytes, open files, pandas DataFrames
+            and `rdflib.Graph`s.
+        **arguments: The shared options of the commands, with `_` for `-`, such as `vocab` and
+            `mappings`. Each source is named under `base` by its own path.
 
     >>> tables = ["書名,著者\n門,Ann Reed", "Title,Author\nEmma,Ann Reed"]
     >>> both = enrich_all([table.encode() for table in tables], input_format="csv")

@@ -85,8 +85,15 @@ def _enricher_for(settings: bytes) -> Enricher:
 def enrich(source: Input, **arguments: Unpack[Arguments]) -> Enrichment:
     """Extract what a page, a table or a graph says, map its labels, and add what follows.
 
-    The source is a path, a URL, bytes, an open file or an `rdflib.Graph`. The keyword arguments
-    are those of `kakehashi.extract.extract` and of `map_labels`, with `engine` and `limit`.
+    Args:
+        source: A path, a URL, bytes, an open file, a pandas DataFrame or an `rdflib.Graph`.
+        **arguments: The shared options of the commands, with `_` for `-`. `base`, `tables` and
+            `key` say how to read; `to`, `vocab`, `rows`, `values`, `mappings` and `judge` how to
+            map; `engine` and `limit` how to reason.
+
+    Raises:
+        InputError: The source, or a file that an option names, cannot be used.
+        LimitError: The source or its closure is too large.
 
     >>> result = enrich("<table><tr><th>書名<th>著者<tr><td>こころ<td>夏目漱石</table>".encode())
     >>> [str(row.who) for row in result.query("SELECT ?who { ?book dc:creator ?who }")]

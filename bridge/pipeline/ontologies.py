@@ -48,7 +48,7 @@ def ontology(
         title: The ontology's title.
         creator: The names or IRIs of those who publish it.
         version: Its version, such as "1.0".
-        settings: `to`, `vocab`, `mappings`, `lexicon` and `without`, as for `map_labels`.
+        **settings: `to`, `vocab`, `mappings`, `lexicon` and `without`, as for `map_labels`.
 
     >>> from rdflib import RDFS, URIRef
     >>> author = URIRef("https://w3id.org/kakehashi/jp/著者")

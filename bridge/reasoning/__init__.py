@@ -78,9 +78,19 @@ def reason(
 ) -> "rdflib.Graph":
     """A new graph: an rdflib graph or an RDF file, with its OWL 2 RL consequences.
 
-    `full` keeps the trivial consequences too. A file's `owl:imports` are read from beside it, from
-    the `catalog`, or with `fetch` from the network. Raises `InconsistencyError` if the graph
-    contradicts itself.
+    Args:
+        graph: An `rdflib.Graph`, which is not changed, or the path of an RDF file. A file's
+            `owl:imports` are read from beside it.
+        engine: "native", or "owlrl" for that library's slower reasoner.
+        inferred_only: Leave out the stated triples.
+        full: Keep the trivial consequences too, such as that each thing is the same as itself.
+        limit: The most triples that the closure may have.
+        catalog: A catalog that says where imported ontologies are.
+        fetch: Fetch the imports that are not at hand.
+
+    Raises:
+        InconsistencyError: The graph contradicts itself. The error has the result all the same.
+        LimitError: The closure has more than `limit` triples.
     """
     import rdflib
 

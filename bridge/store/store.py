@@ -38,6 +38,10 @@ class Store:
 
     Any number of processes can have it open with `read_only`, or else one can for writing, which
     makes it if need be. Use it in a `with` block, or `close` it, to let the others in.
+
+    Args:
+        path: The folder.
+        read_only: Open it only to read, so that other readers can open it too.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, read_only: bool = False) -> None:
@@ -123,10 +127,15 @@ class Store:
     ) -> Report:
         """Add or update the pages of files, folders, WARC files and URLs.
 
-        The robot follows links to `depth`, with `delay` seconds between requests. The work runs in
-        `jobs` processes, or on the workers of a Dask `scheduler`. With `force`, unchanged pages are
-        indexed too; with `prune`, the pages that these sources no longer give are removed. The
-        other arguments are those of `enrich`.
+        Args:
+            sources: Their paths and URLs.
+            depth: How many links the robot follows from each URL.
+            delay: The least seconds between two requests to a site.
+            jobs: The number of processes to work in.
+            scheduler: The address of a Dask scheduler, whose workers do the work instead.
+            force: Index the unchanged pages too.
+            prune: Remove the pages that these sources do not give.
+            **arguments: How to read, map and reason, such as `vocab`, `mappings` and `values`.
         """
         if self._read_only:
             raise UsageError(f"{self.path}: the store was opened read-only")
@@ -184,7 +193,13 @@ class Store:
     def search(
         self, text: str, concept: str | None = None, *, lexicon: File | None = None
     ) -> list[Hit]:
-        """The values that contain `text` and denote a `concept`: "person", "場所" or a synset."""
+        """The values that contain some text, each with its heading and its page.
+
+        Args:
+            text: The words to find, in any order.
+            concept: Keep only the values that denote this, such as "person", "場所" or a synset.
+            lexicon: A lexicon from `lexicon build`, in place of the built-in one.
+        """
         with catalogue_faults(self.path):
             return search(self._catalogue, text, concept, Settings(lexicon=lexicon))
 
@@ -195,14 +210,24 @@ class Store:
         syntax: str | None = None,
         limit: int | None = None,
     ) -> Results:
-        """Ask in SPARQL, RDQL or SquishQL. The usual prefixes are predefined."""
+        """Ask in SPARQL, RDQL or SquishQL. The usual prefixes are predefined.
+
+        Args:
+            query: Its text, or the path of its file.
+            syntax: "sparql", "rdql" or "squish". By default the text tells.
+            limit: The most rows or triples to read of the answer.
+        """
         from ..query import ask
 
         with self.reading() as graphs:
             return ask(query, graphs, syntax=syntax, limit=limit)
 
     def export(self, output: str | os.PathLike[str] | None = None) -> None:
-        """Write every graph as N-Quads, to a file or standard output, in a fixed order."""
+        """Write every graph as N-Quads, in a fixed order.
+
+        Args:
+            output: The file, which is replaced only once it is whole. `None` is standard output.
+        """
         with catalogue_faults(self.path), replacing(output) as stream:
             stream.writelines(self._catalogue.nquads())
 
