@@ -43,6 +43,12 @@ LESSONS = {
         r"緯度: 137\.7 is above 46",
         r"<Figure",
     ],
+    "7-build-a-union-catalogue.ipynb": [
+        r"<td>みなと</td>\s*<td>https://example.org/subjects/harbours",
+        r"same: name, author, datePublished, isbn",
+        r"libraries/city.csv \| libraries/college.xml",
+        r"<td>Thesis</td>.*山の鳥 上</td><td[^>]*>Birds",
+    ],
 }
 
 
