@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice
+
+import numpy as np
 
 from ..data import knowledge
 from ..extract.rdf.names import local_name
@@ -21,9 +23,13 @@ from .pooling import PooledRecords, title_of
 
 GIVEN_NAME = "givenName"
 
+_OF_KIND = ("number", "numerals", "date", "people", "text")
+_MOST_ALIKE = 5
+"""A value that identifies a thing stands in no more of its records than this, as a rule."""
 _MOST_NAMES = 3
 _SAMPLE = 2000
 _ISO_DATE = re.compile(r"\d{4}(?:-\d\d){1,2}(?:T.*)?")
+_CODE = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[!-~]{5,}|\d{5,}")
 _BY_KIND = {"address": "address", "telephone": "telephone", "url": "code", "email": "code"}
 _NAMELIKE = 0.5
 """The least share of distinct values in a column that stands in for a missing name."""
@@ -49,6 +55,15 @@ class Facet:
     def is_decisive(self) -> bool:
         """Whether two records that differ in it are two things, whatever else they share."""
         return self.comparison in ("key", "part")
+
+    @cached_property
+    def tells_kind(self) -> bool:
+        """Whether its values are of a sort that many things share, as a category or a size is."""
+        if self.is_place or self.is_decisive or self.title in ("name", "birthDate"):
+            return False
+        counts = np.bincount(self.values)[self.values[self.values > 0]]
+        is_of_another = "." in self.title  # Such as author.identifier.
+        return is_of_another or self.comparison in _OF_KIND or bool(np.median(counts) > _MOST_ALIKE)
 
     @property
     def is_place(self) -> bool:
@@ -79,7 +94,7 @@ def facets_of(records: PooledRecords, *, within: bool) -> tuple[list[Facet], lis
     """
     pooled = _Unused(sources=records.sources, types=records.types, columns=dict(records.columns))
     parts = [pooled.take(each.split()) for each in knowledge("linking")["name-parts"].values()]
-    columns, name_kind = _name_columns(pooled, [_either(each) for each in parts if each], within)
+    columns, name_kind = _name_columns(pooled, [_either(each) for each in parts if each])
     names = [
         [text_of(a) for cell in row for a in atoms(cell)] for row in zip(*columns, strict=True)
     ]
@@ -99,9 +114,7 @@ def facets_of(records: PooledRecords, *, within: bool) -> tuple[list[Facet], lis
     return [each for each in facets if len(each.texts) > 1], firsts
 
 
-def _name_columns(
-    pooled: _Unused, parts: list[list[Cell]], within: bool
-) -> tuple[list[list[Cell]], NameKind]:
+def _name_columns(pooled: _Unused, parts: list[list[Cell]]) -> tuple[list[list[Cell]], NameKind]:
     known = knowledge("linking")
     columns = pooled.take(known["comparisons"]["name"].split())
     if parts:
@@ -114,9 +127,8 @@ def _name_columns(
         "Person"
     }
     named = set().union(*map(pooled.sources_of, columns))
-    if named or not within:
-        for source in sorted(set(pooled.sources) - named):
-            columns += _stand_in(pooled, source, columns)
+    for source in sorted(set(pooled.sources) - named):
+        columns += _stand_in(pooled, source, columns)
     return columns, "person" if is_person else ""
 
 
@@ -243,6 +255,8 @@ def _comparison(column: Column, cells: Sequence[Cell]) -> str:
     texts = list(map(text_of, values))
     if sum(bool(_ISO_DATE.fullmatch(each)) for each in texts) > len(texts) / 2:
         return "date"
+    if texts and all(map(_CODE.fullmatch, texts)):
+        return "code"
     kind = column_kind(texts)
     return "date" if kind == "year" else _BY_KIND.get(kind, "text")
 

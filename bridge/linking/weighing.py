@@ -28,6 +28,13 @@ _SECOND_LINK = 0.01
 """The odds of a record's second link to one source, beside those of its first."""
 _FIRST_BOOST = 4.0
 """As if half of each source were in the other."""
+_CEILINGS = {"name": ((3, -4), (7, 0), (NEAREST, 8)), "numerals": ((4, -2), (NEAREST, 8))}
+"""The most that some levels may be worth, in log odds."""
+_MOST_BY_KIND = 1.9
+"""Too little to make a link by itself, unless two records are the same in this many facets:"""
+_WHOLE_ROW = 4
+_NEXT_GAIN = 0.25
+"""What each further likeness in kind is worth, beside the one before."""
 _MOST_TAKEN = 0.9
 _MESSAGES = 6
 _BY_CHANCE = np.array([0.6, 0.2, 0.05, 0.012])
@@ -77,7 +84,9 @@ class _Evidence:
 
     def learn(self, chances: Floats) -> None:
         true = self._counts(chances[self.places])
-        false = (self._all - true).clip(0) + _BELIEF * self._false
+        # One pair is taken from each level, so that a lone pair is no evidence about itself.
+        others = 1 - 1 / self._all.clip(1)
+        true, false = true * others, (self._all - true).clip(0) * others + _BELIEF * self._false
         true = true + (_BELIEF + _LASTING_BELIEF * true.sum()) * self._true
         true, false = true / true.sum(), false / false.sum()
         near, same = slice(NEAREST + 1), slice(NEAREST + 1, None)
@@ -116,8 +125,11 @@ def weighed(
         weights = np.array([each.weights(size) for each in evidence], np.float32)
         if place:
             weights[place] = _best_gain_only(weights[place])
-        total = weights.sum(axis=0, dtype=float)
+        total = (weights if rivalry else _restrained(weights, facets, levels)).sum(
+            axis=0, dtype=float
+        )
         share = (links + _TRUE_CANDIDATES * _BELIEF) / (size + _BELIEF)
+        share = share if rivalry else min(share, _TRUE_CANDIDATES)
         odds = share / (1 - share) * np.exp(total.clip(-40, 40))
         odds[barred | (weights <= 0).all(axis=0)] = 0
         if rivalry:
@@ -128,6 +140,28 @@ def weighed(
         for each in evidence if round < _ROUNDS - 1 else ():
             each.learn(chances)
     return np.asarray(chances, float)
+
+
+def _restrained(
+    weights: NDArray[np.float32], facets: Sequence[Facet], levels: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """The weights within one source, where no rivalry keeps learning honest.
+
+    A table with no duplicates still has groups of like things, which would pass for them. So
+    different names count against a pair whatever was learnt, and likeness in kind counts little.
+    """
+    for own, facet, level in zip(weights, facets, levels, strict=True):
+        if facet.comparison in _CEILINGS:
+            ceiling = np.interp(level, *zip(*_CEILINGS[facet.comparison], strict=True))
+            np.minimum(own, ceiling, out=own, where=level != MISSING)
+    of_kind = [n for n, facet in enumerate(facets) if facet.tells_kind]
+    if of_kind:
+        gains = np.sort(weights[of_kind].clip(0), axis=0)[::-1]
+        weights[of_kind] = weights[of_kind].clip(max=0)
+        same, known = (levels > NEAREST).sum(axis=0), (levels != MISSING).sum(axis=0)
+        most = np.where((same == known) & (same >= _WHOLE_ROW), np.inf, _MOST_BY_KIND)
+        weights[of_kind[0]] += np.minimum(_NEXT_GAIN ** np.arange(len(gains)) @ gains, most)
+    return weights
 
 
 def _best_gain_only(weights: NDArray[np.float32]) -> NDArray[np.float32]:

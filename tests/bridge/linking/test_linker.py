@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kakehashi
-from benchmarks.linking_tasks import TASKS
+from benchmarks.linking_tasks import TASKS, World
 from kakehashi.linking.bags import Bags
 from kakehashi.linking.clustering import Clustering
 from kakehashi.linking.facets import Facet
@@ -191,3 +191,17 @@ def test_sources_with_nothing_in_common_say_so(files, caplog):
 
 def test_the_function_is_public():
     assert kakehashi.link is link
+
+
+@pytest.mark.parametrize("heading", ["Name", "Xq"])
+def test_like_things_are_no_duplicates_in_a_table_that_has_none(files, heading):
+    world, kinds = World(3, 60), ["Public,7:30,18:00,yes,North", "Private,8:00,19:00,no,South"]
+    lines = [f"{world.words(2)} Nursery,{kinds[n % 2]}\n" for n in range(60)]
+    [name] = files(f"{heading},Type,Opens,Closes,Meals,Ward\n{''.join(lines)}{lines[0]}")
+    assert rows(link(name)) == ["a1 a61"]
+
+
+def test_points_a_few_metres_apart_support_a_shorter_name(files):
+    ours = "名称,緯度,経度\n中央公園,34.3401,134.0466\n北公園,34.3601,134.0466"
+    theirs = "施設名,緯度,経度\n高松中央公園,34.34012,134.04661\n南公園,34.30,134.04"
+    assert rows(link(files(ours, theirs))) == ["a1 b1"]
