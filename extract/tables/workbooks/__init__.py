@@ -18,7 +18,9 @@ from ..sheet import Sheet
 from .cells import make_sheet
 from .details import SheetDetails, area
 from .ods import ods_details
+from .parts import is_binary
 from .xls import xls_details
+from .xlsb import BinaryPackage
 from .xlsx import Package
 
 _UNPACKED = 4
@@ -81,6 +83,8 @@ def _details_reader(
         return ods_details(archive.open("content.xml"), allowance).__getitem__
     if not any("workbook" in part.lower() or part.startswith("xl/") for part in parts):
         raise InputError(name, "a binary file: a zip archive, but not an xlsx or ods workbook")
+    if is_binary(archive):
+        return BinaryPackage(archive, name).details(allowance).__getitem__
     package = Package(archive, name)
     return lambda sheet: package.details(sheet, allowance)
 

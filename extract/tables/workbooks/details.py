@@ -8,6 +8,10 @@ from typing import NamedTuple
 from ...values.number_formats import NumberFormat, read_number_format
 from ..sheet import DeclaredTable
 
+BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(
+    ("2", "4", "7", "8", "39", "40"), "0.00"
+)
+"""The built-in formats that change a number's digits."""
 _DECORATION = re.compile(r'\[[^\]]*\]|"[^"-]*"|[_*].|[\\"〒\s]')
 
 

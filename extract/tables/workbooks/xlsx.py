@@ -1,21 +1,17 @@
 """The details of an xlsx workbook, Transitional or Strict, wherever its package keeps them."""
 
 import html
-import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from lxml.etree import _Element
 
-from ...sources.xml import parse_xml
 from ..grid import Allowance
 from ..sheet import DeclaredTable
-from .details import Area, SheetDetails, area, changes_digits
+from .details import BUILT_IN_FORMATS, Area, SheetDetails, area, changes_digits
+from .parts import Parts
 
-_BUILT_IN = {"9": "0%", "10": "0.00%"} | dict.fromkeys(("2", "4", "7", "8", "39", "40"), "0.00")
-"""The built-in formats that change a number's digits."""
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 _START = 4096
 """How far into a sheet its own properties stand."""
@@ -49,17 +45,14 @@ _EMPTY_TEXT = re.compile(rb"""t=["']str["'][^>]*>\s*<f[^>]*>[^<]*</f>\s*(?:<v\s*
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})?\$?(\d+)?")
 
 
-class Package:
-    """The parts of an xlsx file, found through its relationships."""
+class Package(Parts):
+    """Reads the details of each sheet of one workbook."""
 
     def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
-        self._archive = archive
-        self._name = name
-        self._parts = {part.lower().replace("\\", "/"): part for part in archive.namelist()}
-        book = next(self._related("", "officeDocument"), "xl/workbook.xml")
-        targets = {id: target for id, _, target in self._relationships(book)}
+        super().__init__(archive, name)
+        book = self._book
         self._sheets = {
-            sheet.get("name"): _resolved(book, targets.get(id, ""))
+            sheet.get("name"): self._parts_of_book.get(id, "")
             for sheet in self._elements(book, "sheet")
             for key, id in sheet.items()
             if key.endswith("}id")
@@ -76,7 +69,7 @@ class Package:
         part = self._sheets.get(sheet, "")
         xml = self._read(part)
         allowance.check(_extent(xml))
-        details = SheetDetails(is_unread=part.endswith(".bin") or not xml)
+        details = SheetDetails(is_unread=not xml)
         details.merged = [_area(each["ref"]) for each in _tags(xml, b"mergeCell")]
         details.hidden_columns = [
             range(int(each["min"]), int(each["max"]) + 1)
@@ -134,7 +127,7 @@ class Package:
                 yield area(int(row), _column(letters.decode())), target
 
     def _read_styles(self, part: str) -> None:
-        formats = _BUILT_IN | {
+        formats = BUILT_IN_FORMATS | {
             each.get("numFmtId", ""): each.get("formatCode", "")
             for group in self._elements(part, "numFmts")
             for each in group
@@ -151,32 +144,6 @@ class Package:
                     self._formats[b"%d" % number] = format
                 if style.get("fontId") in struck:
                     self._struck.append(b"%d" % number)
-
-    def _read(self, part: str) -> bytes:
-        known = self._parts.get(part.lower())
-        return self._archive.read(known) if known and not known.endswith(".bin") else b""
-
-    def _elements(self, part: str, tag: str) -> list[_Element]:
-        xml = self._read(part)
-        return list(parse_xml(xml, self._name).iter(f"{{*}}{tag}")) if xml else []
-
-    def _relationships(self, part: str) -> Iterator[tuple[str, str, str]]:
-        """The id, kind and target of each thing that a part refers to."""
-        folder, file = posixpath.split(part)
-        for each in self._elements(posixpath.join(folder, "_rels", f"{file}.rels"), "Relationship"):
-            yield (
-                each.get("Id", ""),
-                each.get("Type", "").rpartition("/")[2],
-                each.get("Target", ""),
-            )
-
-    def _related(self, part: str, kind: str) -> Iterator[str]:
-        return (_resolved(part, to) for _, own, to in self._relationships(part) if own == kind)
-
-
-def _resolved(part: str, target: str) -> str:
-    path = posixpath.join("/", posixpath.dirname(part), unquote(target))
-    return posixpath.normpath(path).lstrip("/")
 
 
 def _tags(xml: bytes, name: bytes) -> Iterator[dict[str, str]]:

@@ -1,5 +1,6 @@
 import datetime
 import io
+import struct
 import zipfile
 
 import pytest
@@ -326,3 +327,44 @@ def test_a_unit_that_was_typed_as_text_is_not_lost():
     book = workbook(["書名", "価格"], ["門", "980円"], ["道草", "1200円"])
     prices = extract(saved(book), typed=True).fields[1].values
     assert [each.object.value for each in prices] == ["980円", "1200円"]
+
+
+def as_xlsb(rows, hidden_rows, hidden_column, struck):
+    def record(kind, data=b""):
+        return (
+            bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7])
+            + bytes([len(data)])
+            + data
+        )
+
+    def string(text):
+        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+    def related(*targets):
+        each = (f'<Relationship Id="{k}" Type="a/{k}" Target="{to}"/>' for k, to in targets)
+        return f"<Relationships>{''.join(each)}</Relationships>"
+
+    sheet = record(129) + record(148, struct.pack("<4I", 0, len(rows) - 1, 0, len(rows[0]) - 1))
+    sheet += record(60, struct.pack("<4IH", hidden_column, hidden_column, 999, 0, 1)) + record(145)
+    for row, texts in enumerate(rows):
+        sheet += record(0, struct.pack("<IIHBBBI", row, 0, 300, 0, 16 * (row in hidden_rows), 0, 0))
+        for column, text in enumerate(texts):
+            sheet += record(6, struct.pack("<II", column, text == struck) + string(text))
+    styles = b"".join(record(43, struct.pack("<HH", 220, flags)) for flags in (0, 8))
+    styles += record(617, struct.pack("<I", 2))
+    styles += b"".join(record(47, struct.pack("<3H10x", 0, 0, font)) for font in (0, 1))
+    book = record(156, bytes(8) + string("worksheet") + string("Staff")) + record(144) + record(132)
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/workbook.bin", book)
+        archive.writestr("xl/styles.bin", styles)
+        archive.writestr("xl/worksheets/sheet1.bin", sheet + record(146))
+        targets = ("worksheet", "worksheets/sheet1.bin"), ("styles", "styles.bin")
+        archive.writestr("xl/_rels/workbook.bin.rels", related(*targets))
+    return stream.getvalue()
+
+
+def test_an_xlsb_file_leaves_out_what_is_hidden_or_struck_out():
+    rows = [["Name", "Born", "Room"], ["Al", "1970", "7"], ["Bo", "1971", "8"], ["Cy", "1972", "9"]]
+    data = as_xlsb(rows, hidden_rows=[2], hidden_column=1, struck="9")
+    assert rows_of(extract(data, hidden=True)) == [rows]
+    assert rows_of(extract(data)) == [[["Name", "Room"], ["Al", "7"], ["Cy", ""]]]
