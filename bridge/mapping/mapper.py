@@ -81,8 +81,14 @@ def map_labels(
 ) -> Mappings:
     """The ranked readings of each label.
 
-    `context` is the caption or the kind of thing described, and `siblings` the other headings.
-    A `Question` brings its own, and may bring values.
+    Args:
+        labels: One label or many. A `Question` brings its own context and siblings, and may bring
+            values.
+        context: The table's caption, or the kind of thing that it describes.
+        siblings: The table's other headings.
+        top: The most terms, and the most senses, to give for a label. Any that is linked is kept.
+        **settings: `to`, `vocab`, `mappings`, `only_reviewed`, `lexicon`, `without`, `judge`,
+            `judge_model` and `judge_timeout`, as the commands' options of those names.
 
     >>> [mapping] = map_labels(["著者"], to="dc")
     >>> mapping.terms[0].name, mapping.terms[0].link

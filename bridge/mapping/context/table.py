@@ -1,5 +1,6 @@
 """A table as the ranking sees it: its headings, the look of its values, and its captions."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -122,7 +123,9 @@ def table_context(
     )
     title = reader.caption(table.title) if is_titled else None
     place = _names_column(columns, reader)
-    names = table.columns[place].values[:_NAMES_READ] if place is not None else ()
+    names = table.columns[place].values if place is not None else ()
+    # A list is often sorted by kind, with all the schools first.
+    names = names[:: math.ceil(len(names) / _NAMES_READ) or 1]
     return TableContext(
         columns,
         tuple(form for form in siblings if form.key),

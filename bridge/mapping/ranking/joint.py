@@ -38,6 +38,7 @@ _SECOND_NAME = 0.4
 _REPEATED_NAME = 0.3
 """What a column of repeated values counts for against another that may name the rows."""
 _SUPPORTED_FROM = 0.1
+_NARROWED_FROM, _NARROWED_SHARE = 0.2, 0.75
 _NAMED_CLASSES = 2
 _BY_DOMAIN_FROM = 0.5
 
@@ -84,7 +85,8 @@ class VocabularyRanking:
         columns = self.scored(read, evidence, in_order=False)
         features = stacked(self.class_features(read, topics, guesses, columns), (len(guesses),))
         columns = self.scored(read, evidence) if len(columns) > 1 else columns
-        return self._choice(table, guesses, chances(self.class_network(features)), columns)
+        likely = self._narrowed(read, guesses, chances(self.class_network(features)))
+        return self._choice(table, guesses, likely, columns)
 
     def given(self, table: TableContext, guesses: Mapping[RowClass, float]) -> TableChoice:
         """The columns' terms, where the chances of the rows' classes are settled."""
@@ -175,6 +177,19 @@ class VocabularyRanking:
             best_topic_chance=chance.max(),
             own_vocabulary=not self.target.prefix,
         )
+
+    def _narrowed(self, table: TableContext, guesses: Sequence[RowClass], likely: Array) -> Array:
+        """Places that may well be libraries, and whose names all end in 図書館, are libraries."""
+        named = {topic for topic, share in table.endings if share == 1}
+        places = [n for n, guess in enumerate(guesses) if guess.topic in named and guess.iri]
+        best = max(places, key=likely.__getitem__, default=None)
+        if best is None or likely[best] < _NARROWED_FROM:
+            return likely
+        above = self.target.above(guesses[best].iri or "")
+        moved: Array = likely * [guess.iri in above for guess in guesses] * _NARROWED_SHARE
+        likely = likely - moved
+        likely[best] += moved.sum()
+        return likely
 
     def _measured(self, table: TableContext, guesses: Sequence[RowClass]) -> Iterator[Measured]:
         """Dublin Core says little of most rows, so it is asked only where precedents use it."""

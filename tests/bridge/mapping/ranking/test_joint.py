@@ -125,6 +125,16 @@ def test_a_name_that_a_person_gave_does():
     assert asserted(read({"Name": "Thaw|Chalk", "Price": "9.99|12.50"}, "books").rows) == "Book"
 
 
+@pytest.mark.parametrize("more", [{}, {"Remarks": "new|old|new"}, {"蔵書数": "2510.0|840.0|980.0"}])
+def test_names_that_all_end_in_a_word_for_a_class_settle_it(more):
+    columns = {
+        "名称": "中央図書館|北図書館|西図書館",
+        "電話番号": "03-1111-2222",
+        "蔵書数": "84000",
+    }
+    assert asserted(read(columns | more, "shisetsu").rows) == "Library"
+
+
 def test_departments_are_no_persons():
     columns = {
         "部": "総務部|総務部|建設部",
