@@ -17,7 +17,7 @@ JudgeSource: TypeAlias = str | Callable[[str], str]
 
 TARGETS = ("dc", "schema")
 OPTIONAL_SOURCES = ("wnja",)
-_KNOWLEDGE = (".toml", ".json", ".npz")
+_KNOWLEDGE = (".txt", ".toml", ".json", ".npz")
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class Settings:
         release = (version("kakehashi"), Lexicon.open(self.lexicon).version)
         digest = hashlib.sha256(repr((release, self.targets, self.without, self.engine)).encode())
         digest.update(repr((self.rows, self.only_reviewed)).encode())
-        knowledge = sorted(each for each in FOLDER.iterdir() if each.suffix in _KNOWLEDGE)
+        knowledge = sorted(each for each in FOLDER.rglob("*") if each.suffix in _KNOWLEDGE)
         digest.update(repr(self.values).encode())
         schemes = (file for _, file in self.value_schemes if Path(file).is_file())
         for file in (*knowledge, *self.vocab_files, *self.mapping_files, *schemes):

@@ -20,8 +20,8 @@ class Options:
 
     base: str | None = None
     """The document's IRI, in place of its address."""
-    root: str | None = None
-    """With several sources, the folder that `base` stands for. `for_sources` sets it."""
+    roots: tuple[str, ...] = ()
+    """With several sources, the folders that `base` stands for. `for_sources` sets them."""
     only: Sequence[str] = ()
     """The dialects to run, in place of the default ones."""
     also: Sequence[str] = ()

@@ -77,7 +77,7 @@ def command(
     from ..harmonise.rejects import rejects_format
     from ..mapping.mapper import mapper_for
     from ..mapping.review.uses import LabelUse, label_uses
-    from ..pipeline.harmonising import clusters_for, is_setting, mapped
+    from ..pipeline.harmonising import is_setting, mapped, sameness_for
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
@@ -92,7 +92,7 @@ def command(
         unmapped=unmapped,
         as_typed=as_typed,
         fills=fills,
-        merge=clusters_for(settings, merge, within),
+        merge=sameness_for(settings, merge, within),
     )
     mapper = mapper_for(settings)
     harmoniser = Harmoniser(mapper, selection)

@@ -6,7 +6,7 @@ needs all the records is done in `finish`, by stages that each go through the sp
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress, islice
@@ -25,8 +25,8 @@ from .documents import members_of, tables_of
 from .fills import Fill, Fills
 from .laying_out import LayoutFiller, rules_of
 from .left_out import left_out_rows
-from .merging import Merger
-from .model import MERGED, OWN_COLUMNS, Column, RecordBatch, SourceTable
+from .merging import Merger, Sameness
+from .model import MERGED, OWN_COLUMNS, Column, SourceTable
 from .origins import TracedBatch, trace
 from .rejects import Rejects
 from .result import Records
@@ -51,8 +51,8 @@ class Selection:
     as_typed: bool = False
     fills: Sequence[str] | Mapping[str, object] = ()
     """Each `--set`."""
-    merge: Callable[[Iterable[RecordBatch]], Iterable[Sequence[int]]] | None = None
-    """What finds the clusters to merge, as the places of their records. It sees every column."""
+    merge: Sameness | None = None
+    """What finds the records to merge. It sees every column, wanted or not."""
 
 
 class Harmoniser:
@@ -269,8 +269,8 @@ class Harmoniser:
         single = {
             c: each.field.name for c, each in self._rules.items() if not each.field.repetition
         }
-        merger = Merger(self._target, single)
-        self._spool = merger.merged(self._spool, self._selection.merge(self._spool))
+        merger = Merger(self._selection.merge, self._target, single)
+        self._spool = merger.merged(self._spool)
         for source, count in merger.absorbed.items():
             self._tallies[source].absorbed = count
         for column, count in (+merger.overruled).items():

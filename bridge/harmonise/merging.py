@@ -1,16 +1,29 @@
 """One record for each cluster of linked records."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
+from ..extract.values.temporal import Temporal
 from .model import Atom, Cell, Column, RecordBatch, atoms, cell_of
 from .origins import MergedRecord, TracedBatch, relative_ids, some_of
 from .spool import Spool
 from .target import Target
 
-_UNITS = ("unitText", "currency")
+_UNITS = ("unitText", "currency", "priceCurrency")
+_Value = dict[Column, tuple[Atom, ...]]
+"""One value under its column, and what is said of it under others."""
+
+
+class Sameness(NamedTuple):
+    """What linking, which lies above this package, knows of records and their values."""
+
+    clusters: Callable[[Iterable[RecordBatch]], Iterable[Sequence[int]]]
+    """Gives the places of each cluster's records, counted through all the batches."""
+    form: Callable[[Column, str], str]
+    """Gives the same text for two spellings of one value."""
 
 
 @dataclass
@@ -25,8 +38,9 @@ class _Cluster:
 class Merger:
     """A cluster's first record takes the others' values and sources, and they go."""
 
-    def __init__(self, target: Target, single: Container[Column]) -> None:
+    def __init__(self, sameness: Sameness, target: Target, single: Container[Column]) -> None:
         """A `single` column holds one value, and keeps that of the first record that has any."""
+        self._sameness = sameness
         self._target = target
         self._single = single
         self.absorbed: Counter[str] = Counter()
@@ -34,9 +48,8 @@ class Merger:
         self.overruled: Counter[Column] = Counter()
         """How many different values each single column had no room for."""
 
-    def merged(self, spool: Spool, clusters: Iterable[Sequence[int]]) -> Spool:
-        """`clusters` has the places of the records, counted through the whole spool."""
-        firsts = {place: min(each) for each in clusters for place in each}
+    def merged(self, spool: Spool) -> Spool:
+        firsts = {place: min(each) for each in self._sameness.clusters(spool) for place in each}
         gathered = self._gathered(spool, firsts)
         merged, places = Spool(), count()
         for batch in spool:
@@ -77,30 +90,80 @@ class Merger:
 
     def _united(self, rows: Sequence[Mapping[Column, Cell]]) -> dict[Column, Cell]:
         columns = list(dict.fromkeys(column for row in rows for column in row))
-        units = {owner: column for column in columns if (owner := _owner(column)) in columns}
+        owners = {each: owner for each in columns if (owner := _owner(each)) in columns}
         united: dict[Column, Cell] = {}
-        for column in (each for each in columns if each not in units.values()):
-            unit = units.get(column)
-            pairs = list(dict.fromkeys(p for row in rows for p in _with_units(row, column, unit)))
+        for column in (each for each in columns if each not in owners):
+            parts = [each for each, owner in owners.items() if owner == column]
+            values = self._distinct(
+                column, [v for row in rows for v in _values(row, column, parts)]
+            )
             if column in self._single:
-                self.overruled[column] += len(pairs) - 1
-                del pairs[1:]
-            values, own_units = zip(*pairs, strict=True)
-            united[column] = values if len(values) > 1 else values[0]
-            if unit:
-                united[unit] = own_units if len(set(own_units)) > 1 else cell_of(own_units)
+                self.overruled[column] += len(values) - 1
+                del values[1:]
+            named = [each for each in values if column in each]
+            for each in (column, *parts):
+                # A value of which a part says nothing keeps its place in it, with "".
+                own = [atom for value in named for atom in value.get(each, ("",))]
+                loose = [atom for v in values if column not in v for atom in v.get(each, ())]
+                own = [atom for atom in dict.fromkeys(own + loose) if atom != ""] if loose else own
+                if any(atom != "" for atom in own):
+                    is_alike = len(set(own)) == 1 and each.term in _UNITS
+                    united[each] = own[0] if len(own) == 1 or is_alike else tuple(own)
         return united
+
+    def _distinct(self, column: Column, values: Iterable[_Value]) -> list[_Value]:
+        """Each value once, in its first spelling, with all that is said of it."""
+        found: dict[tuple[object, ...], _Value] = {}
+        for value in values:
+            own = [
+                self._sameness.form(column, a) if type(a) is str else a
+                for a in value.get(column, ())
+            ]
+            units = [each for part, each in value.items() if part.term in _UNITS]
+            kept = found.setdefault((*own, *units), {})
+            for part, said in value.items():
+                kept[part] = (
+                    kept.get(part, said)
+                    if part == column
+                    else atoms(cell_of((*kept.get(part, ()), *said)))
+                )
+        dates = [each for key in found for each in key if isinstance(each, Temporal)]
+        # Beside 1998-03, 1998 says nothing more.
+        vaguer = {(date,) for date in dates if any(each.startswith(f"{date}-") for each in dates)}
+        return [value for key, value in found.items() if key not in vaguer]
 
 
 def _owner(column: Column) -> Column | None:
-    """The column of the numbers, if this has their units."""
+    """The column whose values this says more of: their units, say, or their dates of birth."""
     if column.term == "priceCurrency":
         return column.beside(column.path[-1].removesuffix("Currency"))
-    return Column(column.path[:-1], column.heading) if column.term in _UNITS else None
+    whole = Column((), column.heading) if column.heading else Column(column.path[:1])
+    return None if whole == column else whole
 
 
-def _with_units(
-    row: Mapping[Column, Cell], column: Column, unit: Column | None
-) -> Iterable[tuple[Atom, Atom]]:
-    values, units = atoms(row.get(column, "")), atoms(row.get(unit, "")) if unit else ()
-    return zip(values, units if len(units) > 1 else (units or ("",)) * len(values), strict=False)
+def _values(
+    row: Mapping[Column, Cell], column: Column, parts: Sequence[Column]
+) -> Iterator[_Value]:
+    """One record's values in a column, each with what its parts say of it."""
+    own, said = (
+        atoms(row.get(column, "")),
+        {each: atoms(row[each]) for each in parts if each in row},
+    )
+    if len(own) < 2:
+        yield from filter(None, [said | ({column: own} if own else {})])
+        return
+    for place, value in enumerate(own):
+        mine = {
+            part: each[place : place + 1] if len(each) == len(own) else each
+            for part, each in said.items()
+        }
+        is_mine = {
+            part: len(each) == len(own) or part.term in _UNITS for part, each in said.items()
+        }
+        yield {column: (value,)} | {
+            p: each for p, each in mine.items() if is_mine[p] and each != ("",)
+        }
+    # With two authors and one date of birth, nothing says whose it is.
+    yield from filter(
+        None, [{p: e for p, e in said.items() if len(e) != len(own) and p.term not in _UNITS}]
+    )

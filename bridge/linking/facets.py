@@ -12,10 +12,12 @@ import numpy as np
 
 from ..data import knowledge
 from ..extract.rdf.names import local_name
+from ..extract.rdf.terms import SCHEMA
 from ..extract.values import column_kind
 from ..harmonise.formats import text_of
 from ..harmonise.model import Cell, Column, atoms
 from ..lexicon.vocabulary import split_iri
+from ..names.folding import plain
 from ..names.parsing import NameKind, ParsedName, parse_name
 from . import normal_forms
 from .bags import Ints, numbered
@@ -111,7 +113,9 @@ def facets_of(records: PooledRecords, *, within: bool) -> tuple[list[Facet], lis
         texts = _normalised(cells, normal_forms.BY_COMPARISON[comparison], comparison)
         facets.append(Facet.of(title, comparison, texts))
     firsts = [next(iter(each), "") for each in names] or [""] * len(pooled.sources)
-    return [each for each in facets if len(each.texts) > 1], firsts
+    sources = np.array(pooled.sources)
+    homes = (set(sources[each.values.reshape(len(sources), -1)[:, 0] > 0]) for each in facets)
+    return [f for f, each in zip(facets, homes, strict=True) if len(each) > (not within)], firsts
 
 
 def _name_columns(pooled: _Unused, parts: list[list[Cell]]) -> tuple[list[list[Cell]], NameKind]:
@@ -196,6 +200,12 @@ def _name_key(name: ParsedName) -> str:
 
 def _lined_up(pooled: _Unused, within: bool) -> Iterator[tuple[str, Column, list[Cell]]]:
     """Columns meet by their term, else by their heading, else by the values that they share."""
+    for concept in [each for each in pooled.columns if each.term == "sameAs" and each.path[1:]]:
+        # A value that has been reconciled is compared as its concept, and only once.
+        own = Column(concept.path[:-1], concept.heading)
+        cells = [pooled.columns.pop(each) for each in (concept, own) if each in pooled.columns]
+        pooled.columns.pop(own.under(SCHEMA + "alternateName"), None)
+        pooled.columns[own] = _either(cells)
     groups: dict[str, list[Column]] = defaultdict(list)
     for column in pooled.columns:
         if column.term not in ("unitText", "currency", "priceCurrency"):
@@ -241,6 +251,14 @@ def _sample(cells: Iterable[Cell], most: int = _SAMPLE) -> list[Cell]:
 def _by_term() -> dict[str, str]:
     listed = knowledge("linking")["comparisons"]
     return {term.lower(): kind for kind, terms in listed.items() for term in terms.split()}
+
+
+def same_form(column: Column, text: str) -> str:
+    """What two spellings of one value have in common, for merging."""
+    comparison = _by_term().get(column.term.lower())
+    if comparison in ("key", "people"):
+        return normal_forms.BY_COMPARISON[comparison](text) or text
+    return text if comparison == "code" else " ".join(plain(text).casefold().split())
 
 
 def _comparison(column: Column, cells: Sequence[Cell]) -> str:

@@ -89,8 +89,12 @@ class _Evidence:
         true, false = true * others, (self._all - true).clip(0) * others + _BELIEF * self._false
         true = true + (_BELIEF + _LASTING_BELIEF * true.sum()) * self._true
         true, false = true / true.sum(), false / false.sum()
-        near, same = slice(NEAREST + 1), slice(NEAREST + 1, None)
-        self.worth = np.concatenate([_rising(true[s], false[s]) for s in (near, same)])
+        near, same = (
+            _rising(true[s], false[s]) for s in (slice(NEAREST + 1), slice(NEAREST + 1, None))
+        )
+        # Most candidates may have a value in common, but that is never a reason against a pair.
+        ceiling = np.inf if same.max() > 0 else 0
+        self.worth = np.concatenate([[min(near[0], 0)], near[1:].clip(max=ceiling), same.clip(0)])
 
     def weights(self, size: int) -> Floats:
         found = np.zeros(size)
@@ -152,15 +156,16 @@ def _restrained(
     """
     for own, facet, level in zip(weights, facets, levels, strict=True):
         if facet.comparison in _CEILINGS:
-            ceiling = np.interp(level, *zip(*_CEILINGS[facet.comparison], strict=True))
+            at, most = np.array(_CEILINGS[facet.comparison]).T
+            ceiling = np.interp(level, at, most)
             np.minimum(own, ceiling, out=own, where=level != MISSING)
     of_kind = [n for n, facet in enumerate(facets) if facet.tells_kind]
     if of_kind:
         gains = np.sort(weights[of_kind].clip(0), axis=0)[::-1]
         weights[of_kind] = weights[of_kind].clip(max=0)
         same, known = (levels > NEAREST).sum(axis=0), (levels != MISSING).sum(axis=0)
-        most = np.where((same == known) & (same >= _WHOLE_ROW), np.inf, _MOST_BY_KIND)
-        weights[of_kind[0]] += np.minimum(_NEXT_GAIN ** np.arange(len(gains)) @ gains, most)
+        bound = np.where((same == known) & (same >= _WHOLE_ROW), np.inf, _MOST_BY_KIND)
+        weights[of_kind[0]] += np.minimum(_NEXT_GAIN ** np.arange(len(gains)) @ gains, bound)
     return weights
 
 

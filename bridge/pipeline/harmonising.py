@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, Unpack, runtime_checkable
 
@@ -13,6 +13,7 @@ from ..extract.options import Options
 from ..extract.reader import read
 from ..extract.sources.loading import Input, load
 from ..harmonise.harmoniser import Harmoniser, Selection
+from ..harmonise.merging import Sameness
 from ..harmonise.model import RecordBatch
 from ..harmonise.result import Records
 from ..mapping.documents import MappedDocument
@@ -43,22 +44,22 @@ def is_setting(source: Input, settings: Settings) -> bool:
     return any(each.is_file() and each.samefile(source) for each in files)
 
 
-def clusters_for(
-    settings: Settings, merge: bool, within: bool
-) -> Callable[[Iterable[RecordBatch]], Iterable[Sequence[int]]] | None:
+def sameness_for(settings: Settings, merge: bool, within: bool) -> Sameness | None:
     """What `--merge` gives the harmoniser. It obeys a mapping file, and asks no judge."""
     if within and not merge:
         raise UsageError("--within says what to merge, so it needs --merge")
+    if not merge:
+        return None
+    from ..linking.facets import same_form
+    from ..linking.linker import linkage_of
+    from ..review.mapping_file import MappingFile
 
     def clusters(batches: Iterable[RecordBatch]) -> Iterable[Sequence[int]]:
-        from ..linking.linker import linkage_of
-        from ..review.mapping_file import MappingFile
-
         files = list(map(MappingFile.read, settings.mapping_files))
         found = linkage_of(batches, files, None, within=within).clusters
         return ([record.place for record in each.records] for each in found)
 
-    return clusters if merge else None
+    return Sameness(clusters, same_form)
 
 
 def records(
@@ -102,7 +103,7 @@ def records(
         unmapped=unmapped,
         as_typed=as_typed,
         fills=set,
-        merge=clusters_for(settings, merge, within),
+        merge=sameness_for(settings, merge, within),
     )
     mapper = mapper_for(settings)
     harmoniser = Harmoniser(mapper, selection)

@@ -30,7 +30,7 @@ def test_a_merged_record_has_every_source_and_every_value_with_its_own_unit(shop
         "@type": "Book",
         "@source": ["a.csv", "b.csv"],
         "@merged": "b.csv#table-1-row-2",
-        "name": ["Emma", "EMMA"],
+        "name": "Emma",
         "author": "Jane Austen",
         "publisher": "Murray",
         "price": [10, 10],
@@ -51,6 +51,22 @@ def test_the_merged_records_are_the_same_thing_in_rdf(shops, cli):
 def test_a_layouts_single_field_keeps_the_first_sources_value_and_says_so(shops, tmp_path):
     fields = [{"name": name} for name in ("title", "author", "publisher")]
     (tmp_path / "layout.json").write_text(json.dumps({"fields": fields}))
+    (tmp_path / "b.csv").write_text("Title,Author,Publisher\nEmma!,Jane Austen,Murray\n")
     found = kakehashi.records(shops, merge=True, vocab="layout.json")
     assert next(iter(found)) == {"title": "Emma", "author": "Jane Austen", "publisher": "Murray"}
     assert any("title holds one value, so 1 that differ" in each for each in found.warnings)
+
+
+def test_one_value_in_two_spellings_is_one_and_keeps_what_either_says_of_it(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "書名,著者,出版年,ISBN\nこころ,夏目漱石,1952,4-10-101013-7\n", "utf-8"
+    )
+    theirs = "書名,著者,著者の生年,出版年,ISBN\nこころ,夏目 漱石,1867,1952-02,9784101010137\n"
+    (tmp_path / "b.csv").write_text(theirs, "utf-8")
+    [book] = kakehashi.records(tmp_path, merge=True)
+    assert {key: book[key] for key in ("author", "author.birthDate", "datePublished", "isbn")} == {
+        "author": "夏目漱石",
+        "author.birthDate": "1867",
+        "datePublished": "1952-02",
+        "isbn": "4101010137",
+    }

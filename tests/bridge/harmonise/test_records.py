@@ -222,3 +222,17 @@ def test_turtle_has_clean_values_under_the_targets_terms_and_nothing_else(harmon
         :weight [:value 1.5; :unitText "kg"]."""
     graph = rdflib.Graph().parse(tmp_path / "a.ttl")
     assert graph.isomorphic(rdflib.Graph().parse(data=expected))
+
+
+def test_another_input_does_not_rename_the_records_under_a_base(tmp_path):
+    for name in ("in/a.csv", "else/b.csv"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("Title,Author\nEmma,Ann Reed\n")
+    (tmp_path / "same.ttl").write_text("<urn:x:a> <urn:x:b> <urn:x:c> .")
+
+    def first(*names):
+        found = kakehashi.records([tmp_path / each for each in names], base="https://x.example/")
+        return next(iter(found))["@id"].removeprefix("https://x.example/")
+
+    assert first("in") == first("in", "same.ttl", "else/b.csv") == "a.csv#table-1-row-1"
+    assert first("in/a.csv") == first("in/a.csv", "same.ttl") == "#table-1-row-1"
