@@ -203,9 +203,9 @@ def _lined_up(pooled: _Unused, within: bool) -> Iterator[tuple[str, Column, list
     for concept in [each for each in pooled.columns if each.term == "sameAs" and each.path[1:]]:
         # A value that has been reconciled is compared as its concept, and only once.
         own = Column(concept.path[:-1], concept.heading)
-        cells = [pooled.columns.pop(each) for each in (concept, own) if each in pooled.columns]
+        both = [pooled.columns.pop(each) for each in (concept, own) if each in pooled.columns]
         pooled.columns.pop(own.under(SCHEMA + "alternateName"), None)
-        pooled.columns[own] = _either(cells)
+        pooled.columns[own] = _either(both)
     groups: dict[str, list[Column]] = defaultdict(list)
     for column in pooled.columns:
         if column.term not in ("unitText", "currency", "priceCurrency"):

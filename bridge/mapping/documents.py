@@ -31,7 +31,8 @@ class ValueLink(NamedTuple):
     evidence: str = ""
 
 
-class ReconciledColumn(NamedTuple):
+@dataclass(frozen=True)
+class ReconciledColumn:
     """One field of a record set, against one scheme."""
 
     place: int
