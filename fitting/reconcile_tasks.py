@@ -84,10 +84,11 @@ def _thesauri(chance: random.Random) -> Iterator[ValueTask]:
     for thesaurus in re.split(r"^== .*\n", text, flags=re.MULTILINE)[1:]:
         rows, top = [], ""
         for line in filter(None, thesaurus.splitlines()):
-            english, japanese, others = re.fullmatch(r" ?(.*) \| (.*?): (.*)", line).groups()
+            english, japanese, others = re.fullmatch(r" ?(.*?)(?: \| (.*?))?: (.*)", line).groups()
             top = top if line.startswith(" ") else english
             rows.append(({"en": english, "ja": japanese}, top, others.split("; ")))
-        for ours, theirs in [("en", "en")] * 2 + [("ja", "ja"), ("ja", "en"), ("en", "ja")]:
+        with_japanese = [("ja", "ja"), ("ja", "en"), ("en", "ja")] if japanese else []
+        for ours, theirs in [("en", "en")] * 2 + with_japanese:
             concepts = [
                 Concept(x["en"], [x[theirs]], broader=[top] * (top != x["en"]))
                 for x, top, _ in rows

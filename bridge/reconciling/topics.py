@@ -18,6 +18,7 @@ from .model import Concept, Scheme
 Vectors = NDArray[np.float32]
 
 _TRANSLATIONS = 4
+_SAME_WORD = 0.85
 _SAMPLE = 500
 _SHORTEST_PART = 4
 _CACHED = 20_000
@@ -30,6 +31,7 @@ class TopicSpace:
         assert matcher.by_meaning
         self._names, self._scheme, self._matcher = names, scheme, matcher
         self._by_meaning, self._glossary = matcher.by_meaning, matcher.glossary
+        self._parents = {iri for concept in scheme.concepts for iri in concept.broader}
         self._vectors = shipped_vectors()
         self._word = lru_cache(_CACHED)(self._word_vector)
         self._words = lru_cache(_CACHED)(self._word_vectors)
@@ -60,6 +62,11 @@ class TopicSpace:
             "distinctly_defined_near": float(
                 self._distinct(defined[0]) @ self._distinct(defined[1])
             ),
+            "strays_near": _strays_near(cosines),
+            "heads_same": float(cosines[-1, -1] > _SAME_WORD),
+            "modifiers_same": float(min(cosines.shape) > 1 and cosines[0, 0] > _SAME_WORD),
+            "has_narrower": float(concept.iri in self._parents),
+            "is_one_word": float(len(theirs) == 1 < len(ours)),
             "heads_near": float(cosines[-1, -1]),
             "parent_near": max(0, float(one @ self._prose(parents))),
             "definition_near": max(0, float(one @ self._prose(concept.definition[:300]))),
@@ -152,3 +159,9 @@ class TopicSpace:
 
     def _prose_vector(self, text: str) -> Vectors:
         return normalised(sum(map(self._word, self._glossary.prose(text)), self._vectors.zero))
+
+
+def _strays_near(cosines: Vectors) -> float:
+    """Of two names that share a word, how near the others are: rural press, rural newspapers."""
+    strays = cosines[cosines.max(axis=1) <= _SAME_WORD][:, cosines.max(axis=0) <= _SAME_WORD]
+    return float(strays.max()) if 0 < strays.size < cosines.size else 0
