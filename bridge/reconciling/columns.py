@@ -53,7 +53,7 @@ def reconciler_for(file: str, settings: Settings, options: Options) -> Reconcile
         mappings=tuple(settings.mapping_files), lexicon=settings.lexicon, without=settings.without
     )
     # A local table's codes are named beside the inputs, if those have a public address.
-    folder = options.base and (f"{options.base.rstrip('/')}/" if options.root else options.base)
+    folder = options.base and (f"{options.base.rstrip('/')}/" if options.roots else options.base)
     base = resolve(quote(files[0].name), folder) if folder and files[0].is_file() else None
     own = Options(base=base.value if base else None, catalog=options.catalog, fetch=options.fetch)
     return _reconciler(file, shared, own, (states, Path.cwd(), settings.judge))
