@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import mode
 from xml.sax.saxutils import escape, quoteattr
 
@@ -12,7 +12,7 @@ from ..lexicon.vocabulary import split_iri
 from ..mapping.decided import NO_TERM
 from ..output.columns import aligned, printable
 from ..output.graphs import dump
-from ..review.sssom import GUESSED, MANUAL, Prefixes, guarded, judged_cells, seal
+from ..review.sssom import GUESSED, MANUAL, Prefixes, RowCells, guarded, judged_cells, seal
 from ..review.writer import SssomWriter
 from .model import PREDICATES, Correspondence, Entity, Relation, Terminology
 from .result import Correspondences
@@ -23,6 +23,7 @@ SSSOM_COLUMNS = (
     *("mapping_justification", "confidence", "comment", "mapping_tool", "other"),
 )
 
+_BY_HAND = {"mapping_justification": MANUAL}
 _TYPES = {"class": "owl class", "property": "rdf property", "concept": "skos concept"}
 _ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 _CELL = """  <map><Cell>
@@ -55,10 +56,34 @@ def as_table(alignment: Correspondences) -> str:
 
 
 def as_sssom(alignment: Correspondences) -> str:
-    """The links, and the mapping files' other decisions, so that it can take their place."""
-    writer = SssomWriter(SSSOM_COLUMNS)
-    links = [link_cells(link, writer.prefixes) for link in alignment]
-    return writer.text([*links, *refusal_cells(alignment, writer.prefixes)])
+    """All that the mapping files hold, and then the other links, so that it can replace them."""
+    writer = SssomWriter(SSSOM_COLUMNS, alignment.decisions.files)
+    rows = decided_rows(alignment, writer)
+    links = (link_cells(link, writer.prefixes) for link in alignment)
+    return writer.text([*rows, *_unsaid(links, rows)])
+
+
+def decided_rows(alignment: Correspondences, writer: SssomWriter) -> list[RowCells]:
+    """The mapping files' rows but for the guesses that were overruled, and the judge's answers."""
+    decisions = alignment.decisions
+    gone = {place for place, pair in decisions.guesses.items() if pair not in decisions.accepted}
+    none = no_match_cells(alignment, writer.prefixes)
+    rows = []
+    for file in decisions.files:
+        for row in (each for each in file.rows if (file.name, each.line) not in gone):
+            cells = writer.carried(file, row)
+            # What SSSOM requires, and a hand-written row may lack.
+            needed = none if cells.get("object_id") == none["object_id"] else _BY_HAND
+            rows.append(cells if row.is_remark else needed | {k: v for k, v in cells.items() if v})
+    return [*rows, *_unsaid(_judged_rows(alignment, writer.prefixes), rows)]
+
+
+def _unsaid(rows: Iterable[RowCells], earlier: Sequence[RowCells]) -> Iterator[RowCells]:
+    def ends(cells: RowCells) -> frozenset[str | None]:
+        return frozenset(map(cells.get, ("subject_id", "object_id")))
+
+    said = {ends(cells) for cells in earlier if not cells.get("predicate_modifier")}
+    return (cells for cells in rows if ends(cells) not in said)
 
 
 def term_cells(entity: Entity, role: str, prefixes: Prefixes) -> dict[str, str]:
@@ -96,11 +121,8 @@ def no_match_cells(alignment: Correspondences, prefixes: Prefixes) -> dict[str, 
     }
 
 
-def refusal_cells(alignment: Correspondences, prefixes: Prefixes) -> Iterator[dict[str, str]]:
-    for link in alignment.decisions.rejected.values():
-        yield link_cells(link, prefixes) | {"predicate_modifier": "Not"}
-    for entity in alignment.decisions.alone.values():
-        yield term_cells(entity, "subject", prefixes) | no_match_cells(alignment, prefixes)
+def _judged_rows(alignment: Correspondences, prefixes: Prefixes) -> Iterator[RowCells]:
+    yield from (link_cells(link, prefixes) for link in alignment if link.judge)
     linked = {link.source for link in alignment if link.judge}
     for place, model in alignment.decisions.judged.items():
         if (entity := alignment.source.entities[place]) not in linked:

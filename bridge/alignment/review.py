@@ -1,6 +1,6 @@
 """People's decisions on an alignment, from SSSOM files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -33,6 +33,9 @@ class LinkDecisions:
     """The inexact matches that the vocabularies themselves state."""
     judged: dict[int, str] = field(default_factory=dict)
     """The source terms whose equivalent, or lack of one, a language model gave, with its name."""
+    files: Sequence[MappingFile] = ()
+    guesses: dict[tuple[str, int], TermPair] = field(default_factory=dict)
+    """The pairs that no person has linked, by the files and lines of their rows."""
 
     @property
     def standing(self) -> dict[TermPair, Correspondence]:
@@ -60,16 +63,23 @@ def read_decisions(
     files: Iterable[File], source: Terminology, target: Terminology
 ) -> LinkDecisions:
     """A row that cannot be understood refuses its file. One about other terms gets a warning."""
-    decisions = LinkDecisions(stated=dict(_stated(source, target)))
     read = list(map(MappingFile.read, files))
+    decisions = LinkDecisions(stated=dict(_stated(source, target)), files=read)
     # A model's rows come first, so that a person's overrule them.
     for by_model, file in product((True, False), read):
-        rows = [r for r in file.rows if not r.is_remark and _is_judged(file, r) == by_model]
+        rows = [r for r in file.rows if _links_terms(file, r) and _is_judged(file, r) == by_model]
         if unused := [row for row in rows if not _decide(decisions, file, row, source, target)]:
             more = f" (and {len(unused) - 1:,} more)" if unused[1:] else ""
             cause = f"it does not link a term of {source.name} to one of {target.name}"
             log.warning("%s:%d%s: skipped, since %s", file.name, unused[0].line, more, cause)
     return decisions
+
+
+def _links_terms(file: MappingFile, row: FileRow) -> bool:
+    """One file may also hold the rows of `reconcile` and `link`."""
+    if row.is_remark or row.is_about_a_value:
+        return False
+    return file.iri(row, "predicate_id") != OWL + "sameAs"
 
 
 def _said(file: MappingFile, row: FileRow) -> list[str]:
@@ -110,26 +120,32 @@ def _decide(
     if subject not in source.places or value not in target.places:
         return False
     pair = a, b = source.places[subject], target.places[value]
+    ours, theirs = source.entities[a], target.entities[b]
+    if ours.is_property != theirs.is_property and relation in ("=", "<", ">") and not is_rejected:
+        cause = f"“{ours.label}” is a {ours.kind} and “{theirs.label}” is a {theirs.kind}"
+        raise InputError(file.name, f"{cause}, so they can only be related", row.line)
     is_guess = bool(model) or (
         row.cells.get("mapping_justification") == GUESSED and not is_rejected
     )
     link = Correspondence(
-        source.entities[a],
+        ours,
         relation,
-        target.entities[b],
+        theirs,
         row.confidence if is_guess else 1.0,
         (f"{'rejected' if is_rejected else 'accepted'} in {file.name}, line {row.line}",),
         reviewed=not is_guess,
         judge=model,
     )
+    if is_guess:
+        decisions.guesses[file.name, row.line] = pair
     if model:
         decisions.judged[a] = model
     elif decisions.judged and not (is_guess or is_rejected):
         decisions.judged.pop(a, None)
         decisions.accepted = {
-            (ours, theirs): each
-            for (ours, theirs), each in decisions.accepted.items()
-            if not (each.judge and (ours == a or (theirs == b and relation == "=")))
+            (x, y): each
+            for (x, y), each in decisions.accepted.items()
+            if not (each.judge and (x == a or (y == b and relation == "=")))
         }
     if not is_rejected:
         decisions.accepted[pair] = link

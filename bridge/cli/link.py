@@ -22,6 +22,7 @@ from .settings import document_options, judge_options
     help="Default: by the extension of -o, else table.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
+@click.option("--report", metavar="FILE", help="Write an HTML page in which to review the links.")
 @click.option("--within", is_flag=True, help="Also search each of several sources for duplicates.")
 @click.option("--of", metavar="CLASS", help="Link the records of this class and those below it.")
 @click.option("-q", "--quiet", is_flag=True, help="Do not show the counts.")
@@ -33,6 +34,7 @@ def command(
     store: str | None,
     format: str | None,
     output: str | None,
+    report: str | None,
     within: bool,
     of: str | None,
     quiet: bool,
@@ -52,7 +54,7 @@ def command(
         raise click.UsageError("name a file, a folder, a URL or a --store")
     format = format_for(output, format)
     updates = output if format == "sssom" else None
-    outputs = [] if updates else [output]
+    outputs = [report] if updates else [output, report]
     guard_outputs(outputs, inputs, settings=settings, options=options, store=store, updates=updates)
     mapper = mapper_for(replace(settings, judge=None, judge_model=None))
     harmoniser = Harmoniser(mapper, Selection(of=of, unmapped=True))
@@ -67,6 +69,8 @@ def command(
         pass
     links = links_of(harmoniser.finish(), settings, within=within)
     links.write(output, format)
+    if report:
+        links.write_report(report)
     if not quiet:
         click.echo(links.summary, err=True)
     batch.finish()

@@ -7,6 +7,7 @@ from statistics import mean
 
 from ..alignment.model import Correspondence, Entity, Terminology
 from ..alignment.result import Correspondences
+from ..drawing.rendering import render
 
 MOST_LINKS = 60
 _WHOLE = 30
@@ -49,6 +50,13 @@ class Bridge:
     @property
     def lines(self) -> int:
         return max(len(self.source), len(self.target))
+
+
+def alignment_html(alignment: Correspondences) -> str:
+    """The picture and its counts. There is no script and no style sheet."""
+    return render(
+        __package__, "alignment/view.html", alignment=alignment, bridge=Bridge.of(alignment)
+    )
 
 
 class _Tree:

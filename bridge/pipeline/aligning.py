@@ -50,12 +50,12 @@ class Alignment(Correspondences):
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page, in which to see and correct the links."""
-        from ..display.alignment_report import write_alignment_report
+        from ..display.alignment_cards import write_alignment_report
 
         write_alignment_report(self, path)
 
     def _repr_html_(self) -> str:
-        from ..display.alignment_report import alignment_html
+        from ..display.alignment_picture import alignment_html
 
         return alignment_html(self)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
 
@@ -98,6 +99,16 @@ class Links(Sequence[RecordCluster]):
             )
             with replacing(path) as stream:
                 stream.writelines(piece.encode(errors="replace") for piece in pieces)
+
+    def write_report(self, path: str | PathLike[str]) -> None:
+        """Write one self-contained HTML page, in which to see and correct the links.
+
+        Args:
+            path: The file. The page's download is a file for `mappings`.
+        """
+        from ..display.record_cards import write_record_report
+
+        write_record_report(self.linkage, path)
 
     def _write_sssom(self, path: Destination) -> None:
         with locked(path):

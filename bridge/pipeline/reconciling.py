@@ -70,6 +70,16 @@ class Reconciliation(Sequence[ReconciledValue]):
         with replacing(path) as stream:
             stream.write(text.encode(errors="replace"))
 
+    def write_report(self, path: str | PathLike[str]) -> None:
+        """Write one self-contained HTML page, in which to see and correct the concepts.
+
+        Args:
+            path: The file. The page's download is a file for `mappings`.
+        """
+        from ..display.value_cards import write_value_report
+
+        write_value_report(self, self._reconciler, path)
+
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each value, with its asserted concept if it has one."""
         rows = [

@@ -65,3 +65,9 @@ def test_a_related_term_may_still_have_an_equivalent(written, said):
     ours = ":film a skos:Concept ; skos:relatedMatch <urn:b:camera> ."
     theirs = ":film a skos:Concept . :camera a skos:Concept ."
     assert said(align(*written(ours, theirs))) == {"film = film", "film related camera"}
+
+
+def test_a_class_cannot_be_made_equal_to_a_property(reviewed, library_links):
+    name = next(x for x in library_links.target.entities if x.is_property).iri
+    with pytest.raises(InputError, match=r"reviewed\.tsv:5: “地図” is a class and .* a property"):
+        reviewed(f"ja:地図 skos:exactMatch {name}")

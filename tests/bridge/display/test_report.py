@@ -60,7 +60,7 @@ def test_every_label_has_its_picture_evidence_and_alternatives(example, tmp_path
         [card] = page.xpath(f"//article[.//h4 = '{label}']")
         assert card.xpath(".//svg/@aria-label")[0].startswith(label)
         for reading in firsts[label].terms + firsts[label].synsets:
-            option = texts(card, f".//label[span/@title='{reading.iri}']")[0]
+            option = texts(card, f".//label[.//@title='{reading.iri}']")[0]
             assert reading.name in option
             assert all(reason in option for reason in reading.evidence)
 

@@ -13,8 +13,22 @@ const VERDICTS = {
 };
 
 const within = (card, selector) => card.element.querySelector(selector);
-const relatedBox = (fieldset) => fieldset.querySelector("[type=checkbox]");
 const typedText = (card) => within(card, "[type=text]")?.value.trim() ?? "";
+
+// A fieldset's control of the relation is a list, or a box if there is only one to choose.
+const controlIn = (fieldset) => fieldset.elements.relation;
+
+function relationOf(radio) {
+  const control = controlIn(radio.closest("fieldset"));
+  if (!control) return radio.dataset.relation;
+  return control.type === "checkbox" && !control.checked ? "" : control.value;
+}
+
+function showRelation(fieldset, relation) {
+  const control = controlIn(fieldset);
+  if (control?.type === "checkbox") control.checked = relation === control.value;
+  else if (control) control.value = relation;
+}
 
 function addButtons(card) {
   const label = within(card, "h4").textContent;
@@ -34,8 +48,8 @@ function picksInForm(card) {
   return checked.map((radio) => ({
     group: radio.name,
     id: radio.value,
-    name: radio.nextElementSibling.textContent,
-    related: relatedBox(radio.closest("fieldset"))?.checked ?? true,
+    name: radio.parentNode.querySelector(".name").textContent,
+    relation: relationOf(radio),
     via: radio.dataset.via,
   }));
 }
@@ -45,18 +59,21 @@ function showCard(card) {
   const picks = picksOn(card);
   const terms = picks.filter(isTerm);
   const verdict = decision?.verdict ?? card.before;
-  card.element.dataset.verdict = verdict;
-  within(card, ".verdict").textContent = verdict && say(VERDICTS[verdict][decision ? 0 : 1]);
+  for (const each of [card.element, ...card.marked]) {
+    each.dataset.verdict = verdict;
+    each.querySelector(".verdict").textContent =
+      verdict && say(VERDICTS[verdict][decision ? 0 : 1]);
+  }
   for (const button of all(".actions button", card.element)) {
     if (button.value === "undo") button.hidden = !verdict;
     else button.ariaPressed = button.value === decision?.verdict;
   }
-  const hasTerms = card.labels.some((label) => label.proposed.some(isTerm));
+  const hasTerms = card.subjects.some((subject) => subject.proposed.some(isTerm));
   within(card, "[value=rejected]").hidden = !hasTerms;
   within(card, ".sense").textContent = picks.find(isSense)?.name ?? "";
   within(card, ".decided").replaceChildren(...chips(card, decision, terms));
   for (const echo of card.echoes) {
-    echo.textContent = terms.find((pick) => !pick.related)?.name ?? "";
+    echo.textContent = terms.find((pick) => !isLoose(pick))?.name ?? "";
   }
   for (const fieldset of all("fieldset", card.element)) {
     showPick(
@@ -74,16 +91,18 @@ function chips(card, decision, terms) {
   if (decision?.verdict === "withdrawn") return [chip(say("to be read afresh"))];
   if (!decision?.picks || areAlike(terms, proposed(card).filter(isTerm))) return [];
   if (!terms.length) return [chip(say("no term"))];
-  return terms.map(({ name, related }) =>
-    chip(related ? say("related to {0}", name) : name, !related),
+  return terms.map((pick) =>
+    chip(say(model.relations[pick.relation] ?? "{0}", pick.name), !isLoose(pick)),
   );
 }
 
 function showPick(fieldset, pick) {
   const isIt = ({ value, dataset }) => value === (pick?.id ?? "") && dataset.via === pick?.via;
-  (all("[type=radio]", fieldset).find(isIt) ?? addOption(fieldset, pick)).checked = true;
-  const related = relatedBox(fieldset);
-  if (related) Object.assign(related, { checked: pick?.related ?? false, disabled: !pick });
+  const radios = all("[type=radio]", fieldset).filter(isIt);
+  const exact = radios.find(({ dataset }) => dataset.relation === pick?.relation);
+  (exact ?? radios[0] ?? addOption(fieldset, pick)).checked = true;
+  showRelation(fieldset, pick?.relation ?? "");
+  if (controlIn(fieldset)) controlIn(fieldset).disabled = !pick;
 }
 
 function addOption(fieldset, pick) {
@@ -97,7 +116,7 @@ function addOption(fieldset, pick) {
 }
 
 function caution(card, decision) {
-  const { refused } = decision?.picks ? ruling(card, card.labels[0], decision) : { refused: [] };
+  const refused = decision?.picks ? ruling(card, card.subjects[0], decision).refused : [];
   const sentences = refused.flatMap(({ id, name }) => {
     const cause = implying(card, decision.picks, id);
     return cause ? say("{0} will still hold, because {1} implies it.", name, cause.name) : [];
@@ -107,11 +126,12 @@ function caution(card, decision) {
 
 function showUnknownTerm(card) {
   const text = typedText(card);
-  const fault =
-    card.role === "class" ? "“{0}” is not a known class." : "“{0}” is not a known property.";
-  const near = nearMiss(card, text);
+  const isAmbiguous = termsNamed(card, text).length > 1;
+  const fault = isAmbiguous ? "“{0}” names more than one." : `“{0}” is not a known ${card.role}.`;
+  const near = !isAmbiguous && nearMiss(card, text);
+  const pick = `Pick one from the list${model.takesAnyIri ? ", or type an IRI" : ""}.`;
   const advice = near
     ? element("button", { type: "button", value: near, textContent: say("Use {0}", near) })
-    : ` ${say("Pick one from the list, or type an IRI.")}`;
+    : ` ${say(pick)}`;
   within(card, ".problem").replaceChildren(say(fault, text), advice);
 }

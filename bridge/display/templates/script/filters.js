@@ -19,8 +19,14 @@ function applyFilter(filter) {
     queue.append(card.element);
   }
   queue.hidden = !filter;
-  document.getElementById("documents").hidden = !!filter;
+  document.getElementById("everything").hidden = !!filter;
   history.replaceState({ filter }, "");
+}
+
+// A list that the reader has chosen begins under the toolbar, wherever the last one was left.
+function openFilter(filter) {
+  applyFilter(filter);
+  scrollTo(0, Math.min(scrollY, document.querySelector("header").offsetHeight));
 }
 
 // An undecided card leaves the queue when a button settles it, and the next one takes the focus.

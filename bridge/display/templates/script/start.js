@@ -13,13 +13,14 @@ function decide(card, decision) {
   showCounts();
 }
 
-// Takes what is typed as the card's term. False if that names no term.
-function useTyped(card) {
+// Takes what is typed as the card's term, in its own group or in another. False if it names none.
+function useTyped(card, group) {
   const pick = pending(card);
   if (pick) {
     within(card, "[type=text]").value = "";
-    const others = picksOn(card).filter((each) => each.group !== pick.group);
-    decide(card, chosen(card, [...others, pick]));
+    pick.group = group || pick.group;
+    const isKept = (each) => each.group !== pick.group && (each.id !== pick.id || each.via);
+    decide(card, chosen(card, [...picksOn(card).filter(isKept), pick]));
   } else if (typedText(card)) {
     within(card, "details").open = true;
     showUnknownTerm(card);
@@ -34,6 +35,7 @@ function press(card, button) {
     if (!useTyped(card)) return;
     decide(card, { verdict: button, picks: picksOn(card) });
   } else {
+    if (button === "rejected" && pending(card)) useTyped(card);
     if (input) input.value = "";
     decide(card, afterPressing(card, button));
   }
@@ -56,8 +58,9 @@ function downloadAll() {
 
 function wire(card) {
   const on = (type, listener) => card.element.addEventListener(type, listener);
-  on("click", ({ target }) => {
-    if (target.matches(".actions button")) press(card, target.value);
+  on("click", ({ target, detail }) => {
+    // A double click's second half would take the first back, or fall on the next card.
+    if (target.matches(".actions button") && detail < 2) press(card, target.value);
     if (target.matches(".problem button")) {
       within(card, "[type=text]").value = target.value;
       useTyped(card);
@@ -65,20 +68,20 @@ function wire(card) {
   });
   on("change", ({ target }) => {
     if (target.type === "text") return;
-    // "Only related" was said of the term before, not of the one that is picked now.
-    const related = target.type === "radio" && relatedBox(target.closest("fieldset"));
-    if (related) related.checked = target.defaultChecked && related.defaultChecked;
+    // The relation was said of the term before, not of the one that is picked now.
+    if (target.type === "radio") showRelation(target.closest("fieldset"), target.dataset.relation);
     decide(card, chosen(card, picksInForm(card)));
   });
   on("input", ({ target }) => target.type === "text" && showCounts());
   on("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
     // This Enter ends a conversion in a Japanese input method. Safari says so only by the code.
     if (event.key === "Enter" && (event.isComposing || event.keyCode === 229))
       event.preventDefault();
   });
   on("submit", (event) => {
     event.preventDefault();
-    useTyped(card);
+    useTyped(card, event.submitter?.value);
   });
   within(card, "details").addEventListener("toggle", () => {
     unpack(card.element, "panel");
@@ -105,18 +108,19 @@ unpack(document, "grid");
 cards.forEach(addButtons);
 cards.forEach(wire);
 for (const echo of all("[data-echoes]")) model.cards[echo.dataset.echoes].echoes.push(echo);
+for (const line of all("[data-marks]")) model.cards[line.dataset.marks].marked.push(line);
 for (const [role, terms] of Object.entries(catalogue)) {
   const list = document.body.appendChild(element("datalist", { id: `terms-${role}` }));
   for (const { name } of terms.values()) list.append(new Option("", name));
 }
 document.addEventListener("click", (event) => {
-  const { hash } = event.target.closest("a[href^='#label-'], .skip") ?? {};
+  const { hash } = event.target.closest("a[href^='#card-'], .skip") ?? {};
   if (!hash) return;
   event.preventDefault();
   if (hash === "#download") downloadButton.focus();
   else reveal(model.cards[hash.slice(1)]);
 });
-filters.forEach((radio) => radio.addEventListener("change", () => applyFilter(radio.value)));
+filters.forEach((radio) => radio.addEventListener("change", () => openFilter(radio.value)));
 downloadButton.addEventListener("click", downloadAll);
 addEventListener("storage", showAll);
 addEventListener("beforeunload", (event) => {

@@ -10,16 +10,18 @@ function spelling(id) {
 
 // For each role, the known terms by their ids.
 const catalogue = Object.fromEntries(
-  Object.entries(model.terms).map(([role, groups]) => {
-    const terms = Object.entries(groups).flatMap(([group, members]) =>
-      Object.entries(members).map(([id, implied]) => ({ group, id, name: spelling(id), implied })),
-    );
-    return [role, new Map(terms.map((term) => [term.id, term]))];
-  }),
+  Object.entries(model.terms).map(([role, terms]) => [
+    role,
+    new Map(terms.map((t) => [t.id, { name: spelling(t.id), also: [], implied: [], ...t }])),
+  ]),
 );
 
+// Nothing is linked to itself.
+const termsFor = (card) =>
+  [...catalogue[card.role].values()].filter(({ id }) => id !== card.subjects[0].cells.subject_id);
+
 const implying = (card, picks, id) =>
-  picks.find((p) => !p.related && !p.via && catalogue[card.role].get(p.id)?.implied.includes(id));
+  picks.find((p) => !p.relation && !p.via && catalogue[card.role].get(p.id)?.implied.includes(id));
 
 function asCurie(iri) {
   const modern = iri.replace("http://schema.org/", model.prefixes.schema);
@@ -51,21 +53,33 @@ const tidied = (text) =>
       .replace(/^<(.*)>$/, "$1"),
   );
 
-function termNamed(role, text) {
-  const name = tidied(text);
-  const terms = [...catalogue[role].values()];
-  const term =
-    catalogue[role].get(name) ?? terms.find((t) => t.name.toLowerCase() === name.toLowerCase());
-  if (term) return { group: term.group, id: term.id, name: term.name, related: false };
-  const isOther = /^(foaf|skos|rdfs):\w+$/.test(name) || (IRI.test(name) && !CHECKED.test(name));
-  return isOther ? { group: model.groups.other, id: name, name, related: false } : null;
+// The known terms that some text names, in the surest way that names any.
+function termsNamed(card, text) {
+  const folded = (name) => name.normalize("NFKC").toLowerCase();
+  const [exact, typed] = [tidied(text), folded(tidied(text))];
+  const ways = [
+    ({ id, name }) => name === text || id === exact || spelling(id) === exact,
+    ({ name }) => folded(name) === typed,
+    ({ also }) => also.some((name) => folded(name) === typed),
+  ];
+  const terms = termsFor(card);
+  return ways.map((way) => terms.filter(way)).find((found) => found.length) ?? [];
+}
+
+function termNamed(card, text) {
+  const [term, another] = termsNamed(card, text);
+  if (term) return another ? null : { group: term.group, id: term.id, name: term.name, relation: "" };
+  const id = tidied(text);
+  const isOther = /^(foaf|skos|rdfs):\w+$/.test(id) || (IRI.test(id) && !CHECKED.test(id));
+  if (!isOther || !model.takesAnyIri) return null;
+  return { group: "Other vocabularies", id, name: id, relation: "" };
 }
 
 // The pick that some text names, or null. "schema:author > schema:birthDate" is about the author.
 function typedPick(card, text) {
   const path = text.normalize("NFKC").match(/^\s*([^\s<>]+)\s*[>›]\s*([^\s<>]+)\s*$/);
-  if (!path || card.role === "class") return termNamed(card.role, text);
-  const [via, term] = path.slice(1).map((step) => termNamed(card.role, step));
+  if (!path || !model.takesAnyIri || card.role === "class") return termNamed(card, text);
+  const [via, term] = path.slice(1).map((step) => termNamed(card, step));
   return via && term && { ...term, via: via.id, name: `${via.name} › ${term.name}` };
 }
 
@@ -88,8 +102,8 @@ function nearMiss(card, text) {
       .slice(1);
   const [prefix, local] = halves(tidied(text));
   let best = { cost: Math.min(3, Math.floor(local.length / 3) + 1) };
-  for (const { name } of catalogue[card.role].values()) {
-    const [itsPrefix, itsLocal] = halves(name);
+  for (const { name, also } of termsFor(card)) {
+    const [itsPrefix, itsLocal] = halves(name.endsWith(">") ? (also[0] ?? name) : name);
     const unlike = itsPrefix.startsWith(prefix) ? 0 : editDistance(prefix, itsPrefix);
     const cost = editDistance(local, itsLocal) + Math.min(unlike, 9) / 10;
     if (cost < best.cost) best = { cost, name };

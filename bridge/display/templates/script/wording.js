@@ -1,4 +1,4 @@
-// The page's data, and its words in the reader's language. report.py joins this folder's files
+// The page's data, and its words in the reader's language. page.py joins this folder's files
 // into one script, and translation.py says how a message is written.
 
 // A long report keeps its data, and its later tables and details, compressed.
@@ -21,9 +21,11 @@ const messages = new Map(language === "ja" ? Object.entries(model.japanese) : []
 
 // A message as a list of its text and its fillers, which may be elements.
 const filled = (message, fillers) =>
-  (messages.get(message) ?? message).split(/\{(\d)\}/).map((x, n) => (n % 2 ? fillers[x] : x));
+  (messages.get(message) ?? message)
+    .split(/\{(\d)\}/)
+    .map((x, n) => (n % 2 ? (fillers[x] ?? "…") : x));
 
-const say = (message, ...fillers) => filled(message, fillers).join("");
+const say = (message, ...fillers) => filled(model.words[message] ?? message, fillers).join("");
 
 function translate(within) {
   if (!messages.size) return;

@@ -12,36 +12,8 @@ NOVELS = "<table><caption>Books</caption><tr><th>Title<th>Author<tr><td>Emma<td>
 
 
 @pytest.fixture
-def visit(browser, report):
-    """Open the report on a page. An error, a refusal by its policy or a request fails the test."""
-    context, faults = browser.new_context(), []
-    context.set_default_timeout(20_000)
-
-    def open_report(source, **settings):
-        page = context.new_page()
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on(
-            "request", lambda request: request.url.startswith("http") and faults.append(request)
-        )
-        page.goto(report(source, **settings).as_uri())
-        return page
-
-    yield open_report
-    context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def download(tmp_path):
-    def save(page, name="mappings.sssom.tsv"):
-        with page.expect_download() as event:
-            page.get_by_role("button", name="Download SSSOM").press("Enter")
-        event.value.save_as(tmp_path / name)
-        return tmp_path / name
-
-    return save
+def visit(open_page, report):
+    return lambda source, **settings: open_page(report(source, **settings).as_uri())
 
 
 def card(page, label, place=0):
@@ -406,28 +378,6 @@ def test_accepting_everything_leaves_the_graph_as_it_was(visit, download, exampl
     assert graph_of(source, mappings=download(page)) == graph_of(source)
 
 
-def test_two_tabs_keep_each_others_decisions(visit, download, books):
-    first, second = visit(books), visit(books)
-    press(first, "Reject", "著者")
-    press(second, "Reject", "出版社")
-    first.wait_for_selector("article[data-verdict=rejected]:has-text('出版社')")
-    press(first, "Accept", "書名")
-    assert {row.label for row in read_decisions(download(second))} == {"書名", "著者", "出版社"}
-
-
-def test_an_earlier_rejection_shows_as_one_and_undo_removes_it(visit, download, books):
-    page = visit(books)
-    press(page, "Reject", "出版社")
-    press(page, "Accept", "書名")
-    page = visit(books, mappings=download(page, "first.tsv"))
-    assert "rejected before" in card(page, "出版社").inner_text()
-    assert "dcterms:publisher" in card(page, "出版社").locator("s").all_inner_texts()
-    press(page, "Undo", "出版社")
-    file = download(page)
-    assert {row.label for row in read_decisions(file)} == {"書名"}
-    assert "dcterms:publisher" in links(books, file, 2)
-
-
 def test_a_download_keeps_an_earlier_files_comments_and_columns(visit, download, books, tmp_path):
     (earlier := tmp_path / "earlier.tsv").write_text(
         "# Ask Ann first\nsubject_label\tsubject_category\tpredicate_id\tobject_id\tChecked by\n"
@@ -494,3 +444,37 @@ def test_one_decision_settles_a_heading_under_many_captions(visit, download):
     type_term(opened(page, "Xqzzy"), "dcterms:subject")
     file = download(page)
     assert [list(links(source, file, place)) for place in (0, 2, 4)] == [["dcterms:subject"]] * 3
+
+
+def test_each_round_keeps_the_columns_of_the_last_and_undo_leaves_no_half(visit, download, books):
+    page = visit(books)
+    press(page, "Reject", "出版社")
+    type_term(opened(page, "Xqzzy"), "schema:keywords")
+    page = visit(books, mappings=download(page, "first.tsv"))
+    type_term(opened(page, "Each row"), "schema:Product")
+    second = download(page, "second.tsv")
+    [rows] = kakehashi.enrich(books.encode(), mappings=second).row_types
+    assert [each.name for each in rows.mapping.terms if each.asserted] == ["schema:Product"]
+    assert links(books, second, 2) == {}
+    assert links(books, second, 3) == {"schema:keywords": "subPropertyOf"}
+
+    page = visit(books, mappings=second)
+    press(page, "Undo", "出版社")
+    press(page, "Accept", "書名")
+    press(page, "Undo", "Each row")
+    third = download(page, "third.tsv")
+    assert {row.label for row in read_decisions(third)} == {"書名", "Xqzzy"}
+    assert "dcterms:publisher" in links(books, third, 2)
+    title = kakehashi.enrich(books.encode(), mappings=third).mappings[0]
+    assert all(each.reviewed for each in title.terms if each.asserted)
+
+
+def test_undo_leaves_a_shared_row_in_force_on_the_other_card(visit, download, tmp_path):
+    (earlier := tmp_path / "earlier.tsv").write_text(
+        "subject_label\tpredicate_id\tobject_id\nTitle\trdfs:subPropertyOf\tschema:keywords\n"
+    )
+    page = visit(NOVELS + STAFF, mappings=earlier)
+    press(page, "Undo", "Title")
+    file = download(page)
+    assert "schema:keywords" not in links(NOVELS + STAFF, file, 0)
+    assert links(NOVELS + STAFF, file, 3) == {"schema:keywords": "subPropertyOf"}
