@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..settings import Settings
 from .outputs import guard_outputs
 from .reason import import_options
 from .settings import judge_options, lexicon_option
@@ -23,6 +24,7 @@ from .settings import judge_options, lexicon_option
     help="Default: by the extension of -o (.jsonl, .tsv), else table.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
+@click.option("--report", metavar="FILE", help="Write an HTML page in which to review the values.")
 @click.option("--mappings", metavar="FILE", multiple=True, help="Apply this reviewed SSSOM file.")
 @click.option(
     "--threshold",
@@ -44,6 +46,7 @@ def command(
     batch: str | None,
     format: str | None,
     output: str | None,
+    report: str | None,
     **arguments: Any,
 ) -> None:
     """Find the concept of a scheme that each value names.
@@ -58,8 +61,11 @@ def command(
         raise click.UsageError("give some values, or --batch FILE")
     read = [scheme, batch, arguments["catalog"], arguments["lexicon"]]
     is_update = format == "sssom" or (not format and str(output).lower().endswith(".tsv"))
-    guard_outputs([output], read if is_update else [*read, *arguments["mappings"]])
+    outputs, updates = ([report], output) if is_update else ([output, report], None)
+    guard_outputs(outputs, read, settings=Settings(mappings=arguments["mappings"]), updates=updates)
     given = {name: value for name, value in arguments.items() if value is not None}
     found = reconcile(scheme, [*values, *(read_values(batch) if batch else ())], **given)
     found.write(output, format)
+    if report:
+        found.write_report(report)
     click.echo(found.summary, err=True)

@@ -63,7 +63,9 @@ class _TermCards:
     def cards(self) -> list[Card[Entity]]:
         """The terms with links come first, as the links do."""
         terms = [*self._made, *self._withdrawn, *self._others, *self._alignment.source.entities]
-        return [self._card(*each) for each in enumerate(that_fit(dict.fromkeys(terms), self._doubt))]
+        return [
+            self._card(*each) for each in enumerate(that_fit(dict.fromkeys(terms), self._doubt))
+        ]
 
     def _doubt(self, entity: Entity) -> float:
         if self._withdrawn[entity]:

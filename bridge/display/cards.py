@@ -97,11 +97,15 @@ class Card(Generic[T]):
     about: T
     """What its kind's template describes."""
     role: str
-    """Which of the form's terms may be typed, and which predicate is the usual one."""
+    """What it is linked to: a "class", a "property", a "concept" or a "record"."""
+    catalogue: str = ""
+    """Which of the form's terms may be typed, if not those of its role."""
     subjects: Sequence[CardSubject]
     """The first is shown. The others are decided with it."""
     count: int = 1
     """How many values or rows depend on it."""
+    summed_errors: float | None = None
+    """How many wrong facts to expect, where its places have different scores."""
     before: EarlierVerdict = ""
     """What a person has said of it in `--mappings`."""
     refused: Sequence[str] = ()
@@ -124,6 +128,8 @@ class Card(Generic[T]):
     @property
     def errors(self) -> float:
         """How many wrong facts to expect of it."""
+        if self.summed_errors is not None:
+            return self.summed_errors
         return (1 - self.weakest.score) * self.count if self.weakest else 0
 
     @property

@@ -33,9 +33,7 @@ class HeadingCards:
         self._draft = Draft(mapper.review, mapper.review.files)
         predicates: dict[str, str] = {role: PREDICATES[link] for role, link in BELOW.items()}
         predicates["related"] = PREDICATES["relation"]
-        self.form = ReviewForm(
-            self._draft, predicates, self._draft.no_term_cells(), takes_any_iri=True
-        )
+        self.form = ReviewForm(self._draft, predicates, self._draft.no_term_cells(), list(BELOW))
         self._places: dict[Decision, list[RowPlace]] = defaultdict(list)
         for row in self._draft.kept:
             if said := row.decision:
@@ -57,7 +55,9 @@ class HeadingCards:
         for use in filter(lambda use: use.is_row_type, uses):
             row_cards[use.source, use.part].append(ids[labels[use]])
         cards = {
-            label: self._card(label, id, (i for u in label.uses for i in row_cards[u.source, u.part]))
+            label: self._card(
+                label, id, (i for u in label.uses for i in row_cards[u.source, u.part])
+            )
             for label, id in ids.items()
         }
         self.of = {use: cards[label] for use, label in labels.items()}
@@ -70,6 +70,7 @@ class HeadingCards:
             role=label.use.mapping.question.role,
             subjects=list(map(self._subject, (label, *label.twins.values()))),
             count=sum(use.count for use in label.uses),
+            summed_errors=label.errors,
             before=label.earlier_verdict,
             refused=[term_name(each.iri) for each in label.rejected],
             row_cards=[] if label.use.is_row_type else sorted(set(row_cards)),

@@ -29,11 +29,16 @@ class ScopedLabel:
     @cached_property
     def use(self) -> LabelUse:
         """Where its card stands: the most doubtful, and else the first."""
-        return min(self.uses, key=_sureness)
+        return min(self.uses, key=lambda use: min(_least_score(use), SURE))
 
     @cached_property
     def key(self) -> str:
         return " ".join([*self.use.name, local_name(self.scope)])
+
+    @property
+    def errors(self) -> float:
+        """How many wrong facts to expect of it."""
+        return sum((1 - _least_score(use)) * use.count for use in self.uses)
 
     @property
     def differing(self) -> int:
@@ -103,5 +108,5 @@ def _scoped_labels(uses: Sequence[LabelUse], review: Review) -> dict[LabelUse, S
     return labels
 
 
-def _sureness(use: LabelUse) -> float:
-    return min([SURE, *(each.score for each in use.mapping.terms if each.asserted)])
+def _least_score(use: LabelUse) -> float:
+    return min((each.score for each in use.mapping.terms if each.asserted), default=1)

@@ -83,8 +83,9 @@ def write_report(results: Sequence[Reported], path: str | PathLike[str]) -> None
         for result, own in zip(results, uses, strict=True)
     ]
     cards = list(dict.fromkeys(made.of.values()))
+    context = {"chapters": chapters, "schemes": []}
     inputs = [each.extraction.base for each in results]
-    write_page(path, "headings.html", cards, made.form, inputs, mapper.lexicon, chapters=chapters)
+    write_page(path, "headings.html", cards, made.form, inputs, mapper.lexicon, **context)
 
 
 def _chapter(result: Reported, labels: dict[LabelUse, Card[ScopedLabel]]) -> Chapter:

@@ -17,19 +17,21 @@ class ReviewForm:
         writer: SssomWriter,
         predicates: Mapping[str, str],
         no_term: RowCells | None,
-        *,
-        takes_any_iri: bool = False,
+        open_roles: Sequence[str] = (),
     ) -> None:
-        """`predicates` has a CURIE for each role and relation, and `no_term` says "none"."""
+        """`predicates` has a CURIE for each role and relation, and `no_term` says "none". A card
+        with one of the `open_roles` takes any IRI."""
         self._writer = writer
-        self._fixed = {"predicates": predicates, "noTerm": no_term, "takesAnyIri": takes_any_iri}
+        self.predicates = dict(predicates)
+        self._fixed = {"noTerm": no_term, "openRoles": open_roles}
+        self.prefixes = writer.prefixes
         self.curie = writer.prefixes.curie
         self.earlier: list[dict[str, Any]] = []
         self._terms: dict[str, list[dict[str, Any]]] = defaultdict(list)
 
     def iri(self, cells: RowCells, column: str) -> str:
         """What a cell names, or "" if it names nothing."""
-        return expanded(cells.get(column, ""), self._writer.prefixes.used) or ""
+        return expanded(cells.get(column, ""), self.prefixes.used) or ""
 
     def keep(self, cells: RowCells, iri: str = "", scopes: Sequence[str] = ("",)) -> list[RowPlace]:
         """Put a row into the download. `iri` is what it links a card's subject to, if it does."""
@@ -38,7 +40,7 @@ class ReviewForm:
 
     def offer(
         self,
-        role: str,
+        catalogue: str,
         group: str,
         iri: str,
         name: str = "",
@@ -49,7 +51,7 @@ class ReviewForm:
         """Let a term be typed: by its CURIE, its IRI, its name or what it is `also` called."""
         term = {"group": group, "id": self.curie(iri), "name": name, "also": list(also)}
         term["implied"] = list(map(self.curie, implied))
-        self._terms[role].append({key: value for key, value in term.items() if value})
+        self._terms[catalogue].append({key: value for key, value in term.items() if value})
 
     def as_json(self, cards: Sequence[Card[Any]]) -> dict[str, Any]:
         filled = (key for row in self.earlier for key, text in row["cells"].items() if text)
@@ -59,19 +61,22 @@ class ReviewForm:
             "columns": list((columns | {key: columns.get(key, key) for key in filled}).items()),
             "decided": {"mapping_justification": MANUAL, "confidence": "1", "mapping_tool": ""},
             "earlier": self.earlier,
-            "terms": {card.role: self._terms[card.role] for card in cards},
+            "terms": self._terms,
+            "predicates": self.predicates,
             # These come last, when every prefix has been used.
-            "prefixes": self._writer.prefixes.used,
+            "prefixes": self.prefixes.used,
             "header": self._writer.header("{name}"),
         }
 
     def _card(self, card: Card[Any]) -> dict[str, Any]:
+        is_doubtful = "doubtful" in card.standings
         return {
             "key": card.key,
             "role": card.role,
+            "catalogue": card.catalogue or card.role,
             "subjects": list(map(self._subject, card.subjects)),
             "standings": card.standings,
-            "rank": [round(card.risk, 2), round(card.errors, 2), card.count],
+            "rank": [round(card.risk, 2), is_doubtful, round(card.errors, 2), card.count],
             "before": card.before,
             "rowCards": card.row_cards,
         }

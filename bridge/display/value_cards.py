@@ -10,7 +10,7 @@ from ..reconciling.decisions import LITERAL
 from ..reconciling.formats import SSSOM_COLUMNS, value_rows
 from ..reconciling.model import Concept, ConceptMatch, ReconciledValue, Scheme
 from ..reconciling.reconciler import Reconciler
-from ..review.sssom import NO_TERM, guarded, unguarded
+from ..review.sssom import NO_TERM, RowCells, guarded, unguarded
 from ..review.writer import SssomWriter
 from .cards import Card, CardSubject, Choice, ChoiceGroup, RowPlace, card_id, that_fit
 from .page import write_page
@@ -18,62 +18,76 @@ from .review_form import ReviewForm
 
 _CONCEPT = "Concept"
 _NEAR = 0.2
-"""A value with no concept is doubtful if a candidate has this score."""
+"""A value with no concept is doubtful if its candidates have this score together."""
 
 
 def write_value_report(
     values: Sequence[ReconciledValue], reconciler: Reconciler, path: str | PathLike[str]
 ) -> None:
-    filled = [each for each in values if each.value.strip()]
-    counts = Counter(fold(each.value) for each in filled)
-    distinct = list({fold(each.value): each for each in filled}.values())
-    made = _ValueCards(distinct, reconciler)
-    shown = that_fit(distinct, lambda each: _doubt(each) * counts[fold(each.value)])
-    cards = [made.card(place, each, counts[fold(each.value)]) for place, each in enumerate(shown)]
-    context = {"scheme": reconciler.scheme, "values": distinct}
-    write_page(path, "values.html", cards, made.form, [reconciler.scheme.name], None, **context)
+    decisions = reconciler.decisions
+    writer = SssomWriter(SSSOM_COLUMNS, decisions.files)
+    form = ReviewForm(writer, {}, {"object_id": writer.prefixes.curie(NO_TERM)})
+    for file in decisions.files:
+        for row in (row for row in file.rows if (file.name, row.line) not in decisions.guesses):
+            form.keep(writer.carried(file, row))
+    found = ValueCards(values, reconciler, form)
+    write_page(path, "values.html", found.cards, form, [found.scheme.name], None, values=found)
 
 
-class _ValueCards:
-    def __init__(self, values: Iterable[ReconciledValue], reconciler: Reconciler) -> None:
-        self._scheme, self._decisions = scheme, decisions = reconciler.scheme, reconciler.decisions
-        writer = SssomWriter(SSSOM_COLUMNS, decisions.files)
-        curie = writer.prefixes.curie
-        predicates = {"concept": curie(SKOS + "exactMatch")}
-        self.form = form = ReviewForm(writer, predicates, {"object_id": curie(NO_TERM)})
+class ValueCards:
+    """The cards of one scheme. In the form, they follow `after` others."""
+
+    def __init__(
+        self,
+        values: Iterable[ReconciledValue],
+        reconciler: Reconciler,
+        form: ReviewForm,
+        after: int = 0,
+    ) -> None:
+        self.scheme = scheme = reconciler.scheme
+        self._decisions, self._form = reconciler.decisions, form
+        self._catalogue = f"concept-{after}"
+        filled = [each for each in values if each.value.strip()]
+        self._counts = Counter(fold(each.value) for each in filled)
+        self.distinct = list({fold(each.value): each for each in filled}.values())
+        form.predicates["concept"] = form.curie(SKOS + "exactMatch")
+        judged = (each for each in self.distinct if each.decided_by == "model")
+        for cells in value_rows(judged, reconciler, form.prefixes):
+            form.keep(cells)
         self._places: dict[str, list[RowPlace]] = defaultdict(list)
-        judged = (each for each in values if each.decided_by == "model")
-        carried = (
-            writer.carried(file, row)
-            for file in decisions.files
-            for row in file.rows
-            if (file.name, row.line) not in decisions.guesses
-        )
-        for cells in (*carried, *value_rows(judged, reconciler, writer.prefixes)):
-            iri, source = form.iri(cells, "object_id"), form.iri(cells, "object_source")
-            is_ours = iri in scheme.by_iri or (iri == NO_TERM and source in ("", scheme.namespace))
-            places = form.keep(cells, iri)
-            if is_ours and cells.get("subject_type", "").lower() == LITERAL:
-                self._places[fold(unguarded(cells.get("subject_label", "")))] += places
+        for number, row in enumerate(form.earlier):
+            if value := self._value_of(row["cells"]):
+                self._places[value].append((number, ""))
+                row["id"] = row["cells"]["object_id"]
         self._names = _names(scheme)
         for each in scheme.concepts:
             name = self._names[each.iri]
             also = (text for text in (*each.labels, *each.synonyms, *each.codes) if text != name)
-            form.offer("concept", _CONCEPT, each.iri, name, also=also)
+            form.offer(self._catalogue, _CONCEPT, each.iri, name, also=also)
+        shown = that_fit(self.distinct, lambda each: _doubt(each) * self._counts[fold(each.value)])
+        self.cards = [self._card(place, each) for place, each in enumerate(shown, after)]
 
-    def card(self, place: int, value: ReconciledValue, count: int) -> Card[ReconciledValue]:
+    def _value_of(self, cells: RowCells) -> str:
+        """The folded value of a row about this scheme, and else nothing."""
+        iri, source = self._form.iri(cells, "object_id"), self._form.iri(cells, "object_source")
+        is_none = iri == NO_TERM and source in ("", self.scheme.namespace)
+        is_literal = cells.get("subject_type", "").lower() == LITERAL
+        is_ours = is_literal and (is_none or iri in self.scheme.by_iri)
+        return fold(unguarded(cells.get("subject_label", ""))) if is_ours else ""
+
+    def _card(self, place: int, value: ReconciledValue) -> Card[Scheme]:
         key, refused = fold(value.value), sorted(self._decisions.refused(value.value))
         rejected = [
-            ConceptMatch(self._scheme.by_iri[iri], 0, ("rejected before",))
+            ConceptMatch(self.scheme.by_iri[iri], 0, ("rejected before",))
             for iri in refused
-            if iri in self._scheme.by_iri
+            if iri in self.scheme.by_iri
         ]
         subject = CardSubject(
             name=value.value,
             cells={
                 "subject_label": guarded(value.value),
                 "subject_type": LITERAL,
-                "object_source": self.form.curie(self._scheme.namespace),
+                "object_source": self._form.curie(self.scheme.namespace),
             },
             groups=[ChoiceGroup(_CONCEPT, list(map(self._choice, (*value.concepts, *rejected))))],
             own=self._places[key],
@@ -82,11 +96,12 @@ class _ValueCards:
         is_near = not value.match and not value.decided_by and _doubt(value) >= _NEAR
         return Card(
             id=card_id(place),
-            key=key,
-            about=value,
+            key=f"{self.scheme.namespace} {key}",
+            about=self.scheme,
             role="concept",
+            catalogue=self._catalogue,
             subjects=[subject],
-            count=count,
+            count=self._counts[key],
             before="rejected" if rejected and not value.match else "accepted" if is_decided else "",
             refused=[self._names[each.iri] for each in rejected],
             marks=["doubtful"] if is_near else [],
@@ -101,7 +116,7 @@ class _ValueCards:
             definition=found.concept.definition,
             is_proposed=found.match,
             is_asserted=found.match,
-            above=[each.label for each in self._scheme.above(found.concept)[:3]],
+            above=[each.label for each in self.scheme.above(found.concept)[:3]],
         )
 
 

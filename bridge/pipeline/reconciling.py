@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
@@ -12,11 +13,13 @@ from ..extract.options import Options
 from ..extract.sources.loading import Input
 from ..output.files import replacing
 from ..reconciling import formats
+from ..reconciling.decisions import ValueDecisions
 from ..reconciling.judging import judge_values
 from ..reconciling.model import ReconciledValue
 from ..reconciling.reconciler import LIMIT, THRESHOLD, Reconciler
 from ..reconciling.scheme_files import read_scheme
 from ..review.judge import Judge
+from ..review.writer import file_at, locked
 from ..settings import File, JudgeArguments, Settings
 
 if TYPE_CHECKING:
@@ -66,9 +69,20 @@ class Reconciliation(Sequence[ReconciledValue]):
             path: A file, or None for standard output.
             format: As for `serialize`. By default, .tsv is SSSOM and .jsonl is JSON Lines.
         """
-        text = self.serialize(format or _EXTENSIONS.get(Path(path or "").suffix.lower(), "table"))
-        with replacing(path) as stream:
-            stream.write(text.encode(errors="replace"))
+        format = format or _EXTENSIONS.get(Path(path or "").suffix.lower(), "table")
+        is_update = format == "sssom" and file_at(path, self._reconciler.decisions.files)
+        with locked(path if is_update else None):
+            text = (self._with_files_as_they_are() if is_update else self).serialize(format)
+            with replacing(path) as stream:
+                stream.write(text.encode(errors="replace"))
+
+    def _with_files_as_they_are(self) -> Reconciliation:
+        """So that an update keeps what another run or an editor has saved since this one began."""
+        before, now = self._reconciler.decisions, copy(self._reconciler)
+        now.decisions = ValueDecisions(now.scheme, [file.name for file in before.files])
+        judged = {value: each for value, each in before.chosen.items() if each.model}
+        now.decisions.chosen = judged | now.decisions.chosen
+        return Reconciliation(self, now)
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page, in which to see and correct the concepts.

@@ -30,7 +30,9 @@ def test_a_relation_is_changed_a_link_added_and_a_property_refused_for_a_class(
     page = open_page((tmp_path / "links.html").as_uri())
     opened(page, "著者").get_by_label("Relation").first.select_option("<")
     card = opened(page, "雑誌")
-    card.get_by_label("Another term").fill(next(x for x in align(*FILES).target.entities if x.is_property).iri)
+    card.get_by_label("Another term").fill(
+        next(x for x in align(*FILES).target.entities if x.is_property).iri
+    )
     card.get_by_role("button", name="Use", exact=True).click()
     assert "is not a known class" in card.get_by_role("alert").inner_text()
     card.get_by_label("Another term").fill("manuscript")
@@ -60,4 +62,6 @@ def test_two_relations_to_one_target_are_two_options(open_page, download, tmp_pa
     same.check()
     assert card.locator(".reading").inner_text() == "Book"
     links = align(*FILES, mappings=download(page))
-    assert [(x.relation, x.target.label) for x in links if x.source.label == "絵本"] == [("=", "Book")]
+    assert [(x.relation, x.target.label) for x in links if x.source.label == "絵本"] == [
+        ("=", "Book")
+    ]

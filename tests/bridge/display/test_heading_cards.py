@@ -478,3 +478,13 @@ def test_undo_leaves_a_shared_row_in_force_on_the_other_card(visit, download, tm
     file = download(page)
     assert "schema:keywords" not in links(NOVELS + STAFF, file, 0)
     assert links(NOVELS + STAFF, file, 3) == {"schema:keywords": "subPropertyOf"}
+
+
+def test_check_these_first_marks_what_is_decided(visit, books, tmp_path):
+    (guess := tmp_path / "guess.tsv").write_text(
+        "subject_label\tpredicate_id\tobject_id\tmapping_justification\tconfidence\n"
+        "Xqzzy\tskos:exactMatch\tschema:genre\tsemapv:LexicalMatching\t0.5\n"
+    )
+    page = visit(books, mappings=guess)
+    press(page, "Reject", "Xqzzy")
+    assert "rejected" in page.locator("#first li", has_text="Xqzzy").inner_text()

@@ -128,3 +128,57 @@ def test_a_row_that_is_no_record_is_shown_as_what_it_is(report, with_total):
     page = parsed(report(with_total))
     assert texts(page, "//*[@class='asides']/summary") == ["1 row not made into records"]
     assert texts(page, "//*[@class='asides']//tr/*") == ["Row 4 total", "合計 │ 500"]
+
+
+def test_what_was_left_out_is_counted_and_linked_at_the_top(with_total, tmp_path):
+    skipped = "<table role=presentation><tr><td>a<td>b</table>"
+    results = [kakehashi.enrich((with_total + each).encode()) for each in ("", skipped)]
+    results[1].extraction.warn("a row is too long")
+    write_report(results, tmp_path / "report.html")
+    page = parsed(tmp_path / "report.html")
+    top = page.xpath("//*[@id='everything']/*")[0]
+    counts = ["2 rows not made into records", "1 table skipped", "1 warning"]
+    assert texts(top, ".//summary") == counts
+    reached = [page.get_element_by_id(link[1:]).text_content() for link in top.xpath(".//@href")]
+    for text, words in zip(reached, ("合計", "合計", "Table 2", "too long"), strict=True):
+        assert words in text
+
+
+def test_a_label_to_check_first_names_the_file_and_the_score_of_its_card(tmp_path):
+    scores = {"sure": 0.95, "unsure": 0.6}
+    (file := tmp_path / "guesses.tsv").write_text(
+        "subject_label\tsubject_category\tpredicate_id\tobject_id\tmapping_justification\tconfidence\n"
+        + "".join(
+            f"xqa\t{name}{n}\tskos:exactMatch\tschema:genre\tsemapv:LexicalMatching\t{score}\n"
+            for name, score in scores.items()
+            for n in "ab"
+        )
+    )
+    paths = [tmp_path / f"{name}{n}.html" for name in scores for n in "ab"]
+    for path in paths:
+        path.write_text(f"<table><caption>{path.stem}</caption><tr><th>xqa<th>xqb<tr><td>a<td>b")
+    write_report([kakehashi.enrich(each, mappings=file) for each in paths], tmp_path / "r.html")
+    page = parsed(tmp_path / "r.html")
+    [line] = page.xpath("//*[@id='first']//li[a = 'xqa']")
+    assert texts(line, "span[@class='score']") == ["60%"]
+    assert "unsurea.html and 3 other places" in texts(line, "small")[0]
+    card = page.get_element_by_id(line.get("data-marks"))
+    assert texts(card, ".//*[@class='proposed']/*") == ["schema:genre 60%"]
+
+
+@pytest.mark.parametrize("command", ["link", "reconcile"])
+def test_a_command_writes_its_report_and_never_over_its_input(command, cli, tmp_path):
+    (table := tmp_path / "a.csv").write_text("code,name\n1,Novels\n2,Maps\n1,Novels\n")
+    arguments = [command, table, *(["novels"] if command == "reconcile" else [])]
+    assert cli(*arguments, "--report", table).exit_code == 2
+    assert cli(*arguments, "--report", tmp_path / "r.html").exit_code == 0
+    assert texts(parsed(tmp_path / "r.html"), "//*[@class='proposed']/*") == ["Novels 99%"]
+
+
+def test_a_page_of_too_many_values_has_the_doubtful_ones_and_says_so(monkeypatch, tmp_path):
+    monkeypatch.setattr("kakehashi.display.cards.MOST_CARDS", 1)
+    found = kakehashi.reconcile(b"code,name\n1,Novels\n2,Maps\n", ["Maps", "novvels"])
+    found.write_report(tmp_path / "r.html")
+    page = parsed(tmp_path / "r.html")
+    assert texts(page, "//h4") == ["novvels"]
+    assert "The page has the 1 most doubtful of 2." in texts(page, "//p")

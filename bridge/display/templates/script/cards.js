@@ -90,7 +90,7 @@ function chips(card, decision, terms) {
     element("span", { className: isFirm ? "term" : "term loose", textContent });
   if (decision?.verdict === "withdrawn") return [chip(say("to be read afresh"))];
   if (!decision?.picks || areAlike(terms, proposed(card).filter(isTerm))) return [];
-  if (!terms.length) return [chip(say("no term"))];
+  if (!terms.length) return [chip(say(card.role === "concept" ? "no concept" : "no term"))];
   return terms.map((pick) =>
     chip(say(model.relations[pick.relation] ?? "{0}", pick.name), !isLoose(pick)),
   );
@@ -129,7 +129,7 @@ function showUnknownTerm(card) {
   const isAmbiguous = termsNamed(card, text).length > 1;
   const fault = isAmbiguous ? "“{0}” names more than one." : `“{0}” is not a known ${card.role}.`;
   const near = !isAmbiguous && nearMiss(card, text);
-  const pick = `Pick one from the list${model.takesAnyIri ? ", or type an IRI" : ""}.`;
+  const pick = `Pick one from the list${isOpen(card) ? ", or type an IRI" : ""}.`;
   const advice = near
     ? element("button", { type: "button", value: near, textContent: say("Use {0}", near) })
     : ` ${say(pick)}`;

@@ -42,9 +42,9 @@ function rowsOf(card, subject, { picks, refused }) {
     const notes = (earlier?.cells.other ?? "").split("|").filter((note) => !/^guess=/.test(note));
     return {
       ...earlier?.cells,
+      ...object,
       ...subject.cells,
       ...model.decided,
-      ...object,
       subject_category: scope,
       predicate_id: model.predicates[pick?.relation || card.role],
       predicate_modifier: modifier,

@@ -8,7 +8,7 @@ function spelling(id) {
   return own ? `${stem}:${own.split(/[/#]/).at(-1)}` : id;
 }
 
-// For each role, the known terms by their ids.
+// For each role or scheme, the known terms by their ids.
 const catalogue = Object.fromEntries(
   Object.entries(model.terms).map(([role, terms]) => [
     role,
@@ -16,12 +16,14 @@ const catalogue = Object.fromEntries(
   ]),
 );
 
+const isOpen = (card) => model.openRoles.includes(card.role);
+
 // Nothing is linked to itself.
 const termsFor = (card) =>
-  [...catalogue[card.role].values()].filter(({ id }) => id !== card.subjects[0].cells.subject_id);
+  [...catalogue[card.catalogue].values()].filter(({ id }) => id !== card.subjects[0].cells.subject_id);
 
 const implying = (card, picks, id) =>
-  picks.find((p) => !p.relation && !p.via && catalogue[card.role].get(p.id)?.implied.includes(id));
+  picks.find((p) => !p.relation && !p.via && catalogue[card.catalogue].get(p.id)?.implied.includes(id));
 
 function asCurie(iri) {
   const modern = iri.replace("http://schema.org/", model.prefixes.schema);
@@ -71,14 +73,14 @@ function termNamed(card, text) {
   if (term) return another ? null : { group: term.group, id: term.id, name: term.name, relation: "" };
   const id = tidied(text);
   const isOther = /^(foaf|skos|rdfs):\w+$/.test(id) || (IRI.test(id) && !CHECKED.test(id));
-  if (!isOther || !model.takesAnyIri) return null;
+  if (!isOther || !isOpen(card)) return null;
   return { group: "Other vocabularies", id, name: id, relation: "" };
 }
 
 // The pick that some text names, or null. "schema:author > schema:birthDate" is about the author.
 function typedPick(card, text) {
   const path = text.normalize("NFKC").match(/^\s*([^\s<>]+)\s*[>›]\s*([^\s<>]+)\s*$/);
-  if (!path || !model.takesAnyIri || card.role === "class") return termNamed(card, text);
+  if (!path || !isOpen(card) || card.role === "class") return termNamed(card, text);
   const [via, term] = path.slice(1).map((step) => termNamed(card, step));
   return via && term && { ...term, via: via.id, name: `${via.name} › ${term.name}` };
 }
