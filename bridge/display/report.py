@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..extract.model import Extraction, Table
 from ..mapping.documents import MappedDocument
 from ..mapping.mapper import Mapper, mapper_for
 from ..mapping.review.uses import LabelUse, label_uses
+from ..reconciling.scored_columns import values_by_scheme
 from ..settings import Settings
 from .cards import Card
 from .heading_cards import HeadingCards
 from .label_groups import ScopedLabel
 from .page import write_page
+from .value_cards import ValueCards
 
 
 class Reported(Protocol):
@@ -82,8 +84,12 @@ def write_report(results: Sequence[Reported], path: str | PathLike[str]) -> None
         _chapter(result, {use: made.of[use] for use in own})
         for result, own in zip(results, uses, strict=True)
     ]
-    cards = list(dict.fromkeys(made.of.values()))
-    context = {"chapters": chapters, "schemes": []}
+    cards: list[Card[Any]] = list(dict.fromkeys(made.of.values()))
+    schemes = []
+    for reconciler, values in values_by_scheme(each.document for each in results).items():
+        schemes.append(ValueCards(values, reconciler, made.form, after=len(cards)))
+        cards += schemes[-1].cards
+    context = {"chapters": chapters, "schemes": schemes}
     inputs = [each.extraction.base for each in results]
     write_page(path, "headings.html", cards, made.form, inputs, mapper.lexicon, **context)
 

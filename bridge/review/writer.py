@@ -3,7 +3,7 @@
 import csv
 import hashlib
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -42,10 +42,12 @@ class SssomWriter:
             # The # must stay at the start of the line, whichever column now comes first.
             remark, first = cells.pop(next(iter(cells))), next(iter(self.columns))
             return cells | {first: f"{remark} {cells.get(first, '')}".strip()}
-        for key in _IRI_COLUMNS:
-            if iri := expanded(cells.get(key, ""), file.prefixes):
-                cells[key] = self.prefixes.curie(iri)
-        return cells
+        return self.adopted(cells, file.prefixes)
+
+    def adopted(self, cells: RowCells, prefixes: Mapping[str, str] = {}) -> RowCells:
+        """A row that has other prefixes, or whole IRIs, with this file's prefixes."""
+        iris = _iris(cells, prefixes)
+        return cells | {key: self.prefixes.curie(iri) for key, iri in iris.items()}
 
     def header(self, name: str) -> str:
         """The metadata. Ask for it last, when every prefix has been used."""
@@ -74,6 +76,16 @@ class SssomWriter:
         with replacing(path) as stream:
             # Excel opens a CSV as UTF-8 only if it has a byte-order mark. SSSOM's TSV may not.
             stream.write(text.encode("utf-8" if delimiter == "\t" else "utf-8-sig", "replace"))
+
+
+def with_iris(cells: RowCells, prefixes: Mapping[str, str]) -> RowCells:
+    """A row with whole IRIs in place of its CURIEs."""
+    return cells | _iris(cells, prefixes)
+
+
+def _iris(cells: RowCells, prefixes: Mapping[str, str]) -> RowCells:
+    found = ((key, expanded(cells.get(key, ""), prefixes)) for key in _IRI_COLUMNS)
+    return {key: iri for key, iri in found if iri}
 
 
 def file_at(path: Destination, files: Iterable[MappingFile]) -> MappingFile | None:

@@ -190,11 +190,13 @@ def write_sssom(
     *,
     samples: bool = False,
     guesses: bool = True,
+    values: Iterable[RowCells] = (),
 ) -> None:
     """Write the review's files again, with rows added for whatever they do not decide.
 
     If `path` is one of those files, the rows of the others are not copied into it, and whatever
-    another run or a person has put there since it was read is kept.
+    another run or a person has put there since it was read is kept. The rows of `values`
+    follow those of the labels.
     """
     with locked(path):
         files = review.files
@@ -204,7 +206,23 @@ def write_sssom(
                 review = review.of_files([now if each is same else each for each in files])
             files = [now]
         draft = Draft(review, files, samples=samples)
-        draft.write(draft.rows(list(uses), review, guesses=guesses), path)
+        rows = draft.rows(list(uses), review, guesses=guesses)
+        added = _new_values(map(draft.adopted, () if review.is_all else values), rows)
+        draft.write([*rows, *added], path)
+
+
+def _new_values(values: Iterable[RowCells], earlier: Sequence[RowCells]) -> Iterator[RowCells]:
+    """One row for each value and scheme that has none, and one for the judge's answer."""
+
+    def keys(cells: RowCells) -> set[tuple[str | None, str | None, bool]]:
+        about = cells.get("subject_label"), cells.get("object_source")
+        return {(*about, False), (*about, cells.get("mapping_justification") == JUDGED)}
+
+    said = {key for cells in earlier for key in keys(cells)}
+    for cells in values:
+        if not keys(cells) <= said:
+            said |= keys(cells)
+            yield cells
 
 
 def _groups(uses: Sequence[LabelUse]) -> Iterator[tuple[list[LabelUse], str]]:
