@@ -23,6 +23,11 @@ class CsvDialect:
     stray_quote: int | None = None
     """Where in the text a quote stands that the dialect does not account for."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether any stray quote would break its rules. In TSV, two can pass for one long cell."""
+        return self == CsvDialect(self.delimiter) and self.delimiter != "\t"
+
 
 def csv_dialect(text: str, usual: str, *, is_stated: bool = False) -> CsvDialect:
     """The dialect of a text. Unless it `is_stated`, the usual delimiter is only a hint."""
@@ -61,7 +66,7 @@ def _detected(sample: str, delimiters: str) -> CsvDialect:
 def _candidates(sample: str, usual: str) -> str:
     """The delimiters that a sample may have, with the usual one first."""
     lines = list(filter(None, sample.splitlines())) or [""]
-    if usual in lines[0] and len({line.count(usual) for line in lines}) == 1:
+    if any(d in lines[0] and len({line.count(d) for line in lines}) == 1 for d in _DELIMITERS):
         del lines[1:]  # Among even rows, only the header can show another.
     found = ""
     for each in dict.fromkeys(usual + _DELIMITERS):

@@ -5,6 +5,8 @@ import io
 import re
 from array import array
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from itertools import accumulate, chain, compress, islice
 
 from ..errors import InputError
@@ -14,6 +16,7 @@ from .sheet import Sheet, SheetBuilder
 
 _ANNOUNCED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
+_START = 100_000
 _BATCH_ROWS = 1024
 _BATCH_TEXT = 1 << 18
 _END = "\ud800"
@@ -29,32 +32,44 @@ def delimited_sheet(
     """The cells of a CSV or TSV file. Unless `is_exact`, the usual delimiter is only a hint."""
     if announced := None if is_exact else _ANNOUNCED.match(text):
         text, usual = text[announced.end() :], announced[1]
-    dialect = CsvDialect(usual) if is_exact else csv_dialect(text, usual, is_stated=bool(announced))
+    if is_exact:
+        return _read(text, CsvDialect(usual), allowance, name)
+    sheet = None
+    start = text[: text.rfind("\n", 0, _START) + 1] if len(text) > _START else ""
+    if start and (dialect := csv_dialect(start, usual, is_stated=bool(announced))).is_plain:
+        # A strict reader finds a stray quote further on at no cost, which a search does not.
+        with suppress(csv.Error):
+            sheet = _read(text, dialect, copy(allowance), name, is_strict=True)
+    if sheet is None:
+        dialect = csv_dialect(text, usual, is_stated=bool(announced))
+        sheet = _read(text, dialect, allowance, name)
+    if dialect.stray_quote is not None:
+        line = len(_LINE_END.findall(text, 0, dialect.stray_quote)) + 1
+        result = "its cells may be misread" if dialect.quote else "all quotes are read as text"
+        sheet.doubts = [f'line {line} has a stray quote, so {result}: within quotes, write ""']
+    if _lacks_corner(sheet, sheet.widths, text):
+        tops = zip(["", *sheet.texts(0)], sheet.columns, strict=False)
+        sheet.columns, sheet.widths = [[top, *column[1:]] for top, column in tops], ()
+    return sheet.part()
+
+
+def _read(
+    text: str, dialect: CsvDialect, allowance: Allowance, name: str, *, is_strict: bool = False
+) -> Sheet:
     builder = SheetBuilder(allowance)
     lines, widths = array("L"), array("L")
-    for rows, starts in _batches(text, dialect, name):
+    for rows, starts in _batches(text, dialect, name, is_strict):
         builder.add(rows)
         if lines or (starts and starts[-1] != builder.height):  # Else a row's line is its number.
             lines.extend(chain(range(len(lines) + 1, builder.height - len(rows) + 1), starts))
         widths.extend(map(len, rows))
     sheet = builder.sheet()
-    sheet.lines = lines or sheet.numbers
-    if is_exact:
-        return sheet
-    if dialect.stray_quote is not None:
-        line = len(_LINE_END.findall(text, 0, dialect.stray_quote)) + 1
-        result = "its cells may be misread" if dialect.quote else "all quotes are read as text"
-        sheet.doubts = [f'line {line} has a stray quote, so {result}: within quotes, write ""']
-    if _lacks_corner(sheet, widths, text):
-        for column, first in zip(builder.columns, ["", *sheet.texts(0)], strict=False):
-            column[0] = first
-    else:
-        sheet.widths = widths
-    return sheet.part()
+    sheet.lines, sheet.widths = lines or sheet.numbers, widths
+    return sheet
 
 
 def _batches(
-    text: str, dialect: CsvDialect, name: str
+    text: str, dialect: CsvDialect, name: str, is_strict: bool
 ) -> Iterator[tuple[list[list[str]], Sequence[int]]]:
     """Some hundreds of records at a time, with the first line of each."""
     # Without `strict`, padding after a quote is allowed, and a quote left open takes all the rest.
@@ -68,6 +83,7 @@ def _batches(
         quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
         escapechar=dialect.escape,
         skipinitialspace=True,
+        strict=is_strict,
     )
     line = 1
     while rows := list(islice(reader, _BATCH_ROWS)):

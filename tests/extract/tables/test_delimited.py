@@ -11,7 +11,7 @@ from kakehashi.extract import extract
 from kakehashi.extract.tables.delimited import delimited_sheet
 from kakehashi.extract.tables.grid import Allowance
 
-MANY = 3000
+MANY = 10_000
 """Rows enough to reach past the sample."""
 
 
