@@ -64,12 +64,15 @@ def find_header(sheet: Sheet) -> Header:
 def _shows_headings(sheet: Sheet, index: int) -> bool:
     """Whether anything but its place tells a row from the records under it."""
     signs, filled = HeaderSigns.of(sheet, index), sheet.filled(index)
-    if signs.unlike or signs.word_share > 0.5 or not sheet.columns[0][index]:
+    if signs.word_share > 0.5:
         return True
     below = range(index + 1, min(sheet.height, index + _ROWS_COMPARED))
     columns = [(texts[index], [texts[n] for n in below if texts[n]]) for texts in sheet.columns]
-    if any(top in values for top, values in columns):
+    like = signs.alike & signs.typed | {n for n, (top, rest) in enumerate(columns) if top in rest}
+    if like and len(like) >= len(signs.unlike):
         return False
+    if signs.unlike or not sheet.columns[0][index]:
+        return True
     named = sum(may_be_key(text) or is_field_name(text) for text in filled)
     unlike = sum(is_written_otherwise(top, values) for top, values in columns)
     return max(named, unlike) >= _KEY_SHARE * len(filled) or named > 2
