@@ -47,7 +47,7 @@ _LOOKALIKES = {
         ("{}確認方法", "{}を確かめた方法", ("目視", "書類")),
     ),
 }
-"""By whether it is English: a name and a definition made of a field's, and values if they differ."""
+"""By whether it is English: a name and a definition made of a field's, and any other values."""
 _DATATYPES = {"integer": "integer", "decimal": "decimal", "date": "date", "flag": "boolean"}
 
 

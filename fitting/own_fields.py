@@ -37,7 +37,8 @@ from .networks import Choices, fit_network
 FORGOTTEN = (0, 0.15, 0.3, 0.3, 0.45, 0.6)
 """For each round, the share of the base's wordings that it does without."""
 _VOCABULARIES, _TABLES = 2, 3
-_FOLDS = 4
+_NETWORK: dict[str, Any] = {"units": 16, "epochs": 8, "decay": 1e-3, "none": True, "members": 3}
+_FOLDS = 3
 _BANDS = (0, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95, 1.001)
 
 
@@ -91,14 +92,14 @@ def fit(tables: Sequence[ComparedTable]) -> dict[str, Any]:
         for table in tables
         for column, right in zip(table.columns, table.right, strict=True)
     ]
-    alone = fit_network(examples, PAIR_FEATURES, units=16, epochs=8, decay=1e-3, none=True)
+    alone = fit_network(examples, PAIR_FEATURES, **_NETWORK)
     network = Network.of(alone, PAIR_FEATURES)
     examples = [
         Choices(features, right)
         for table in tables
         for features, right in zip(_in_table(table, network), table.right, strict=True)
     ]
-    together = fit_network(examples, FIELD_FEATURES, units=16, epochs=8, decay=1e-3, none=True)
+    together = fit_network(examples, FIELD_FEATURES, **_NETWORK)
     return {"alone": alone, "table": together}
 
 

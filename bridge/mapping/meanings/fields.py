@@ -12,10 +12,11 @@ import numpy as np
 from ...data import knowledge
 from ...lexicon import Definition
 from ...lexicon.vocabulary import split_iri
+from ..labels.forms import form_of
 from ..precedents.index import Array
 from .base import LOOSE, WORDS, stem, tokens
 from .likeness import TargetWords
-from .paraphrases import MOST_WORDS, Paraphrase, Paraphraser, NameMeaning, vector_of
+from .paraphrases import MOST_WORDS, NameMeaning, Paraphrase, Paraphraser, vector_of
 from .vectors import normalised
 from .words import NameWord
 
@@ -145,7 +146,7 @@ class FieldIndex:
         return vector_of(words) if words else self.reader.words.vectors.zero
 
     def _post(self, place: int, field: TargetField) -> None:
-        for key in dict.fromkeys(map(spelling, field.names)):
+        for key in {spelling(text) for name in field.names for text in (name, form_of(name).text)}:
             self.spelt[key].append(place)
         for wording in field.wordings:
             for name, strength in wording.meanings.items():

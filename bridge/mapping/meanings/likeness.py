@@ -40,7 +40,7 @@ class TargetWords:
                 self._senses[name].append((place, strength))
             for letter in _letters(word.text):
                 self._letters[letter].append(place)
-        self.likeness = lru_cache(5_000)(self._likeness)
+        self.likeness = lru_cache(1_000)(self._likeness)
 
     def places(self, rows: Sequence[Sequence[NameWord]], most: int) -> Array:
         """The places of each row's words, filled up with that of no word."""

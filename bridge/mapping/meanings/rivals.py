@@ -1,6 +1,7 @@
 """What the rest of a table says of each column's fields, once each column has been read alone."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,19 @@ from .fields import FieldIndex
 from .words import NameWord
 
 _MET = 0.6
+_LEAST_ODDS, _MOST_ODDS = -6, 8
+
+
+class _Claim(NamedTuple):
+    """One column's claim to a field."""
+
+    chance: float
+    log_odds: float
+    is_spelt: float
+    place: int
+
+
+_UNCLAIMED = _Claim(0, _LEAST_ODDS, 0, 0)
 
 
 class RivalFeatures(NamedTuple):
@@ -50,36 +64,41 @@ def rival_features(
     caption: Sequence[NameWord],
 ) -> Iterator[RivalFeatures]:
     """The features of each column, from the scores and chances that each has alone."""
-    shape = (len(columns) + 1, len(index.fields))
-    chance, spelt, odds = np.zeros(shape), np.zeros(shape), np.full(shape, -6.0)
+    odds = [each.clip(_LEAST_ODDS, _MOST_ODDS) for each in scores]
+    claims: dict[int, list[_Claim]] = defaultdict(list)
     for place, column in enumerate(columns):
-        chance[place, column.fields] = chances[place]
-        odds[place, column.fields] = scores[place].clip(-6, 8)
-        spelt[place, column.fields] = column["spelt"]
-    first, second = np.argsort(-(chance + 1e-3 * odds), axis=0, kind="stable")[:2]
-    keys = np.array([*(each.column.form.key for each in columns), ""])
-    matched = chance.max(axis=1)
-    by_group = np.array([np.bincount(index.groups, row) for row in chance])
-    group_totals = by_group.sum(axis=0)
-    subject = _subject(columns, caption)
+        rows = zip(chances[place], odds[place], column["spelt"], strict=True)
+        for field, row in zip(column.fields.tolist(), rows, strict=True):
+            claims[field] = sorted([*claims[field], _Claim(*row, place)], reverse=True)[:2]
+    matched = [float(each.max()) for each in chances]
+    all_matched, subject = sum(matched), _subject(columns, caption)
+
+    def by_group(places: Iterable[int]) -> Array:
+        found = np.zeros(index.groups.max() + 1)
+        for place in (each for each in places if 0 <= each < len(columns)):
+            np.add.at(found, index.groups[columns[place].fields], chances[place])
+        return found
+
+    in_table = by_group(range(len(columns)))
     for place, column in enumerate(columns):
-        fields = column.fields
-        rivals = np.where(first[fields] == place, second[fields], first[fields])
-        rival = chance[rivals, fields]
-        free = np.exp(odds[place, fields]) * (1 - rival)
-        others = matched.sum() - matched[place]
+        fields, key = column.fields, column.column.form.key
+        rivals = [next((c for c in claims[n] if c.place != place), _UNCLAIMED) for n in fields]
+        rival, rival_odds, rival_is_spelt, _ = np.array(rivals).T
+        is_twin = [columns[each.place].column.form.key == key for each in rivals]
+        free = np.exp(odds[place]) * (1 - rival)
+        others = all_matched - matched[place]
         groups, is_grouped = index.groups[fields], index.group_sizes[fields] > 0
         heading_gap, field_gap = _gaps_in(subject, index, column)
         yield RivalFeatures(
-            log_odds=odds[place, fields] / 3,
+            log_odds=odds[place] / 3,
             chance=chances[place],
             rival_chance=rival,
-            rival_lead=np.tanh((odds[rivals, fields] - odds[place, fields]) / 3) * rival,
-            rival_is_spelt=spelt[rivals, fields],
-            rival_is_twin=(keys[rivals] == keys[place]) * rival,
+            rival_lead=np.tanh((rival_odds - odds[place]) / 3) * rival,
+            rival_is_spelt=rival_is_spelt,
+            rival_is_twin=rival * is_twin,
             free_share=free / (free.sum() + 0.3),
-            group_support=is_grouped * (group_totals - by_group[place])[groups] / (others + 1),
-            neighbour_support=is_grouped * (by_group[place - 1] + by_group[place + 1])[groups] / 2,
+            group_support=is_grouped * (in_table - by_group([place]))[groups] / (others + 1),
+            neighbour_support=is_grouped * by_group([place - 1, place + 1])[groups] / 2,
             columns_matched=(others + 0.5) / len(columns),
             fields_matched=min(1, others / len(index.fields)),
             columns=np.log(min(len(columns), 40)) / 2,
@@ -90,10 +109,7 @@ def rival_features(
 
 def _subject(columns: Sequence[ColumnComparison], caption: Sequence[NameWord]) -> dict[str, float]:
     """What the table is about: the caption's words, and those that several headings have."""
-    counts: dict[str, int] = {}
-    for column in columns:
-        for name in column.wording.senses:
-            counts[name] = counts.get(name, 0) + 1
+    counts = Counter(name for column in columns for name in column.wording.senses)
     found = {name: min(1, (count - 1) / 3) for name, count in counts.items()}
     return found | {name: 1 for word in caption for name, x in word.senses.items() if x > _MET}
 

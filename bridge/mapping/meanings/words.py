@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 
 from ..labels.analyser import Analyser
 from ..precedents.index import Array
-from .base import LOOSE, SILENT, WORDS, MeaningBase, stem, tokens
+from .base import LOOSE, SILENT, WORDS, MeaningBase, stem, stems, tokens
 from .vectors import WordVectors, normalised
 
 _WEIGHTS = {word: float(weight) for weight, row in WORDS["weights"].items() for word in row.split()}
@@ -21,6 +21,8 @@ _GLOSSED, _INFLECTED, _DERIVED = 0.85, 0.9, 0.75
 """How surely a word stands for its translation, for its verb, and for a word derived from it."""
 _GUESSED = 0.88
 """The same for a word of the base that an unknown word may be a clipping or a misspelling of."""
+_TRANSLATED, _SYNONYM = 0.75, 0.6
+"""And for a meaning of its first translation, and for another word of its commonest synsets."""
 _MOST_GUESSES = 4
 _MISSPELT_FROM = 0.87
 _GLOSSES = 6
@@ -80,8 +82,10 @@ class WordSplitter:
         return NameWord(text, senses | {text: 1}, self._weight(text, sure), vector, is_known)
 
     def _meanings(self, word: str) -> dict[str, float]:
-        """A word's meanings, or else those of the words that it may be short for."""
-        if word in self.base or len(word) < 3 or not (word.isascii() and word.isalpha()):
+        """A word's meanings, or else those of the words that it may be short for or translate."""
+        if word not in self.base and not word.isascii():
+            return self._translated(word)
+        if word in self.base or len(word) < 3 or not word.isalpha():
             return self.base.of([word])
         if self._is_english(word) and word not in self.base.stems:
             return {}
@@ -90,6 +94,15 @@ class WordSplitter:
             name: x for each in guesses for name, x in self.base.of([each]).items() if x > LOOSE
         }
         return {name: x * _GUESSED for name, x in found.items() if len(found) <= _MOST_GUESSES}
+
+    def _translated(self, word: str) -> dict[str, float]:
+        entry = self._lexicon.entry(self._japanese.headword(word) or word)
+        found: dict[str, float] = {}
+        for sense in entry.senses[:1] if entry and len(word) > 1 else ():
+            for place, gloss in enumerate(sense.glosses[:_MOST_GUESSES]):
+                for name, x in self.base.of(stems(gloss)).items():
+                    found.setdefault(name, x * _TRANSLATED * 0.9**place)
+        return found
 
     def _misspelt(self, word: str) -> list[str]:
         if len(word) < 5 or word in self.base.stems:
@@ -114,7 +127,9 @@ class WordSplitter:
         lemmas = [lemma for pos in "nva" for lemma in self._lexicon.lemmas(word, pos)]
         known = filter(None, map(self._lexicon.word, dict.fromkeys(lemmas)))
         derived = {stem(other): _DERIVED for each in known for other in each.relatives}
-        return derived | dict.fromkeys(map(stem, lemmas), _INFLECTED)
+        synsets = map(self._lexicon.synset, self._lexicon.senses(word)[:2])
+        synonyms = {each.lower(): _SYNONYM for synset in synsets for each in synset.lemmas[:4]}
+        return synonyms | derived | dict.fromkeys(map(stem, lemmas), _INFLECTED)
 
     def _glosses(self, word: str) -> dict[str, float]:
         headword = self._japanese.headword(word)

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice
 
 import numpy as np
 
 from ...data import FOLDER
-from ...lexicon import Definition
 from ..context.table import ColumnContext, TableContext
 from ..meanings.base import shipped_base
 from ..meanings.comparison import PAIR_FEATURES, ColumnComparison, FieldComparer
@@ -24,6 +24,7 @@ from ..precedents.index import Array
 from ..precedents.library import Precedents
 from .joint import TableChoice
 from .network import Network, chances, stacked
+from .precedent_votes import TermPath
 from .targets import TermIndex, shown_name
 
 FIELD_WEIGHTS = FOLDER / "meanings" / "networks.json"
@@ -31,8 +32,8 @@ FIELD_FEATURES = (*PAIR_FEATURES, *RivalFeatures._fields)
 
 _SPELT = 0.97
 """The least chance that a column has of the fields that its heading is spelt as."""
-_IN_DOMAIN, _OUT_OF_DOMAIN = 1.0, -2.0
-"""What is added to the log of a field's odds when the rows are of its domain, and of another."""
+_SECONDED = 5.0
+"""What is added to the log of a field's odds when the precedents, which weigh domains, are sure."""
 _EXPLAINED_FROM = 0.03
 
 
@@ -79,48 +80,34 @@ class FieldRanking:
 
     def choose(self, table: TableContext, rows: TableChoice) -> FieldChoice:
         """`rows` is the precedents' reading, which knows of classes and of related things."""
-        guesses = zip(rows.guesses, rows.chances.tolist(), strict=True)
-        classes = [(guess.iri, chance) for guess, chance in guesses if guess.iri]
         alone, together = shipped_networks()
         index = self.comparer.index
         columns = list(map(self.comparer.compare, all_columns(table)))
         caption = " ".join(each.text for each in table.captions)
         features = features_in_table(index, columns, caption, alone)
-        found = []
-        for column, each in zip(columns[: len(table.columns)], features, strict=False):
-            terms = (index.fields[place].term for place in column.fields)
-            domains = np.array([self._domain_odds(term, classes) for term in terms])
-            found.append(_with_spelling(column, together(each) + domains))
-        unspelt = (n for n in range(len(found)) if not columns[n]["spelt"].any())
-        related = {n: each for n in unspelt for each in self._of_related_thing(rows, n)}
+        found, related = [], {}
+        for place, each in enumerate(islice(features, len(table.columns))):
+            column, by_precedents = columns[place], self._by_precedents(rows, place)
+            paths = (TermPath(index.fields[n].term.iri) for n in column.fields)
+            seconded = np.array([by_precedents.get(path, 0) for path in paths])
+            found.append(_with_spelling(column, together(each) + _SECONDED * seconded))
+            for path, chance in by_precedents.items():
+                if path.via and chance >= ASSERT and not column["spelt"].any():
+                    related[place] = self._of_related_thing(path.iri, path.via, chance)
         return FieldChoice(index, columns, found, related)
 
-    def _of_related_thing(self, rows: TableChoice, place: int) -> Iterator[Reading]:
-        column, terms = rows.columns[place], self._target.vocabulary.terms
-        paths, overall = column.measured.candidates.paths, rows.chances @ column.chances
-        for path, chance in zip(paths, overall.tolist(), strict=True):
-            if (
-                path.via
-                and chance >= ASSERT
-                and terms[path.via].ranges
-                and not terms[path.via].literal
-            ):
-                why = (
-                    f"it is about the row's {shown_name(terms[path.via])}, and not the row itself",
-                )
-                name = shown_name(terms[path.iri])
-                yield Reading(path.iri, name, round(chance, 3), "subPropertyOf", why, via=path.via)
+    def _by_precedents(self, rows: TableChoice, place: int) -> dict[TermPath, float]:
+        """A column's chances by the precedents, which can only weigh a target that has classes."""
+        if not self._target.classes:
+            return {}
+        column = rows.columns[place]
+        overall = (rows.chances @ column.chances).tolist()
+        return dict(zip(column.measured.candidates.paths, overall, strict=True))
 
-    def _domain_odds(self, term: Definition, classes: Sequence[tuple[str, float]]) -> float:
-        if not classes or not (domains := self._target.narrow_domains(term.iri)):
-            return 0
-        total = 0.0
-        for iri, chance in classes:
-            if not domains.isdisjoint(self._target.above(iri)):
-                total += chance * _IN_DOMAIN
-            elif iri not in self._target.wider(term.iri):
-                total += chance * _OUT_OF_DOMAIN
-        return total
+    def _of_related_thing(self, iri: str, via: str, chance: float) -> Reading:
+        terms = self._target.vocabulary.terms
+        why = (f"it is about the row's {shown_name(terms[via])}, and not the row itself",)
+        return Reading(iri, shown_name(terms[iri]), round(chance, 3), "subPropertyOf", why, via=via)
 
 
 @cache

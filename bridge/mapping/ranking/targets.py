@@ -110,11 +110,6 @@ class TermIndex:
         terms = self.vocabulary.terms.values()
         return [term for term in terms if term.role == "property" and term.status != "superseded"]
 
-    def narrow_domains(self, iri: str) -> set[str]:
-        """A term's domains, or none if it can describe anything."""
-        domains = self.vocabulary.terms[iri].domains
-        return set() if any(map(is_root, domains)) else set(domains)
-
     @cached_property
     def related(self) -> set[str]:
         """The terms that have a parent or a child."""
