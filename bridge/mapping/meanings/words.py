@@ -185,7 +185,7 @@ class WordSplitter:
     @cached_property
     def _shortened(self) -> dict[str, list[str]]:
         """Those words under their beginnings, and under their consonants: "addre" and "bldng"."""
-        found = defaultdict(list)
+        found: dict[str, list[str]] = defaultdict(list)
         for word in self._plain:
             bare = word[0] + _VOWELS.sub("", word[1:])
             for short in {

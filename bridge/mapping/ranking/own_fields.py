@@ -1,6 +1,7 @@
 """Choosing among the fields of a user's own target, which no precedent names."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -22,18 +23,19 @@ from ..meanings.words import WordSplitter
 from ..model import ASSERT, RELATE, LinkType, Reading
 from ..precedents.index import Array
 from ..precedents.library import Precedents
-from .joint import TableChoice
+from .choices import TableChoice
 from .network import Network, chances, stacked
 from .precedent_votes import TermPath
-from .targets import TermIndex, shown_name
+from .targets import TermIndex, is_root, shown_name
 
 FIELD_WEIGHTS = FOLDER / "meanings" / "networks.json"
 FIELD_FEATURES = (*PAIR_FEATURES, *RivalFeatures._fields)
 
 _SPELT = 0.97
 """The least chance that a column has of the fields that its heading is spelt as."""
-_SECONDED = 5.0
-"""What is added to the log of a field's odds when the precedents, which weigh domains, are sure."""
+_SECONDED, _OUT_OF_DOMAIN = 4.0, -3.0
+"""In an ontology, what is added to the log of a field's odds when the precedents are sure of it,
+and when the rows are surely not of its domain."""
 _EXPLAINED_FROM = 0.03
 
 
@@ -88,9 +90,12 @@ class FieldRanking:
         found, related = [], {}
         for place, each in enumerate(islice(features, len(table.columns))):
             column, by_precedents = columns[place], self._by_precedents(rows, place)
-            paths = (TermPath(index.fields[n].term.iri) for n in column.fields)
-            seconded = np.array([by_precedents.get(path, 0) for path in paths])
-            found.append(_with_spelling(column, together(each) + _SECONDED * seconded))
+            odds = [
+                _SECONDED * by_precedents.get(TermPath(iri), 0)
+                + _OUT_OF_DOMAIN * self._out_of_domain(iri, rows)
+                for iri in (index.fields[n].term.iri for n in column.fields)
+            ]
+            found.append(_with_spelling(column, together(each) + np.array(odds)))
             for path, chance in by_precedents.items():
                 if path.via and chance >= ASSERT and not column["spelt"].any():
                     related[place] = self._of_related_thing(path.iri, path.via, chance)
@@ -103,6 +108,20 @@ class FieldRanking:
         column = rows.columns[place]
         overall = (rows.chances @ column.chances).tolist()
         return dict(zip(column.measured.candidates.paths, overall, strict=True))
+
+    def _out_of_domain(self, iri: str, rows: TableChoice) -> float:
+        """The chance that the rows' class is neither under a term's domains nor above one."""
+        target, domains = self._target, self._target.vocabulary.terms[iri].domains
+        if not domains or any(map(is_root, domains)):
+            return 0
+        guesses = zip((each.iri for each in rows.guesses), rows.chances.tolist(), strict=True)
+        return math.fsum(
+            chance
+            for each, chance in guesses
+            if each
+            and each not in target.wider(iri)
+            and target.above(each).keys().isdisjoint(domains)
+        )
 
     def _of_related_thing(self, iri: str, via: str, chance: float) -> Reading:
         terms = self._target.vocabulary.terms
