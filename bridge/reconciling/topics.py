@@ -9,8 +9,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ..mapping.labels.english import tokens
 from ..mapping.labels.phrases import Slot
 from ..mapping.meanings.vectors import normalised, shipped_vectors
+from ..names.conventions import listed
 from ..names.matcher import NameMatcher
 from ..names.parsing import ParsedName, parse_name
 from .model import Concept, Scheme
@@ -158,7 +160,11 @@ class TopicSpace:
         return *found[0], normalised(whole)
 
     def _prose_vector(self, text: str) -> Vectors:
-        return normalised(sum(map(self._word, self._glossary.prose(text)), self._vectors.zero))
+        if text.isascii():  # Finding each word's senses would take most of a value's time.
+            words = (self._vectors[word] for word in tokens(text) if word not in listed("grammar"))
+        else:
+            words = (self._word(word) for word in self._glossary.prose(text))
+        return normalised(sum(words, self._vectors.zero))
 
 
 def _strays_near(cosines: Vectors) -> float:
