@@ -26,7 +26,7 @@ def command(
     limits: Limits,
     settings: Settings,
 ) -> None:
-    """Give an agent tools to describe, query and search data, and to map and align.
+    """Give an agent tools to describe, query and search data, and to map, reconcile and link.
 
     This speaks the Model Context Protocol on standard input and output. The tools read files only
     under the FOLDERs, fetch nothing, and write nothing but the file of --sssom.

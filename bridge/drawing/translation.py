@@ -1,7 +1,7 @@
 """The words of our pages, in English and Japanese.
 
 A message is its English text, with {0} and {1} for what is put into it, in that order. "[s]" is
-a plural's ending, which is dropped after the number 1. `data/messages/ja.toml` has the Japanese.
+a plural's ending, which is dropped after the number 1. `data/messages/` has the Japanese.
 """
 
 import re
@@ -30,7 +30,7 @@ class Say(Protocol):
 
 def japanese(*pages: str) -> dict[str, str]:
     """The messages that all our pages share, and those of "report" or "site"."""
-    tables = knowledge("messages/ja")
+    tables = knowledge("messages/ja") | knowledge("messages/site.ja")
     return {key: text for page in ("shared", *pages) for key, text in tables[page].items()}
 
 

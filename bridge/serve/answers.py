@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from pyoxigraph import NamedNode
 
 from ..extract.rdf.terms import Term, abbreviate
+from ..linking.model import RecordCluster
 from ..store import Hit
 from ..store.usage import ClassUse
 
@@ -16,6 +17,7 @@ Answer: TypeAlias = dict[str, Any]
 _LONGEST_LIST = 20_000
 _LONGEST_VALUE = 1_000
 _MOST_ITEMS = 500
+_MOST_IN_CLUSTER = 20
 _MOST_SOURCES = 8
 _MOST_TERMS = 60
 
@@ -56,7 +58,28 @@ class Bounded:
                 return {key: self._shortened(item) for key, item in value.items()}
             case Hit():
                 return self._shortened(asdict(value))
+            case RecordCluster():
+                self.answer["truncated"] |= len(value.records) > _MOST_IN_CLUSTER
+                return self._shortened(_cluster(value))
         return value
+
+
+def _cluster(cluster: RecordCluster) -> dict[str, Any]:
+    """Its records are named as `records` names them."""
+    records = cluster.records[:_MOST_IN_CLUSTER]
+    return {
+        "size": len(cluster.records),
+        "records": [{"@id": r.id, "@source": r.source, "name": r.name} for r in records],
+        "links": [
+            {
+                "between": [each.left.id, each.right.id],
+                "score": each.score if each.maker == "person" else min(round(each.score, 3), 0.999),
+                "evidence": each.evidence,
+            }
+            for each in cluster.links
+            if each.left in records and each.right in records
+        ],
+    }
 
 
 def written(term: Term | None) -> str | None:

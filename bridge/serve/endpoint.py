@@ -6,7 +6,8 @@ from pyoxigraph import NamedNode, QueryResultsFormat
 
 from ..extract.errors import UsageError
 from ..query import Results, parse_query
-from .negotiation import RDF_TYPES, RESULT_TYPES, negotiate
+from . import downloads
+from .negotiation import HTML, RDF_TYPES, RESULT_TYPES, negotiate
 from .page_names import with_bases
 from .site import Reply, Site
 
@@ -20,6 +21,8 @@ class Operation:
     accept: str
     default_graphs: tuple[str, ...]
     named_graphs: tuple[str, ...]
+    format: str
+    """The parameter of that name, for a client that cannot set `Accept`."""
 
 
 def respond(site: Site, operation: Operation) -> Reply:
@@ -32,10 +35,15 @@ def respond(site: Site, operation: Operation) -> Reply:
         )
     results = site.store.query(query, limit=site.most_rows)
     if results.is_cut:
-        cause = f"the answer has more than {site.most_rows:,} rows: page with LIMIT and OFFSET"
-        return Reply.refusal(422, f"{cause}, or raise the server's --max-rows")
+        return downloads.too_long(site, "page with LIMIT and OFFSET")
     offered = RDF_TYPES if results.form == "graph" else RESULT_TYPES
     media_type = negotiate(operation.accept, offered)
+    # Some libraries send a `format` of their own beside an `Accept` that says what they mean.
+    is_named = HTML not in operation.accept and media_type and media_type in operation.accept
+    if operation.format and not is_named:
+        media_type = next((each for each in offered if offered[each] == operation.format), None)
+        if media_type is None or operation.format == "csv":
+            return downloads.of_results(results, "query", operation.format)
     if media_type is None:
         return Reply.refusal(406, f"this answer comes as {', '.join(offered)}")
     return Reply(_written(results, offered[media_type]), media_type)

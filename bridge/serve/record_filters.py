@@ -61,7 +61,7 @@ class RecordFilter:
         if self.sort:
             column = _column(self.sort.removeprefix("-"), known)
             hints.append(_lacking(kept, column, "come last"))
-            kept, hint = _sorted(kept, column, descending=self.sort.startswith("-"))
+            kept, hint = sorted_records(kept, column, descending=self.sort.startswith("-"))
             hints.append(hint)
         if self.columns:
             shown = ["@id", *(_column(each, known) for each in self.columns)]
@@ -129,7 +129,7 @@ def _values(record: Record, column: str) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _sorted(
+def sorted_records(
     records: Sequence[Record], column: str, *, descending: bool
 ) -> tuple[list[Record], str]:
     """Numbers first, then text, then the records with no value, and a hint if the two are mixed.

@@ -22,13 +22,12 @@ HEADERS = {
 }
 
 
+def language_of(request: Request) -> str:
+    return preferred_language(request.headers.get("accept-language", ""), LANGUAGES)
+
+
 def page_request(request: Request) -> PageRequest:
-    fields = fields_of(request.scope["query_string"])
-    offset = fields.get("offset", "0")
-    if not offset.isdecimal() or len(offset) > 12:
-        raise HTTPException(400, "offset must be a whole number")
-    chosen = preferred_language(request.headers.get("accept-language", ""), LANGUAGES)
-    return PageRequest(chosen, fields.get("iri", ""), int(offset))
+    return PageRequest(language_of(request), dict(fields_of(request.scope["query_string"])))
 
 
 async def body_of(request: Request) -> tuple[str, bytes]:

@@ -14,20 +14,31 @@ from starlette.routing import Route
 
 from ..extract.errors import KakehashiError
 from ..extract.rdf.names import label_iri, language, local_name
-from . import home, terms, things, words
+from . import documents, home, proofs, record_lists, terms, words
 from .endpoint import Operation, respond
 from .negotiation import HTML, negotiate
-from .rendering import PageRequest
-from .requests import HEADERS, body_of, fields_of, page_request, status_of
+from .rendering import PageRequest, page
+from .requests import HEADERS, body_of, fields_of, language_of, page_request, status_of
 from .site import Reply, Site
 from .workers import RequestWorkers
 
 
-def application(routes: Sequence[Route], hosts: Sequence[str]) -> Starlette:
+def application(routes: Sequence[Route], hosts: Sequence[str], *, has_pages: bool) -> Starlette:
+    """Where there is a site, a browser gets a refusal as a page with a way home."""
+
+    def refusal(request: Request, error: Exception) -> Response:
+        status = error.status_code if isinstance(error, HTTPException) else status_of(error)
+        cause = error.detail if isinstance(error, HTTPException) else str(error)
+        if not has_pages or HTML not in request.headers.get("accept", ""):
+            return _response(Reply.refusal(status, cause))
+        root = "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
+        visit = PageRequest(language_of(request), {})
+        return _response(page("refusal.html", visit, status, root=root, code=status, cause=cause))
+
     return Starlette(
         routes=routes,
         middleware=[Middleware(TrustedHostMiddleware, hosts, www_redirect=False)],
-        exception_handlers={KakehashiError: _refusal},
+        exception_handlers={KakehashiError: refusal, 404: refusal},
     )
 
 
@@ -45,19 +56,18 @@ class Routes:
             Route("/jp/", self._look_up),
             Route("/jp/{name:path}", self._word),
             Route("/about", self._page(terms.about)),
-            Route("/document", self._page(things.document)),
-            Route("/documents", self._page(home.documents)),
-            Route("/proof", self._proof),
+            Route("/records", self._page(record_lists.called)),
+            Route("/document", self._page(documents.document)),
+            Route("/documents", self._page(documents.documents)),
+            Route("/proof", self._page(proofs.proof)),
         ]
 
     async def _home(self, request: Request) -> Response:
-        fields = fields_of(request.scope["query_string"])
         visit, base = page_request(request), str(request.base_url)
-        form = home.Form(*(fields.get(name, "") for name in ("text", "as", "query")))
         try:
-            reply = await self._workers.run(home.home, self._site, visit, form, base)
+            reply = await self._workers.run(home.home, self._site, visit, base)
         except KakehashiError as error:
-            reply = home.failed(visit, form, str(error), status_of(error))
+            reply = home.failed(visit, str(error), status_of(error))
         return _response(reply)
 
     async def _sparql(self, request: Request) -> Response:
@@ -75,6 +85,7 @@ class Routes:
             accept,
             tuple(fields.getlist("default-graph-uri")),
             tuple(fields.getlist("named-graph-uri")),
+            fields.get("format", "").lower(),
         )
         return _response(await self._workers.run(respond, self._site, operation))
 
@@ -85,13 +96,6 @@ class Routes:
             return _response(await self._workers.run(make, self._site, page_request(request)))
 
         return route
-
-    async def _proof(self, request: Request) -> Response:
-        fields = fields_of(request.scope["query_string"])
-        asked = fields.get("subject", ""), fields.get("predicate", ""), fields.get("object", "")
-        return _response(
-            await self._workers.run(things.proof, self._site, page_request(request), asked)
-        )
 
     async def _look_up(self, request: Request) -> Response:
         text = fields_of(request.scope["query_string"]).get("word", "").strip()
@@ -132,10 +136,10 @@ async def _protocol_fields(request: Request) -> QueryParams:
     raise HTTPException(415, "post application/sparql-query or application/x-www-form-urlencoded")
 
 
-def _refusal(_: Request, error: Exception) -> Response:
-    return _response(Reply.refusal(status_of(error), str(error)))
-
-
 def _response(reply: Reply) -> Response:
-    varies = "Accept, Accept-Language" if reply.media_type == HTML else "Accept"
-    return Response(reply.text, reply.status, HEADERS | {"Vary": varies}, reply.media_type)
+    headers = HEADERS | {
+        "Vary": "Accept, Accept-Language" if reply.media_type == HTML else "Accept"
+    }
+    if reply.filename:
+        headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(reply.filename)}"
+    return Response(reply.text, reply.status, headers, reply.media_type)

@@ -57,7 +57,7 @@ def serve(
         # A web page could give its own name our address (DNS rebinding), and read the answers.
         allowed = [own, host, "localhost", "127.0.0.1", *names] if is_local or names else ["*"]
         config = uvicorn.Config(
-            application(routes, allowed),
+            application(routes, allowed, has_pages=site is not None),
             log_level="warning",
             timeout_graceful_shutdown=5,
             h11_max_incomplete_event_size=LONGEST_QUERY,

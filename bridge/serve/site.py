@@ -35,9 +35,12 @@ class Site:
 class Reply:
     """A worker's answer to one request."""
 
-    text: str
+    text: str | bytes
+    """A download's is encoded already."""
     media_type: str
     status: int = 200
+    filename: str = ""
+    """What a browser is to save it as, if it is a download."""
 
     @classmethod
     def refusal(cls, status: int, cause: str) -> Self:

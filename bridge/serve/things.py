@@ -1,176 +1,130 @@
-"""The pages for the store's data: a document, a record, and the proof of one fact."""
+"""The page of one record: its row's cells, and whatever else the store says of it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice, product
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 
-from pyoxigraph import BlankNode, NamedNode
+from pyoxigraph import Literal, NamedNode
 
-from ..extract.errors import UsageError
-from ..extract.rdf.terms import LABEL, SENSE, TYPE, Node, Term, Triple, abbreviate, expand
-from ..pipeline.explaining import Asked
-from ..reasoning import Proof
-from ..store.explaining import explain_stored
-from ..store.usage import DocumentTerms
-from .links import Hyperlinks, ShownValue, web_address
+from ..extract.rdf.terms import LABEL, SENSE, TYPE, Node, Term, Triple
+from ..extract.records import Value
+from ..mapping.axioms.restatements import RELATED
+from .links import Hyperlinks, ShownValue, natural_order, web_address
 from .narrowing import Narrowing
-from .rendering import PAGE_SIZE, ListPage, PageRequest, page
-from .site import Reply, Site
+from .rendering import PAGE_SIZE, PageRequest, page
+from .site import Reply
+from .stored_tables import StoredColumn, StoredRow
 
 _MOST_FACTS = 2_000
-_MOST_STEPS = 300
+_MOST_SOURCES = 8
 
 
 @dataclass(frozen=True)
 class ShownFact:
     """One value of a record, with the terms that it has and the link to the proof of each."""
 
-    headings: list[str]
     value: ShownValue
-    terms: list[tuple[ShownValue, str]]
-
-
-def node_named(text: str) -> Node:
-    """The thing that an address's `iri` names."""
-    try:
-        return BlankNode(text[2:]) if text.startswith("_:") else NamedNode(expand(text))
-    except ValueError:
-        raise UsageError(f"{text!r} is not an IRI") from None
-
-
-def document(site: Site, visit: PageRequest) -> Reply:
-    """One document's classes and terms, and its records."""
-    links, base = Hyperlinks(site), visit.iri
-    if base not in links.documents:
-        return page("unknown.html", visit, 404)
-    terms = DocumentTerms(base, links.graphs)
-    classes = [
-        (
-            links.value(NamedNode(each.iri)) if each.iri else None,
-            each.count,
-            [
-                (links.value(NamedNode(use.iri))._replace(text=use.name), use)
-                for use in each.commonest(mapped=True) + each.commonest(mapped=False)
-            ],
-        )
-        for each in terms.classes(base)
-    ]
-    quads = links.graphs.quads_for_pattern(None, None, None, NamedNode(base))
-    things = {quad.subject for quad in quads if quad.predicate != LABEL}
-    in_order = sorted((t for t in things if isinstance(t, NamedNode | BlankNode)), key=_natural)
-    name = links.documents[base]
-    return page(
-        "document.html",
-        visit,
-        name=name,
-        address=web_address(name),
-        classes=classes,
-        listing=ListPage.of(in_order, visit.offset, links.thing),
-        query=links.to(
-            "", query=f"SELECT * FROM <{name}> {{\n  ?thing ?term ?value\n}}\nLIMIT 100"
-        ),
-    )
+    headings: dict[str, None] = field(default_factory=dict)
+    terms: dict[ShownValue, str] = field(default_factory=dict)
 
 
 def record(node: Node, links: Hyperlinks, visit: PageRequest) -> Reply:
     """All that the store says of one thing, and where it says so."""
     quads = list(islice(links.graphs.quads_for_pattern(node, None, None), _MOST_FACTS))
-    named = (quad.graph_name for quad in quads if isinstance(quad.graph_name, NamedNode))
-    bases = sorted({name.value.partition("#")[0] for name in named} & links.documents.keys())
-    documents = [DocumentTerms(base, links.graphs) for base in bases[:PAGE_SIZE]]
-    said: dict[Term, dict[NamedNode, None]] = defaultdict(dict)
+    bases = links.contents.homes(quads)
+    rows = list(links.contents.rows(node, bases[:_MOST_SOURCES]))
+    said: dict[Term, set[NamedNode]] = defaultdict(set)
     for quad in quads:
         if isinstance(quad.object, Term):
-            said[quad.object][quad.predicate] = None
-    narrowing = Narrowing(links.graphs)
-
-    def proved(term: NamedNode, triple: Triple) -> tuple[ShownValue, str]:
-        subject, predicate, value = map(str, triple)
-        return links.value(term), links.to(
-            "proof", subject=subject, predicate=predicate, object=value
-        )
-
-    def fact(headings: list[str], value: Term, properties: Iterable[NamedNode]) -> ShownFact:
-        terms = [proved(each, (node, each, value)) for each in sorted(properties, key=str)]
-        if isinstance(value, NamedNode) and value.value.partition("#")[0] in bases:
-            is_described = links.has(value, None, None)
-            return ShownFact(headings, (links.thing if is_described else links.value)(value), terms)
-        return ShownFact(headings, links.value(value), terms)
-
-    facts, implied = [], []
-    for value, predicates in said.items():
-        properties = set(predicates) - {TYPE}
-        columns = _columns(properties, documents, narrowing)
-        facts += [fact(headings, value, terms) for terms, headings in columns.items()]
-        if rest := {p for p in properties.difference(*columns) if not p.value.startswith(SENSE)}:
-            implied.append(fact(sorted(chain(*columns.values())), value, rest))
-    types = [(value,) for value in said if TYPE in said[value]]
-    classes = [each for (each,) in narrowing.rows(types) if isinstance(each, NamedNode)]
+            said[quad.object].add(quad.predicate)
+    facts = _Facts(node, said, links)
     incoming = (quad.subject for quad in links.graphs.quads_for_pattern(None, None, node))
-    referrers = sorted(
-        {s for s in islice(incoming, _MOST_FACTS) if isinstance(s, Node)}, key=_natural
-    )
-    title = links.thing(node).text
-
-    def order(each: ShownFact) -> tuple[bool, bool, list[str], str]:
-        return each.value.text != title, not each.headings, each.headings, each.value.text
-
+    referrers = {each for each in islice(incoming, _MOST_FACTS) if isinstance(each, Node)}
+    placed = {row.table.base for row in rows}
     return page(
         "record.html",
         visit,
-        title=title,
-        iri=abbreviate(node.value),
+        name=links.name_of(node),
+        thing=links.thing(node),
+        node=str(node),
         address=None if "#" in node.value else web_address(node.value),
-        sources=list(map(links.document, bases[:PAGE_SIZE])),
-        classes=[proved(each, (node, TYPE, each)) for each in classes],
-        facts=sorted(facts, key=order),
-        implied=sorted(implied, key=order),
+        places=list(map(links.place, rows)),
+        sources=[links.document(base) for base in bases[:PAGE_SIZE] if base not in placed],
+        classes=facts.classes(),
+        facts=facts.of(rows),
         is_cut=len(quads) == _MOST_FACTS,
-        referrers=list(map(links.thing, referrers[:PAGE_SIZE])),
+        referrers=list(map(links.thing, sorted(referrers, key=natural_order)[:PAGE_SIZE])),
     )
 
 
-def _columns(
-    properties: set[NamedNode], documents: Sequence[DocumentTerms], narrowing: Narrowing
-) -> dict[frozenset[NamedNode], list[str]]:
-    """The headings that gave one value, by their narrowest terms. Two columns may both say "1"."""
-    families: dict[str, set[NamedNode]] = defaultdict(set)
-    for document, each in product(documents, properties):
-        if heading := document.heading(document.label_of(each.value)):
-            families[heading] |= properties & {each, *narrowing.above(each)}
-    columns: dict[frozenset[NamedNode], list[str]] = defaultdict(list)
-    for heading, family in sorted(families.items()):
-        columns[frozenset(narrowing.narrowest(family))].append(heading)
-    if rest := properties.difference(*families.values()):
-        columns[frozenset(narrowing.narrowest(rest))] = []
-    return columns
+class _Facts:
+    """Shows each value once, though reasoning repeats it under every broader term."""
 
+    def __init__(self, node: Node, said: dict[Term, set[NamedNode]], links: Hyperlinks) -> None:
+        self._node = node
+        self._said = said
+        self._links = links
+        self._narrowing = Narrowing(links.graphs)
 
-def proof(site: Site, visit: PageRequest, asked: Asked) -> Reply:
-    """Why a fact holds, down to the cell."""
-    found = explain_stored(asked, site.store)
-    if found is None:
-        return page("unknown.html", visit, 404)
-    links = Hyperlinks(site)
-    steps = [
-        (depth, step, list(map(links.value, step.triple)))
-        for depth, step in islice(_steps(found), _MOST_STEPS)
-    ]
-    subject = found.triple[0]
-    thing = links.thing(subject) if isinstance(subject, Node) else links.value(subject)
-    return page("proof.html", visit, steps=steps, thing=thing, is_cut=len(steps) == _MOST_STEPS)
+    def classes(self) -> dict[ShownValue, str]:
+        types = [(value,) for value, predicates in self._said.items() if TYPE in predicates]
+        kinds = [each for (each,) in self._narrowing.rows(types) if isinstance(each, NamedNode)]
+        return {
+            self._links.kind(each.value): self._links.proof((self._node, TYPE, each))
+            for each in sorted(kinds, key=str, reverse=True)
+        }
 
+    def of(self, rows: list[StoredRow]) -> list[ShownFact]:
+        """The cells in their table's order, and then what no cell accounts for."""
+        links = self._links
+        facts: dict[object, ShownFact] = {}
+        shown: dict[Term, set[Term]] = defaultdict(set)
+        for row in rows:
+            cells: dict[tuple[int, int, str], ShownFact] = {}
+            for column, value in row.cells():
+                # A heading and a column's class name are two labels of one cell.
+                cell = value.row, value.column or -column.number, value.text
+                fact = cells.get(cell) or ShownFact(links.cell(value))
+                fact = cells[cell] = facts.setdefault((column.heading, fact.value), fact)
+                fact.headings[column.heading] = None
+                for term, triple in self._triples(column, value):
+                    fact.terms.setdefault(term, links.proof(triple, row, column))
+                terms = {column.field.label.iri, *(NamedNode(r.iri) for r in column.terms)}
+                for each in (*self._objects(column, value), Literal(value.text)):
+                    shown[each].update(terms, *map(self._narrowing.above, terms))
+        return [*{id(each): each for each in facts.values()}.values(), *self._rest(shown)]
 
-def _steps(proof: Proof) -> Iterator[tuple[int, Proof]]:
-    stack = [(0, proof)]
-    while stack:
-        depth, step = stack.pop()
-        yield depth, step
-        stack += [(depth + 1, premise) for premise in reversed(step.premises)]
+    def _objects(self, column: StoredColumn, value: Value) -> list[Term]:
+        """What a cell is in the graph. `--typed` and `--lang` make it more than its text."""
+        stated = [o for o, predicates in self._said.items() if column.field.label.iri in predicates]
+        if value.object in stated:
+            return [value.object]
+        return [each for each in stated if each.value == value.text] or stated
 
+    def _triples(self, column: StoredColumn, value: Value) -> Iterator[tuple[ShownValue, Triple]]:
+        """What the graph says because of a cell, under each of its column's terms."""
+        objects = [*self._objects(column, value), Literal(value.text)]
+        paths = [(each.via, each.iri) for each in column.terms]
+        for term, (via, iri) in zip(
+            self._links.terms(column), paths or [(None, column.field.label.iri.value)], strict=True
+        ):
+            related = (o for o, said in self._said.items() if via and NamedNode(via) in said)
+            subjects = [each for each in related if isinstance(each, Node)] if via else [self._node]
+            triples = ((s, NamedNode(iri), o) for s in subjects for o in objects)
+            if found := next((each for each in triples if self._links.has(*each)), None):
+                yield term, found
 
-def _natural(node: Node) -> str:
-    """Row 2 before row 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), node.value)
+    def _rest(self, shown: dict[Term, set[Term]]) -> list[ShownFact]:
+        links, facts = self._links, []
+        for value, predicates in self._said.items():
+            if any(each.value.startswith(RELATED) for each in predicates):
+                continue  # The cells about that thing are among the row's own.
+            rest = {p for p in predicates - {TYPE} if p not in shown.get(value, ())}
+            rest = {p for p in rest if not p.value.startswith(SENSE)}
+            if value in shown:
+                rest.discard(LABEL)
+            if terms := sorted(self._narrowing.narrowest(rest), key=str):
+                proofs = {links.value(p): links.proof((self._node, p, value)) for p in terms}
+                facts.append(ShownFact(links.mention(value), terms=proofs))
+        return sorted(facts, key=lambda each: (next(iter(each.terms)).text, each.value.text))

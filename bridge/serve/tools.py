@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyoxigraph
 from pyoxigraph import Literal
@@ -32,6 +32,9 @@ from .hints import query_hint, search_hint
 from .narrowing import Narrowing, Row
 from .page_names import with_bases
 from .record_filters import RecordFilter
+
+if TYPE_CHECKING:
+    from ..harmonise.result import Records
 
 _SURPLUS = 20
 """How many rows are fetched for each that is wanted, since most may turn out to be repeats."""
@@ -72,20 +75,58 @@ class Tools:
         return reply.answer
 
     def records(self, paths: Sequence[str], sieve: RecordFilter, limit: int, offset: int) -> Answer:
-        from ..pipeline.harmonising import records
-
-        options: dict[str, Any] = {f.name: getattr(self.settings, f.name) for f in fields(Settings)}
-        options |= {"of": sieve.of or None, "unmapped": True}
-        documents: dict[str, str] = {}
-        if paths:
-            found = records(list(dict.fromkeys(self.folders.files(paths))), **options)
-        else:
-            with self._opened() as store:
-                found, documents = records(store, **options), store.documents()
-        kept, advice = sieve.sift(found, documents)
+        kept, advice = sieve.sift(*self._records(paths, sieve.of))
         reply = Bounded()
         reply.page("records", kept, limit, offset)
         return reply.answer | ({"hint": advice} if advice else {})
+
+    def _records(self, paths: Sequence[str], of: str) -> tuple["Records", dict[str, str]]:
+        """The records of some files, or else those of the store, with its documents."""
+        from ..pipeline.harmonising import records
+
+        options: dict[str, Any] = {f.name: getattr(self.settings, f.name) for f in fields(Settings)}
+        options |= {"of": of or None, "unmapped": True}
+        if paths:
+            return records(list(dict.fromkeys(self.folders.files(paths))), **options), {}
+        with self._opened() as store:
+            return records(store, **options), store.documents()
+
+    def link(self, paths: Sequence[str], within: bool, of: str, limit: int, offset: int) -> Answer:
+        from ..pipeline.linking import links_of
+
+        found, _ = self._records(paths, of)
+        links = links_of(found, self.settings, within=within)
+        reply = Bounded()
+        reply.answer["summary"] = links.summary
+        reply.page("clusters", links, limit, offset)
+        if not found:
+            reply.answer["hint"] = " ".join(found.warnings[-1:]) or "There are no records."
+        elif not links:
+            is_apart = len(found.coverage) > 1 and not within
+            further = " Pass within=true to look for duplicates in each source." * is_apart
+            reply.answer["hint"] = f"No two records are surely of one thing.{further}"
+        return reply.answer
+
+    def reconcile(self, scheme: str, values: Sequence[str], top: int, offset: int) -> Answer:
+        from ..pipeline.reconciling import reconcile
+
+        settings = self.settings
+        found = reconcile(
+            self._file(scheme),
+            values,
+            mappings=settings.mapping_files,
+            limit=top,
+            lexicon=settings.lexicon,
+            without=settings.without,
+        )
+        reply = Bounded()
+        reply.answer["summary"] = found.summary
+        reply.page("values", [each.as_json() for each in found], len(values), offset)
+        if not any(each.match for each in found):
+            reply.answer["hint"] = (
+                "No value surely names a concept. Any that are listed are only candidates."
+            )
+        return reply.answer
 
     def align(self, source: str, target: str, threshold: float, limit: int, offset: int) -> Answer:
         from ..pipeline.aligning import align

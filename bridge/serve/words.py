@@ -1,27 +1,35 @@
 """A `jp:` term, as a page for people and as RDF for programs."""
 
 import re
+from collections import defaultdict
+from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from ..drawing.wording import linked
 from ..extract.options import Options
 from ..extract.rdf.names import JAPANESE, label_iri, local_name
-from ..extract.rdf.terms import JP, Term
-from ..mapping.axioms.document import RELATION
+from ..extract.rdf.terms import JP, KH, PWN30, SKOS, WN, Term
+from ..lexicon.vocabulary import split_iri
+from ..mapping import Question
+from ..mapping.axioms.document import RELATION, SUB
 from ..mapping.axioms.ontology import describe_words
-from ..mapping.mapper import mapper_for
 from ..query import Results, parse_query
-from .links import Hyperlinks
+from ..store.lines import is_inferred
+from .contents import contents_of
+from .links import Hyperlinks, ShownValue
 from .negotiation import HTML, RDF_TYPES
 from .rendering import PageRequest, page
 from .site import Reply, Site
-from .terms import uses_of
+from .terms import sense_of, uses_of
 
 TERM_TYPES = {**RDF_TYPES, HTML: "html"}
 
 _ESCAPE = re.compile(r"_u(?!D[89A-F][0-9A-F]{2}_)([0-9A-F]{4,5})_")
 _BETWEEN_JAPANESE = re.compile(f"(?<=[{JAPANESE}])_(?=[{JAPANESE}])")
 _LONGEST_NAME = 200
+_SOURCES = ("reviewedSense", "tableSense", "edictSense", "wnjaSense", "broaderSense", "headSense")
+"""The properties that say where a sense comes from. `word.html` has words for each."""
 
 
 def local_name_of(text: str) -> str:
@@ -39,20 +47,83 @@ def word(site: Site, visit: PageRequest, text: str, media_type: str) -> Reply:
         if not results:
             return Reply.refusal(404, f"nothing is known of jp:{text}")
         return Reply(results.to_rdf(RDF_TYPES[media_type]), media_type)
-    if not results:
+    links, term = Hyperlinks(site, visit, "../"), NamedNode(site.namespace + name)
+    word = _word(name)
+    rows_called = links.contents.count_called(word)
+    if not results and not rows_called:
         return word_box(visit, text)
-    links, term = Hyperlinks(site, "../"), NamedNode(site.namespace + name)
+    said: dict[Term | None, list[Term]] = defaultdict(list)
+    for subject, predicate, value in results.terms:
+        if subject == term and value is not None:
+            said[predicate].append(value)
+    related = [each.value for each in said[RELATION]]
     return page(
         "word.html",
         visit,
         root=links.root,
         name=name,
+        word=word,
         iri=term.value,
-        own=[list(map(links.value, row[1:])) for row in results.terms if row[0] == term],
-        others=[list(map(links.value, row)) for row in results.terms if row[0] != term],
+        has_rdf=bool(results),
+        kana=[each.value for each in said[KH("reading")]],
+        spellings=[each.value for each in said[SKOS("altLabel")]],
+        english=[_english(each, links) for each in related if links.senses(each)],
+        head=[_japanese(each, links) for each in said[KH("head")]],
+        terms=_terms(term, word, links),
+        senses=[
+            (
+                sense_of(synset.id, links),
+                links.mapper.lexicon.definition(synset.id),
+                [s for s in _SOURCES if PWN30(synset.id) in said[KH(s)]],
+            )
+            for synset in filter(None, map(links.synset, related))
+        ],
+        rows_called=rows_called,
         uses=uses_of(term, links, visit.offset),
         sources=links.mapper.lexicon.header["sources"].values(),
     )
+
+
+class HeadingTerm(NamedTuple):
+    """A term that a word stands for as a heading."""
+
+    term: ShownValue
+    meaning: str
+    domains: list[ShownValue]
+    is_asserted: bool
+    is_in_store: bool
+    """Whether a table of the store has the word with this meaning."""
+
+
+def _terms(label: NamedNode, word: str, links: Hyperlinks) -> list[HeadingTerm]:
+    """What the word means by itself, and then what the store's tables mean by it."""
+    find, below = links.graphs.quads_for_pattern, SUB["property"]
+    senses = {label, *(quad.subject for quad in find(None, below, label))}
+    stated = (
+        q for each in senses for q in find(each, below, None) if not is_inferred(str(q.graph_name))
+    )
+    stored = {str(quad.object)[1:-1] for quad in stated if quad.object not in senses}
+    readings = linked(links.mapper.map(Question(word), top=1).terms) if word else []
+    sure = {each.iri: each.asserted and not each.via for each in readings}
+    return [
+        HeadingTerm(
+            links.value(NamedNode(iri)),
+            (defined and defined.comment) or links.plain_name(iri),
+            list(map(links.kind, defined.domains)) if defined else [],
+            sure.get(iri, False),
+            iri in stored,
+        )
+        for iri in dict.fromkeys([*sure, *sorted(stored)])
+        for defined in [links.definition(iri)]
+    ]
+
+
+def _japanese(term: Term, links: Hyperlinks) -> ShownValue:
+    return ShownValue(_word(split_iri(term.value)[1]), links.value(term).link)
+
+
+def _english(iri: str, links: Hyperlinks) -> ShownValue:
+    return ShownValue(iri.removeprefix(WN).replace("_", " ").lower(), links.about(NamedNode(iri)))
 
 
 def word_box(visit: PageRequest, unknown: str = "") -> Reply:
@@ -70,7 +141,7 @@ def _triples(name: str, site: Site) -> list[tuple[Term | None, ...]]:
     """What the lexicon says of the term with this local name, and then what the store adds."""
     if not name:
         return []
-    term, mapper = NamedNode(site.namespace + name), mapper_for(site.settings)
+    term, mapper = NamedNode(site.namespace + name), contents_of(site).mapper
     stored = site.store.query(parse_query(f"DESCRIBE {term}")).terms
     own = describe_words([_word(name)], mapper, Options(jp_namespace=site.namespace))
     rows = list(dict.fromkeys([*own, *stored]))

@@ -4,6 +4,7 @@ Oxigraph cannot be interrupted in a thread, and a query can exhaust its memory o
 """
 
 import faulthandler
+import logging
 import os
 import sys
 import time
@@ -79,6 +80,8 @@ def _within(limits: Limits, job: Callable[[*Arguments], T], arguments: tuple[*Ar
         if ceiling == resource.RLIM_INFINITY or limits.megabytes << 20 < ceiling:
             resource.setrlimit(resource.RLIMIT_DATA, (limits.megabytes << 20, ceiling))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # Whoever indexed the documents has seen their warnings, which each request would repeat.
+    logging.getLogger("kakehashi").handlers = [logging.NullHandler()]
     with _ending_after(limits.seconds):
         return job(*arguments)
 

@@ -14,6 +14,14 @@ PAGES = {
     "more.html": "<caption>書籍</caption><tr><th>書名<th>著者<tr><td>坊っちゃん<td>夏目漱石",
     "places.html": "<tr><th>名称<th>所在地<tr><td>蒸溜所<td>島本町山崎",
     "国 一覧.html": "<tr><th>国・地域<th>電話番号<tr><td>日本<td>03-1234-5678",
+    "翻訳.html": "<caption>書籍</caption><tr><th>書名<th>著者<th>訳者<th>著者の生年<th>備 考"
+    "<tr><td><a href='本/絵本.html'>絵のない絵本</a><td>アンデルセン<td>ヤザキ<td>1805<td>=1+1"
+    "<tr><td>ロリータ<td>ナボコフ<td>ナボコフ<td>1899<td>0012</table>"
+    "<table><tr><th>Code<th>備考<tr><td>7<td>" + "long" * 200,
+    "shelters.html": "<caption>指定避難所一覧</caption><tr><th>名称<th>収容人数"
+    + "".join(f"<tr><td>第{n}小学校<td>{n * 7 % 521 * 10:,}人" for n in range(1, 521)),
+    "ld.html": """<script type="application/ld+json">{"@context": "https://schema.org",
+    "@type": "Event", "name": "Fair", "startDate": "2024-05-01"}</script>""",
     "markup.html": "<tr><th>Code<th>{0}<tr><td>1<td>{0}".format(MARKUP.replace("<", "&lt;")),
 }
 

@@ -45,6 +45,9 @@ def test_the_sdks_client_calls_every_tool_over_stdio(pages, store, endless):
             assert [record["name"] for record in found["records"]] == ["白い巨塔"]
             assert "no such file" in await call("align", source="absent.ttl", target="dc")
 
+            assert "0 cluster" in (await call("link", paths=["more.html"]))["summary"]
+            assert "no such file" in await call("reconcile", scheme="absent.ttl", values=["a"])
+
             mapped = await call("map", labels=["書名", "著者"])
             assert "dcterms:creator" in [term["name"] for term in mapped["mappings"][1]["terms"]]
 
@@ -232,3 +235,27 @@ def test_a_vocabulary_in_the_folders_is_aligned_and_one_outside_is_not_read(tool
     assert (link["relation"], link["target"]) == ("=", "https://schema.org/Library")
     with pytest.raises(InputError, match="no such file under the folders"):
         tools.align("ours.ttl", "../ours.ttl", 0.5, 50, 0)
+
+
+def test_values_are_reconciled_with_a_scheme_in_the_folders_and_none_outside(tools, inside):
+    for folder in (inside, inside.parent):
+        (folder / "kinds.csv").write_text("code,label\n1,Picture books\n2,Novels\n3,Maps\n")
+    answer = tools.reconcile("kinds.csv", ["絵本", "3", "tax"], 3, 0)
+    matched = [[c["label"] for c in each["concepts"] if c["match"]] for each in answer["values"]]
+    assert matched == [["Picture books"], ["Maps"], []]
+    assert "only candidates" in tools.reconcile("kinds.csv", ["tax"], 3, 0)["hint"]
+    with pytest.raises(InputError, match="no such file under the folders"):
+        tools.reconcile("../kinds.csv", ["3"], 3, 0)
+
+
+def test_records_are_linked_under_the_ids_that_records_gives(tools, inside):
+    (inside / "ours.csv").write_text("書名,著者\n羅生門,芥川龍之介\n門,夏目漱石", "utf-8")
+    (inside / "theirs.csv").write_text("タイトル,著者名\n羅生門,芥川竜之介", "utf-8")
+    paths = ["ours.csv", "theirs.csv"]
+    [cluster] = json.loads(json.dumps(tools.link(paths, False, "", 20, 0)))["clusters"]
+    found = tools.records(paths, RecordFilter("", {"name": "羅生門"}, "", ()), 20, 0)["records"]
+    assert cluster["links"][0]["between"] == [each["@id"] for each in found]
+    assert [each["name"] for each in cluster["records"]] == ["羅生門", "羅生門"]
+    assert "within=true" in tools.link(["theirs.csv", "more.html"], False, "", 20, 0)["hint"]
+    with pytest.raises(InputError, match="no such file under the folders"):
+        tools.link(["../open-not"], False, "", 20, 0)
