@@ -12,6 +12,7 @@ from ..review.questionnaire import Alternative, Details, Doubt, Questionnaire
 from ..review.sssom import GUESSED, MANUAL, RowCells, expanded, guarded, judged_cells, seal
 from ..review.writer import SssomWriter
 from .model import LinkedRecord, RecordLink
+from .pooling import PooledRecords
 
 log = logging.getLogger("kakehashi")
 
@@ -34,6 +35,17 @@ class PairVerdict:
     is_same: bool
     maker: Literal["person", "model"]
     model: str = ""
+
+
+def with_record_iris(files: Sequence[MappingFile], pooled: PooledRecords) -> list[MappingFile]:
+    """The files, with a record's IRI wherever a person has typed its `@id`."""
+    iris = dict(zip(pooled.ids, pooled.iris, strict=True)) if files else {}
+
+    def resolved(row: FileRow) -> FileRow:
+        typed = (key for key in ("subject_id", "object_id") if row.cells.get(key) in iris)
+        return replace(row, cells={**row.cells, **{key: iris[row.cells[key]] for key in typed}})
+
+    return [replace(file, rows=list(map(resolved, file.rows))) for file in files]
 
 
 def _rows(files: Iterable[MappingFile]) -> Iterator[tuple[MappingFile, FileRow, bool]]:

@@ -16,7 +16,7 @@ from ..harmonise.model import Cell
 from ..harmonise.result import Records
 from ..linking.linker import Linkage, linkage_of
 from ..linking.model import RecordCluster, RecordLink
-from ..linking.review import COLUMNS, sssom_rows
+from ..linking.review import COLUMNS, sssom_rows, with_record_iris
 from ..output import graphs
 from ..output.files import Destination, replacing
 from ..review.judge import Judge
@@ -114,6 +114,7 @@ class Links(Sequence[RecordCluster]):
         with locked(path):
             earlier = file_at(path, self.linkage.files)
             files = [MappingFile.read(f.name) if f is earlier else f for f in self.linkage.files]
+            files = with_record_iris(files, self.linkage.pooled)
             writer = SssomWriter(COLUMNS, files)
             rows = sssom_rows(writer, files, {True: self._links(), False: self.linkage.refusals})
             writer.write(rows, path)

@@ -30,6 +30,8 @@ RowCells: TypeAlias = dict[str, str]
 _FORMULA = re.compile(r"'*[-=+@＝＋－＠]")
 """The start of a cell that a spreadsheet would run."""
 _WORD_PREFIX = "jp."
+_FILE_NAME = re.compile(r"/(?!(?:file|https?|urn)\.)([A-Za-z][\w-]{0,30})\.[a-z]+#$", re.ASCII)
+"""One that would pass for an IRI's scheme makes no prefix."""
 
 
 class Prefixes:
@@ -52,9 +54,9 @@ class Prefixes:
         namespace = iri if iri.endswith(("#", "/")) else split_iri(iri)[0]
         name = iri.removeprefix(namespace)
         if quote(name, safe="") == name:
-            return f"{self._declare(namespace, site_name(iri))}:{name}"
+            return f"{self._declare(namespace, _stem(namespace))}:{name}"
         code = re.sub(r"[^\w-]", "_", name.encode("punycode").decode())
-        return f"{self._declare(iri, f'{self._known.get(namespace) or site_name(iri)}.{code}')}:"
+        return f"{self._declare(iri, f'{self._known.get(namespace) or _stem(namespace)}.{code}')}:"
 
     def _declare(self, namespace: str, stem: str) -> str:
         if namespace not in self._known:
@@ -63,6 +65,15 @@ class Prefixes:
             self._known[namespace] = next(each for each in names if each not in taken)
         self.used[self._known[namespace]] = namespace
         return self._known[namespace]
+
+
+def _stem(namespace: str) -> str:
+    """A prefix that a person knows.
+
+    >>> _stem("file:///data/city.csv#"), _stem("http://dbpedia.org/ontology/")
+    ('city', 'dbpedia')
+    """
+    return found[1] if (found := _FILE_NAME.search(namespace)) else site_name(namespace)
 
 
 def expanded(curie: str, prefixes: Mapping[str, str]) -> str | None:

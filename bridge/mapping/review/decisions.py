@@ -86,7 +86,8 @@ class _RowReader:
             raise ValueError("predicate_id is empty")
         predicate = expanded(cells["predicate_id"], self._file.prefixes) or ""
         subject = expanded(cells["subject_id"], self._file.prefixes)
-        if predicate == OWL + "sameAs" and subject and not subject.startswith((WN, JP)):
+        is_label = subject.startswith((WN, JP)) if subject else not cells["subject_id"]
+        if predicate == OWL + "sameAs" and not is_label:
             return None  # It links two records.
         if predicate not in _BELOW and predicate not in _RELATED:
             usual = "rdfs:subPropertyOf, rdfs:subClassOf, dc:relation or a SKOS match"
