@@ -15,7 +15,7 @@ from ..lexicon import Lexicon
 from ..mapping.labels.analyser import Analyser
 from ..names.folding import fold, letters
 from ..settings import Settings
-from .candidates import ConceptFinder, ConceptCandidate
+from .candidates import ConceptCandidate, ConceptFinder
 from .decisions import ValueDecisions
 from .model import Concept, ConceptMatch, ReconciledValue, Scheme
 from .rivalry import adjusted_odds
