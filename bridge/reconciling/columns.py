@@ -21,6 +21,7 @@ from .judging import judge_values
 from .model import ConceptMatch, ReconciledValue
 from .reconciler import Reconciler
 from .scheme_files import read_scheme
+from .scored_columns import ScoredColumn
 from .statements import scheme_statements
 
 _SEPARATOR = re.compile(r"\s*(?:[;；|｜、\n]|\s[/／]\s)\s*")
@@ -117,7 +118,8 @@ def _reconciled(
             f"{scheme}, such as {shown}"
         )
     used = dict.fromkeys(link.iri for link in every if link.iri)
-    return ReconciledColumn(place, links, list(scheme_statements(reconciler.scheme, used)))
+    statements = list(scheme_statements(reconciler.scheme, used))
+    return ScoredColumn(place, links, statements, reconciler=reconciler, values=found)
 
 
 def _pieces(cell: str | Sequence[str], reconciler: Reconciler) -> list[str]:

@@ -33,7 +33,8 @@ def concept_statements(document: MappedDocument, terms: Hierarchy) -> Iterator[N
     """Each record's concepts, their schemes and the axioms, with the reason for each triple."""
     inheriting: dict[NamedNode, None] = {}
     for mapped in document.record_sets:
-        for place, links, scheme in mapped.concepts:
+        for column in mapped.concepts:
+            place, links, scheme = column.place, column.links, column.scheme
             field = mapped.records.fields[place]
             own = list(_properties(field, mapped.mappings[place], terms))
             if any(predicate == SKOS("broader") for _, predicate, _ in scheme):
