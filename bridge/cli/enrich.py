@@ -65,7 +65,7 @@ def command(
     if sssom:
         from ..mapping.review.export import write_sssom
 
-        write_sssom(tally.uses, enricher.mapper.review, sssom, samples=samples)
+        write_sssom(tally.uses, enricher.mapper.review, sssom, samples=samples, values=tally.values)
     if rml:
         from ..output.rml import write_rml
 

@@ -108,11 +108,16 @@ def command(
                 harmoniser.add(document)
 
     uses: list[LabelUse] = []
+    values: list[dict[str, str]] = []
 
     def add(name: str) -> None:
         try:
             document = mapped(name, mapper, settings, options)
             uses.extend(label_uses(document) if sssom else ())
+            if sssom and settings.values:
+                from ..reconciling.scored_columns import rows_for_values
+
+                values.extend(rows_for_values(document))
             harmoniser.add(document)
         except KakehashiError:
             harmoniser.excuse(name)
@@ -129,7 +134,7 @@ def command(
     if sssom:
         from ..mapping.review.export import write_sssom
 
-        write_sssom(uses, mapper.review, sssom, samples=samples)
+        write_sssom(uses, mapper.review, sssom, samples=samples, values=values)
     if not quiet:
         click.echo(f"\n{records.coverage}", err=True)
     batch.finish()

@@ -10,6 +10,7 @@ from ..pipeline.document_graph import DocumentGraph
 from ..pipeline.enricher import Enricher
 from ..pipeline.enrichment import Enrichment
 from ..pipeline.rml import rml_of
+from ..review.sssom import RowCells
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Tally:
 
     summary: Summary = field(default_factory=Summary)
     uses: list[LabelUse] = field(default_factory=list)
+    values: list[RowCells] = field(default_factory=list)
     results: list[Enrichment] = field(default_factory=list)
     rml: list[RmlPart] = field(default_factory=list)
 
@@ -36,6 +38,7 @@ class Tally:
         graph, other = finished
         self.summary.update(other.summary)
         self.uses += other.uses
+        self.values += other.values
         self.results += other.results
         self.rml += other.rml
         return graph
@@ -52,6 +55,10 @@ def finish(
         tally.summary = Summary.of(result.mappings, lexicon, result.row_types, tables)
     if wanted.uses:
         tally.uses = label_uses(result.document)
+    if wanted.uses and enricher.settings.values:
+        from ..reconciling.scored_columns import rows_for_values
+
+        tally.values = rows_for_values(result.document)
     if wanted.rml:
         tally.rml = [rml_of(result.document, enricher.mapper, options)]
     if wanted.result:

@@ -17,7 +17,7 @@ from .clustering import THRESHOLD, Clustering
 from .facets import facets_of
 from .model import LinkedRecord, RecordCluster, RecordLink
 from .pooling import PooledRecords
-from .review import PairVerdict, decided_score, judged, read_verdicts
+from .review import PairVerdict, decided_score, judged, read_verdicts, with_record_iris
 from .scoring import ScoredPairs, scored_pairs
 
 MOST_RECORDS = 2_000_000
@@ -52,6 +52,7 @@ def linkage_of(
         raise LimitError(
             f"more than the limit of {MOST_RECORDS:,} records to link: split the inputs"
         )
+    files = with_record_iris(files, pooled)
     within |= len(pooled.source_names) < 2
     facets, names = facets_of(pooled, within=within)
     if not facets:

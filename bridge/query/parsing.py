@@ -144,7 +144,7 @@ def _detect(outline: str) -> str:
         return "squish"
     # What is left differs only in order: a predicate is seldom a variable, and a subject often is.
     is_predicate_first = all(re.match(r"\s*[^?\s,]+\s+\?", each) for each in body.split("(")[1:])
-    return "squish" if is_predicate_first and "<>" not in outline else "rdql"
+    return "squish" if is_predicate_first and "<>" not in outline[len(head) :] else "rdql"
 
 
 def _check_names(tree: Tree[Token]) -> None:
