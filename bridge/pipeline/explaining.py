@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, product
 from typing import TYPE_CHECKING, Protocol, TypeAlias
@@ -48,6 +48,7 @@ class Explained(Protocol):
 def explain(asked: Asked, results: Sequence[Explained], settings: Settings) -> Proof | None:
     """Why a triple follows from some documents together, or None if it does not."""
     bases = [result.extraction.base for result in results]
+    asked = with_iris(asked, {each.extraction.base: each.extraction.name for each in results})
     subjects = [term for term in _nodes(asked[0], bases) if not isinstance(term, Literal)]
     said = _said(subjects, results)
     predicates = list(_nodes(asked[1], bases))
@@ -73,6 +74,26 @@ def explain(asked: Asked, results: Sequence[Explained], settings: Settings) -> P
     if proof or all(result.is_by_columns for result in results):
         return proof
     return first_proof(_stated(results))
+
+
+def with_iris(asked: Asked, documents: Mapping[str, str]) -> Asked:
+    """An `@id` of `records`, such as books.csv#table-1-row-1, begins with its document's name.
+
+    >>> with_iris(("a b.csv#row-1", "a", "a b.csv"), {"file:///a%20b.csv": "a b.csv"})
+    ('<file:///a%20b.csv#row-1>', 'a', 'a b.csv')
+    """
+    bases = {name: base for base, name in documents.items()}
+
+    def resolved(term: TermLike, *, may_be_text: bool) -> TermLike:
+        if type(term) is not str:
+            return term
+        id = term.removeprefix("<").removesuffix(">")
+        if id in bases and (id != term or not may_be_text):
+            return f"<{bases[id]}>"
+        name, _, fragment = id.rpartition("#")
+        return f"<{bases[name]}#{fragment}>" if name in bases else term
+
+    return resolved(asked[0], may_be_text=False), asked[1], resolved(asked[2], may_be_text=True)
 
 
 def _stated(results: Sequence[Explained]) -> Iterator[Triple]:

@@ -50,7 +50,13 @@ def document(site: Site, visit: PageRequest) -> Reply:
         visit,
         name=name,
         address=web_address(name),
-        tables=[_outline(each, links) for each in tables if each.columns],
+        tables=[_outline(each, links) for each in tables if each.records.kind != "markup"],
+        markup=[
+            column
+            for each in tables
+            if each.records.kind == "markup"
+            for column in _columns(each, links)
+        ],
         things=ListPage.of(things, visit.offset, links.thing, len(things)),
         query=links.to(
             "", query=f"SELECT * FROM <{name}> {{\n  ?thing ?term ?value\n}}\nLIMIT 100"
@@ -69,14 +75,20 @@ def _other_things(base: str, tables: list[StoredTable], links: Hyperlinks) -> li
 
 
 def _outline(table: StoredTable, links: Hyperlinks) -> dict[str, object]:
-    first = table.records.ids[:_FEW_RECORDS] if table.records.kind != "markup" else ()
+    kind, first = links.contents.target.own(table.classes), table.records.ids[:_FEW_RECORDS]
     return {
         "table": table,
         "link": links.table(table),
-        "classes": list(map(links.kind, filter(None, [links.contents.target.own(table.classes)]))),
+        "kind": kind and links.kind(kind),
         "first": [links.thing(each) for each in first if links.name_of(each)],
-        "columns": [(each, links.terms(each), _samples(each, links)) for each in table.columns],
+        "columns": _columns(table, links),
     }
+
+
+def _columns(
+    table: StoredTable, links: Hyperlinks
+) -> list[tuple[StoredColumn, list[ShownValue], str]]:
+    return [(each, links.terms(each), _samples(each, links)) for each in table.columns]
 
 
 def _samples(column: StoredColumn, links: Hyperlinks) -> str:

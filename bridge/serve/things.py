@@ -41,7 +41,8 @@ def record(node: Node, links: Hyperlinks, visit: PageRequest) -> Reply:
     facts = _Facts(node, said, links)
     incoming = (quad.subject for quad in links.graphs.quads_for_pattern(None, None, node))
     referrers = {each for each in islice(incoming, _MOST_FACTS) if isinstance(each, Node)}
-    placed = {row.table.base for row in rows}
+    in_tables = [row for row in rows if row.table.records.kind != "markup"]
+    placed = {row.table.base for row in in_tables}
     return page(
         "record.html",
         visit,
@@ -49,7 +50,7 @@ def record(node: Node, links: Hyperlinks, visit: PageRequest) -> Reply:
         thing=links.thing(node),
         node=str(node),
         address=None if "#" in node.value else web_address(node.value),
-        places=list(map(links.place, rows)),
+        places=list(map(links.place, in_tables)),
         sources=[links.document(base) for base in bases[:PAGE_SIZE] if base not in placed],
         classes=facts.classes(),
         facts=facts.of(rows),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyoxigraph import NamedNode
 
 from ..extract.rdf.terms import RDFS, Triple
-from ..pipeline.explaining import Asked, named_triples
+from ..pipeline.explaining import Asked, named_triples, with_iris
 from ..reasoning import Proof, materialise
 from .store import Store
 
@@ -18,7 +18,7 @@ def explain_stored(asked: Asked, store: Store, through: NamedNode | None = None)
 
     Where two columns have the same value, either may prove it. `through` is the label to prefer.
     """
-    for triple in named_triples(asked, (), lambda text: ()):
+    for triple in named_triples(with_iris(asked, store.documents()), (), lambda text: ()):
         for premises in filter(None, _widening(triple, store.premises(triple), through)):
             if proof := materialise(premises).prove(triple):
                 return proof.annotated(store.notes)

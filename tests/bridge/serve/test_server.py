@@ -33,9 +33,9 @@ def test_a_query_comes_in_any_of_the_protocols_three_forms(client):
 def test_rdflibs_sparql_store_queries_the_endpoint(client, method):
     graph = rdflib.Graph(SPARQLStore(f"{client.base_url}sparql", method=method))
     assert [str(row.who) for row in graph.query(CREATORS)] == EXPECTED
-    assert set(map(str, graph.objects(None, rdflib.DCTERMS.creator))) > set(EXPECTED)
+    assert sorted(map(str, graph.objects(None, AUTHOR))) == ["アンデルセン", "ナボコフ", *EXPECTED]
     assert graph.query("ASK { ?s jp:著者 '山崎豊子' }").askAnswer
-    assert len(graph.query("CONSTRUCT WHERE { ?s dcterms:creator ?o }").graph) == 3
+    assert len(graph.query("CONSTRUCT WHERE { ?s jp:著者 ?o }").graph) == 5
 
 
 @pytest.mark.parametrize(

@@ -259,3 +259,10 @@ def test_records_are_linked_under_the_ids_that_records_gives(tools, inside):
     assert "within=true" in tools.link(["theirs.csv", "more.html"], False, "", 20, 0)["hint"]
     with pytest.raises(InputError, match="no such file under the folders"):
         tools.link(["../open-not"], False, "", 20, 0)
+
+
+def test_the_id_of_a_record_can_be_explained(stored, tools):
+    for asked, paths in ((stored, []), (tools, ["more.html"])):
+        sieve = RecordFilter("Book", {"name": "坊っちゃん"}, "", ())
+        [book] = asked.records(paths, sieve, 1, 0)["records"]
+        assert asked.explain((book["@id"], "schema:author", book["author"]), paths)["holds"]
