@@ -43,7 +43,7 @@ class _Thing:
 def read(document: Document, options: Options, found: Extraction) -> None:
     if document.root.tag != "html":
         return
-    outline = Outline(document)
+    outline = Outline(document, with_hidden=options.hidden)
     page = _Thing(document.root, [])
     things: dict[_Element, _Thing] = {}
     for attribute in document.root.xpath("descendant::*/@class"):

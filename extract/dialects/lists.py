@@ -31,7 +31,7 @@ class _Entry:
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:
-    outline = Outline(document, "dl", "ol", "ul")
+    outline = Outline(document, "dl", "ol", "ul", with_hidden=options.hidden)
     for number, element, entries in _definition_lists(outline):
         recorder = Recorder(found, options, f"list {number}", language_of(element))
         struck = len(outline.reader.struck)
