@@ -67,7 +67,7 @@ def main() -> None:
     found = [choices for each in varied for choices in topic_choices(each)]
     print(f"topics: {len(found):,} examples", flush=True)
     weights["topics"] = fit_network(
-        found, TopicFeatures._fields, units=20, epochs=14, decay=4e-3, none=False, members=3
+        found, TopicFeatures._fields, units=20, epochs=14, decay=4e-3, none=False, members=6
     )
     for reader in (reader for pair in readers for reader in pair):
         reader.tables.network = Network.of(weights["topics"], TopicFeatures._fields)
@@ -90,7 +90,7 @@ def main() -> None:
         found += case_choices(case, strange, strange.rankers[place], 0.7)
     print(f"columns: {len(found):,} examples", flush=True)
     weights["columns"] = fit_network(
-        found, COLUMN_FEATURES, units=48, epochs=10, decay=3e-4, none=True
+        found, COLUMN_FEATURES, units=48, epochs=10, decay=3e-4, none=True, members=4
     )
     for ranker in (ranker for pair in readers for reader in pair for ranker in reader.rankers):
         ranker.column_network = Network.of(weights["columns"], COLUMN_FEATURES)
@@ -102,7 +102,7 @@ def main() -> None:
     found = [choices for each in varied for choices in class_choices(each)]
     print(f"classes: {len(found):,} examples", flush=True)
     weights["classes"] = fit_network(
-        found, ClassFeatures._fields, units=8, epochs=60, decay=4e-3, none=False, members=3
+        found, ClassFeatures._fields, units=8, epochs=60, decay=4e-3, none=False, members=6
     )
     text = json.dumps(weights, indent=1)
     WEIGHTS.write_text(
