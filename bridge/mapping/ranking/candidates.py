@@ -34,6 +34,7 @@ _TAKEN_FOR = {
     "telephone": (*VAGUE, "postal code", "hours", "code", "integer", "organization"),
     "postal code": (*VAGUE, "code", "integer"),
     "hours": (*VAGUE, "time"),
+    "coordinates": VAGUE,
     "price": VAGUE,
     "date": VAGUE,
 }
