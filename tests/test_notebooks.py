@@ -23,6 +23,7 @@ LESSONS = {
     ],
     "3-correct-and-explain.ipynb": [
         r'dcterms:creator "井原西鶴" +\[prp-spo1\]',
+        r"schema:locationCreated<[^%]*\b[45]\d%",
         r"備考': [^\n]*subPropertyOf schema:description",
         r"accepted in rare-books\.sssom\.tsv, line 2.*\nNone\n",
     ],
