@@ -95,15 +95,6 @@ class _Signs(NamedTuple):
     names_are: Array
 
 
-def _among(signs: Array, related: Array) -> _Signs:
-    """For each row of `related`, the plainest of each sign among the topics that it marks."""
-    rows, topics = related.nonzero()
-    found = np.zeros((len(related), len(signs)), np.float32)
-    starts = np.flatnonzero(np.diff(rows, prepend=-1))
-    found[rows[starts]] = np.maximum.reduceat(signs.T[topics], starts)
-    return _Signs(*found.T)
-
-
 class TopicEvidence:
     """Measures a table against every topic of the precedents."""
 
@@ -145,7 +136,11 @@ class TopicEvidence:
         )
         topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:_SHORTLIST])
         topics = self._allowed(topics, table) if len(forms) == 1 else topics
-        above, below = (_among(signs, related[topics]) for related in (self._above, self._below))
+        marked = np.flatnonzero(signs.any(axis=0))
+        above, below = (
+            _Signs(*(signs[:, marked, None] * related[marked][:, topics]).max(axis=1, initial=0))
+            for related in (self._below, self._above)
+        )
         direct, best = _Signs(*signs[:, topics]), _Signs(*signs.max(axis=1))
         numeric = [c.values.sort in ("number", "date") for c in table.columns if c.values.kind]
         return topics, TopicFeatures(
