@@ -73,6 +73,7 @@ class LayoutField:
 class Layout(Vocabulary):
     """The columns that records must have, in order. As a vocabulary, each is a property."""
 
+    is_layout = True
     kind: LayoutKind
     fields: Sequence[LayoutField]
     primary_key: Sequence[str] = ()

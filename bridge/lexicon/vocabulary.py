@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 import pyoxigraph
@@ -96,6 +96,7 @@ class Vocabulary:
 
     name: str
     terms: dict[str, Definition]
+    is_layout: ClassVar[bool] = False
 
     @staticmethod
     def from_triples(name: str, triples: Iterable[Triple]) -> Vocabulary:

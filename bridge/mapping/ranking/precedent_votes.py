@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...extract.rdf.terms import DCTERMS, SCHEMA
-from ...layouts import Layout
 from ..labels.forms import form_of
 from ..precedents.index import Array
 from ..precedents.library import Precedents
@@ -47,7 +46,7 @@ class PrecedentVotes:
         self.is_named = any(iri.startswith(tuple(NAMESPACES.values())) for iri in self._terms)
         """Whether precedents name the vocabulary's terms themselves."""
         named = sum(term.iri.startswith(tuple(NAMESPACES.values())) for term in target.properties)
-        is_layout = isinstance(target.vocabulary, Layout)
+        is_layout = target.vocabulary.is_layout
         self.is_own_target = bool(target.properties) and (
             is_layout or 2 * named <= len(target.properties)
         )

@@ -1,8 +1,11 @@
 """Reading one table in every vocabulary: from the topics' evidence to each vocabulary's choice."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +17,11 @@ from ..precedents.library import Precedents
 from ..precedents.topics import THING, UNTOLD
 from .joint import TableChoice, VocabularyRanking
 from .network import Network, chances, shipped_weights, stacked
-from .own_fields import FieldChoice, FieldRanking
 from .row_classes import RowClass
 from .targets import is_root
+
+if TYPE_CHECKING:
+    from .own_fields import FieldChoice, FieldRanking
 
 TYPED = 0.6
 """The chance from which the rows are said to be of a class."""
@@ -52,9 +57,11 @@ class TableRanking:
         self._precedents = precedents
         self._rankers = rankers
         self._schema = schema
-        self._own = {
-            r: FieldRanking(r.target, precedents) for r in rankers if r.borrowing.is_own_target
-        }
+        self._own: dict[VocabularyRanking, FieldRanking] = {}
+        if own := [each for each in rankers if each.borrowing.is_own_target]:
+            from . import own_fields  # The built-in vocabularies need not wait for it.
+
+            self._own = {each: own_fields.FieldRanking(each.target, precedents) for each in own}
         self.reads_values = bool(self._own)
         """Whether it needs some of each column's values, and not only their look."""
         self.evidence = TopicEvidence(precedents, captions)

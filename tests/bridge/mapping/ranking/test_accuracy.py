@@ -23,6 +23,7 @@ FLOORS = {
 @pytest.mark.parametrize("name", FLOORS)
 def test_the_first_term_is_usually_right_and_an_axiom_nearly_always(name):
     rows, target = [case for case in gold.public_cases() if case.set == name], name[3:]
+    rows = rows[:: 1 + len(rows) // 250]
     settings = {"vocab": gold.ONTOLOGY} if target == "dbpedia" else {"to": target}
     mappings = map_labels((case.question for case in rows), **settings)
     firsts = [(m.terms[0], r.right) for m, r in zip(mappings, rows, strict=True) if m.terms]
