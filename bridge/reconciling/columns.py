@@ -27,6 +27,8 @@ from .statements import scheme_statements
 _SEPARATOR = re.compile(r"\s*(?:[;；|｜、\n]|\s[/／]\s)\s*")
 _MAYBE_SEPARATOR = re.compile(r"\s*[,，/／・]\s*")
 _SHOWN = 3
+_WRITTEN = 0.7
+"""The least score of a concept that goes into the data, where no one sees the score beside it."""
 
 
 def with_concepts(
@@ -62,7 +64,7 @@ def reconciler_for(file: str, settings: Settings, options: Options) -> Reconcile
 
 @lru_cache(8)
 def _reconciler(file: str, settings: Settings, options: Options, _: object) -> Reconciler:
-    return Reconciler(read_scheme(file, options), settings)
+    return Reconciler(read_scheme(file, options), settings, _WRITTEN)
 
 
 def _places(mapped: MappedRecordSet, name: str) -> list[int]:
