@@ -5,17 +5,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
-from ..extract.errors import UsageError
 from ..extract.model import log
 from ..output.columns import aligned
+from ..output.files import chosen_format
 from ..output.spreadsheets import FORMULA
 from ..output.workbooks import check_destination
 from .model import Cell
 
-FORMATS = ("table", "csv", "jsonl", "jsonld", "ttl", "xlsx", "geojson")
 BETWEEN_VALUES_IN_TEXT = " | "
 
 EXTENSIONS = {
@@ -42,10 +40,7 @@ class Inert(str):
 
 def format_for(path: str | os.PathLike[str] | None, format: str | None) -> str:
     """The format that was asked for, or else the one that a file's extension names."""
-    suffix = Path(path or "").suffix.lower()
-    if (chosen := format or EXTENSIONS.get(suffix)) not in FORMATS:
-        cause = f"not {format!r}" if format else f"and {suffix} names none of them: give -f"
-        raise UsageError(f"records are written as {', '.join(FORMATS)}, {cause}")
+    chosen = chosen_format(path, format, EXTENSIONS, "records")
     if chosen == "xlsx":
         check_destination(path)
     return chosen

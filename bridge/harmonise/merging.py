@@ -12,7 +12,7 @@ from .origins import MergedRecord, TracedBatch, relative_ids, some_of
 from .spool import Spool
 from .target import Target
 
-_UNITS = ("unitText", "currency", "priceCurrency")
+UNITS = ("unitText", "currency", "priceCurrency")
 _Value = dict[Column, tuple[Atom, ...]]
 """One value under its column, and what is said of it under others."""
 
@@ -107,7 +107,7 @@ class Merger:
                 loose = [atom for v in values if column not in v for atom in v.get(each, ())]
                 own = [atom for atom in dict.fromkeys(own + loose) if atom != ""] if loose else own
                 if any(atom != "" for atom in own):
-                    is_alike = len(set(own)) == 1 and each.term in _UNITS
+                    is_alike = len(set(own)) == 1 and each.term in UNITS
                     united[each] = own[0] if len(own) == 1 or is_alike else tuple(own)
         return united
 
@@ -119,7 +119,7 @@ class Merger:
                 self._sameness.form(column, a) if type(a) is str else a
                 for a in value.get(column, ())
             ]
-            units = [each for part, each in value.items() if part.term in _UNITS]
+            units = [each for part, each in value.items() if part.term in UNITS]
             kept = found.setdefault((*own, *units), {})
             for part, said in value.items():
                 kept[part] = (
@@ -157,13 +157,11 @@ def _values(
             part: each[place : place + 1] if len(each) == len(own) else each
             for part, each in said.items()
         }
-        is_mine = {
-            part: len(each) == len(own) or part.term in _UNITS for part, each in said.items()
-        }
+        is_mine = {part: len(each) == len(own) or part.term in UNITS for part, each in said.items()}
         yield {column: (value,)} | {
             p: each for p, each in mine.items() if is_mine[p] and each != ("",)
         }
     # With two authors and one date of birth, nothing says whose it is.
     yield from filter(
-        None, [{p: e for p, e in said.items() if len(e) != len(own) and p.term not in _UNITS}]
+        None, [{p: e for p, e in said.items() if len(e) != len(own) and p.term not in UNITS}]
     )

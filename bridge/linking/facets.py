@@ -15,6 +15,7 @@ from ..extract.rdf.names import local_name
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values import column_kind
 from ..harmonise.formats import text_of
+from ..harmonise.merging import UNITS
 from ..harmonise.model import Cell, Column, atoms
 from ..lexicon.vocabulary import split_iri
 from ..names.folding import plain
@@ -208,7 +209,7 @@ def _lined_up(pooled: _Unused, within: bool) -> Iterator[tuple[str, Column, list
         pooled.columns[own] = _either(both)
     groups: dict[str, list[Column]] = defaultdict(list)
     for column in pooled.columns:
-        if column.term not in ("unitText", "currency", "priceCurrency"):
+        if column.term not in UNITS:
             title = title_of(column)
             groups["address" if title == "streetAddress" else local_name(title)].append(column)
     lone: list[tuple[str, Column, list[Cell]]] = []

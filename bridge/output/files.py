@@ -6,13 +6,13 @@ import shutil
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import FrameType
 from typing import BinaryIO, TypeAlias
 
-from ..extract.errors import InputError
+from ..extract.errors import InputError, UsageError
 
 Destination: TypeAlias = str | os.PathLike[str] | None
 
@@ -87,3 +87,15 @@ def _end(number: int, _frame: FrameType | None) -> None:
         _remove(draft)
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
+
+
+def chosen_format(
+    path: Destination, format: str | None, extensions: Mapping[str, str], what: str
+) -> str:
+    """The format that was asked for, or else the one that a file's extension names."""
+    suffix, formats = Path(path or "").suffix.lower(), dict.fromkeys(extensions.values())
+    chosen = format or extensions.get(suffix, "")
+    if chosen not in formats:
+        cause = f"not {format!r}" if format else f"and {suffix} names none of them: give -f"
+        raise UsageError(f"{what} are written as {', '.join(formats)}, {cause}")
+    return chosen

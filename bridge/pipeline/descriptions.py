@@ -17,9 +17,9 @@ class Descriptions:
     def __init__(self, extraction: Extraction, axioms: Axioms) -> None:
         stated = (Restatement(field, field.predicate) for field in extraction.fields)
         self._columns = [*stated, *axioms.restatements]
-        self._listed: defaultdict[Term, dict[Triple, Cell | None]] = defaultdict(dict)
+        self._listed: defaultdict[Term, list[Triple]] = defaultdict(list)
         for triple in (*extraction.statements, *axioms.notes):
-            self._listed[triple[0]][triple] = None
+            self._listed[triple[0]].append(triple)
 
     def of(self, subject: Node) -> dict[Triple, Cell | None]:
         """Each triple about a subject, with the cell that it comes from, if any."""
@@ -31,4 +31,6 @@ class Descriptions:
             for value in () if place is None else said.field.values.of_record(place):
                 if (triple := said.of(value)) and triple[0] == subject:
                     found.setdefault(triple, (said.field, value))
-        return found | self._listed.get(subject, {}) | found
+        for triple in self._listed.get(subject, ()):
+            found.setdefault(triple, None)
+        return found

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
 
-from ..extract.errors import UsageError, import_extra
+from ..extract.errors import import_extra
 from ..extract.model import uncollected
 from ..extract.rdf.terms import OWL, Triple
 from ..extract.records import RecordIds
@@ -18,7 +17,7 @@ from ..linking.linker import Linkage, linkage_of
 from ..linking.model import RecordCluster, RecordLink
 from ..linking.review import COLUMNS, sssom_rows, with_record_iris
 from ..output import graphs
-from ..output.files import Destination, replacing
+from ..output.files import Destination, chosen_format, replacing
 from ..review.judge import Judge
 from ..review.mapping_file import MappingFile
 from ..review.writer import SssomWriter, file_at, locked
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     import pandas
     import rdflib
 
-FORMATS = ("table", "csv", "ttl", "sssom")
 _EXTENSIONS = {"": "table", ".txt": "table", ".csv": "csv", ".ttl": "ttl", ".tsv": "sssom"}
 _NAMES = ("cluster", "@id", "@source", "score", "name", "evidence")
 
@@ -138,11 +136,7 @@ class Links(Sequence[RecordCluster]):
 
 def format_for(path: Destination, format: str | None) -> str:
     """The format that was asked for, or else the one that a file's extension names."""
-    suffix = Path(path or "").suffix.lower()
-    if (chosen := format or _EXTENSIONS.get(suffix)) not in FORMATS:
-        cause = f"not {format!r}" if format else f"and {suffix} names none of them: give -f"
-        raise UsageError(f"links are written as {', '.join(FORMATS)}, {cause}")
-    return chosen
+    return chosen_format(path, format, _EXTENSIONS, "links")
 
 
 @uncollected()
