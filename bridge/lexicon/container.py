@@ -42,7 +42,6 @@ def unpack(path: Path) -> tuple[dict[str, Any], dict[str, memoryview]]:
             data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
     except OSError as error:
         raise InputError(str(path), f"cannot read the lexicon: {error.strerror}") from None
-    damaged = InputError(str(path), "the lexicon is damaged or cut short: copy or build it again")
     end = _START + int.from_bytes(data[len(_SIGNATURE) : _START], "little")
     sections = {}
     try:
@@ -53,9 +52,15 @@ def unpack(path: Path) -> tuple[dict[str, Any], dict[str, memoryview]]:
             )
         for name, (offset, length, checksum) in header["sections"].items():
             sections[name] = data[end + offset : end + offset + length]
-            # The tries are read by C++ that trusts them, so damage must be caught here.
-            if zlib.crc32(sections[name]) != checksum:
-                raise damaged
+            # The tries are read by C++ that trusts them, so damage must be caught here. Records
+            # are most of the file, and each block of them has a checksum that inflating checks.
+            is_sound = name.endswith(".records") or zlib.crc32(sections[name]) == checksum
+            if not is_sound or len(sections[name]) != length:
+                raise damaged(path)
     except (ValueError, KeyError, TypeError):
-        raise damaged from None
+        raise damaged(path) from None
     return header, sections
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(str(path), "the lexicon is damaged or cut short: copy or build it again")

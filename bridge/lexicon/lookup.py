@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
+from itertools import starmap
 from pathlib import Path
 
 from ..data import FOLDER
@@ -32,7 +33,7 @@ class Lexicon:
         for name, source in self.header["sources"].items():
             source |= credit(name, source["version"])
         self._synsets, self._english, self._japanese, self._readings = (
-            RecordTable(name, self._sections)
+            RecordTable(name, self._sections, path)
             for name in ("synsets", "english", "japanese", "readings")
         )
         self.synset = lru_cache(_CACHED)(self._synset)
@@ -125,8 +126,8 @@ class Lexicon:
     @cached_property
     def _definitions(self) -> RecordTable:
         """A lexicon from before definitions has the same WordNet as the one that ships."""
-        has_own = "definitions.keys" in self._sections
-        return RecordTable("definitions", (self if has_own else self.open(_SHIPPED))._sections)
+        holder = self if "definitions.keys" in self._sections else self.open(_SHIPPED)
+        return RecordTable("definitions", holder._sections, holder.path)
 
     def _word(self, text: str) -> Word | None:
         record = self._english.get(text)
@@ -136,11 +137,8 @@ class Lexicon:
         record = self._japanese.get(text)
         if record is None:
             return None
-        entry = Entry(*record)
-        return entry._replace(
-            senses=[Sense(*sense) for sense in entry.senses],
-            links=[Link(*link) for link in entry.links],
-        )
+        readings, senses, links, common, variants = Entry(*record)
+        return Entry(readings, [*starmap(Sense, senses)], [*starmap(Link, links)], common, variants)
 
     def _ancestors(self, synset: str) -> dict[str, int]:
         """The synset and everything above it, each with its distance, nearest first."""

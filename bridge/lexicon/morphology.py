@@ -8,11 +8,12 @@ _ENDINGS = {
     ],
     "a": [("est", ""), ("est", "e")],
 }
+_ANY_ENDING = {pos: tuple(ending for ending, _ in rules) for pos, rules in _ENDINGS.items()}
 
 
 def bases(form: str, pos: str) -> list[str]:
     """What `form` would be inflected from. The caller checks which of them are words."""
-    if form.endswith("ss"):
+    if form.endswith("ss") or not form.endswith(_ANY_ENDING[pos]):
         return []
     return [
         form[: -len(ending)] + base

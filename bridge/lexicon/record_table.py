@@ -9,22 +9,29 @@ import json
 import struct
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from marisa_trie import Trie
 
+from .container import damaged
+
 _BLOCK = 32
+_BLOCKS_KEPT = 2_000
 _parse = json.JSONDecoder().raw_decode
 
 
 class RecordTable:
     """Records of one kind, looked up by key where they lie in the file."""
 
-    def __init__(self, name: str, sections: Mapping[str, memoryview]) -> None:
+    def __init__(self, name: str, sections: Mapping[str, memoryview], path: Path) -> None:
         self.keys = Trie().map(sections[f"{name}.keys"])
         self._blocks = sections[f"{name}.blocks"]
         self._records = sections[f"{name}.records"]
+        self._path = path
+        self._inflated = lru_cache(_BLOCKS_KEPT)(self._inflate)
 
     def get(self, key: str) -> Any:
         """The fields of the record under `key`, or None."""
@@ -32,9 +39,14 @@ class RecordTable:
         if number is None:
             return None
         block, line = divmod(number, _BLOCK)
+        return _parse(self._inflated(block).split(b"\n", line + 1)[line].decode())[0]
+
+    def _inflate(self, block: int) -> bytes:
         start, end = struct.unpack_from("<II", self._blocks, 4 * block)
-        lines = zlib.decompress(self._records[start:end]).split(b"\n", line + 1)
-        return _parse(lines[line].decode())[0]
+        try:
+            return zlib.decompress(self._records[start:end])
+        except zlib.error:
+            raise damaged(self._path) from None
 
 
 def compile_table(name: str, records: Mapping[str, Sequence[Any]]) -> dict[str, bytes]:

@@ -1,7 +1,6 @@
 """A heading's head word, and what `data/senses.txt` says that it means in tables."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -24,8 +23,8 @@ HeadMatch = Literal["word", "ending", "suffix", "last kanji"]
 """How much of a word has a precedent. One kanji is a suffix only after two or more."""
 
 
-class SenseLine(NamedTuple):
-    """One sense of a word in tables. It holds where any of its cues does, or else by default."""
+class CuedSense(NamedTuple):
+    """A sense that a word has in tables where any of the cues holds."""
 
     name: str
     """The synset as NLTK names it."""
@@ -36,8 +35,9 @@ class SenseLine(NamedTuple):
 class SensePrecedents:
     """The contents of `data/senses.txt`, which explains its format."""
 
-    lines: dict[str, list[SenseLine]] = field(default_factory=lambda: defaultdict(list))
-    """By word. A word with an empty list has no sense."""
+    usual: dict[str, str] = field(default_factory=dict)
+    """The name of each word's usual synset. It is empty for a word that has none."""
+    cued: dict[str, list[CuedSense]] = field(default_factory=dict)
     qualifiers: set[str] = field(default_factory=set)
     suffixes: set[str] = field(default_factory=set)
     leading: set[str] = field(default_factory=set)
@@ -56,11 +56,16 @@ def sense_precedents() -> SensePrecedents:
         elif name == "before":
             found.leading.update(words.split())
         elif name == "-":
-            found.lines.update((word, []) for word in words.split())
-        elif words and not line.startswith("#"):
-            sense = SenseLine(name, frozenset(cues.split()))
+            found.usual |= dict.fromkeys(words.split(), "")
+        elif line.startswith("#") or not words:
+            continue
+        elif cues:
             for word in words.split(" | "):
-                found.lines[word].append(sense)
+                found.usual.setdefault(word, "")
+                found.cued.setdefault(word, []).append(CuedSense(name, frozenset(cues.split())))
+        else:
+            for word in words.split(" | "):
+                found.usual[word] = name
     return found
 
 
@@ -85,7 +90,8 @@ class HeadFinder:
     def __init__(self, analyser: Analyser) -> None:
         self._analyser = analyser
         self._english, self._japanese = analyser.english, analyser.japanese
-        self._lines = sense_precedents().lines
+        self._lines = sense_precedents().usual
+        self._cued = sense_precedents().cued
         self._suffixes = sense_precedents().suffixes
         self._leading = sense_precedents().leading
         self._qualifiers = sense_precedents().qualifiers
@@ -114,10 +120,13 @@ class HeadFinder:
         is_last = True
         for before in sorted(ends, key=self._only_qualifies):
             phrase = next((each for each in _endings(before) if each in self._lines), "")
-            if self._lines.get(phrase) or (not phrase and self._english.slot(before[-1]).senses):
+            if self._has_sense(phrase) or (not phrase and self._english.slot(before[-1]).senses):
                 return self._english_head(phrase or before[-1], words)._replace(is_last=is_last)
             is_last = False
         return HeadWord()
+
+    def _has_sense(self, word: str) -> bool:
+        return bool(self._lines.get(word)) or word in self._cued
 
     def _leads(self, written: Sequence[str], words: Sequence[str]) -> bool:
         """Whether the head comes first, as in "num_pages" and "Date Licence Granted"."""
@@ -133,7 +142,7 @@ class HeadFinder:
         if not words or (len(words) > 1 and " ".join(words[-2:]) in self._lines):
             return False
         last = words[-1]
-        if last in self._qualifiers or self._lines.get(last) == []:
+        if last in self._qualifiers or (last in self._lines and not self._has_sense(last)):
             return True
         return len(words) > 1 and last.endswith("ed") and not self._analyser.lexicon.senses(last)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ...lexicon import Lexicon
 from ..labels.analyser import Analyser
 from ..labels.english import tokens
 from ..labels.phrases import Analysis, SenseGuess, Slot
@@ -46,15 +45,16 @@ class SenseFinder:
     def __init__(self, analyser: Analyser) -> None:
         self._lexicon = analyser.lexicon
         self.heads = HeadFinder(analyser)
-        self.candidates = lru_cache(20_000)(self._candidates)
+        self._known = sense_precedents()
+        self._ids = lru_cache(None)(self._lexicon.ids)
 
-    def senses_in_tables(self, word: str) -> Iterator[tuple[str, frozenset[str]]]:
-        """The synsets that the precedents give a word, each with its cues."""
-        for name, cues in sense_precedents().lines.get(word, ()):
-            yield from ((synset, cues) for synset in _ids(self._lexicon, name))
+    def cued_senses(self, word: str) -> Iterator[tuple[str, frozenset[str]]]:
+        """The synsets that the precedents give a word where a cue holds, each with its cues."""
+        for name, cues in self._known.cued.get(word, ()):
+            yield from ((synset, cues) for synset in self._ids(name))
 
     def usual_sense(self, word: str) -> str | None:
-        return next((synset for synset, cues in self.senses_in_tables(word) if not cues), None)
+        return next(iter(self._ids(self._known.usual.get(word, ""))), None)
 
     def by_precedent(self, synset: str, word: str, analysis: Analysis) -> PossibleSense:
         """A candidate that the dictionaries did not give."""
@@ -62,7 +62,7 @@ class SenseFinder:
         guess = SenseGuess(synset, 0, "precedent", (word,) if word in lemmas else ())
         return PossibleSense(guess, _part(word, analysis), {})
 
-    def _candidates(self, analysis: Analysis) -> tuple[HeadWord, PossibleSenses]:
+    def candidates(self, analysis: Analysis) -> tuple[HeadWord, PossibleSenses]:
         head, found = self.heads.head(analysis), {}
         usual = self.usual_sense(head.precedent)
         is_settled = bool(usual) and head.match == "word"
@@ -156,11 +156,6 @@ class SenseFinder:
         found = self.by_precedent(synset, word, analysis).backed({"only by translation": 1})
         guess = found.guess._replace(source="gloss head")
         return replace(found, guess=guess, word=_part(head.text, analysis))
-
-
-@lru_cache(4_000)
-def _ids(lexicon: Lexicon, name: str) -> list[str]:
-    return lexicon.ids(name)
 
 
 def _why(head: HeadWord) -> str:

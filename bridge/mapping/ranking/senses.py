@@ -51,12 +51,12 @@ class SenseRanking:
         """Likeliest first. What their chances leave of 1 is the chance that none is right."""
         weights = knowledge("weights")["senses"]
         odds = [
-            math.exp(sum(weights[name] * value for name, value in each.features.items()))
+            math.exp(sum([weights[name] * value for name, value in each.features.items()]))
             for each in self.candidates.values()
         ]
         total = 1 + sum(odds)
-        pairs = zip(self.candidates.values(), odds, strict=True)
-        senses = (each.guess._replace(chance=odd / total) for each, odd in pairs)
+        pairs = zip((each.guess for each in self.candidates.values()), odds, strict=True)
+        senses = (SenseGuess(g.synset, odd / total, g.source, g.glosses) for g, odd in pairs)
         return tuple(sorted(senses, key=lambda sense: -sense.chance))
 
     @property
@@ -84,10 +84,11 @@ class SenseChooser:
         self._anchors = anchors
         self._kinds = kinds
         self.finder = SenseFinder(analyser)
+        self.unaided = lru_cache(20_000)(self._unaided)
         self._signature = lru_cache(20_000)(self._words_around)
         self._term_sense = lru_cache(5_000)(self._sense_of_term)
 
-    def unaided(self, analysis: Analysis) -> SenseRanking:
+    def _unaided(self, analysis: Analysis) -> SenseRanking:
         """The senses of a label that stands alone."""
         choice = SenseRanking(*self.finder.candidates(analysis))
         why = "the heading's other words call for it"
@@ -162,7 +163,7 @@ class SenseChooser:
     ) -> SenseRanking:
         """Back each sense that the precedents give the head word where one of these cues holds."""
         word = choice.word.precedent if choice.word.match == "word" else ""
-        for synset, wanted in self.finder.senses_in_tables(word):
+        for synset, wanted in self.finder.cued_senses(word):
             if not wanted.isdisjoint(cues):
                 known = choice.candidates.get(synset) or self.finder.by_precedent(
                     synset, word, label

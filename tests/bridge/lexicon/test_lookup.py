@@ -49,6 +49,14 @@ def test_a_spoilt_lexicon_is_refused(miniature, tmp_path, spoil, cause):
         Lexicon.open(tmp_path / "bad.bin")
 
 
+def test_a_spoilt_record_is_refused_when_it_is_read(miniature, tmp_path):
+    data = miniature.path.read_bytes()
+    records = bytes(container.unpack(miniature.path)[1]["english.records"])
+    (tmp_path / "bad.bin").write_bytes(data.replace(records, records[::-1]))
+    with pytest.raises(InputError, match=r"bad\.bin.*damaged"):
+        Lexicon.open(tmp_path / "bad.bin").senses("writer")
+
+
 def test_a_noun_has_its_definition(miniature):
     assert miniature.definition(miniature.senses("writer")[0]) == "someone who makes books"
     assert miniature.definition("00000003-n") == ""

@@ -1,13 +1,17 @@
+import re
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fitting.sense_weights import examples
 from kakehashi import Question, map_labels
+from kakehashi.data import FOLDER
 from kakehashi.lexicon import Lexicon
-from kakehashi.mapping.ranking.head_words import sense_precedents
 
 LEXICON = Lexicon.open()
+SENSES = (FOLDER / "senses.txt").read_text("utf-8")
 
 
 def linked(label, context="", values=()):
@@ -72,11 +76,11 @@ def test_a_publisher_is_a_firm_and_the_name_of_an_author_is_a_writers():
 
 
 def test_every_sense_of_the_precedents_exists_and_a_word_has_one_usual_sense():
-    lines = sense_precedents().lines
-    assert [
-        line.name for each in lines.values() for line in each if not LEXICON.ids(line.name)
-    ] == []
-    assert [word for word, each in lines.items() if sum(not line.cues for line in each) > 1] == []
+    lines = re.findall(r"(?m)^(\S+\.n\.\d+)( if .*)? = (.*)", SENSES)
+    assert [name for name, _, _ in lines if not LEXICON.ids(name)] == []
+    usual = Counter(word for _, cues, words in lines if not cues for word in words.split(" | "))
+    assert len(usual) > 3_000
+    assert [word for word, count in usual.items() if count > 1] == []
 
 
 def test_most_of_the_labelled_headings_get_a_right_sense():
