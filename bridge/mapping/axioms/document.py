@@ -141,7 +141,7 @@ class Axioms:
         is_direct = not (
             reading.via or reading.iri in EXACT_BRIDGES or self._terms.takes_literals(reading.iri)
         )
-        if is_direct and reading.iri in self.mapper.ambiguity.sole_readings(mapping.label, role):
+        if is_direct and self._holds_everywhere(mapping, reading):
             # It holds for every table that has the word, so its evidence cites none of them.
             alone = self.mapper.map(Question(mapping.label, role=role)).terms
             same = next((each for each in alone if each.iri == reading.iri), reading)
@@ -155,6 +155,11 @@ class Axioms:
         if reading.iri in EXACT_BRIDGES:
             self._add((sense, SUB[role], NamedNode(EXACT_BRIDGES[reading.iri])), (BRIDGE,))
         return sense
+
+    def _holds_everywhere(self, mapping: Mapping, reading: Reading) -> bool:
+        label, role = mapping.label, mapping.question.role
+        is_plain = reading.iri in self.mapper.ambiguity.sole_readings(label, role)
+        return is_plain and not self.mapper.review.may_withhold(label, role, reading.iri)
 
     def add_synset(self, word: NamedNode, reading: Reading, glosses: Sequence[str]) -> None:
         """Relate a word to a synset and its English words, with the hierarchy above."""
@@ -221,10 +226,7 @@ class Axioms:
         exact = any(s.synset == reading.id and s.source != "gloss head" for s in senses)
         if exact and word.value.startswith(self._words) and mapping.label.isalpha():
             self._add((synset, SUB["class"], word), why)
-        decided = self.mapper.review.about(mapping.label, "class")
-        is_disputed = any(
-            (each.iri == reading.iri) == (each.link == "none") for each in decided if each.is_sense
-        )
+        is_disputed = self.mapper.review.may_withhold(mapping.label, "class", reading.iri)
         if exact and len(senses) == 1 and not is_disputed:
             self._add((word, SUB["class"], synset), why)
         else:

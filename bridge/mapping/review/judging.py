@@ -55,6 +55,7 @@ class ColumnJudge:
     ) -> None:
         self._judge = judge
         self._review = review
+        review.has_judge = True
         self._hierarchy = hierarchy
         # Dublin Core follows from schema.org by the bridges, so it is not a second choice.
         has_schema = any(each.name == "schema" for each in vocabularies)

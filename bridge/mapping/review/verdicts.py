@@ -43,6 +43,8 @@ class Review:
         self._fields: dict[str, str] = {}
         self.is_all = False
         """Whether a label gets nothing but what the files say."""
+        self.has_judge = False
+        """Whether a judge is asked in this run, or was in one that wrote the files."""
         self.namespace: str = SCHEMA
         """The vocabulary that a row names when it says that no term was found."""
         self.licence = lexicon.licence
@@ -53,6 +55,7 @@ class Review:
         for decision in decisions:
             self._reading(decision)  # A misspelt term is refused now, not when its label turns up.
             self._decisions[decision.name, decision.role].append(decision)
+            self.has_judge |= decision.maker == "model"
 
     @classmethod
     def read(
@@ -132,6 +135,28 @@ class Review:
             return ()
         _, terms, _ = _standing(self._ranks(question, rows))
         return tuple(each for each in terms if each.is_claim)
+
+    def may_withhold(self, label: str, role: Role, iri: str) -> bool:
+        """Whether a person or a judge may deny a label this term or synset in some table.
+
+        An axiom on the word itself would reach that table too, once the graphs are merged.
+        """
+        is_sense = iri.startswith(PWN30)
+        scoped: dict[str, list[Decision]] = defaultdict(list)
+        for each in self._rows(label, role):
+            scoped[each.scope].append(each)
+        is_open = self.is_all or (self.has_judge and not is_sense)
+        for scope, rows in scoped.items():
+            rejected, terms, synsets = _standing(dict.fromkeys(rows, 1))
+            accepted = synsets if is_sense else terms
+            giving = [d for d in accepted if d.iri == iri and not d.via]
+            giving = [d for d in giving if is_sense or d.link != "relation"]
+            is_decided = self.is_all or any(each.maker != "tool" for each in accepted)
+            if any(d.iri == iri for d in rejected) or (accepted and is_decided and not giving):
+                return True
+            if not scope and any(self.is_all or each.manual for each in giving):
+                is_open = False
+        return is_open or self.deleted.has(local_name(label), role, is_sense=is_sense)
 
     def _rows(self, label: str, role: Role) -> list[Decision]:
         return self._decisions.get((local_name(label), role), []) if self._decisions else []
