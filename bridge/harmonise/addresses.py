@@ -11,14 +11,12 @@ from .model import Atom, Cell, Column, atoms
 ADDRESS, STREET = Column((SCHEMA + "address",)), Column((SCHEMA + "streetAddress",))
 
 
-def whole_addresses(cells: Mapping[Column, Sequence[Cell]]) -> list[Cell]:
+def whole_addresses(cells: Mapping[Column, Sequence[Cell]], tag: str) -> list[Cell]:
     """Where a source gives an address only in parts, give it whole too, as other sources do."""
     empty = [""] * len(cells[STREET])
-    region, locality, given = (
-        cells.get(Column((SCHEMA + name,)), empty)
-        for name in ("addressRegion", "addressLocality", "address")
-    )
-    return list(map(_address, given, region, locality, cells[STREET]))
+    names = ("address", "addressRegion", "addressLocality", "streetAddress")
+    parts = (cells.get(Column((SCHEMA + name,), "", tag), empty) for name in names)
+    return list(map(_address, *parts))
 
 
 def _address(given: Cell, region: Cell, locality: Cell, street: Cell) -> Cell:

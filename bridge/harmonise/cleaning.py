@@ -15,10 +15,11 @@ from .addresses import ADDRESS, STREET, whole_addresses
 from .column_reader import ColumnToRead, Placed, Reader
 from .forms import form_of_values
 from .measures import Columns, Measure, Noted, WholeCell, laid_out
-from .model import Cell, Column, SourceColumn, SourceTable, Typed, cell_of, pieces
+from .model import Cell, Column, SourceColumn, SourceTable, Typed, Unread, cell_of, pieces
 from .moments import doubtful_ends
 from .readers import READERS
 from .target import Target
+from .translations import with_plain_columns
 
 WholeColumns = dict[Column, Sequence[WholeCell]]
 
@@ -39,10 +40,11 @@ class CleanTable:
     """What stays as typed, and why."""
 
 
-def conventions_of(tables: Iterable[SourceTable]) -> Conventions:
+def conventions_of(tables: Iterable[SourceTable], separator: str = "") -> Conventions:
     """How a file writes its values, by the evidence of all its columns."""
     columns = (each for table in tables for each in table.columns)
-    return Conventions([Evidence(c.heading, c.texts, c.column.term, c.is_numeric) for c in columns])
+    evidence = [Evidence(c.heading, c.texts, c.column.term, c.is_numeric) for c in columns]
+    return Conventions(evidence, separator)
 
 
 def cleaned(
@@ -67,14 +69,15 @@ def cleaned(
                 if not as_typed and form == "moment":
                     each = list(map(_most_exact, each))
             joined[column] = each
-            for given in (column, *noted.get(column, ())):
+            for given in (column._replace(language=""), column, *noted.get(column, ())):
                 found.headings[given][source.heading] = None
     doubts = {} if as_typed else _with_ends_as_typed(table, joined)
-    cells = found.cells = laid_out(joined, noted, doubts)
+    cells = found.cells = with_plain_columns(laid_out(joined, noted, doubts))
     found.doubts += [f"{', '.join(found.headings[c])}: {why}" for c, why in doubts.items()]
-    if STREET in cells and not as_typed:
-        cells[ADDRESS] = whole_addresses(cells)
-        found.headings[ADDRESS] = found.headings[ADDRESS] or found.headings[STREET]
+    for street in [] if as_typed else [each for each in cells if each.path == STREET.path]:
+        address = ADDRESS._replace(language=street.language)
+        cells[address] = whole_addresses(cells, street.language)
+        found.headings[address] = found.headings[address] or found.headings[street]
     return found
 
 
@@ -200,7 +203,7 @@ def _read(texts: Sequence[str], reader: Reader, column: Column, doubtful: dict[s
                 doubtful[text] = reader.doubt.replace("{}", repr(text[:40]), 1)
         except AmbiguousError as doubt:
             found, doubtful[text] = None, str(doubt)
-        placed += [(column, text)] if found is None else found
+        placed += [(column, Unread(text))] if found is None else found
     return placed
 
 

@@ -11,11 +11,15 @@ from ..extract.rdf.terms import SCHEMA
 from ..extract.values.temporal import Temporal
 from .formats import text_of
 from .model import Atom
+from .translations import Translated
 
 _URL = re.compile(r"(?:https?|ftp)://\S+|[\w./-]+\.(?i:jpe?g|png|gif|svg|webp|pdf|html?)")
 
 
 def as_json(value: Atom) -> Any:
+    if isinstance(value, Translated):
+        each = [{"@value": v, "@language": t} if t else v for t, v in value.versions.items()]
+        return each if len(each) > 1 else each[0]
     if isinstance(value, str):
         return str(value)
     return float(value) if isinstance(value, Decimal) else value

@@ -18,6 +18,7 @@ from .measures import Columns, in_step
 from .model import Atom, Cell, Column, RecordBatch, atoms
 from .shapes import Shapes
 from .target import Target, listed
+from .translations import Translated, folded, versions_of
 from .validity import Facts, join_dates_and_times, unscaled_ratings, without_faults
 
 Node: TypeAlias = dict[str, Any]
@@ -45,11 +46,10 @@ class Markup:
 
     def nodes(self, block: RecordBatch) -> Iterator[Node]:
         """A node for each record. One from a local file has no IRI that could be published."""
-        given = self._publishable(block.cells)
+        given = folded(self._publishable(block.cells), self._columns)
         cells = {
             (*filter(None, [column.heading and f" {column.heading}"]), *self._names(column)): each
-            for column in self._columns
-            if (each := given.get(column))
+            for column, each in given.items()
         }
         terms = tuple(dict.fromkeys(path[0] for path in cells))
         for row, (iri, types) in enumerate(zip(block.ids, block.types, strict=True)):
@@ -165,7 +165,7 @@ class SchemaMarkup(Markup):
         ranges = self._shapes.ranges(term)
         units = {path: inner.pop(path) for path in _UNITS if path in inner and values}
         if term == "streetAddress":
-            values = (street_line(values),)
+            values = (_street(values),)
         if term == "address":
             return self._addresses(values, inner), {}
         if inner and self._shapes.things(term):
@@ -203,7 +203,7 @@ class SchemaMarkup(Markup):
         if (found := as_datatype(value, ranges)) is not None:
             return found
         if "Text" in ranges and not {"Place", "Person", "Organization"}.intersection(ranges):
-            return text_of(value)
+            return as_json(value) if isinstance(value, str) else text_of(value)
         is_measure = {"Date", "DateTime", "Number", "Integer", "Boolean"}.intersection(ranges)
         if is_measure or not self._shapes.things(term):
             return None
@@ -279,7 +279,18 @@ def _by_term(facts: Facts) -> dict[str, tuple[tuple[Atom, ...], Facts]]:
 
 
 def _one_or_list(values: list[Any]) -> Any:
-    return values[0] if len(values) == 1 else values
+    """A translated value is a list already."""
+    if len(values) == 1:
+        return values[0]
+    return [each for value in values for each in (value if type(value) is list else [value])]
+
+
+def _street(lines: tuple[Atom, ...]) -> Atom:
+    by_tag = defaultdict(list)
+    for tag, text in (pair for line in lines for pair in versions_of(line).items()):
+        by_tag[tag].append(text)
+    whole = {tag: street_line(each) for tag, each in by_tag.items()}
+    return whole[""] if whole.keys() == {""} else Translated.of(whole)
 
 
 def _hours(hours: Atom) -> Node:

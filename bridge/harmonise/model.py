@@ -21,6 +21,12 @@ Typed: TypeAlias = str | tuple[str, ...]
 """A cell as it was typed, in the same way."""
 
 
+class Unread(str):
+    """A text that stays as typed. No writer may take it for a number, even if it is digits."""
+
+    __slots__ = ()
+
+
 class Column(NamedTuple):
     """What a column of records holds."""
 
@@ -28,6 +34,8 @@ class Column(NamedTuple):
     """The IRIs of the properties that lead from the record to the value: author, then birthDate."""
     heading: str = ""
     """For a column with no term, its heading, from which the path then leads."""
+    language: str = ""
+    """For a column of translations, their language's tag."""
 
     @property
     def term(self) -> str:

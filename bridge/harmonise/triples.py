@@ -20,6 +20,7 @@ from .measures import in_step
 from .model import Atom, Column, RecordBatch, atoms
 from .origins import merged_of
 from .target import Target
+from .translations import Translated, folded
 
 Facts = dict[tuple[str, ...], tuple[Atom, ...]]
 """The values of a thing, each under the IRIs of the properties that lead to it."""
@@ -53,7 +54,7 @@ class _Describer:
         self._blanks: dict[tuple[str, Node], Node] = defaultdict(self._new_node)
 
     def triples(self, block: RecordBatch, columns: Iterable[Column]) -> Iterator[Triple]:
-        cells = {each.path: block.cells[each] for each in columns if each in block.cells}
+        cells = {column.path: each for column, each in folded(block.cells, columns).items()}
         for row, subject in enumerate(RecordIds("", block.ids)):
             if isinstance(subject, BlankNode):  # Two sources may use one name for different things.
                 subject = self._blanks[block.source, subject]
@@ -74,9 +75,8 @@ class _Describer:
                 iris = filter(None, map(str, inner.pop((CONCEPT_IRI,))))
                 yield from ((subject, predicate, NamedNode(each)) for each in iris)
             if not inner:
-                yield from (
-                    (subject, predicate, self._object(term, each)) for each in values if each != ""
-                )
+                objects = (o for each in values if each != "" for o in self._objects(term, each))
+                yield from ((subject, predicate, each) for each in objects)
                 continue
             is_measure = all(path[0] in _UNITS for path in inner)
             own = (SCHEMA + "value",) if is_measure else self._target.label_column.path
@@ -94,6 +94,11 @@ class _Describer:
 
     def _new_node(self) -> Node:
         return BlankNode(f"b{next(self._numbers)}")
+
+    def _objects(self, term: str, value: Atom) -> list[Term]:
+        if isinstance(value, Translated):
+            return [Literal(text, language=tag or None) for tag, text in value.versions.items()]
+        return [self._object(term, value)]
 
     def _object(self, term: str, value: Atom) -> Term:
         if isinstance(value, Decimal):

@@ -12,7 +12,7 @@ from ..extract.values.coordinates import LATITUDE, LONGITUDE
 from ..extract.values.spelling import entries
 from ..extract.values.temporal import Temporal
 from .measures import MONEY, Columns
-from .model import Atom, Cell, Column, atoms
+from .model import Atom, Cell, Column, Unread, atoms
 from .moments import at_time
 
 Facts: TypeAlias = dict[tuple[str, ...], tuple[Atom, ...]]
@@ -24,6 +24,8 @@ _ASSUMED_BEST = 5
 
 def _number(value: Atom) -> Decimal | int | None:
     """With `--as-typed`, a number is still text."""
+    if isinstance(value, Unread):
+        return None
     if isinstance(value, str):
         return Decimal(value) if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", value) else None
     return value

@@ -79,6 +79,8 @@ class MappedDocument:
     warnings: Sequence[str] = ()
     asides: Sequence[tuple[str, Aside]] = ()
     """Each row in or around a table that is no record, with the table's part."""
+    separator: str = ""
+    """What parts the cells of a CSV file, which hints at its decimal mark."""
 
     @property
     def labels(self) -> list[tuple[Field, Mapping]]:

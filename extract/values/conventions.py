@@ -60,8 +60,9 @@ class Evidence(NamedTuple):
 class Conventions:
     """What the columns of one file show. A column with clear witnesses of its own follows those."""
 
-    def __init__(self, columns: Sequence[Evidence]) -> None:
+    def __init__(self, columns: Sequence[Evidence], separator: str = "") -> None:
         self._columns = columns
+        self._separator = separator
 
     def decimal_mark(self, texts: Collection[str], *, is_numeric: bool = False) -> DecimalMark:
         """The decimal mark of a column of numbers."""

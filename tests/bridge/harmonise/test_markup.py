@@ -32,6 +32,7 @@ def faults(node):
 
     def is_in(value, iri):
         name = iri.removeprefix(SCHEMA)
+        value = value.get("@value", value) if isinstance(value, dict) else value
         if isinstance(value, dict):
             return iri in classes(value)
         if not isinstance(value, str):
@@ -54,7 +55,7 @@ def faults(node):
         for value in listed(node[key]):
             if not any(is_in(value, iri) for iri in term.ranges):
                 yield f"{key} cannot be {value}"
-            if isinstance(value, dict):
+            if isinstance(value, dict) and "@value" not in value:
                 yield from faults(value)
 
 
