@@ -93,7 +93,7 @@ class Harmoniser:
             self.excuse(source)
             say = self._fault if self._expects_records else self._warn
             say(f"{source}: no records; --verbose says what was skipped")
-        conventions = conventions_of(tables)
+        conventions = conventions_of(tables, document.separator)
         of = self._selection.of
         members = members_of(document, of) if of else self._selection.ids
         self._is_class_known |= members is not None
@@ -306,12 +306,13 @@ class Harmoniser:
                 bool(whole.heading),
                 leading.get(whole.term, len(leading)),
                 first,
-                len(column.path),
+                len(column.path) + bool(column.language),
             )
 
         named = self._fields()
         for column in sorted((each for each in seen if each not in self._rules), key=place):
             name = ".".join(filter(None, (column.heading, *map(self._target.name, column.path))))
+            name += column.language and f"@{column.language}"
             if name in named or name in OWN_COLUMNS:
                 name = f"{name} (unmapped)" if column.heading else abbreviate(column.path[-1])
             named[name] = column

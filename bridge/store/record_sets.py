@@ -29,6 +29,7 @@ def pack_document(document: MappedDocument, scope: Scope) -> bytes:
         "record_sets": [_record_set_as_json(each, scope) for each in document.record_sets],
         "statements": list(map(scope.line, document.statements)),
         "warnings": document.warnings,
+        "separator": document.separator,
         "asides": [(part, each.role, each.row, list(each.cells)) for part, each in document.asides],
     }
     return zlib.compress(json.dumps(packed, separators=(",", ":")).encode(), 1)
@@ -39,7 +40,8 @@ def unpack_document(packed: bytes, name: str, base: str) -> MappedDocument:
     record_sets = list(map(_record_set, kept["record_sets"]))
     statements = list(to_triples(kept["statements"]))
     asides = [(part, Aside(*rest)) for part, *rest in kept["asides"]]
-    return MappedDocument(name, base, record_sets, statements, kept["warnings"], asides)
+    warnings, separator = kept["warnings"], kept["separator"]
+    return MappedDocument(name, base, record_sets, statements, warnings, asides, separator)
 
 
 def _record_set_as_json(mapped: MappedRecordSet, scope: Scope) -> Json:
