@@ -9,10 +9,12 @@ from functools import cache
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values import times
+from ..extract.values.conventions import Conventions
 from ..extract.values.numbers import (
     Amount,
     currency_of,
     may_stand_for,
+    read_number,
     read_quantity,
     scaled,
     with_point,
@@ -27,9 +29,19 @@ _SIMPLE = re.compile(
     r"([^0-9]{0,4})([1-9][0-9]{0,15}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(\.[0-9]{1,20})?([^0-9]{0,9})"
 )
 _PRICES = ("price", "lowPrice", "highPrice")
-_OUT_OF = re.compile(r"(?i)(.+?)点? ?(?:/|(?:out )?of) ?(\d+)(?:点| stars)?")
-_SCALE = re.compile(r"(?i)(?:out of |/|\b[01] ?(?:-|to) ?)(\d+)\b|(\d+)(?:点満点|段階)")
-_STARS = re.compile("(★+)(☆*)")
+_OUT_OF = re.compile(r"(?i)(.+?)点? ?(?:/|(?:out )?of) ?([1-9]\d*)(?:\.0)?(?:点| stars)?")
+_SCALE = re.compile(
+    rf"(?:out of |(?<!\d)/ ?|max\.? ?|(?<![\d/-])[01]{times.UNTIL})([3-7]|[125]0|100)(?![\d/-])"
+    r"|(\d+)(?:点満点|段階)"
+)
+_STARS = re.compile("([★⭐]+)(☆*)")
+_SIGN = re.compile("[$€£¥￥円₹₫]|R\\$|Rp|kr|zł")
+_APART = re.compile(r"(?<=\d)(?:\s*[\n\u3000]\s*|\s\s+)(?=\d)")
+"""White space that parts two numbers, and not the thousands of one."""
+_SLIP = re.compile(r"(?<![\d,])[1-9]\d{0,2}\.\d{3}(?![\d兆億万千百]| ?[a-z])")
+"""1.200円 and 1.200人, which may have a point for a comma."""
+_PAGINATION = re.compile(r"(?:[2-9]|\d\d),\d{3} ?(?:p|頁)")
+"""A catalogue's 12,300p is 12 pages and then 300."""
 
 
 def _heading_unit(given: ColumnToRead) -> Amount:
@@ -42,10 +54,34 @@ def _heading_unit(given: ColumnToRead) -> Amount:
     return unit
 
 
-def _figures(given: ColumnToRead) -> tuple[Callable[[str], str], bool]:
+def _figures(given: ColumnToRead, *, are_whole: bool = False) -> tuple[Callable[[str], str], bool]:
     """What gives a text's figures a decimal point, and whether they have one already."""
-    mark = given.conventions.decimal_mark(given.texts, is_numeric=given.source.is_numeric)
-    return lambda text: with_point(narrowed(text), mark), mark == "."
+    is_numeric = given.source.is_numeric
+    if not is_numeric and len(signs := set(_SIGN.findall("\0".join(given.texts)))) > 1:
+        # Prices from several countries are each written in their own way.
+        own = {s: Conventions([]).decimal_mark([t for t in given.texts if s in t]) for s in signs}
+    else:
+        own = {}
+    mark = given.conventions.decimal_mark(given.texts, is_numeric=is_numeric, are_whole=are_whole)
+
+    def plain(text: str) -> str:
+        sign = _SIGN.search(text) if own else None
+        return with_point(narrowed(_APART.sub(";", text)), own.get(sign[0], mark) if sign else mark)
+
+    return plain, {mark, *own.values()} == {"."}
+
+
+def _tax(text: str) -> tuple[str, bool | None]:
+    """A price without its words for tax, and whether it includes tax, if they say one thing."""
+    said = {
+        kind == "included": re.sub(rf"(?i) ?(?:\((?:{words})\)|{words}) ?", "", text)
+        for kind, words in knowledge("values")["tax"].items()
+        if re.search(f"(?<!not )(?:{words})", text, re.IGNORECASE)
+    }
+    if len(said) != 1:
+        return text, None
+    [(is_included, bare)] = said.items()
+    return bare if is_included else bare.removeprefix("本体").lstrip(), is_included
 
 
 def _whole(number: Decimal, form: str) -> int | Decimal:
@@ -54,34 +90,51 @@ def _whole(number: Decimal, form: str) -> int | Decimal:
 
 
 def duration(given: ColumnToRead) -> Reader:
-    plain, bare = _figures(given)[0], amount(given).read
-    unit = cache(lambda: _heading_unit(given))
+    """A length of time. A bare number has its heading's unit, or else stays a number."""
+    plain = _figures(given)[0]
+    # In "Hours per week" the unit is the hour, and 時間 alone is just "time".
+    heading = re.split(r"\b(?:per|by)\b|(?<! )/|[当あ]たり", _heading(given).replace("_", " "))[0]
+    words = re.findall(r"(?<![\w'’])(?:[a-z:]+|分|秒)(?!\w)|(?<=[(\[:・])[^\W\d]+", heading)
+    units = [each for each in words if times.read_duration(f"1{each}")]
+    unit = units[0] if len(units) == 1 and not {"min", "max"} <= set(words) else ""
+    clock = next((each for each in words if re.fullmatch("h+:m+|m+:s+", each)), "")
 
     def read(text: str) -> Placed | None:
         form = plain(text)
-        length = times.read_duration(form)
-        if not length and form[-1:].isdigit() and unit().number == 1:
-            length = times.read_duration(form + unit().unit)
-        return [(given.column, length)] if length else bare(text)
+        if clock and (parts := re.fullmatch(r"(\d+):([0-5]\d)", form)):
+            form = f"{parts[1]}{clock[0]}{parts[2]}{clock[-1]}"
+        if (number := read_number(form)) is None:
+            length: Atom | None = times.read_duration(form)
+        elif _heading_unit(given).number == 1:
+            length = times.read_duration(form + unit) if unit else _whole(number, form)
+        else:
+            return None
+        return None if length is None else [(given.column, length)]
 
     return Reader(read, doubt="{} is not one clear length of time")
+
+
+def _heading(given: ColumnToRead) -> str:
+    """In lower case and in words, with the unit that a row under it gives."""
+    heading = re.sub("(?<=[a-z])(?=[A-Z])", " ", narrowed(given.source.heading)).lower()
+    return f"{heading} ({narrowed(given.source.unit).strip('()[]').lower()})".removesuffix(" ()")
 
 
 def rating(given: ColumnToRead) -> Reader:
     """A number, with the top of its scale if its cell or its heading gives that."""
     plain, heading = _figures(given)[0], narrowed(given.source.heading).lower()
-    known = (top for name, top in knowledge("records")["rating-scales"].items() if name in heading)
-    scale = _SCALE.search(heading)
-    headed = int(scale[1] or scale[2]) if scale else 100 if "%" in heading else next(known, 0)
+    known = [top for name, top in knowledge("records")["rating-scales"].items() if name in heading]
+    scale, is_share = _SCALE.search(heading), re.search(r"(?<!\d)%", heading)
+    headed = int(scale[1] or scale[2]) if scale else 100 if is_share else max(known, default=0)
 
     def read(text: str) -> Placed | None:
-        form, best = plain(text), headed
+        form, best = re.sub(r"^[★☆星] ?(?=\d)", "", plain(text).replace("\ufe0f", "")), headed
         if stars := _STARS.fullmatch(form):
             form, best = str(len(stars[1])), len(form) if stars[2] else best
         elif fraction := _OUT_OF.fullmatch(form):
             form, best = fraction[1], int(fraction[2])
         found = read_quantity(form)
-        if not found or found.unit not in ("", "%", "点", "stars"):
+        if not found or found.unit not in ("", "%", "点", "star", "stars"):
             return None
         number, best = _whole(found.number, form), 100 if found.unit == "%" else best
         if not best:
@@ -102,11 +155,12 @@ def amount(given: ColumnToRead) -> Reader:
         headed = _heading_unit(given)
     except AmbiguousError as doubt:
         return Reader(lambda _: None, doubt=str(doubt))
-    plain, has_points = _figures(given)
-    taxes: dict[str, bool] = knowledge("values")["tax"] if is_price else {}
-    headed_tax = next((word for word in taxes if word in given.source.heading.lower()), "")
+    headed_tax = _tax(_heading(given))[1] if is_price else None
     term = given.target.definition(column.path[-1])
     is_count = bool(term and list(term.ranges) == [SCHEMA + "Integer"])
+    are_whole = is_count or column.term in knowledge("records")["counts"]
+    plain, has_points = _figures(given, are_whole=are_whole)
+    may_slip = has_points and headed.number == 1 and not given.source.is_numeric
     notes_on, small_change = cache(_notes(given, column)), _small_change(given, headed)
 
     @cache
@@ -119,7 +173,10 @@ def amount(given: ColumnToRead) -> Reader:
 
     def read(text: str) -> Placed | None:
         simple = has_points and _SIMPLE.fullmatch(text)
-        if not simple or (simple[3] and is_count) or not (unit := one(simple[1], simple[4])):
+        if column.term == "numberOfPages" and _PAGINATION.match(text):
+            raise AmbiguousError(f"{text!r} may be two runs of pages")
+        is_odd = simple and simple[3] and (is_count or len(simple[3]) == len(".200"))
+        if not simple or is_odd or not (unit := one(simple[1], simple[4])):
             return read_in_full(text)
         digits = simple[2].replace(",", "")
         number = Decimal(digits + simple[3]) if simple[3] else int(digits)
@@ -129,14 +186,17 @@ def amount(given: ColumnToRead) -> Reader:
         form = plain(text)
         if is_price and form.lower() in entries("values", "free"):
             return [(column, 0)]
-        if tax := next((word for word in reversed(taxes) if word in form.lower()), ""):
-            form = re.sub(rf"(?i) ?(?:\({re.escape(tax)}\)|{re.escape(tax)}) ?", "", form)
+        form, tax = _tax(form) if is_price else (form, None)
         if not (found := read_quantity(form)):
             return None
         if is_price and found.unit in knowledge("values")["small-change"]:
             found = Amount(found.number.scaleb(-2), small_change(found.unit) or found.unit)
         found = _under(found, headed, form)
-        notes = notes_on(found.unit, taxes.get(tax or headed_tax))
+        if may_slip and _SLIP.search(narrowed(text)):
+            is_yen = found.currency == "JPY" if found.unit else given.conventions.is_japanese
+            if are_whole or (is_price and is_yen):
+                raise AmbiguousError(f"the point in {form!r} may separate thousands, or not")
+        notes = notes_on(found.unit, headed_tax if tax is None else tax)
         if notes is None:
             return None
         number = _whole(found.number, "" if is_count or headed.number != 1 else form)
@@ -183,7 +243,7 @@ def _notes(
 
     def notes(unit: str, tax: bool | None) -> tuple[tuple[Column, Atom], ...] | None:
         said: list[tuple[Column, Atom]] = []
-        if currency_of(unit, any_code=True) is not None:
+        if currency_of(unit, any_code=True) is not None and column.term != "weight":  # 2ポンド
             is_yen = unit == "¥" and not given.conventions.has_yuan
             said.append((money, "JPY" if is_yen else unit))
         elif unit and unit.lower() not in implied:

@@ -26,6 +26,7 @@ WholeColumns = dict[Column, Sequence[WholeCell]]
 _SEVERAL = re.compile(r"\s*\|\|\s*")
 _EXCEL_TEXT = re.compile(r'="([^"]*)"')
 """What an export writes so that Excel keeps the zeros of 02138."""
+_FOOTNOTES = re.compile(r"(?<=\S)(?: ?\[(?:注釈? ?|note )?\d{1,3}\])+$")
 _OF_TIME = ("moment", "duration", "hours")
 
 
@@ -163,7 +164,7 @@ def _clean(
     changes: dict[Column, dict[Typed, WholeCell]] = defaultdict(dict, {source.column: own})
     doubtful: dict[str, str] = {}
     for cell in filterfalse(missing.__contains__, unclean):
-        parts = _parts(cell, missing, is_mapped=bool(form))
+        parts = _parts(cell, missing, form)
         for column, value in _read(parts, reader, source.column, doubtful):
             changed = changes[column]
             changed[cell] = _both(changed.get(cell, ""), value)
@@ -182,12 +183,13 @@ def _unwrapped(text: str) -> str:
     return wrapped[1].strip() if wrapped else text
 
 
-def _parts(cell: Typed, missing: Collection[str], *, is_mapped: bool) -> Sequence[str]:
+def _parts(cell: Typed, missing: Collection[str], form: str) -> Sequence[str]:
     """The texts of a cell, without its marks for no value."""
     if type(cell) is str and "||" not in cell and cell[0] != "=":
         return (cell,)
     texts = list(filter(None, map(_unwrapped, pieces(cell))))
-    if not is_mapped:
+    # An export has no spaces around its ||, and a sentence or a formula has.
+    if not form or (form == "text" and "||" not in "".join(texts).replace(" || ", "")):
         return texts
     parts = [part for text in texts for part in _SEVERAL.split(text) if part]
     empty = missing_marks([part for part in parts if part not in texts])
@@ -208,7 +210,9 @@ def _read(texts: Sequence[str], reader: Reader, column: Column, doubtful: dict[s
 
 
 def _read_as_list(text: str, reader: Reader) -> Placed | None:
-    """Several dates or numbers, or the word for none of them."""
+    """Several dates or numbers, the word for none of them, or one with a footnote's number."""
+    if (bare := _FOOTNOTES.sub("", text)) != text:
+        return reader.read(bare)
     if text.lower() in entries("values", "none"):
         return []
     items = [each.strip() for each in re.split(r"[、;；|\n]", text) if each.strip()]

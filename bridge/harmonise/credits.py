@@ -8,10 +8,10 @@ from functools import cache
 from ..data import knowledge
 from ..extract.values import kind_of
 from ..extract.values.names import is_person
+from ..extract.values.spelling import entries
 from .lists import SEPARATOR, split_outside_brackets
 from .target import listed
 
-_OTHERS = r"(?:\[?(?:等|他|ほか)\]? ?)?"
 _AND = r",?\s(?:and|&)\s"
 _INITIALS = r"(?:[A-ZÀ-Þ]\.[ -]?){0,3}[A-ZÀ-Þ]\.?"
 _REST = r"[^\W\d]{0,25}[^\W\dA-Z]"
@@ -42,7 +42,12 @@ def _role_gaps() -> re.Pattern[str]:
 
 def _split_names(text: str) -> list[str]:
     """Commas and "and" part only whole names: not "Reed, Ann", "Acme, Inc." or "Mills and Boon"."""
-    pieces = split_outside_brackets(text, r"[,，]\s*(?:and |& )?|\s(?:and|&)\s|[・／/]")
+    pieces = split_outside_brackets(
+        text, r"[,，]\s*(?:and |& )?|\s(?:and|&)\s(?![Tt]he |[Hh]is |[Hh]er )|[・／/]"
+    )
+    if len(pieces) > 2 and pieces[-1].lower() in roles():  # "Ann Reed and Bo Ek, editors"
+        *names, last = _split_names(text.removesuffix(pieces[-1]).rstrip(", "))
+        return [*names, f"{last}, {pieces[-1]}"]
     if len(pieces) < 2:
         return [text]
     if _CITED.match(text) and not _CITED.sub("", text):
@@ -50,21 +55,48 @@ def _split_names(text: str) -> list[str]:
     if text.isascii() and (kind_of(text) == "organization" or _is_about_name(pieces[-1])):
         return [text]
     inverted = split_outside_brackets(text, _AND)
-    if len(inverted) > 1 and all(_INVERTED.fullmatch(_without_role(each)[0]) for each in inverted):
+    if len(inverted) > 1 and all(map(_is_inverted, inverted)):
         return inverted
     bare = [_without_role(piece)[0] for piece in pieces]
     has_roles = all(name != piece for name, piece in zip(bare, pieces, strict=True))
     are_whole = all(" " in name and not re.search(r"\d|\.$", name) for name in bare)
     is_long = len(pieces) > 2 and are_whole and kind_of(pieces[-1]) != "organization"
-    known = [is_person(name) or _is_whole_in_kanji(name) for name in bare]
+    # A dot also joins the parts of one name: 環境省水・大気環境局.
+    is_whole = _is_body if "・" in text else _is_whole_in_kanji
+    known = [is_person(name) or is_whole(name) for name in bare]
     # "García Márquez, Gabriel José" is one name, and Ann Reed cannot be a surname.
     return pieces if has_roles or is_long or all(known) or (are_whole and known[0]) else [text]
 
 
+def _is_inverted(credit: str) -> bool:
+    return bool(_INVERTED.fullmatch(_without_role(credit)[0])) and not credit.endswith("Jr.")
+
+
+def _is_body(name: str) -> bool:
+    """A legal form at its start does not show where a name ends."""
+    return kind_of(name) in ("organization", "facility") and not re.search("(?:法人|会社).", name)
+
+
 def _is_about_name(piece: str) -> bool:
     """What follows a name and is no other: "Ann Reed, Senior Editor", "Ann Reed, New York"."""
-    is_post = piece.lower().rpartition(" ")[2] in listed("posts")
-    return is_post or (" " in piece and kind_of(piece) in ("country", "region", "facility"))
+    return _is_post(piece) or (" " in piece and kind_of(piece) in ("country", "region", "facility"))
+
+
+def _is_post(piece: str) -> bool:
+    words = piece.lower().split()
+    return words[-1] in listed("posts") or (len(words) > 2 and words[0] in listed("peerage"))
+
+
+def _is_one_name(text: str) -> bool:
+    """山田、太郎 is one person, and 山田、鈴木 are two."""
+    surname, _, given = text.partition("、")
+    surnames = entries("names", "japanese-surnames")
+    return (
+        surname in surnames
+        and given not in surnames
+        and 0 < len(given) < 3
+        and is_person(f"{surname} {given}")
+    )
 
 
 def _is_whole_in_kanji(name: str) -> bool:
@@ -89,11 +121,11 @@ def _role_patterns() -> list[re.Pattern[str]]:
     english = "|".join(re.escape(word) for word in by_length if word.isascii())
     several = f"(?P<role>(?:{japanese})(?:[・,](?:{japanese}))*)"
     patterns = (
-        rf"(?P<name>.+?)(?:[\s∥/／]+{_OTHERS}[\[(（〔]?|{_OTHERS}[\[(（〔]){several}[\])）〕]?",
+        rf"(?P<name>.+?)(?:[\s∥/／]+[\[(（〔【]?|[\[(（〔【]|(?<=[他等\]])|(?<=ほか)){several}[\])）〕】]?",
         rf"(?P<role>{japanese})[:：]\s*(?P<name>.+)",
         rf"(?P<name>.+?)(?:, | [(\[])(?P<role>{english})[)\]]?\.?",
         rf"(?:(?P<role>{english}) )?by (?P<name>.+)",
-        rf"(?P<name>.+?){_OTHERS}{several}(?P<unspaced>)",
+        rf"(?P<name>.+?){several}(?P<unspaced>)",
     )
     return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
 
@@ -103,7 +135,9 @@ def _without_role(text: str) -> tuple[str, list[str]]:
         match = pattern.fullmatch(text)
         if match and _is_role(match):
             words = re.split("[・,]", (match["role"] or "written").lower())
-            return match["name"].strip(), [term for word in words for term in roles()[word]]
+            name = match["name"].strip()
+            name, earlier = _without_role(name) if "," in name and len(text) < 200 else (name, [])
+            return name, earlier + [term for word in words for term in roles()[word]]
     return text, []
 
 
@@ -113,7 +147,12 @@ def _is_role(match: re.Match[str]) -> bool:
     if role in listed("also-given-names"):
         is_apart = "unspaced" not in match.groupdict()
         return is_apart and not (match[0].endswith(role) and is_person(f"{name} {role}"))
-    return not match[0].endswith(", Ed.") and ("unspaced" not in match.groupdict() or len(name) > 2)
+    if role in listed("also-nouns") and "unspaced" in match.groupdict():
+        return is_person(name) or _is_body(name)
+    is_short_name = " " not in name and match[0].startswith(f"{name}, ") and role.istitle()
+    return not (is_short_name and len(role) < 5) and (
+        "unspaced" not in match.groupdict() or len(name) > 2
+    )
 
 
 def credited(text: str, *, with_roles: bool) -> Iterator[tuple[str, list[str]]]:
@@ -122,7 +161,13 @@ def credited(text: str, *, with_roles: bool) -> Iterator[tuple[str, list[str]]]:
     >>> list(credited("Ann Reed, Mark Twain 著; 福沢諭吉 訳", with_roles=True))
     [('Ann Reed', ['author']), ('Mark Twain', ['author']), ('福沢諭吉', ['translator'])]
     """
-    for whole in split_outside_brackets(text, SEPARATOR.replace("、", "")):
+    wholes = split_outside_brackets(text, SEPARATOR.replace("、", ""))
+    if _is_one_name(text) or (
+        len(wholes) == 2 and _is_post(wholes[1]) and not _without_role(wholes[1])[1]
+    ):
+        yield text, []
+        return
+    for whole in wholes:
         for group in _split_at_roles(whole) if with_roles else [whole]:
             pieces = [n for p in split_outside_brackets(group, "、") for n in _split_names(p)]
             named = [_without_role(piece) if with_roles else (piece, []) for piece in pieces]

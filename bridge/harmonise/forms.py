@@ -43,7 +43,9 @@ _BY_TYPE: dict[type[types.FieldType], str] = {
 }
 _NUMERIC = ("latitude", "longitude", "year")
 """The meanings that say more of a number than that it is one."""
-_TEXTUAL = ("name", "text", "code", "isbn", "telephone", "postal_code", "currency", "moment")
+_TEXTUAL = (
+    *("name", "text", "code", "emails", "isbn", "telephone", "postal_code", "currency", "moment"),
+)
 _BUILT_IN = (SCHEMA, DCTERMS)
 
 

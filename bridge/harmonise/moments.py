@@ -8,15 +8,20 @@ from functools import cache
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values import times
-from ..extract.values.dates import YEAR_LAST, read_known_date, read_years
+from ..extract.values.dates import YEAR_LAST, read_days_between, read_known_date, read_years
 from ..extract.values.spelling import AmbiguousError, narrowed
 from ..extract.values.temporal import Temporal
 from .column_reader import ColumnToRead, Placed, Reader
 from .model import Typed
+from .target import listed
 
 _LONGEST_START = 60
 _ISO_DAY = "[12][0-9]{3}(?:-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8]))?"
 _ISO_DATE = _ISO_DAY + "|[12][0-9]{3}-(?:0[1-9]|1[0-2])"
+_UNTIL = re.compile(rf"(?!(?<=-\d\d)-\d\d?$){times.UNTIL}|(?<=-\d\d)/")
+_NO_DAY = re.compile(r"^(?:1899\D12\D3[01]|1900\D0?1\D0?[01])[T ]")
+"""What spreadsheets and databases put before a time that has no date."""
+_LAST_TIME = re.compile(r"(?<=[ 日)])\d(?::\d\d|時.*)$")
 _SEASON = re.compile(r"[12]\d(\d\d)[-/](\d\d)")
 _DAY_AND_TIME = re.compile(
     r"(.+?)(?:,? |(?<=[日)]))((?:午[前後])?\d\d?(?:[:時.]\S*)?(?: ?[apAP]\.?[mM]\.?)?)"
@@ -26,7 +31,7 @@ _DAY_AND_TIME = re.compile(
 def moment(given: ColumnToRead) -> Reader:
     """Dates and times of day. A range gives its end to `endDate`, `closes` and the like."""
     reader = _MomentReader(given)
-    clean = _ISO_DAY if reader.has_seasons else _ISO_DATE
+    clean = "(?!)" if reader.is_clock else _ISO_DAY if reader.has_seasons else _ISO_DATE
     return Reader(reader.read, clean, "{} is not one whole date or time", Temporal)
 
 
@@ -38,15 +43,22 @@ class _MomentReader:
         self._end = given.column.beside(SCHEMA + end) if end else None
         self._is_end = given.column.term in ends.values()
         self._is_day_first = cache(lambda: given.conventions.is_day_first(given.texts))
-        short = [text for text in given.texts if len(text) == len("2012-13")]
-        self.has_seasons = any(_is_season(text) and text[5:] > "12" for text in short)
+        short = [text for text in given.texts if len("1826-7") <= len(text) <= len("2012-13")]
+        seasons = list(filter(_is_season, short))
+        self._may_be_years = all(read_years(each) or _is_season(each) for each in short)
+        self.has_seasons = (
+            any(each[5:] > "12" for each in seasons) or len(seasons) == len(short) > 2
+        )
         """Beside 2012-13, 2011-12 is no December."""
-        months = {text[5:] for text in short if text[4] == "."}
+        self.is_clock = given.column.term in listed("clocks")
+        months = {text[5:] for text in short if text[4] == "." and text[6:]}
         self._has_lost_zeros = given.source.is_numeric or any(m[0] == "0" for m in months)
         self._has_lost_zeros &= "10" not in months
 
     def read(self, text: str) -> Placed | None:
         form, column = narrowed(text), self._given.column
+        form = re.sub("(?:から|より|[~〜])$" if self._end else "^[~〜]" * self._is_end, "", form)
+        form = form.removesuffix("まで" * (self._is_end or "から" in form)).strip()
         if not (self.has_seasons and _is_season(form)) and (value := self._single(form)):
             return [(column, value)]
         if years := read_years(form.replace("/", "-") if _is_season(form) else form):
@@ -54,7 +66,7 @@ class _MomentReader:
             if self._end:
                 return [(column, first), (self._end, last)]
             return [(column, Temporal(f"{first}/{last}"))]
-        for until in re.finditer(times.UNTIL, form[:_LONGEST_START]) if self._end else ():
+        for until in _UNTIL.finditer(form[:_LONGEST_START]) if self._end else ():
             if self._end and (ends := self._range(form[: until.start()], form[until.end() :])):
                 return [(column, ends[0]), (self._end, ends[1])]
         return None
@@ -62,16 +74,21 @@ class _MomentReader:
     def _single(self, form: str) -> Temporal | None:
         if self._has_lost_zeros and re.fullmatch(r"\d{4}\.1", form):
             raise AmbiguousError(f"{form!r} may be January, or October without its zero")
-        if date := self._date(form):
-            return date
-        is_early = times.may_be_afternoon(form, is_end=self._is_end)
-        if (
-            (time := times.read_time(form))
-            and is_early
-            and not self._given.conventions.has_24_hour_clock
-        ):
+        is_iso_month = "-" in form and len(form) == len("2012-12")
+        if self._may_be_years and not is_iso_month and _may_be_month(form):
+            raise AmbiguousError(f"{form!r} may be a month, or two years")
+        if self.is_clock:
+            form = re.sub(r"^([012]\d|\d(?=\.))\.?([0-5]\d)$", r"\1:\2", _NO_DAY.sub("", form))
+        if not (value := self._date(form) or times.read_time(form)):
+            return None
+        clock = form
+        if value.datatype != "time":  # A log may have 2:30, but few events begin then.
+            last = _LAST_TIME.search(form) if self._end or self._is_end else None
+            clock = last[0] if last else ""
+        is_early = times.may_be_afternoon(clock, is_end=self._is_end)
+        if is_early and not self._given.conventions.has_24_hour_clock:
             raise AmbiguousError(f"{form!r} may be before or after noon")
-        return time
+        return value
 
     def _date(self, form: str) -> Temporal | None:
         order = self._is_day_first() if YEAR_LAST.search(form) else None
@@ -93,8 +110,11 @@ class _MomentReader:
             day = self._date(dated[1])
             if not day or day.datatype != "date":
                 return None
-            start = at_time(day, clocks[0])
-            return start, at_time(day, clocks[1], after=start)
+            is_overnight = clocks[1] < "24" and (clocks[1] < clocks[0] or last.startswith("翌"))
+            return at_time(day, clocks[0]), at_time(day, clocks[1], is_next_day=is_overnight)
+        order = self._is_day_first() if YEAR_LAST.search(f"{first} {last}") else None
+        if ends := read_days_between(first, last, order):
+            return ends[0].iso, ends[1].iso
         begun, ended = self._date(first), self._date(last)
         return (
             (begun, ended)
@@ -120,19 +140,23 @@ def doubtful_ends(starts: Sequence[object], typed: Sequence[Typed]) -> list[int]
     ]
 
 
+def _may_be_month(form: str) -> bool:
+    """Of the spans of years, 1826-7 and 2004/05."""
+    return bool(re.fullmatch(r"1\d{3}-\d", form) and read_years(form)) or (
+        _is_season(form) and form[5:] <= "12"
+    )
+
+
 def _is_season(form: str) -> bool:
     season = _SEASON.fullmatch(form)
     return bool(season and int(season[2]) == int(season[1]) + 1)
 
 
-def at_time(day: Temporal, time: Temporal, after: str = "") -> Temporal:
-    """A time on a day. 25:00 is on the next, and so is 02:00 `after` a moment at 22:00."""
+def at_time(day: Temporal, time: Temporal, *, is_next_day: bool = False) -> Temporal:
+    """A time on a day. 25:00 is on the next."""
     hours, minutes, seconds = map(int, f"{time}:00".split(":")[:3])
-    clock = datetime.timedelta(hours=hours, minutes=minutes, seconds=seconds)
-    found = datetime.datetime.fromisoformat(day[:10]) + clock
-    if found.isoformat() < after[:19] and after[11:] >= "12" > time:
-        found += datetime.timedelta(days=1)
-    return Temporal(found.isoformat())
+    clock = datetime.timedelta(is_next_day, hours=hours, minutes=minutes, seconds=seconds)
+    return Temporal((datetime.datetime.fromisoformat(day[:10]) + clock).isoformat())
 
 
 def year(given: ColumnToRead) -> Reader:
@@ -155,13 +179,15 @@ def days(given: ColumnToRead) -> Reader:
 
 def hours(given: ColumnToRead) -> Reader:
     """Under the heading Monday, the day is part of each value."""
-    headed = times.days_in(given.source.heading)
+    headed = times.days_in(narrowed(given.source.heading))
 
     def read(text: str) -> Placed | None:
-        if periods := times.read_hours(narrowed(text), headed):
+        if headed is not None and (periods := times.read_hours(narrowed(text), headed)):
             return [(given.column, each) for each in periods]
-        if headed and re.search(r"\d", text):
-            given.remarks.setdefault("{} is not clear opening hours, and only gains its day", text)
-        return [(given.column, f"{given.source.heading}: {text}")] if headed else None
+        if headed == ():
+            return None
+        if re.search(r"\d", text):
+            given.remarks.setdefault("{} only gains its heading, since it is unclear", text)
+        return [(given.column, f"{given.source.heading}: {text}")]
 
     return Reader(read, doubt="{} is not clear opening hours, or says more")

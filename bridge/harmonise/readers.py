@@ -9,11 +9,11 @@ from ..extract.rdf.terms import SCHEMA
 from ..extract.values import telephones
 from ..extract.values.coordinates import LATITUDE, LONGITUDE, coordinate_readings, read_angle
 from ..extract.values.numbers import currency_of
-from ..extract.values.spelling import AmbiguousError, entries, narrowed
+from ..extract.values.spelling import DASHES, AmbiguousError, entries, narrowed
 from .amounts import amount, duration, rating
 from .column_reader import ColumnToRead, Placed, Reader
 from .credits import credited
-from .lists import word_splitter
+from .lists import items_of, word_splitter
 from .model import Column
 from .moments import days, hours, moment, year
 from .target import listed
@@ -22,11 +22,16 @@ _BEFORE_NEXT_AREA = re.compile(r"\s+[/:;=]$")
 """What a catalogue's field ends in, to lead to the next: "Lost piers /"."""
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?![\d-])")
 _BESIDE_ISBNS = re.compile(r"(?i)(?:(?:urn:)?isbn(?:-?1[03])?|[ ,、;:/|])*")
-_OWN_LABELS = {"telephone": "tel|phone|電話", "faxNumber": "fax"}
+_OWN_LABELS = {"telephone": "tel|phone|電話番号|電話|☎|'", "faxNumber": "fax"}
 
 
 def _each(given: ColumnToRead, split: Callable[[str], list[str]]) -> Callable[[str], Placed]:
     return lambda text: [(given.column, piece) for piece in split(text)]
+
+
+def _listed(given: ColumnToRead, split: Callable[[str], list[str]]) -> Callable[[str], Placed]:
+    """As `_each`, where a program may have written the whole list."""
+    return _each(given, lambda text: split(text) if (items := items_of(text)) is None else items)
 
 
 def text(given: ColumnToRead) -> Reader:
@@ -45,7 +50,7 @@ def code(given: ColumnToRead) -> Reader:
 
 def isbn(given: ColumnToRead) -> Reader:
     def read(text: str) -> Placed | None:
-        form = narrowed(text)
+        form = re.sub(f"[{DASHES}]", "-", narrowed(text)).removesuffix(".0")
         numbers = [re.sub("[- ]", "", each).upper() for each in _ISBN.findall(form)]
         is_all = numbers and _BESIDE_ISBNS.fullmatch(_ISBN.sub("", form))
         return [(given.column, each) for each in numbers] if is_all else None
@@ -54,13 +59,22 @@ def isbn(given: ColumnToRead) -> Reader:
 
 
 def links(given: ColumnToRead) -> Reader:
-    return Reader(_each(given, re.compile(r"[\s|;,、]+(?=https?://)").split), r"[^\s|;,、]*")
+    split = re.compile(r"[\s|;,、]+(?=https?://)").split
+    return Reader(_listed(given, split), r"[^\s|;,、\[]*")
+
+
+def emails(given: ColumnToRead) -> Reader:
+    def split(text: str) -> list[str]:
+        found = [each.removeprefix("mailto:") for each in re.split("[ ;,、]+", narrowed(text))]
+        return found if all(re.fullmatch(r"[^@<>]+@[\w.-]+", each) for each in found) else [text]
+
+    return Reader(_listed(given, split), r"(?a)[\w.+@-]*")
 
 
 def words(given: ColumnToRead) -> Reader:
     are_headings = given.column.term in listed("subjects")
     split = word_splitter(given.texts, has_lists=given.has_lists, are_headings=are_headings)
-    return Reader(_each(given, split), r"[\w -]*")
+    return Reader(_listed(given, split), r"[\w -]*")
 
 
 def names(given: ColumnToRead) -> Reader:
@@ -76,6 +90,8 @@ def names(given: ColumnToRead) -> Reader:
     homes = {role: home(role) for role in knowledge("records")["roles"]} if with_roles else {}
 
     def read(text: str) -> Placed | None:
+        if (items := items_of(text)) is not None:
+            return [(column, each) for each in items]
         placed: Placed = []
         bare = _BEFORE_NEXT_AREA.sub("", text).removesuffix(",") or text
         for each_name, roles in credited(bare, with_roles=with_roles):
@@ -104,16 +120,18 @@ def telephone(given: ColumnToRead) -> Reader:
 
     def read(text: str) -> Placed | None:
         numbers = list(map(number, re.split(r"[,、;/|\n]", text)))
-        # In "087-839-2011/2012", the second number is only an ending.
-        is_read = all(numbers) and (len(numbers) == 1 or min(map(len, map(str, numbers))) > 8)
-        return [(given.column, str(each)) for each in numbers] if is_read else None
+        if not all(numbers):
+            return None
+        if len(numbers) > 1 and min(len(str(each)) for each in numbers) <= len("839-2011"):
+            raise AmbiguousError(f"{text!r} has a number that may be only an ending")
+        return [(given.column, str(each)) for each in numbers]
 
     return Reader(read, clean.pattern, "{} is more than a telephone number")
 
 
 def postal_code(given: ColumnToRead) -> Reader:
     def read(form: str) -> str:
-        is_bare = len(form) == len("7608571") and form.isdigit()
+        is_bare = bool(re.fullmatch(r"[\d .]{7,9}", form))
         return telephones.postal_code(form, in_japan=is_bare and given.conventions.in_japan)
 
     return Reader(given.one_value(read))
@@ -132,12 +150,13 @@ def longitude(given: ColumnToRead) -> Reader:
 def coordinates(given: ColumnToRead) -> Reader:
     axes = [given.column.beside(SCHEMA + each) for each in ("latitude", "longitude")]
     forms = list(map(narrowed, given.texts))
-    order = given.conventions.is_longitude_first(given.source.heading, forms)
+    headed = given.conventions.is_longitude_first(given.source.heading, forms)
 
     def read(text: str) -> Placed | None:
         form = narrowed(text)
         readings = coordinate_readings(form)
-        if len(readings) == 1 and (order is None or re.search(r"[A-Za-z緯経]", form)):
+        order = False if re.search("(?i)^geo:|lat|緯度", form) else headed
+        if len(readings) == 1 and (order is None or re.search(r"[NSEW]|(?i:point)|[北南]緯", form)):
             [pair] = readings.values()
         elif order is not None and order in readings:
             pair = readings[order]
@@ -152,6 +171,12 @@ def coordinates(given: ColumnToRead) -> Reader:
 
 def flag(given: ColumnToRead) -> Reader:
     yes, no = entries("values", "yes") | {"1", "1.0"}, entries("values", "no") | {"0", "0.0"}
+    said, denied = (
+        bool(re.search(words, given.source.heading, re.IGNORECASE))
+        for words in knowledge("records")["polarity"].get(given.column.term, ["", "(?!)"])
+    )
+    if denied:
+        yes, no = (frozenset(), frozenset()) if said else (no, yes)
     if given.column.term == "isAccessibleForFree":
         yes, no = yes | entries("values", "free"), no | {"有料", "paid"}
     answers = dict.fromkeys(yes, True) | dict.fromkeys(no, False)
@@ -162,7 +187,8 @@ def flag(given: ColumnToRead) -> Reader:
 def currency(given: ColumnToRead) -> Reader:
     def read(form: str) -> str | None:
         is_shared = form == "¥" and given.conventions.has_yuan
-        return None if is_shared else currency_of(form.upper(), any_code=True) or None
+        sign = form.upper() if form.islower() and form.isascii() else form
+        return None if is_shared else currency_of(sign, any_code=True) or None
 
     return Reader(given.one_value(read), doubt="{} is not one known currency")
 
@@ -171,6 +197,6 @@ READERS: dict[str, Callable[[ColumnToRead], Reader]] = {
     each.__name__: each
     for each in (
         *(text, name, code, isbn, links, words, names, telephone, postal_code, latitude, longitude),
-        *(coordinates, flag, currency, days, hours, moment, year, duration, amount, rating),
+        *(emails, coordinates, flag, currency, days, hours, moment, year, duration, amount, rating),
     )
 }

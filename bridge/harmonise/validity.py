@@ -101,10 +101,17 @@ def join_dates_and_times(facts: Facts) -> None:
         by_type = {each.datatype: each for each in values if isinstance(each, Temporal)}
         day = by_type.get("date") or (start if by_type.keys() == {"time"} else None)
         if day and "time" in by_type and len(by_type) == len(values) <= 1 + ("date" in by_type):
-            by_type["dateTime"] = at_time(day, by_type["time"], after=start or "")
+            is_overnight = _is_overnight(start or "", day, by_type["time"])
+            by_type["dateTime"] = at_time(day, by_type["time"], is_next_day=is_overnight)
             facts[f"{end}Date",] = (by_type["dateTime"],)
             facts.pop((f"{end}Time",), None)
         start = by_type.get("dateTime") or by_type.get("date")
+
+
+def _is_overnight(start: str, day: str, time: str) -> bool:
+    """An event that begins at 22:00 and ends at 02:00 of the same date, or at midnight."""
+    opens = start[11:] if start[:10] == day[:10] else ""
+    return time < opens[:5] and (opens >= "12" > time or time == "00:00")
 
 
 def unscaled_ratings(cells: Columns) -> dict[Column, tuple[int, list[Cell]]]:

@@ -13,7 +13,7 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from ..extract.rdf.terms import KH, XSD, Term
 from ..extract.values.dates import first_year, read_known_date
-from ..extract.values.numbers import read_quantity, with_point
+from ..extract.values.numbers import mark_by_money, read_quantity, with_point
 from ..extract.values.spelling import AmbiguousError, narrowed
 
 _LONGEST = 200
@@ -37,7 +37,7 @@ def _date(form: str) -> Literal | None:
 
 
 def _number(form: str) -> Literal | None:
-    form = with_point(_AS_OF.sub("", form.removeprefix("約")), "")
+    form = with_point(_AS_OF.sub("", form.removeprefix("約")), mark_by_money(form))
     amount = read_quantity(form.lstrip("0") or "0" if form.isdigit() else _COUNTED.sub("", form))
     if amount is None:
         return None

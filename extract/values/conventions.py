@@ -15,7 +15,7 @@ from ..rdf.names import language, local_name
 from .coordinates import coordinate_readings, heads_longitude_first
 from .dates import YEAR_LAST
 from .names import kind_of_name
-from .numbers import FIGURE, DecimalMark, figure_readings
+from .numbers import FIGURE, DecimalMark, figure_readings, mark_by_money
 from .spelling import entries, narrowed
 
 Choice = TypeVar("Choice", bound=Hashable)
@@ -25,6 +25,10 @@ _STRAY_SHARE = 0.1
 _NUMBER = re.compile(rf"[^\d\0]{{0,6}}({FIGURE.pattern})[^\d\0]{{0,12}}")
 _DATE = re.compile(rf"(?<![\d/.]){YEAR_LAST.pattern}(?!\d)")
 _IN_DOUBT = re.compile(r"\d[,，]\d|\d[.．]\d{3}(?!\d)")
+_EITHER_WAY = re.compile(r"(?<![\d.])[1-9１-９]\d{0,2}[,，]\d{3}(?!\d)")
+_CONTINENTAL = re.compile("[À-ÖØ-öø-ӿ](?<![μΩ])")
+"""A letter of a language that has decimal commas."""
+_DOTTED_DATE = re.compile(r"\d\d?\. ?\d\d?\. ?\d{4}.*")
 _PLACES = ("address", "streetAddress", "addressLocality", "addressRegion", "addressCountry")
 _JAPAN = re.compile(r"(?i)japan|jpn?$|日本")
 _IDENTIFIER = re.compile(
@@ -64,9 +68,13 @@ class Conventions:
         self._columns = columns
         self._separator = separator
 
-    def decimal_mark(self, texts: Collection[str], *, is_numeric: bool = False) -> DecimalMark:
-        """The decimal mark of a column of numbers."""
-        if not _IN_DOUBT.search("\0".join(texts)):
+    def decimal_mark(
+        self, texts: Collection[str], *, is_numeric: bool = False, are_whole: bool = False
+    ) -> DecimalMark:
+        """The decimal mark of a column of numbers. Counts `are_whole`."""
+        if not _IN_DOUBT.search(joined := "\0".join(texts)):
+            return "."
+        if "円" in joined:  # 1,20円 is a slip.
             return "."
         own = _marks(texts)
         if (mark := _verdict(own)) and own[mark] > 1:
@@ -75,11 +83,34 @@ class Conventions:
             return "."
         witnesses = self._marks | own
         if not witnesses:
-            return "." if self._is_japanese or re.search(r"\d,\d{3}", "\0".join(texts)) else ""
+            return self._mark_by_hints(joined, are_whole)
         # One 12,50 is too little to show that 1,125 is no thousand.
-        if witnesses == Counter(",") and re.search(r"\d,\d{3}(?!\d)", "\0".join(texts)):
-            return "." if self._is_japanese else "?"
+        if witnesses == Counter(",") and (self.is_japanese or _EITHER_WAY.search(joined)):
+            return "." if self.is_japanese else "?"
         return _verdict(witnesses) or "?"
+
+    def _mark_by_hints(self, joined: str, are_whole: bool) -> DecimalMark:
+        """Where no figure shows it, 1,125 is a thousand only if nothing hints at decimal commas."""
+        if self.is_japanese:
+            return "."
+        if mark := mark_by_money(narrowed(joined)):
+            return mark
+        if not _EITHER_WAY.search(joined):
+            return ""
+        if re.search(r"\d\.\d{3}", joined):  # One of 1,200 and 2.500 is no thousand.
+            return "?"
+        return "." if are_whole or "$" in joined or not self._may_have_decimal_commas else "?"
+
+    @cached_property
+    def _may_have_decimal_commas(self) -> bool:
+        headings = "\0".join(each.heading for each in self._columns)
+        if (
+            self._separator == ";"
+            or _CONTINENTAL.search(headings)
+            or mark_by_money(headings) == "?"
+        ):
+            return True
+        return any(each.mostly(_DOTTED_DATE) for each in self._columns)
 
     def decimal_mark_unasked(self, texts: Collection[str], *, is_numeric: bool) -> DecimalMark:
         """As `decimal_mark`, where no term says that 60,00 is one number and not a list of two."""
@@ -99,7 +130,8 @@ class Conventions:
             return order
         if witnesses := _axis_orders(forms) or self._axis_orders:
             return _verdict(witnesses)
-        return None if any(form.startswith("[") for form in forms) else False
+        # Read so, New York at -73.98, 40.75 would be in Antarctica.
+        return None if any(re.match(r"\[|\(?[-−][6-8]\d", form) for form in forms) else False
 
     @cached_property
     def has_24_hour_clock(self) -> bool:
@@ -116,7 +148,7 @@ class Conventions:
         others = [each for each in places if not each.startswith(prefectures)]
         if any(map(_is_abroad, others)):
             return False
-        return self._is_japanese or len(others) * 2 < len(places)
+        return self.is_japanese or len(others) * 2 < len(places)
 
     @cached_property
     def has_yuan(self) -> bool:
@@ -126,7 +158,7 @@ class Conventions:
         return any(yuan.search("\0".join(each)) for each in samples)
 
     @cached_property
-    def _is_japanese(self) -> bool:
+    def is_japanese(self) -> bool:
         return any(language(each.heading) == "ja" for each in self._columns)
 
     @cached_property

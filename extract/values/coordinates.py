@@ -7,13 +7,16 @@ from typing import NamedTuple
 from .numbers import EXPONENT
 
 _ANGLE = re.compile(
-    r"(?P<before>[北南]緯|[東西]経|[NSEW])? ?(?P<degrees>[-+−]?\d{1,3}(?:[.,]\d+)?) ?"
-    r"(?:[°度] ?(?:(?P<minutes>[0-5]?\d(?:\.\d+)?) ?['′’分] ?"
+    r"(?P<before>[北南]緯|[東西]経|[NSEW])? ?(?P<degrees>[-+−–]?\d{1,3}(?:[.,]\d+)?) ?"
+    r"(?:[°度o] ?(?:(?P<minutes>[0-5]?\d(?:\.\d+)?) ?['′’分] ?"
     r"(?:(?P<seconds>[0-5]?\d(?:\.\d+)?) ?(?:[\"”秒]|′′|'') ?)?)?)?(?P<after>[NSEW])?"
 )
 _PAIR = re.compile(
     r"([-+−]?\d.*?[NSEW])[,;/ ]*(\d.*[NSEW])|([NSEW北南東西].+?)[,、;/ ]*([NSEW北南東西].+)"
     r"|([^ ;]+?)(?:[,;/] |[ ;/])([^ ;]+)|([^ ,]*\.[^ ,]*),([^ ,]+)"
+)
+_LABELS = re.compile(
+    r"(?i)^\W*(?:lat\w*|緯度)[\"':= ]*(\S+?)[,; ]+\W?(?:l[on]\w+|経度)[\"':= ]*([^\s}]+)}?$"
 )
 _SIDES = str.maketrans("北南東西", "NSEW")
 
@@ -37,8 +40,10 @@ def read_angle(form: str, axis: Axis) -> Decimal | None:
     match = _ANGLE.fullmatch(f"{Decimal(form):f}" if EXPONENT.fullmatch(form) else form)
     if not match or (match["before"] and match["after"]):
         return None
-    angle = Decimal(match["degrees"].replace(",", ".").replace("−", "-"))
+    angle = Decimal(match["degrees"].replace(",", ".").replace("−", "-").replace("–", "-"))
     if match["minutes"]:
+        if angle % 1 or ("." in match["minutes"] and match["seconds"]):
+            return None
         part = Decimal(match["minutes"]) / 60 + Decimal(match["seconds"] or 0) / 3600
         angle = Decimal(f"{round(abs(angle) + part, 6).normalize():f}").copy_sign(angle)
     if side := (match["before"] or match["after"] or "")[:1].translate(_SIDES):
@@ -50,9 +55,10 @@ def read_angle(form: str, axis: Axis) -> Decimal | None:
 
 def coordinate_readings(form: str) -> dict[bool, tuple[Decimal, Decimal]]:
     """The latitude and longitude that a pair may be, by whether the longitude is written first."""
-    point = re.fullmatch(r"(?i)point ?\((\S+ \S+)\)", form)
+    form = _LABELS.sub(r"\1, \2", form.removeprefix("geo:").replace("、", ", "))
+    point = re.fullmatch(r"(?i)(?:srid=4326;)?point ?\((\S+ \S+)\)", form)
     pair = _PAIR.fullmatch(point[1] if point else form.strip("()[] "))
-    if not pair:
+    if not pair or re.fullmatch(r"\d+/\d+", form):
         return {}
     first, second = filter(None, pair.groups())
     orders = {True: (second, first)} if point else {False: (first, second), True: (second, first)}

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from .times import WEEK, read_days, read_time
 YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d./])")
 _WEEKDAY = re.compile(
     r" ?\(([月火水木金土日])(?:曜日?)?(?:・?祝)?\)| ?([月火水木金土日])曜日?"
-    r"|^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? | \(((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\)",
+    r"|^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? | ?\(((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\)",
     re.IGNORECASE,
 )
 _MOMENT = re.compile(
@@ -25,6 +26,28 @@ _MOMENT = re.compile(
 _ISO_TIME = re.compile(
     r"(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|[-+](?:0\d|1[0-4])(?::?\d\d)?)?"
 )
+_SPELLINGS = {
+    r"^\[(.*)\]$|^(\d{4})\.0$|(?<=\d)\.$| ?(?:時点|現在|付け?)$": r"\1\2",
+    r"^(\d+)[‐‑–−ー_](\d\d?)[‐‑–−ー_](?=\d)": r"\1-\2-",
+    r"^([a-z]{3,9})[-/ ](\d\d?)[-/,](?=\d{4})": r"\1 \2 ",
+    r"(?<=\d)\. (?=\d)": ".",
+    r"^([MTSHR])[. ]+(?=\d)": r"\1",
+    r"^([MTSHR]\d\d?)\.(\d\d?)$": r"\1年\2月",
+    r"^(\d{4}) ?\((\D{1,2}\d\d?)\)$": r"\1(\2)年",
+    # Databases write an unknown month or day as 00, and 1900-01-00 is Excel's zero.
+    r"^(\d{4})([-/.]?)00\2(?:00)$": r"\1",
+    r"^(?!1900\D?01)(\d{4})([-/.]?)(\d\d)\2(?:00)$": r"\1-\3",
+    # 200401 may be 1 April 2020.
+    r"^((?:19|20)(?:1[3-9]|[2-9]\d|00))(\d\d)$": r"\1-\2",
+    r"^(\d\d?)/(\d{4})$": r"\2-\1",
+    r"^(\d{4}):?(\d\d):?(\d\d)[T ]?(\d\d):?(\d\d):?(\d\d)(Z?)$": r"\1-\2-\3T\4:\5:\6\7",
+    r"^(\d\d?)(?:\w\w of |/|\. )?([a-z]{3,9}),?[/ ]?(\d{4})\b(?<!\d{5})": r"\1 \2 \3",
+    r"^(\d{4})[- ]([a-z]{3,9})(?:[- ](\d\d?))?$": r"\3 \2 \1",
+    r"^(\w{3} \w{3} \d\d?) ([\d:]{8}(?: \S+)?) (\d{4})$": r"\1 \3 \2",
+    r"(?<=\d) ?\(?JST\)?$": "+09:00",
+    r"(?<=月)号$|^ ": "",
+}
+"""Other ways to write what is known to be a date, each with the way that `read_date` takes."""
 _KANJI = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
 _FIRST_SOLAR_YEAR = 1873
 _LAST_SURE_MONTH = 10
@@ -145,14 +168,39 @@ def read_known_date(form: str, is_day_first: bool | None = None) -> Date | None:
 
     Raises `AmbiguousError` as `with_year_first` does.
     """
-    form = re.sub(r"^\[(.*)\]$|^(\d{4})\.0?$| ?(?:時点|現在)$", r"\1\2", form)
-    # Databases write an unknown month or day as 00.
-    if zeros := re.fullmatch(r"(\d{4})([-/.]?)(\d\d)\2(?:00)", form):
-        form = zeros[1] if zeros[3] == "00" else f"{zeros[1]}-{zeros[3]}"
+    if date := read_date(with_year_first(form, is_day_first)):
+        return date
+    for spelling, usual in _SPELLINGS.items():
+        form = re.sub(spelling, usual, form, flags=re.IGNORECASE)
     terse = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-./](\d\d?))", form)
     if terse:
         return _checked(*map(int, filter(None, terse.groups())))
     return read_date(with_year_first(form, is_day_first))
+
+
+def read_days_between(first: str, last: str, is_day_first: bool | None) -> tuple[Date, Date] | None:
+    """The ends of a range, of which each may leave out what the other says.
+
+    >>> [each.iso for each in read_days_between("April 1", "5, 2020", None)]
+    ['2020-04-01', '2020-04-05']
+    """
+    endings = [last[m.start() :] for m in re.finditer(",? ", last)] if last.isascii() else []
+    beginnings = [first[: m.end()] for m in re.finditer(r"[-/.年月]|[a-z]\.? ", first)]
+
+    def whole(forms: Iterable[str]) -> Date | None:
+        dates = (read_known_date(each, is_day_first) for each in forms)
+        return next((each for each in dates if each and each.day and not each.is_lunar), None)
+
+    start = whole(first + each for each in ("", *reversed(endings)))
+    end = whole(each + last for each in ("", *beginnings))
+    if not start or not end or bool(start.time) != bool(end.time):
+        return None
+    if start.year == end.year and start.month - end.month > 6:  # Over the new year.
+        if not re.search(r"\d{4}|年", last):
+            end = _checked(end.year + 1, end.month, end.day) if not end.time else None
+        elif not re.search(r"\d{4}|年", first):
+            start = _checked(start.year - 1, start.month, start.day)
+    return (start, end) if start and end and start <= end else None
 
 
 def read_years(form: str) -> tuple[int, int] | None:
@@ -191,8 +239,9 @@ def _day(form: str) -> Date | None:
     month = [_month(parts["m"])] if parts.get("m") else []
     day = [int(parts["d"])] if parts.get("d") else []
     if "era" not in parts:
-        # "100年" is more often a length of time.
-        date = _checked(year, *month, *day) if month or year >= 1000 else None
+        # "100年" is more often a length of time, and 109年4月 is in Taiwan's era.
+        is_year = year >= (200 if month else 1000) or "-" in form
+        date = _checked(year, *month, *day) if is_year else None
     elif year and (year := year + (first := eras()[parts["era"].upper()]) - 1) <= _last_year(first):
         is_lunar = bool(month) and year < _FIRST_SOLAR_YEAR
         # Any lunar month may have 30 days.

@@ -24,6 +24,11 @@ _FIGURES: dict[DecimalMark, re.Pattern[str]] = {
     ),
     ",": re.compile(r"(?:\d+|[1-9]\d{0,2}([.'’ ])\d{3}(?:\1\d{3})*)(?:,\d+)?"),
 }
+_HAS_POINT = re.compile(r"[£¥₹円]|US\$|\b(?:GBP|JPY|INR)\b")
+_MAY_HAVE_COMMA = re.compile(
+    r"\d ?(?:€|\$)|R\$|\b(?:kr|zł|Kč|SEK|NOK|DKK|PLN|CZK|BRL|TRY|RUB|KWD|BHD|OMR|JOD|TND)\b"
+)
+"""Money that is written with a decimal comma, or that has three decimals."""
 _MOST_DIGITS = 40
 _ROUNDING = 0.05
 """How far apart one measure in two units may be."""
@@ -32,11 +37,23 @@ _MYRIADS = {"兆": 10**12, "億": 10**8, "万": 10**4}
 _UNITS = {"千": 1000, "百": 100, "十": 10}
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _AMOUNT = re.compile(
-    r"(?P<sign>[-−▲△+]?)(?P<before>[A-Za-z]{0,2}[$¥€£₩₹\\]|[A-Z]{3}|Rs\.?)? ?"
+    r"(?P<sign>[-−▲△+]?)(?P<before>[A-Za-z]{0,2}[$¥€£₩₹฿₱₽₺₪₫\\]|[A-Z]{3}|R[sp]\.?|RM)? ?"
     r"(?P<digits>[-−]?[\d.][\d,.兆億万千百十]*(?<![,.]))"
-    r"(?: (?P<scale>thousand|(?:m|b|tr)illion))? ?"
+    r"(?: (?P<scale>(?i:thousand|(?:m|b|tr)illion|lakh|crore)))? ?"
     r"(?P<after>[^\d\s,.(~〜:;+-][^\d,(~〜]{0,11}[23]?)?"
 )
+
+_SPELLINGS = {
+    r"^(kr|zł)\.? ?([\d.]+)$": r"\2 \1",
+    r"(?<=[a-z])\.$|^金(?=\d)|(?<=円)也$|(?<=\d)[.,][-–—]+(?= ?\D*$)": "",
+    r"^([¥\\][\d,]+)[-ー―]$": r"\1",
+    r"^–(?=\d)": "-",
+    r"^(US|AU|CA|NZ|HK)D? ?\$|^\$(US|AU|CA|NZ|HK)(?= ?\d)": r"\1\2$",
+    r"^([\d.]+ ?(?:[kKMB]|[mb]n)) ([A-Z]{3}|€)$": r"\2 \1",
+}
+"""Other ways to write an amount, each with the way that `read_amount` takes."""
+_VAGUE = re.compile(r"[ぁ-ん]{2}|[半位迄前後]$|[万億千]\d(?![\d千百十万億.,])")
+"""What is no unit and no clear number: 5くらい, 5キロ半, and 1万5, which is said for 15,000."""
 
 
 class Amount(NamedTuple):
@@ -63,6 +80,8 @@ def currency_of(sign: str, *, any_code: bool = False) -> str | None:
     """
     if any_code and sign in entries("values", "currency-codes"):
         return sign
+    if sign in knowledge("values")["small-change"]:  # GBp is pence.
+        return None
     rare = knowledge("values")["rare-signs"] if any_code else {}
     return _currencies().get(sign.lower(), rare.get(sign))
 
@@ -104,7 +123,7 @@ def read_amount(form: str, *, any_code: bool = False) -> Amount | None:
     if match["before"] and after and after.lower() in knowledge("values")["short-scales"]:
         scale, after = knowledge("values")["short-scales"][after.lower()], None
     if scale:
-        number = scaled(number, knowledge("values")["scales"][scale])
+        number = scaled(number, knowledge("values")["scales"][scale.lower()])
     # Japanese fonts draw a backslash as the yen sign, and so people type it.
     amount = Amount(number, (match["before"] or after or "").replace("\\", "¥"))
     if any_code and match["before"] and after and may_stand_for(amount.unit, after):  # $5 CAD
@@ -129,9 +148,14 @@ def read_quantity(form: str) -> Amount | None:
     if converted := re.fullmatch(r"([^()]*[^() ]) ?\(([^()]+)\)", form):
         first, other = read_quantity(converted[1]), read_quantity(converted[2])
         return first if first and other and _is_same_measure(first, other) else None
-    if tall := re.fullmatch(r"(\d) ?(?:['′]|ft\.?) ?(\d\d?) ?(?:\"|′′|in\.?)", form):
+    if tall := re.fullmatch(r"(\d) ?(?:['′’]|ft\.?) ?(\d|1[01]) ?(?:[\"”]|′′|''|in\.?)?", form):
         return Amount(Decimal(12 * int(tall[1]) + int(tall[2])), "in")
-    found = read_amount(re.sub(r"(?<=[a-z])\.$", "", form), any_code=True)
+    if _VAGUE.search(form):
+        return None
+    if not (found := read_amount(form, any_code=True)) or re.search("[.也 ]", found.unit):
+        for spelling, usual in _SPELLINGS.items():
+            form = re.sub(spelling, usual, form)
+        found = read_amount(form, any_code=True)
     if not found or abs(found.number.adjusted()) > _MOST_DIGITS:
         return None
     is_money = currency_of(found.unit, any_code=True) is not None
@@ -155,6 +179,11 @@ def figure_readings(figure: str) -> dict[DecimalMark, str]:
         for mark, shape in _FIGURES.items()
         if shape.fullmatch(figure)
     }
+
+
+def mark_by_money(text: str) -> DecimalMark:
+    """What the money in some text shows: £1,125 is a thousand, and 1,125 € may not be."""
+    return "?" if _MAY_HAVE_COMMA.search(text) else "." if _HAS_POINT.search(text) else ""
 
 
 def with_point(form: str, mark: DecimalMark) -> str:

@@ -6,6 +6,8 @@ from .spelling import DASHES
 
 _LONGEST_NATIONAL = 12
 """More digits with no country code are two numbers."""
+_UNCLEAR = re.compile(r"^\d+\.\d+$|^-|\d-\d{4}(?: \d+-\d|[ (]+\d{1,4}\)?$)|^\+(?!81)\d+ ?\(0")
+"""A quantity that a spreadsheet made, two numbers, an extension, or a trunk code."""
 
 
 def read_telephone(form: str, *, in_japan: bool = False, lost_zero: bool = False) -> str | None:
@@ -17,13 +19,14 @@ def read_telephone(form: str, *, in_japan: bool = False, lost_zero: bool = False
     >>> [read_telephone(form) for form in ("(087)839-2011", "+81312345678", "415.555.0100")]
     ['087-839-2011', '+81-3-1234-5678', '415-555-0100']
     """
-    number = re.sub(r"^(\+\d+ ?)\(0\)", r"\1 ", re.sub(r"^\((\+\d+)\)", r"\1 ", form))
+    number = re.sub(r"^\((\+\d+)\) ?", r"\1 ", form)
+    number = re.sub(r"^((?:\+|00)(?!39)\d+ ?)\(0\)", r"\1 ", number)  # Italy's 0 is dialled.
     groups = re.findall("[0-9]+", number)
     digits, plus = "".join(groups), "+" * number.startswith("+")
     longest = 15 if number.startswith(("+", "00", "01")) else _LONGEST_NATIONAL
     if not re.fullmatch(rf"\+?[{DASHES}0-9 .()]+", number) or not 3 <= len(digits) <= longest:
         return None
-    if re.fullmatch(r"\d+\.0", number):  # As pandas writes a column of numbers with a gap.
+    if _UNCLEAR.search(number):
         return None
     if number.startswith("+81") and (national := _as_in_japan(f"+{digits}")):
         return f"+81-{national[1:]}"
@@ -56,5 +59,5 @@ def _as_in_japan(digits: str) -> str | None:
 
 def postal_code(form: str, *, in_japan: bool = False) -> str:
     """A Japanese code as 760-8571, and any other as it is."""
-    match = re.fullmatch(rf"(〒 ?)?([0-9]{{3}})([{DASHES}])?([0-9]{{4}})", form)
+    match = re.fullmatch(rf"(〒 ?)?([0-9]{{3}})(?:([{DASHES}])| )?([0-9]{{4}})(?:\.0)?", form)
     return f"{match[2]}-{match[4]}" if match and (in_japan or match[1] or match[3]) else form

@@ -171,7 +171,7 @@ def test_what_a_heading_or_a_unit_says_is_kept(column, term, heading, text, reco
         ("福沢諭吉 [編訳]", {"translator": "福沢諭吉", "editor": "福沢諭吉"}),
         ("スマイルス 著||中村正直 訳", {"author": "スマイルス", "translator": "中村正直"}),
         ("宮沢賢治 作, 司修 絵", {"author": "宮沢賢治", "illustrator": "司修"}),
-        ("文部省 等編", {"editor": "文部省"}),
+        ("文部省 等編", {"editor": "文部省 等"}),
         ("Ann Reed; Bo Ek (translator)", {"author": "Ann Reed", "translator": "Bo Ek"}),
         ("edited by Ann Reed and Bo Ek", {"editor": ["Ann Reed", "Bo Ek"]}),
         ("Reed, Ann, ed.", {"editor": "Reed, Ann"}),
