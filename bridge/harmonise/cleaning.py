@@ -9,6 +9,7 @@ from typing import cast
 
 from ..data import knowledge
 from ..extract.values.conventions import Conventions, Evidence
+from ..extract.values.languages import column_language
 from ..extract.values.spelling import AmbiguousError, entries, missing_marks, narrowed
 from ..extract.values.temporal import Temporal
 from .addresses import ADDRESS, STREET, whole_addresses
@@ -28,6 +29,7 @@ _EXCEL_TEXT = re.compile(r'="([^"]*)"')
 """What an export writes so that Excel keeps the zeros of 02138."""
 _FOOTNOTES = re.compile(r"(?<=\S)(?: ?\[(?:注釈? ?|note )?\d{1,3}\])+$")
 _OF_TIME = ("moment", "duration", "hours")
+_OF_WORDS = ("name", "names", "text", "words")
 
 
 @dataclass(slots=True)
@@ -64,6 +66,11 @@ def cleaned(
             own = _as_typed(source, form, target, conventions)
         else:
             own = _clean(source, form, target, conventions, noted, found.doubts)
+        if form in _OF_WORDS and not (source.is_concept or target.layout):
+            language = column_language(
+                source.heading, chain.from_iterable(map(pieces, source.texts))
+            )
+            own = {column._replace(language=language): each for column, each in own.items()}
         for column, each in own.items():
             if column in joined:
                 each = list(map(_both, joined[column], each))

@@ -184,8 +184,10 @@ def hours(given: ColumnToRead) -> Reader:
     def read(text: str) -> Placed | None:
         if headed is not None and (periods := times.read_hours(narrowed(text), headed)):
             return [(given.column, each) for each in periods]
-        if headed == ():
+        if headed == () and not re.search(r"\d", text):
             return None
+        if headed == ():  # Its parts may limit one another, so they are not read one by one.
+            raise AmbiguousError(f"{text[:40]!r} is not clear opening hours, or says more")
         if re.search(r"\d", text):
             given.remarks.setdefault("{} only gains its heading, since it is unclear", text)
         return [(given.column, f"{given.source.heading}: {text}")]

@@ -15,7 +15,8 @@ from .times import WEEK, read_days, read_time
 YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d./])")
 _WEEKDAY = re.compile(
     r" ?\(([月火水木金土日])(?:曜日?)?(?:・?祝)?\)| ?([月火水木金土日])曜日?"
-    r"|^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? | ?\(((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\)",
+    r"|^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? "
+    r"| ?\(((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\)",
     re.IGNORECASE,
 )
 _MOMENT = re.compile(

@@ -20,7 +20,7 @@ _TIME = re.compile(
 )
 _NAMED_TIMES = {"正午": "12:00pm", "noon": "12:00pm", "midnight": "12:00am"}
 _ONE_TIME = r"(?:翌[日朝]?)?(?:午前|午後|[ap]m)? ?\d[\d:.時分半]*(?: ?[ap]\.?m\b\.?)?"
-_PERIOD = re.compile(rf"(\D*?)({_ONE_TIME}){UNTIL}({_ONE_TIME})(?:まで)?[ ,、;/]*")
+_PERIOD = re.compile(rf"(\D*?)({_ONE_TIME}){UNTIL}({_ONE_TIME})(?:まで)?[ ,、;/|]*")
 _RANGE = rf"{_ONE_TIME}{UNTIL}{_ONE_TIME}"
 _DAYS_LAST = re.compile(rf"({_RANGE}(?:[ ,、/]+{_RANGE})*)([^\d,、]\D*?)(?=(?:午[前後])?\d|$)")
 _TERSE_RANGE = re.compile(
@@ -32,7 +32,10 @@ _CLOSED = re.compile(
     r"(?:^|(?<=[,、; ]))((?![ap]\.?m\b)[^\d,、; ][^\d,、;]*?)"
     r"(?:closed|off|定休日?|休[み館業診])\.?"
 )
-_JAPANESE_DAYS = r"[月火水木金土日]曜日?|平日|週末|祝祭?日|土日祝?|(?<![^\W_])(?<!\w )[月火水木金土日祝]+(?![^\W_])"
+_JAPANESE_DAYS = (
+    r"[月火水木金土日]曜日?|平日|週末|祝祭?日|土日祝?"
+    r"|(?<![^\W_])(?<!\w )[月火水木金土日祝]+(?![^\W_])"
+)
 _OTHER_LIMITS = re.compile(
     r"(?i)except|excl|other than|summer|winter|term.time"
     r"|以外|除|(?<!定)休日|[夏冬][季期時]|年末|第\d"

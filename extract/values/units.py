@@ -20,10 +20,16 @@ _SCALE_WORD = re.compile(
     re.IGNORECASE,
 )
 _MONEY_SIGN = re.compile(r"[$¥€£₩₹]|\b(?:USD|EUR|GBP|JPY)\b")
+_ABOUT_MONEY = re.compile(
+    r"(?i)^(?:constant |current |(?:19|20)\d\d )+| ?(?:/(?!(?-i:[A-Z]{3})|[$€£¥円])|\bper\b).*"
+    r"| ?(?:税[込抜別]み?|\b(?:inc|ex)\w*\.? (?:vat|tax)\b)"
+)
+"""What does not change which money is meant: its year, what it is paid for, and tax."""
 _NO_MONEY = ("ALL", "TOP", "CUP")
 """In a heading these are more often words than the codes of currencies."""
 _RATE = re.compile(
-    r"(?i)\bper\b|\bfor 1|/ ?1(?!0+\)?$)|[当あ]たり|[万千]人?対|以上|以下|未満|\b(?:over|under)\b|[<>]"
+    r"(?i)\bper\b|\bfor 1|/ ?1(?!0+\)?$)"
+    r"|[当あ]たり|[万千]人?対|以上|以下|未満|\b(?:over|under)\b|[<>]"
 )
 
 
@@ -100,12 +106,7 @@ def _scale() -> re.Pattern[str]:
 def _one_unit(words: str) -> Amount | None:
     unit, size = re.sub(r"(?i)^(?:単位 ?:? ?|units?: ?|in )", "", words.strip()), 1
     listed = knowledge("values")
-    # Neither the year of a dollar nor what a price is for changes the money.
-    bare = re.sub(
-        r"(?i)^(?:constant |current |(?:19|20)\d\d )+| ?(?:/(?!(?-i:[A-Z]{3})|[$€£¥円])|\bper\b).*| ?(?:税[込抜別]み?|\b(?:inc|ex)\w*\.? (?:vat|tax)\b)",
-        "",
-        unit,
-    )
+    bare = _ABOUT_MONEY.sub("", unit)
     if bare != unit and (money := _one_unit(bare)) and _is_money(money.unit):
         return money
     if scale := _scale().search(unit):
