@@ -138,6 +138,8 @@ class Extraction:
     tables: list[Table] = field(default_factory=list)
     title: str = ""
     """A page's `title`."""
+    separator: str = field(default="", kw_only=True)
+    """What parts the cells of a CSV file, which hints at its decimal mark."""
     named_graphs: dict[NamedNode, list[Triple]] = field(default_factory=dict)
     """The statements again by graph, if an RDF file has several. Its default graph is `base`."""
 

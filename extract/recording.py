@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +25,7 @@ from .records import (
     Value,
     marked_up,
 )
+from .values.languages import column_language, may_be_in
 
 if TYPE_CHECKING:
     from .values.conventions import Conventions
@@ -84,7 +85,8 @@ class Recorder:
             return self
         from .values.conventions import Conventions, Evidence
 
-        return replace(self, conventions=Conventions(list(map(Evidence, headings, columns))))
+        evidence = list(map(Evidence, headings, columns))
+        return replace(self, conventions=Conventions(evidence, self.found.separator))
 
     def add_property(
         self,
@@ -134,6 +136,8 @@ class Recorder:
 
     def _as_asked(self, text: str, values: Sequence[Value], is_numeric: bool) -> Cells:
         cells = self._cells(self._split(text, values))
+        if tag := column_language(text, cells.texts):
+            return _with_literals(cells, partial(_translation, tag))
         if self.options.typed or self.options.lang:
             return self._converted(cells, self._typed(text, cells, is_numeric))
         return cells
@@ -197,12 +201,19 @@ class Recorder:
         """The values with their types, or else with the language that the options ask for."""
         if not typed and not self.options.lang:
             return cells
-        literal = partial(_literal, typed, self.options.lang, self.language)
-        objects = cells.objects and [
-            literal(text) if each == Literal(text) else each
-            for each, text in zip(cells.objects, cells.texts, strict=True)
-        ]
-        return replace(cells, objects=objects, term=literal)
+        return _with_literals(cells, partial(_literal, typed, self.options.lang, self.language))
+
+
+def _with_literals(cells: Cells, literal: Callable[[str], Literal]) -> Cells:
+    objects = cells.objects and [
+        literal(text) if each == Literal(text) else each
+        for each, text in zip(cells.objects, cells.texts, strict=True)
+    ]
+    return replace(cells, objects=objects, term=literal)
+
+
+def _translation(tag: str, text: str) -> Literal:
+    return Literal(text, language=tag if may_be_in(tag, text) else None)
 
 
 def gather_markup(found: Extraction) -> None:

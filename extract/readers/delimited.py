@@ -15,5 +15,6 @@ def read(offer: Offer) -> Extraction:
     delimiter = "\t" if offer.format == "tsv" else ","
     is_exact = offer.source.media_type == FRAME_TYPE
     sheet = delimited_sheet(decoded.text, delimiter, allowance, name, is_exact=is_exact)
+    found.separator = sheet.separator
     record_sheets([sheet], offer.options, found, is_exact=is_exact)
     return found

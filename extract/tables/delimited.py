@@ -65,6 +65,7 @@ def _read(
         widths.extend(map(len, rows))
     sheet = builder.sheet()
     sheet.lines, sheet.widths = lines or sheet.numbers, widths
+    sheet.separator = dialect.delimiter
     return sheet
 
 

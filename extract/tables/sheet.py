@@ -46,6 +46,8 @@ class Sheet:
     lines: Sequence[int] | None = None
     widths: Sequence[int] = ()
     """How many cells each row of a CSV file was written with, from row 1 on."""
+    separator: str = field(default="", kw_only=True)
+    """What parts them."""
     cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
     """A workbook's merged and linked cells, by the number and the place of each slot."""
     markup: Sequence[GridRow] = ()
