@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 
 from ..extract.rdf.terms import DC, OWL, PWN30, RDFS, SENSE, Term
 from ..lexicon.vocabulary import split_iri
-from ..store.usage import is_working_name
+from ..store.description import is_working_name
 
 Row: TypeAlias = tuple[Term | None, ...]
 

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from functools import cache, partial
+from typing import Any, cast
 
 import pyoxigraph
 
 from ..extract.errors import UsageError
-from ..extract.rdf.terms import abbreviate
+from ..extract.rdf.terms import JP, PREFIXES, PWN30, SENSE, WN, abbreviate
 from ..lexicon.vocabulary import split_iri
 from .store import Store
-from .usage import ClassUse, DocumentTerms, is_working_name, rows_of
+from .usage import ClassUse, classes_in
 
 MOST_DOCUMENTS = 1_000
 """A larger store is described by a sample of this many."""
@@ -52,29 +53,39 @@ def describe(store: Store, of: str = "") -> Description:
             raise UsageError(f"the store has no class {of} and no source of that name{hint}")
         sample = set(sorted(chosen, key=_shuffled)[:MOST_DOCUMENTS])
         classes: dict[str, ClassUse] = {}
-        for base in filter(sample.__contains__, chosen):
-            for each in DocumentTerms(base, graphs).classes(documents[base]):
-                if not wanted or (each.iri and wanted & _above(each.iri, graphs)):
-                    classes.setdefault(each.iri or base, ClassUse(each.iri)).add(each)
+        above = cache(partial(_above, graphs=graphs))
+        for document in store.mapped_documents({b: documents[b] for b in chosen if b in sample}):
+            for each in classes_in(document, above):
+                if not wanted or (each.iri and wanted & above(each.iri)):
+                    classes.setdefault(each.iri or document.base, ClassUse(each.iri)).add(each)
     largest = sorted(classes.values(), key=lambda each: (not each.iri, -each.count))
     return Description(largest, len(chosen), len(sample))
 
 
 def class_counts(graphs: pyoxigraph.Store) -> Counter[str]:
     """How many things each class of a shared vocabulary has, with those of its subclasses."""
-    rows = rows_of(graphs, _CLASSES)
+    rows = _rows(graphs, _CLASSES)
     return Counter({c.value: int(n.value) for c, n in rows if not is_working_name(c.value)})
 
 
+def is_working_name(iri: str) -> bool:
+    """Whether it is a label, a sense or a synset: a step on the way to a shared term."""
+    return iri.startswith((WN, JP, SENSE, PWN30))
+
+
+def _rows(graphs: pyoxigraph.Store, query: str) -> Iterator[tuple[Any, ...]]:
+    return map(tuple, cast(pyoxigraph.QuerySolutions, graphs.query(query, prefixes=PREFIXES)))
+
+
 def _documents_with(kind: str, graphs: pyoxigraph.Store) -> Iterator[str]:
-    rows = rows_of(graphs, f"SELECT DISTINCT ?g {{ GRAPH ?g {{ [] a <{kind}> }} }}")
+    rows = _rows(graphs, f"SELECT DISTINCT ?g {{ GRAPH ?g {{ [] a <{kind}> }} }}")
     return (graph.value.partition("#")[0] for (graph,) in rows)
 
 
 def _above(kind: str, graphs: pyoxigraph.Store) -> set[str]:
     return {
         kind,
-        *(c.value for (c,) in rows_of(graphs, f"SELECT * {{ <{kind}> rdfs:subClassOf ?c }}")),
+        *(c.value for (c,) in _rows(graphs, f"SELECT * {{ <{kind}> rdfs:subClassOf ?c }}")),
     }
 
 

@@ -53,11 +53,12 @@ def _record_set_as_json(mapped: MappedRecordSet, scope: Scope) -> Json:
         "prefix": records.ids.prefix,
         "ids": [scope.name(n) if n[:2] == "_:" else n for n in map(str, records.ids.names)],
         "headings": list(records.headings),
+        "sheet": records.sheet,
         "meaning": records.meaning,
         "fields": list(map(as_json, records.fields, mapped.mappings)),
         "row_type": row_type and as_json(row_type.field, row_type.mapping),
         "own_types": [as_json(each.field, each.mapping) for each in mapped.own_types],
-        "concepts": [(each.place, each.links) for each in mapped.concepts],
+        "concepts": [(c.place, c.links, list(map(scope.line, c.scheme))) for c in mapped.concepts],
     }
 
 
@@ -65,15 +66,23 @@ def _record_set(kept: Json) -> MappedRecordSet:
     ids, part = RecordIds(kept["prefix"], kept["ids"]), kept["part"]
     fields = [_field(each, ids, part) for each in kept["fields"]]
     records = RecordSet(
-        part, kept["kind"], ids, fields, kept["headings"], meaning=_meaning(kept["meaning"])
+        part,
+        kept["kind"],
+        ids,
+        fields,
+        kept["headings"],
+        sheet=kept["sheet"],
+        meaning=_meaning(kept["meaning"]),
     )
     typed = kept["row_type"]
     row_type = typed and RowType(_field(typed, ids, part), _mapping(typed))
     mappings = [_mapping(each) if "readings" in each else None for each in kept["fields"]]
     own_types = [RowType(_field(each, ids, part), _mapping(each)) for each in kept["own_types"]]
     concepts = [
-        ReconciledColumn(place, [tuple(map(ValueLink._make, each)) for each in links])
-        for place, links in kept["concepts"]
+        ReconciledColumn(
+            place, [tuple(map(ValueLink._make, each)) for each in links], [*to_triples(scheme)]
+        )
+        for place, links, scheme in kept["concepts"]
     ]
     return MappedRecordSet(records, mappings, row_type, own_types, concepts)
 

@@ -1,34 +1,22 @@
-"""Which classes and terms one stored document uses, read back from its graphs."""
+"""Which classes and terms one stored document uses, by its mapped record sets."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-import pyoxigraph
 from pyoxigraph import Literal, NamedNode
 
-from ..extract.rdf.graph_names import GraphNames
-from ..extract.rdf.terms import JP, LABEL, PREFIXES, PWN30, SCHEMA, SENSE, WN, Term, abbreviate
+from ..extract.rdf.terms import DC, LABEL, RDFS, SCHEMA, TYPE, Node, Term, abbreviate
+from ..extract.records import Field
+from ..mapping.documents import MappedDocument
+from ..mapping.model import Mapping
 
 _SAMPLES = 3
 _LONGEST_SAMPLE = 60
-_TO_RELATED = SENSE + "related."
-"""Begins the properties that lead from a row to a thing that it tells of, such as its author."""
-
-_AXIOMS = "SELECT ?below ?above { ?below rdfs:subPropertyOf|rdfs:subClassOf ?above }"
-_USES = """SELECT ?class ?link ?property (COUNT(DISTINCT ?thing) AS ?n)
-        (MIN(?value) AS ?least) (MAX(?value) AS ?greatest) (SAMPLE(?value) AS ?any) {{
-    {{
-        ?thing ?property ?value FILTER (?property NOT IN ({links_listed}))
-        MINUS {{ VALUES ?to {{ {links} }} ?row ?to ?thing }}
-    }} UNION {{
-        VALUES ?link {{ {links} }} ?thing ?link ?related . ?related ?property ?value
-    }}
-    FILTER (?property NOT IN (rdf:type, rdfs:subPropertyOf, rdfs:subClassOf))
-    OPTIONAL {{ ?thing a ?class }}
-    FILTER (BOUND(?class) || ?property NOT IN (rdfs:label, dc:relation))
-}} GROUP BY ?class ?link ?property"""
+_OF_TERMS = (TYPE, RDFS("subPropertyOf"), RDFS("subClassOf"))
+_ANNOTATIONS = (LABEL, DC("relation"))
+"""A subject that has these and no class is a term, and no thing."""
 
 
 @dataclass
@@ -104,116 +92,97 @@ class ClassUse:
         }
 
 
-class _Tally(NamedTuple):
-    """How one predicate is used by the things of one type."""
+class _Said(NamedTuple):
+    """What one column, or one predicate of the markup, says of its things."""
 
-    link: str
-    predicate: str
-    things: int
-    samples: list[str]
+    use: PropertyUse
+    values: Iterable[tuple[Node, Term]]
 
 
-def is_working_name(iri: str) -> bool:
-    """Whether it is a label, a sense or a synset: a step on the way to a shared term."""
-    return iri.startswith((WN, JP, SENSE, PWN30))
-
-
-class DocumentTerms:
-    """How one document's labels became terms, read back from its stated and mapping graphs."""
-
-    def __init__(self, base: str, graphs: pyoxigraph.Store) -> None:
-        stated, mapping, _ = map(NamedNode, GraphNames.of(base))
-        self._graphs = graphs
-        self._stated = stated
-        self._both = [stated, mapping]
-        self._parents: dict[str, list[str]] = defaultdict(list)
-        for below, above in rows_of(graphs, _AXIOMS, [mapping]):
-            self._parents[below.value].append(above.value)
-
-    def heading(self, iri: str) -> str | None:
-        """The label as it was typed, if this is one of the document's."""
-        quads = self._graphs.quads_for_pattern(NamedNode(iri), LABEL, None, self._stated)
-        return min((_text(quad.object) for quad in quads), default=None)
-
-    def label_of(self, iri: str) -> str:
-        """The label that a sense is a reading of. Anything else is its own."""
-        if not iri.startswith(SENSE):
-            return iri
-        # A related thing's sense is not below its label, which is a property of the row.
-        word = iri.removeprefix(SENSE).partition(".")[0]
-        named = (each for each in (JP + word, WN + word) if self.heading(each))
-        return next(filter(self._is_label, self._parents[iri]), None) or next(named, iri)
-
-    def terms_of(self, iri: str) -> list[str]:
-        """The terms that a label or a sense is directly below. A term is its own."""
-        if not self._is_label(iri):
-            return [iri]
-        return [each for each in self._parents[iri] if not self._is_label(each)]
-
-    def _is_label(self, iri: str) -> bool:
-        return is_working_name(iri) or self.heading(iri) is not None
-
-    def classes(self, name: str) -> Iterator[ClassUse]:
-        """What the document has of each class, given the name to list it under."""
-        links = [f"<{each}>" for each in self._parents if each.startswith(_TO_RELATED)]
-        links.append(f"<{_TO_RELATED}>")  # With an empty VALUES, Oxigraph gives no groups at all.
-        query = _USES.format(links=" ".join(links), links_listed=", ".join(links))
-        by_type: dict[str, list[_Tally]] = defaultdict(list)
-        for kind, link, predicate, count, *values in rows_of(self._graphs, query, self._both):
-            samples = list(map(_sample, values))
-            tally = _Tally(link.value if link else "", predicate.value, int(count.value), samples)
-            by_type[kind.value if isinstance(kind, NamedNode) else ""].append(tally)
-        # A label, its sense and its synset are three types of the same things.
-        with_senses = {self.label_of(kind) for kind in by_type if kind.startswith(SENSE)}
-        shown: dict[str, ClassUse] = {}
-        for kind, tallies in sorted(by_type.items()):
-            if kind.startswith(PWN30) or (kind in with_senses and not kind.startswith(SENSE)):
-                continue
-            iri = kind and _preferred(self.terms_of(kind), self.label_of(kind))
-            count = max(each.things for each in tallies)
-            use = ClassUse(iri or None, Counter({name: count}), self._properties(tallies))
-            # A table's rows may have a class from the markup, and the same from its headings.
-            if iri in shown and shown[iri].as_json() != use.as_json():
-                shown[iri].add(use)
-            shown.setdefault(iri, use)
-        return iter(shown.values())
-
-    def _properties(self, tallies: Iterable[_Tally]) -> dict[str, PropertyUse]:
-        columns: dict[tuple[str, str], list[_Tally]] = defaultdict(list)
-        for each in sorted(tallies):
-            columns[self.label_of(each.predicate), each.link].append(each)
-        of_related = {label for label, link in columns if link}
-        found: dict[str, PropertyUse] = {}
-        for (label, link), own in columns.items():
-            terms = {term: each for each in own for term in self.terms_of(each.predicate)}
-            if not terms and label in of_related:
-                continue
-            iri, via = _preferred(terms, label), self._parents[link][0] if link else None
-            tally = terms.get(iri, own[0])
-            blank = PropertyUse(iri, bool(terms), via)
-            merged = found.setdefault(blank.name, blank)
+def classes_in(
+    document: MappedDocument, above: Callable[[str], Collection[str]]
+) -> Iterator[ClassUse]:
+    """What a document has of each class. `above` gives a class with all that it lies under."""
+    homes = _narrowest_classes(document, above)
+    members: dict[str | None, set[Node]] = defaultdict(set)
+    holders: dict[tuple[str | None, str], set[Node]] = defaultdict(set)
+    properties: dict[str | None, dict[str, PropertyUse]] = defaultdict(dict)
+    for use, values in _all_said(document, homes):
+        by_class: dict[str | None, list[tuple[Node, Term]]] = defaultdict(list)
+        for value in values:
+            by_class[homes.get(value[0])].append(value)
+        for kind, own in by_class.items():
             # Two columns with one term are about the same things, which are counted once.
-            further = max(0, tally.things - merged.count)
-            headings = list(filter(None, [self.heading(label)]))
-            merged.add(PropertyUse(iri, bool(terms), via, further, headings, tally.samples))
-        return found
+            things = {thing for thing, _ in own} - holders[kind, use.name]
+            holders[kind, use.name] |= things
+            members[kind] |= things
+            samples = [_sample(own[place][1]) for place in (0, len(own) // 2, -1)]
+            merged = properties[kind].setdefault(use.name, replace(use))
+            merged.add(replace(use, count=len(things), samples=samples))
+    for kind, things in members.items():
+        yield ClassUse(kind, Counter({document.name: len(things)}), properties[kind])
 
 
-def _preferred(terms: Iterable[str], default: str) -> str:
-    """One name is enough to ask by, and records use schema.org's."""
-    return min(terms, key=lambda iri: (not iri.startswith(SCHEMA), iri), default=default)
+def _narrowest_classes(
+    document: MappedDocument, above: Callable[[str], Collection[str]]
+) -> dict[Node, str]:
+    """A class label that became no term stands for itself, if a thing has no other class."""
+    terms: dict[Node, tuple[str, ...]] = defaultdict(tuple)
+    labels: dict[Node, str] = {}
+    for subject, predicate, term in document.statements:
+        if predicate == TYPE and isinstance(term, NamedNode):
+            terms[subject] += (term.value,)
+    for column, mapping in _columns(document, "class"):
+        use = _use_of(column, mapping)
+        for value in column.values:
+            if use.is_mapped:
+                terms[value.subject] += (use.iri,)
+            else:
+                labels.setdefault(value.subject, use.iri)
+    for typed in (each for mapped in document.record_sets for each in mapped.types):
+        if (use := _use_of(typed.field, typed.mapping)).is_mapped:
+            for value in typed.field.values:
+                terms[value.subject] += (use.iri,)
+    narrowest = {
+        each: min(each, key=lambda iri: (-len(above(iri)), *_preference(iri)))
+        for each in set(terms.values())
+    }
+    return labels | {thing: narrowest[each] for thing, each in terms.items()}
 
 
-def rows_of(
-    graphs: pyoxigraph.Store, query: str, within: list[NamedNode] | None = None
-) -> Iterator[tuple[Any, ...]]:
-    scope: dict[str, Any] = {"default_graph": within} if within else {}
-    solutions = cast(pyoxigraph.QuerySolutions, graphs.query(query, prefixes=PREFIXES, **scope))
-    return map(tuple, solutions)
+def _all_said(document: MappedDocument, typed: Collection[Node]) -> Iterator[_Said]:
+    columns = list(_columns(document, "property"))
+    for column, mapping in columns:
+        triples = column.values.triples(column.predicate)
+        yield _Said(_use_of(column, mapping), ((s, o) for s, _, o in triples))
+    known = {*_OF_TERMS, *(column.predicate for column, _ in columns)}
+    stated: dict[NamedNode, list[tuple[Node, Term]]] = defaultdict(list)
+    for subject, predicate, term in document.statements:
+        if predicate not in known and (predicate not in _ANNOTATIONS or subject in typed):
+            stated[predicate].append((subject, term))
+    for predicate, values in stated.items():
+        yield _Said(PropertyUse(predicate.value, is_mapped=True), values)
 
 
-def _text(term: object) -> str:
-    return term.value if isinstance(term, Literal) else str(term)
+def _columns(document: MappedDocument, role: str) -> Iterator[tuple[Field, Mapping | None]]:
+    for mapped in document.record_sets:
+        pairs = zip(mapped.records.fields, mapped.mappings, strict=True)
+        yield from (pair for pair in pairs if pair[0].label.role == role)
+
+
+def _use_of(column: Field, mapping: Mapping | None) -> PropertyUse:
+    """One name is enough to ask by. A label with no mapping is a term already."""
+    label = column.label
+    if asserted := [each for each in mapping.terms if each.asserted] if mapping else []:
+        reading = min(asserted, key=lambda each: _preference(each.iri))
+        return PropertyUse(reading.iri, True, reading.via, headings=[label.text])
+    is_term = mapping is None and label.meaning is None
+    return PropertyUse(label.iri.value, is_term, headings=[label.text])
+
+
+def _preference(iri: str) -> tuple[bool, str]:
+    """Records use schema.org's terms."""
+    return not iri.startswith(SCHEMA), iri
 
 
 def _sample(term: Term) -> str:
