@@ -11,7 +11,6 @@ import logging
 import os
 import sys
 from importlib import import_module
-from typing import Any
 
 import click
 
@@ -44,7 +43,12 @@ _WRONG_LOCALE = "an argument is not in the locale's encoding: set PYTHONUTF8=1"
 class _Messages(logging.Handler):
     """Print the library's warnings, and under `--verbose` its notes, on standard error."""
 
+    has_errors = False
+
     def emit(self, record: logging.LogRecord) -> None:
+        self.has_errors |= record.levelno >= logging.ERROR
+        if sys.stdout and sys.stdout.isatty():
+            sys.stdout.flush()  # Or the message would land in the middle of a line.
         kind = record.levelname.lower() if record.levelno >= logging.WARNING else "note"
         click.echo(f"{kind}: {record.getMessage()}", err=True)
 
@@ -66,11 +70,15 @@ class _Commands(click.Group):
         command: click.Command = import_module(f".{cmd_name}", __package__).command
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
             if any(_is_undecoded(each) for each in ctx.args):
                 raise UsageError(_WRONG_LOCALE)
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            # The work went on after an error, and what it wrote is not all that was asked for.
+            if ctx.obj.has_errors:
+                sys.exit(1)
+            return
         except BrokenPipeError:
             # The reader has what it wants, as with `| head`; keep the exit from flushing again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -91,7 +99,8 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="kakehashi")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Bridge the labels on pages and tables to WordNet, Dublin Core and schema.org."""
     # The commands make millions of small objects and few cycles, so look for those less often,
     # and not at all on the way out.
@@ -100,7 +109,8 @@ def main() -> None:
     # The mapper's matrices are small, and numpy's idle threads would spin between them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("kakehashi")
-    log.handlers = [_Messages()]
+    context.obj = _Messages()
+    log.handlers = [context.obj]
     log.setLevel(logging.WARNING)
     # RDF, JSON and SSSOM are UTF-8, also where Windows would write CP932 to a pipe.
     if isinstance(sys.stdout, io.TextIOWrapper):

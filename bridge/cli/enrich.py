@@ -46,6 +46,7 @@ def command(
     standard input.
     """
     from ..pipeline.enricher import Enricher
+    from ..pipeline.folders import setting_files
     from ..pipeline.merging import write_documents
     from .tally import Tally, Wanted, finish
 
@@ -57,15 +58,14 @@ def command(
         raise click.UsageError("RML cannot name rows by their position: name a column with --key")
     enricher = Enricher(settings)
     alone = len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112
-    wanted = Wanted(summary=not quiet, uses=bool(sssom), result=bool(report), rml=bool(rml))
-    batch = Batch(inputs, partial(finish, enricher, options, wanted, alone=alone), jobs)
+    wanted = Wanted(summary=not quiet, readings=bool(sssom), result=bool(report), rml=bool(rml))
+    work = partial(finish, enricher, options, wanted, alone=alone)
+    batch = Batch(inputs, work, jobs, setting_files(settings))
     tally = Tally()
     documents, several = map(tally.add, batch), len(batch.names) > 1
     counts = write_documents(documents, output, format, several=several, settings=settings)
     if sssom:
-        from ..mapping.review.export import write_sssom
-
-        write_sssom(tally.uses, enricher.mapper.review, sssom, samples=samples, values=tally.values)
+        tally.readings.write(enricher.mapper.review, sssom, samples=samples)
     if rml:
         from ..output.rml import write_rml
 

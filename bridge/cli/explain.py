@@ -49,9 +49,12 @@ def command(
             proof = explain_stored(triple, opened)
     else:
         from ..pipeline.enricher import Enricher
+        from ..pipeline.folders import setting_files
 
         enricher = Enricher(settings)
-        batch = Batch(inputs, lambda name: enricher.read(name, options))
+        batch = Batch(
+            inputs, lambda name: enricher.read(name, options), passed_over=setting_files(settings)
+        )
         proof = explain(triple, list(batch), settings)
     if proof is None:
         click.echo(

@@ -5,6 +5,7 @@ import functools
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import click
@@ -206,12 +207,18 @@ class Batch(Generic[T]):
     results must be picklable.
     """
 
-    def __init__(self, inputs: Sequence[str], work: Callable[[str], T], jobs: int = 1) -> None:
+    def __init__(
+        self,
+        inputs: Sequence[str],
+        work: Callable[[str], T],
+        jobs: int = 1,
+        passed_over: Sequence[Path] = (),
+    ) -> None:
         self._work = work
         self._jobs = jobs
         self.done = 0
-        self.failed = 0
-        self.names = list(self._files(inputs))
+        self.failed: list[str] = []
+        self.names = list(self._files(inputs, passed_over))
         """The inputs, with each folder's files in its place."""
 
     def __iter__(self) -> Iterator[T]:
@@ -222,9 +229,11 @@ class Batch(Generic[T]):
             if self._jobs > 1:
                 outcomes = in_processes(self._work, self.names, self._jobs)
             outcomes = progress(outcomes, "files", len(self.names))
+        names = iter(self.names)  # `zip` would hold on to the last outcome.
         for outcome in outcomes:
+            name = next(names)
             if isinstance(outcome, InputError | LimitError):
-                self._report(outcome)
+                self._report(name, outcome)
             elif isinstance(outcome, KakehashiError):
                 raise outcome
             else:
@@ -236,19 +245,19 @@ class Batch(Generic[T]):
 
     def finish(self) -> None:
         """End with status 1 if some inputs failed."""
-        if self.failed:
-            click.echo(f"{self.failed} of {self.failed + self.done} inputs failed", err=True)
+        if failed := len(self.failed):
+            click.echo(f"{failed} of {failed + self.done} inputs failed", err=True)
             sys.exit(1)
 
-    def _files(self, inputs: Sequence[str]) -> Iterator[str]:
-        from ..extract.sources.loading import expand
+    def _files(self, inputs: Sequence[str], passed_over: Sequence[Path]) -> Iterator[str]:
+        from ..pipeline.folders import files_of
 
         for given in inputs:
             try:
-                yield from expand([given])
+                yield from files_of(given, passed_over)
             except InputError as error:
-                self._report(error)
+                self._report(given, error)
 
-    def _report(self, error: Exception) -> None:
-        self.failed += 1
+    def _report(self, name: str, error: Exception) -> None:
+        self.failed.append(name)
         click.echo(f"error: {error}", err=True)

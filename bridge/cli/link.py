@@ -1,13 +1,12 @@
 """`kakehashi link`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import click
 
 from ..extract.options import Options
 from ..settings import Settings
-from .inputs import Batch, reading_options
+from .inputs import reading_options
 from .outputs import guard_outputs
 from .settings import document_options, judge_options
 
@@ -45,10 +44,9 @@ def command(
 
     One INPUT is searched for duplicates, and several are linked with one another.
     """
-    from ..harmonise.harmoniser import Harmoniser, Selection
     from ..mapping.mapper import mapper_for
-    from ..pipeline.harmonising import mapped
-    from ..pipeline.linking import format_for, links_of
+    from ..pipeline.linking import format_for, links_of, reading_for_links
+    from .harmonising import harmonised
 
     if not inputs and not store:
         raise click.UsageError("name a file, a folder, a URL or a --store")
@@ -56,18 +54,9 @@ def command(
     updates = output if format == "sssom" else None
     outputs = [report] if updates else [output, report]
     guard_outputs(outputs, inputs, settings=settings, options=options, store=store, updates=updates)
-    mapper = mapper_for(replace(settings, judge=None, judge_model=None))
-    harmoniser = Harmoniser(mapper, Selection(of=of, unmapped=True))
-    if store:
-        from ..store import Store
-
-        with Store(store, read_only=True) as opened:
-            for document in opened.mapped_documents():
-                harmoniser.add(document)
-    batch = Batch(inputs, lambda name: harmoniser.add(mapped(name, mapper, settings, options)))
-    for _ in batch:
-        pass
-    links = links_of(harmoniser.finish(), settings, within=within)
+    reading, selection = reading_for_links(settings, of)
+    records, batch = harmonised(inputs, store, mapper_for(reading), selection, reading, options)
+    links = links_of(records, settings, within=within)
     links.write(output, format)
     if report:
         links.write_report(report)

@@ -71,6 +71,7 @@ def command(
 
     from ..extract.reader import read
     from ..extract.sources.loading import load
+    from ..pipeline.folders import setting_files
     from ..pipeline.querying import answer
 
     def extracted(name: str) -> Extraction:
@@ -80,7 +81,7 @@ def command(
         guard_outputs([output], [name])
         return extracted(name)
 
-    batch = Batch(inputs, extracted)
+    batch = Batch(inputs, extracted, passed_over=setting_files(settings))
     with ExitStack() as opened:
         graphs = None
         if store is not None:

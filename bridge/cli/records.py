@@ -1,15 +1,13 @@
 """`kakehashi records`."""
 
-import sys
 from collections.abc import Sequence
 
 import click
 
 from ..data import EXAMPLE
-from ..extract.errors import KakehashiError
 from ..extract.options import Options
 from ..settings import Settings
-from .inputs import Batch, example_option, reading_options
+from .inputs import example_option, reading_options
 from .outputs import guard_outputs
 from .settings import document_options, judge_options, samples_option, sssom_option
 
@@ -73,11 +71,12 @@ def command(
     that breaks it is left out with status 1.
     """
     from ..harmonise.formats import format_for
-    from ..harmonise.harmoniser import Harmoniser, Selection
+    from ..harmonise.harmoniser import Selection
     from ..harmonise.rejects import rejects_format
     from ..mapping.mapper import mapper_for
-    from ..mapping.review.uses import LabelUse, label_uses
-    from ..pipeline.harmonising import is_setting, mapped, sameness_for
+    from ..pipeline.harmonising import sameness_for
+    from .harmonising import harmonised
+    from .kept_readings import KeptReadings
 
     inputs = [*inputs, str(EXAMPLE)] if example else inputs
     if not inputs and not store:
@@ -86,57 +85,24 @@ def command(
         [output, rejects], inputs, settings=settings, options=options, store=store, updates=sssom
     )
     format = format_for(output, format)
+    sameness = sameness_for(settings, merge, within)
     selection = Selection(
-        of=of,
-        columns=columns,
-        unmapped=unmapped,
-        as_typed=as_typed,
-        fills=fills,
-        merge=sameness_for(settings, merge, within),
+        of=of, columns=columns, unmapped=unmapped, as_typed=as_typed, fills=fills, merge=sameness
     )
     mapper = mapper_for(settings)
-    harmoniser = Harmoniser(mapper, selection)
-    if rejects and not harmoniser.layout:
+    if rejects and not any(each.is_layout for each in mapper.vocabularies):
         raise click.UsageError("--rejects needs a layout to check against: give one with --vocab")
     if rejects:
         rejects_format(rejects)
-    if store:
-        from ..store import Store
-
-        with Store(store, read_only=True) as opened:
-            for document in opened.mapped_documents():
-                harmoniser.add(document)
-
-    uses: list[LabelUse] = []
-    values: list[dict[str, str]] = []
-
-    def add(name: str) -> None:
-        try:
-            document = mapped(name, mapper, settings, options)
-            uses.extend(label_uses(document) if sssom else ())
-            if sssom and settings.values:
-                from ..reconciling.scored_columns import rows_for_values
-
-                values.extend(rows_for_values(document))
-            harmoniser.add(document)
-        except KakehashiError:
-            harmoniser.excuse(name)
-            raise
-
-    batch = Batch(inputs, add)
-    batch.names = [name for name in batch.names if name in inputs or not is_setting(name, settings)]
-    for _ in batch:
-        pass
-    records = harmoniser.finish()
+    kept = KeptReadings()
+    on_read = kept.add if sssom else None
+    records, batch = harmonised(inputs, store, mapper, selection, settings, options, on_read)
     records.write(output, format)
     if rejects:
         records.rejects.write(rejects)
     if sssom:
-        from ..mapping.review.export import write_sssom
-
-        write_sssom(uses, mapper.review, sssom, samples=samples, values=values)
+        kept.rows += sameness.judged_rows if sameness else ()
+        kept.write(mapper.review, sssom, samples=samples)
     if not quiet:
         click.echo(f"\n{records.coverage}", err=True)
     batch.finish()
-    if records.faults:
-        sys.exit(1)

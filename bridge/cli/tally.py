@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 
 from ..display.summary import Summary
 from ..extract.options import Options
-from ..mapping.review.uses import LabelUse, label_uses
 from ..output.rml import RmlPart
 from ..pipeline.document_graph import DocumentGraph
 from ..pipeline.enricher import Enricher
 from ..pipeline.enrichment import Enrichment
 from ..pipeline.rml import rml_of
-from ..review.sssom import RowCells
+from .kept_readings import KeptReadings
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,7 @@ class Wanted:
     """Which parts of a `Tally` the command will use."""
 
     summary: bool
-    uses: bool
+    readings: bool
     result: bool
     rml: bool = False
 
@@ -28,8 +27,7 @@ class Tally:
     """What some documents were read as. Without `results`, it can be sent to another process."""
 
     summary: Summary = field(default_factory=Summary)
-    uses: list[LabelUse] = field(default_factory=list)
-    values: list[RowCells] = field(default_factory=list)
+    readings: KeptReadings = field(default_factory=KeptReadings)
     results: list[Enrichment] = field(default_factory=list)
     rml: list[RmlPart] = field(default_factory=list)
 
@@ -37,8 +35,8 @@ class Tally:
         """Take in one document's tally, and pass its graph on."""
         graph, other = finished
         self.summary.update(other.summary)
-        self.uses += other.uses
-        self.values += other.values
+        self.readings.uses += other.readings.uses
+        self.readings.rows += other.readings.rows
         self.results += other.results
         self.rml += other.rml
         return graph
@@ -53,12 +51,8 @@ def finish(
     if wanted.summary:
         lexicon, tables = enricher.mapper.lexicon, result.extraction.tables
         tally.summary = Summary.of(result.mappings, lexicon, result.row_types, tables)
-    if wanted.uses:
-        tally.uses = label_uses(result.document)
-    if wanted.uses and enricher.settings.values:
-        from ..reconciling.scored_columns import rows_for_values
-
-        tally.values = rows_for_values(result.document)
+    if wanted.readings:
+        tally.readings.add(result.document)
     if wanted.rml:
         tally.rml = [rml_of(result.document, enricher.mapper, options)]
     if wanted.result:

@@ -11,7 +11,7 @@ from ..mapping import Mapper, Reading
 from ..mapping.decided import NO_TERM, Decision
 from ..mapping.model import Role
 from ..mapping.review.columns import BELOW, PREDICATES
-from ..mapping.review.export import Draft, seal_of
+from ..mapping.review.export import Draft, seal_of, with_judged
 from ..mapping.review.scopes import KINDS, alternatives
 from ..mapping.review.uses import LabelUse
 from ..review.sssom import guarded
@@ -30,7 +30,8 @@ class HeadingCards:
 
     def __init__(self, uses: Sequence[LabelUse], mapper: Mapper) -> None:
         self._mapper = mapper
-        self._draft = Draft(mapper.review, mapper.review.files)
+        review = with_judged(mapper.review, uses)
+        self._draft = Draft(review, review.files)
         predicates: dict[str, str] = {role: PREDICATES[link] for role, link in BELOW.items()}
         predicates["related"] = PREDICATES["relation"]
         self.form = ReviewForm(self._draft, predicates, self._draft.no_term_cells(), list(BELOW))
@@ -43,7 +44,7 @@ class HeadingCards:
                 self.form.keep(row.cells)
         for role in dict.fromkeys(use.mapping.question.role for use in uses):
             self._offer_terms(role)
-        labels = decided_together(uses, mapper.review)
+        labels = decided_together(uses, review)
         ids = {label: card_id(n) for n, label in enumerate(dict.fromkeys(labels.values()))}
         self._reached = {
             place

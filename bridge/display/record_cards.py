@@ -53,13 +53,8 @@ class _PairCards:
         writer = SssomWriter(COLUMNS, linkage.files)
         self.form = form = ReviewForm(writer, {"record": writer.prefixes.curie(SAME_AS)}, None)
         self._places: dict[frozenset[str], list[RowPlace]] = defaultdict(list)
-        links = (link for cluster in linkage.clusters for link in cluster.links)
-        judged = {
-            is_same: [link for link in found if link.maker == "model"]
-            for is_same, found in ((True, links), (False, linkage.refusals))
-        }
         places = {iri: n for n, iri in enumerate(linkage.pooled.iris)} if linkage.files else {}
-        for cells in sssom_rows(writer, linkage.files, judged):
+        for cells in sssom_rows(writer, linkage.files, linkage.judged):
             ends = [form.iri(cells, key) for key in ("object_id", "subject_id")]
             # A row may name either record first, and a card has the later one as its object.
             kept = form.keep(cells, max(ends, key=lambda iri: places.get(iri, -1)))

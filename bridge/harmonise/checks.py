@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import compress, count
 from operator import eq
 
@@ -23,16 +23,30 @@ Reasons = dict[int, list[str]]
 
 @dataclass(slots=True)
 class RejectedBatch(TracedBatch):
-    """Records that break the layout."""
+    """Records that break the layout, or have values for which it has no room."""
 
     reasons: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, batch: TracedBatch, reasons: Reasons) -> RejectedBatch:
+        """Those of a batch's records that have reasons."""
+        own = some_of(batch, [place in reasons for place in range(len(batch.ids))])
+        why = ["; ".join(reasons[place]) for place in sorted(reasons)]
+        return cls(**{each.name: getattr(own, each.name) for each in fields(own)}, reasons=why)
 
 
 class Checker:
     """Of records with one key, the first stays, whichever sources they are from."""
 
-    def __init__(self, layout: Layout, rules: Mapping[Column, FieldRules]) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        rules: Mapping[Column, FieldRules],
+        unlisted: Mapping[Column, set[Cell]],
+    ) -> None:
+        """`unlisted` has the cells that are not in their field's code list."""
         self._rules = rules
+        self._unlisted = unlisted
         columns = {each.field.name: column for column, each in rules.items()}
         keys = dict.fromkeys(map(tuple, filter(None, (layout.primary_key, *layout.unique_keys))))
         self._keys = [
@@ -50,23 +64,12 @@ class Checker:
             assert isinstance(batch, TracedBatch)
             if not (reasons := self._reasons(batch)):
                 continue
-            fails = [place in reasons for place in range(len(batch.ids))]
-            batches.replace(number, some_of(batch, [not each for each in fails]))
-            bad = some_of(batch, fails)
-            why = ["; ".join(reasons[place]) for place in sorted(reasons)]
-            rejected.append(
-                RejectedBatch(
-                    bad.source,
-                    bad.base,
-                    bad.ids,
-                    bad.types,
-                    bad.cells,
-                    bad.table,
-                    bad.rows,
-                    bad.merged,
-                    why,
-                )
-            )
+            for place in reasons.keys() & batch.merged.keys():
+                others = ", ".join(each.id for each in batch.merged[place])
+                reasons[place].append(f"it was merged with {others}")
+            passes = [place not in reasons for place in range(len(batch.ids))]
+            batches.replace(number, some_of(batch, passes))
+            rejected.append(RejectedBatch.of(batch, reasons))
         return rejected
 
     def _reasons(self, batch: TracedBatch) -> Reasons:
@@ -74,7 +77,12 @@ class Checker:
         empty = [""] * len(batch.ids)
         for column, rules in self._rules.items():
             cells = batch.cells.get(column, empty)
-            if faults := _faults(cells, rules):
+            faults = _faults(cells, rules)
+            for cell in (
+                self._unlisted[column].intersection(cells) if column in self._unlisted else ()
+            ):
+                faults[cell] = f"{quoted_cell(cell)} is not in the list of --values"
+            if faults:
                 for place in compress(count(), map(faults.__contains__, cells)):
                     reasons[place].append(f"{rules.field.name}: {faults[cells[place]]}")
         for key in self._keys:
@@ -87,6 +95,10 @@ class Checker:
             for place in compress(count(), (eq(row, blank) for row in rows)):
                 reasons[place] = ["no field has a value"]
         return reasons
+
+
+def quoted_cell(cell: Cell) -> str:
+    return ", ".join(map(quoted, atoms(cell)))
 
 
 def _faults(cells: Sequence[Cell], rules: FieldRules) -> dict[Cell, str]:
@@ -129,7 +141,7 @@ class _Key:
             if key.count("") == len(key) and self._is_primary:
                 yield place, f"{self._name}: is the primary key, and has no value"
             elif key in self._firsts:
-                shown = ", ".join(quoted(each) for cell in key for each in atoms(cell))
+                shown = ", ".join(quoted_cell(cell) for cell in key if cell != "")
                 yield place, f"{self._name}: {shown} is not unique: {self._firsts[key]} has it"
             elif self._is_primary or "" not in key:
                 self._firsts[key] = f"{batch.source}, row {batch.rows[place]}"

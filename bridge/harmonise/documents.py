@@ -107,7 +107,7 @@ def _table(mapped: MappedRecordSet, things: MarkedUpThings, target: Target) -> S
             cells = field.values.by_record(partial(target.text_of, column))
             columns.append(SourceColumn(heading, column, cells, field.unit, field.is_numeric))
             for each in (c for c in mapped.concepts if records.fields[c.place] is field):
-                columns += concept_columns(columns[-1], each.links)
+                columns += concept_columns(columns[-1], each, with_codes=bool(target.layout))
         elif column:
             both = {each: target.narrowest((*each, *column.path)) for each in set(types)}
             members = field.values.by_record(lambda *_: "member")

@@ -28,6 +28,7 @@ from .left_out import left_out_rows
 from .merging import Merger, Sameness
 from .model import MERGED, OWN_COLUMNS, Column, SourceTable
 from .origins import TracedBatch, trace
+from .precedence import Precedence
 from .rejects import Rejects
 from .result import Records
 from .source_checks import KnownColumns, headings_of
@@ -53,6 +54,8 @@ class Selection:
     """Each `--set`."""
     merge: Sameness | None = None
     """What finds the records to merge. It sees every column, wanted or not."""
+    needs_records: bool = False
+    """Whether a source with no record is a fault. A store has pages that nobody chose."""
 
 
 class Harmoniser:
@@ -90,8 +93,12 @@ class Harmoniser:
         fills = self._check_source(source, headings_of(document), tables) if tables else []
         tables = [each for each in tables if self._has_a_field(source, each, fills)]
         if not tables:
-            self.excuse(source)
-            say = self._fault if self._expects_records else self._warn
+            self._fills.excuse(source)
+            say = (
+                self._fault
+                if self._expects_records or self._selection.needs_records
+                else self._warn
+            )
             say(f"{source}: no records; --verbose says what was skipped")
         conventions = conventions_of(tables, document.separator)
         of = self._selection.of
@@ -107,10 +114,6 @@ class Harmoniser:
                     self._tallies[source].notes.append(message)
         for table in chosen:
             self._add_table(source, document, self._filled(source, table, fills), conventions)
-
-    def excuse(self, source: str) -> None:
-        """Say that there was a source of this name, which could not be read."""
-        self._fills.excuse(source)
 
     def _tables_of(self, document: MappedDocument) -> list[SourceTable]:
         tables = tables_of(document, self._target)
@@ -128,7 +131,7 @@ class Harmoniser:
         self, source: str, headings: Sequence[str], tables: Sequence[SourceTable]
     ) -> list[Fill]:
         """Report the columns that a source lacks, and give the fills that it can have."""
-        columns = [each for table in tables for each in table.columns]
+        columns = [each for table in tables for each in table.columns if not each.is_concept]
         for message in self._known.lost(source, headings, columns):
             self._fault(f"{source}: {message}")
         fills = self._fills.for_source(source, headings)
@@ -142,7 +145,7 @@ class Harmoniser:
         """Otherwise the constants of `--set` would make records of anything."""
         used = {local_name(heading) for fill in fills for heading in fill.headings}
         if not self.layout or any(
-            c.column.path or local_name(c.heading) in used for c in table.columns
+            c.column in self._rules or local_name(c.heading) in used for c in table.columns
         ):
             return True
         headings = ", ".join(each.heading for each in table.columns[:_MOST_NAMED])
@@ -181,7 +184,8 @@ class Harmoniser:
         """The headings that have no term, and that nothing asks for."""
         if self._selection.unmapped:
             return set()
-        wanted = {*self._wanted, *(each.heading for each in table.columns if each.is_concept)}
+        reconciled = (each.heading for each in table.columns if each.is_concept)
+        wanted = {*self._wanted, *(() if self.layout else reconciled)}
         return {each.heading for each in table.columns if not each.column.path} - wanted
 
     def _cleaned(
@@ -235,8 +239,10 @@ class Harmoniser:
         log.error("%s", message)
 
     @uncollected()
-    def finish(self) -> Records:
+    def finish(self, unread: Iterable[str] = ()) -> Records:
         """The records. Raises `UsageError` if an option names what no source has."""
+        for source in unread:
+            self._fills.excuse(source)
         self._fills.check()
         if not self._is_class_known:
             self._target.class_named(self._selection.of or "")
@@ -250,8 +256,7 @@ class Harmoniser:
             for name in names
             if name in columns or name not in own
         }
-        self._merge()
-        rejects = self._set_aside(self._spool)
+        rejects = self._set_aside(self._merge())
         return Records(
             self._spool,
             names,
@@ -263,28 +268,26 @@ class Harmoniser:
             rejects=rejects,
         )
 
-    def _merge(self) -> None:
+    def _merge(self) -> Spool:
+        """Gives the records that had a value for which the layout had no room."""
         if not self._selection.merge:
-            return
-        single = {
-            c: each.field.name for c, each in self._rules.items() if not each.field.repetition
-        }
-        merger = Merger(self._selection.merge, self._target, single)
+            return Spool()
+        unlisted = self._filler.code_lists.unlisted()
+        precedence = Precedence(self._rules, self._filler.together(), unlisted)
+        merger = Merger(self._selection.merge, self._target, precedence)
         self._spool = merger.merged(self._spool)
         for source, count in merger.absorbed.items():
             self._tallies[source].absorbed = count
-        for column, count in (+merger.overruled).items():
-            self._warn(
-                f"{single[column]} holds one value, so {count:,} that differ in merged records "
-                "gave way to the earlier source's"
-            )
+        for warning in merger.warnings():
+            self._warn(warning)
+        return merger.overruled
 
-    def _set_aside(self, spool: Spool) -> Rejects:
+    def _set_aside(self, overruled: Spool) -> Rejects:
         """Take out the records that break the layout."""
         if not self.layout:
-            return Rejects(Spool(), {}, self._target)
-        failed = Checker(self.layout, self._rules).set_aside(spool)
-        rejects = Rejects(failed, self._fields(), self._target)
+            return Rejects(Spool(), overruled, {}, self._target)
+        checker = Checker(self.layout, self._rules, self._filler.code_lists.unlisted())
+        rejects = Rejects(checker.set_aside(self._spool), overruled, self._fields(), self._target)
         for source, count in rejects.counts.items():
             self._tallies[source].rejected = count
             self._fault(f"{source}: {rejects.summary(source)}")
@@ -331,9 +334,18 @@ class Harmoniser:
         return column
 
 
-def records_of(documents: Iterable[MappedDocument], mapper: Mapper) -> Records:
-    """All the records of documents that one mapper has read."""
-    harmoniser = Harmoniser(mapper, Selection())
+def records_of(
+    documents: Iterable[MappedDocument],
+    mapper: Mapper,
+    selection: Selection | None = None,
+    unread: Iterable[str] = (),
+) -> Records:
+    """The records of documents that one mapper has read.
+
+    Once those are through, `unread` names the sources that could not be read.
+    """
+    harmoniser = Harmoniser(mapper, selection or Selection())
     for document in documents:
         harmoniser.add(document)
-    return harmoniser.finish()
+        del document  # A big table need not wait in memory while the next is read.
+    return harmoniser.finish(unread)

@@ -9,14 +9,14 @@ from ..extract.values.conventions import Conventions
 from ..layouts import Layout, LayoutField
 from ..layouts.constraints import FieldRules
 from ..layouts.model import Bound
-from ..layouts.types import NumberType, TextType
+from ..layouts.types import NumberType
 from ..mapping import Reading
 from ..mapping.decided import DecidedReading
 from .cleaning import CleanTable, cleaned
-from .concepts import CONCEPT_IRI, CONCEPT_LABEL
+from .code_lists import CodeLists
 from .field_values import FieldColumn, FieldFiller
 from .forms import meaning_of
-from .model import Cell, Column, SourceColumn, SourceTable, atoms, cell_of, pieces
+from .model import Cell, Column, SourceColumn, SourceTable, atoms, cell_of
 from .target import Target
 
 _WIDEST_ANGLES = {"latitude": 90, "longitude": 180}
@@ -43,34 +43,41 @@ class LayoutFiller:
         self._as_typed = as_typed
         money = (c for c in rules if meaning_of(c.path[0], target) == "currency")
         self._currency = next(money, None)
+        self._priced: dict[Column, None] = {}
         self._fillers: dict[Column, FieldFiller] = {}
+        self.code_lists = CodeLists(rules, target)
 
     def columns_for(self, table: SourceTable) -> list[SourceColumn]:
-        """A column whose term is no field has none. Under `--values`, a field gets the concepts."""
-        concepts = {(c.heading, c.column): c.texts for c in table.columns if c.is_concept}
-        columns = []
-        for each in (c for c in table.columns if not c.is_concept):
-            if each.column not in self._rules:
-                columns.append(replace(each, column=Column((), each.heading)))
-                continue
-            takes_iris = self._rules[each.column].field.type == TextType("uri")
-            part = each.column.under(CONCEPT_IRI if takes_iris else CONCEPT_LABEL)
-            if texts := concepts.get((each.heading, part)):
-                pairs = zip(texts, each.texts, strict=True)
-                each = replace(each, texts=[a if a and all(pieces(a)) else b for a, b in pairs])
-            columns.append(each)
-        return columns
+        """A column whose term is no field has none."""
+        return [
+            c
+            if c.is_concept or c.column in self._rules
+            else replace(c, column=Column((), c.heading))
+            for c in table.columns
+        ]
+
+    def together(self) -> list[list[Column]]:
+        """The fields that make one value between them: a point, and a sum with its currency."""
+        point = [c for c in self._rules if meaning_of(c.path[0], self._target) in _WIDEST_ANGLES]
+        if not self._currency:
+            return [point]
+        numbers = [c for c, each in self._rules.items() if isinstance(each.field.type, NumberType)]
+        sums = [*self._priced] or [each for each in numbers if each not in point]
+        return [point, [*sums, self._currency]]
 
     def cleaned(
         self, table: SourceTable, readings: Mapping[str, Reading], conventions: Conventions
     ) -> CleanTable:
         """`readings` has each heading's, which say which of two columns is the surer."""
-        others = replace(table, columns=[c for c in table.columns if c.column not in self._rules])
+        own = [each for each in table.columns if not each.is_concept]
+        others = replace(table, columns=[each for each in own if each.column not in self._rules])
         found = cleaned(others, self._target, as_typed=self._as_typed, conventions=conventions)
         offered: dict[Column, list[FieldColumn]] = defaultdict(list)
-        for source in table.columns:
-            if source.column in self._rules:
-                offered[source.column].append(self._read(source, conventions))
+        for source in (each for each in own if each.column in self._rules):
+            forms = [c for c in table.columns if c.is_concept and c.heading == source.heading]
+            offered[source.column].append(read := self._read(source, forms, conventions))
+            if read.currencies:
+                self._priced[source.column] = None
         priced = [each for columns in offered.values() for each in columns if each.currencies]
         if self._currency and priced and self._currency not in offered:
             offered[self._currency] = [
@@ -84,13 +91,21 @@ class LayoutFiller:
             found.doubts += (doubt for each in used for doubt in each.doubts)
         return found
 
-    def _read(self, source: SourceColumn, conventions: Conventions) -> FieldColumn:
+    def _read(
+        self, source: SourceColumn, forms: Sequence[SourceColumn], conventions: Conventions
+    ) -> FieldColumn:
         if source.column not in self._fillers:
             self._fillers[source.column] = FieldFiller(
                 self._rules[source.column], self._target, has_currency_field=bool(self._currency)
             )
         filler = self._fillers[source.column]
-        return filler.as_typed(source) if self._as_typed else filler.cleaned(source, conventions)
+
+        def read(column: SourceColumn) -> FieldColumn:
+            return (
+                filler.as_typed(column) if self._as_typed else filler.cleaned(column, conventions)
+            )
+
+        return self.code_lists.filled(source, forms, filler, read) if forms else read(source)
 
 
 def _sureness(

@@ -1,14 +1,16 @@
 """One record for each cluster of linked records."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
+from typing import Protocol
 
 from ..extract.values.temporal import Temporal
+from .checks import Reasons, RejectedBatch, quoted_cell
 from .model import Atom, Cell, Column, RecordBatch, atoms, cell_of
 from .origins import MergedRecord, TracedBatch, relative_ids, some_of
+from .precedence import KeptValues, Precedence
 from .spool import Spool
 from .target import Target
 
@@ -17,19 +19,21 @@ _Value = dict[Column, tuple[Atom, ...]]
 """One value under its column, and what is said of it under others."""
 
 
-class Sameness(NamedTuple):
+class Sameness(Protocol):
     """What linking, which lies above this package, knows of records and their values."""
 
-    clusters: Callable[[Iterable[RecordBatch]], Iterable[Sequence[int]]]
-    """Gives the places of each cluster's records, counted through all the batches."""
     form: Callable[[Column, str], str]
     """Gives the same text for two spellings of one value."""
+
+    def clusters(self, batches: Iterable[RecordBatch]) -> Iterable[Sequence[int]]:
+        """The places of each cluster's records, counted through all the batches."""
 
 
 @dataclass
 class _Cluster:
     """The records that are to be one, in the order of their sources."""
 
+    places: list[int] = field(default_factory=list)
     origins: list[MergedRecord] = field(default_factory=list)
     types: list[str] = field(default_factory=list)
     rows: list[dict[Column, Cell]] = field(default_factory=list)
@@ -38,15 +42,17 @@ class _Cluster:
 class Merger:
     """A cluster's first record takes the others' values and sources, and they go."""
 
-    def __init__(self, sameness: Sameness, target: Target, single: Container[Column]) -> None:
-        """A `single` column holds one value, and keeps that of the first record that has any."""
+    def __init__(self, sameness: Sameness, target: Target, precedence: Precedence) -> None:
         self._sameness = sameness
         self._target = target
-        self._single = single
+        self._precedence = precedence
         self.absorbed: Counter[str] = Counter()
         """How many records of each source went into another."""
-        self.overruled: Counter[Column] = Counter()
-        """How many different values each single column had no room for."""
+        self.overruled = Spool()
+        """The records, as they were, that had a value for which a field had no room."""
+        self._reasons: Reasons = {}
+        self._counts: Counter[Column] = Counter()
+        self._examples: dict[Column, str] = {}
 
     def merged(self, spool: Spool) -> Spool:
         firsts = {place: min(each) for each in self._sameness.clusters(spool) for place in each}
@@ -62,7 +68,17 @@ class Merger:
                     self._fill(kept, row, gathered.pop(place))
             if kept.ids:
                 merged.append(kept)
+            if why := {n: self._reasons.pop(p) for n, p in enumerate(own) if p in self._reasons}:
+                self.overruled.append(RejectedBatch.of(batch, why))
         return merged
+
+    def warnings(self) -> Iterator[str]:
+        """One for each field that had no room for a value."""
+        for column, number in self._counts.items():
+            yield (
+                f"{self._target.name(column.path[0])} holds one value, so merging left out "
+                f"{number:,}, such as {self._examples[column]}; --rejects has them all"
+            )
 
     def _gathered(
         self, batches: Iterable[RecordBatch], firsts: Mapping[int, int]
@@ -70,8 +86,9 @@ class Merger:
         gathered, places = {first: _Cluster() for first in firsts.values()}, count()
         for batch in batches:
             for row, id in enumerate(relative_ids(batch)):
-                if (first := firsts.get(next(places))) is not None:
+                if (first := firsts.get(place := next(places))) is not None:
                     cluster = gathered[first]
+                    cluster.places.append(place)
                     cluster.origins.append(MergedRecord(batch.source, id, batch.ids[row]))
                     cluster.types += batch.types[row]
                     cluster.rows.append({c: e[row] for c, e in batch.cells.items() if e[row] != ""})
@@ -81,15 +98,37 @@ class Merger:
         batch.merged[row] = cluster.origins[1:]
         assert isinstance(batch.types, list)
         batch.types[row] = self._target.narrowest(cluster.types)
-        for column, cell in self._united(cluster.rows).items():
+        single = self._precedence.kept(cluster.rows, self._sameness.form)
+        self._note(
+            cluster,
+            single,
+            f"{batch.source}, row {batch.rows[row]}"
+            if single.left_out and batch.rows[row]
+            else cluster.origins[0].id,
+        )
+        for column in self._precedence.columns.keys() & batch.cells.keys():
+            single.cells.setdefault(column, "")
+        for column, cell in (self._united(cluster.rows) | single.cells).items():
             if column not in batch.cells:
                 batch.cells[column] = [""] * len(batch.ids)
             cells = batch.cells[column]
             assert isinstance(cells, list)
             cells[row] = cell
 
+    def _note(self, cluster: _Cluster, single: KeptValues, home: str) -> None:
+        for member, columns in single.left_out.items():
+            reasons = self._reasons[cluster.places[member]] = [f"merged into {home}"]
+            for column in columns:
+                lost = quoted_cell(cluster.rows[member][column])
+                kept = quoted_cell(single.cells.get(column, "")) or "none"
+                reasons.append(f"{self._target.name(column.path[0])}: {lost} gave way to {kept}")
+                self._counts[column] += 1
+                source = cluster.origins[member].source
+                self._examples.setdefault(column, f"{lost} of {source} for {kept}")
+
     def _united(self, rows: Sequence[Mapping[Column, Cell]]) -> dict[Column, Cell]:
-        columns = list(dict.fromkeys(column for row in rows for column in row))
+        single = self._precedence.columns
+        columns = list(dict.fromkeys(c for row in rows for c in row if c not in single))
         owners = {each: owner for each in columns if (owner := _owner(each)) in columns}
         united: dict[Column, Cell] = {}
         for column in (each for each in columns if each not in owners):
@@ -97,9 +136,6 @@ class Merger:
             values = self._distinct(
                 column, [v for row in rows for v in _values(row, column, parts)]
             )
-            if column in self._single:
-                self.overruled[column] += len(values) - 1
-                del values[1:]
             named = [each for each in values if column in each]
             for each in (column, *parts):
                 # A value of which a part says nothing keeps its place in it, with "".
@@ -138,7 +174,7 @@ def _owner(column: Column) -> Column | None:
     if column.term == "priceCurrency":
         return column.beside(column.path[-1].removesuffix("Currency"))
     whole = Column((), column.heading) if column.heading else Column(column.path[:1])
-    return None if whole == column else whole
+    return None if whole == column or column.language else whole
 
 
 def _values(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 
@@ -23,22 +23,27 @@ REJECTS_FORMATS = ("csv", "jsonl", "xlsx", "table")
 
 
 class Rejects(Tabular):
-    """Each has `@source`, `@table`, `@row` and `@reason`, and then the layout's fields."""
+    """Each has `@source`, `@table`, `@row` and `@reason`, and then the layout's fields.
 
-    def __init__(self, spool: Spool, columns: Mapping[str, Column], target: Target) -> None:
+    After the records that fail come the `overruled`, of which merging left a value out.
+    """
+
+    def __init__(
+        self, failed: Spool, overruled: Spool, columns: Mapping[str, Column], target: Target
+    ) -> None:
         super().__init__([*_OWN, *columns], columns, target)
-        self._spool = spool
+        self._failed, self._overruled = failed, overruled
         self.counts: Counter[str] = Counter()
-        """How many each source has."""
+        """How many of each source's records fail."""
         self._firsts: dict[str, list[str]] = {}
-        for batch in self._batches():
+        for batch in cast(Iterable[RejectedBatch], failed):
             self.counts[batch.source] += len(batch.ids)
             firsts = self._firsts.setdefault(batch.source, [])
             some = islice(zip(batch.rows, batch.reasons, strict=True), _MOST_SHOWN - len(firsts))
             firsts += (f"row {row}: " * bool(row) + reason for row, reason in list(some))
 
     def __len__(self) -> int:
-        return self.counts.total()
+        return self.counts.total() + sum(len(batch.ids) for batch in self._overruled)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} rejected records>"
@@ -58,11 +63,8 @@ class Rejects(Tabular):
         """Write them as "csv", "jsonl", "xlsx" or "table": by the file's extension, or as CSV."""
         self._write_table(path, rejects_format(path, format))
 
-    def _batches(self) -> Iterator[RejectedBatch]:
-        return cast(Iterator[RejectedBatch], iter(self._spool))
-
     def _blocks(self, names: Sequence[str]) -> Iterator[list[Sequence[Cell]]]:
-        for batch in self._batches():
+        for batch in cast(Iterable[RejectedBatch], chain(self._failed, self._overruled)):
             size, rows = len(batch.ids), [row or "" for row in batch.rows]
             own: list[Sequence[Cell]] = [
                 [batch.source] * size,

@@ -47,13 +47,13 @@ class Records(Tabular):
         self.faults = faults
         """What makes the command's status 1: rejected records, and sources that lack something."""
         self.rejects = rejects
-        """The records that break the layout, and are not among these."""
+        """The records that break the layout, and those of which merging left a value out."""
 
     def __len__(self) -> int:
         return self._count
 
     def __repr__(self) -> str:
-        rejected = f", and {len(self.rejects):,} rejected" * bool(len(self.rejects))
+        rejected = f", and {self.rejects.counts.total():,} rejected" * bool(self.rejects.counts)
         return f"<{len(self):,} records from {len(self.coverage):,} source(s){rejected}>"
 
     def batches(self) -> Iterator[RecordBatch]:
@@ -81,18 +81,18 @@ class Records(Tabular):
     def to_jsonld(self) -> dict[str, Any]:
         """Markup that a site can publish: `{"@context": ..., "@graph": [...]}`."""
         markup = markup_for(self.target, self._columns)
-        return {"@context": markup.context, "@graph": list(self._nodes(markup))}
+        nodes = list(self._nodes(markup))
+        self._warn(*markup.warnings())
+        return {"@context": markup.context, "@graph": nodes}
 
     def _nodes(self, markup: Markup) -> Iterator[dict[str, Any]]:
-        for block in self._spool:
-            yield from markup.nodes(block)
-        for warning in markup.warnings():
-            self._warn(warning)
+        return (node for block in self._spool for node in markup.nodes(block))
 
-    def _warn(self, warning: str) -> None:
-        log.warning("%s", warning)
-        if warning not in self.warnings:
-            self.warnings.append(warning)
+    def _warn(self, *warnings: str) -> None:
+        for warning in warnings:
+            log.warning("%s", warning)
+            if warning not in self.warnings:
+                self.warnings.append(warning)
 
     def write(self, path: Destination = None, format: str | None = None) -> None:
         """Write a file, or standard output.
@@ -110,6 +110,7 @@ class Records(Tabular):
         elif format == "jsonld":
             markup = markup_for(self.target, self._columns)
             self._write_text(path, formats.as_jsonld(markup.context, self._nodes(markup)))
+            self._warn(*markup.warnings())
         elif format == "geojson":
             places = Geometries([*self._columns.values(), *self._filled], self.target)
             geometries = (each for block in self._spool for each in places.of(block))
@@ -121,6 +122,7 @@ class Records(Tabular):
 
     @property
     def _shown(self) -> list[str]:
-        """A long IRI says nothing to people, unless they asked for it."""
-        is_default = self.columns[:3] == list(OWN_COLUMNS)
-        return self.columns[1:] if is_default else self.columns
+        """A long IRI says nothing to people, nor does an empty `@type`, unless they asked."""
+        if self.columns[:3] != list(OWN_COLUMNS):
+            return self.columns
+        return self.columns[1 if any(any(block.types) for block in self._spool) else 2 :]

@@ -12,6 +12,7 @@ from ..harmonise.formats import text_of
 from ..harmonise.model import RecordBatch
 from ..review.judge import Judge
 from ..review.mapping_file import MappingFile
+from ..settings import Settings
 from .bags import Floats, Ints
 from .clustering import THRESHOLD, Clustering
 from .facets import facets_of
@@ -37,22 +38,18 @@ class Linkage:
     refusals: Sequence[RecordLink] = ()
     """The pairs that a person or the judge has parted."""
     files: Sequence[MappingFile] = ()
+    judged: Sequence[RecordLink] = ()
+    """The judge's verdicts, even those that a person's keep from joining two records."""
 
 
-def linkage_of(
-    batches: Iterable[RecordBatch],
-    files: Sequence[MappingFile],
-    judge: Judge | None,
-    *,
-    within: bool,
-) -> Linkage:
+def linkage_of(batches: Iterable[RecordBatch], settings: Settings, *, within: bool) -> Linkage:
     """Link some records. One source is always searched `within`."""
     pooled = PooledRecords.of(batches)
     if len(pooled.sources) > MOST_RECORDS:
         raise LimitError(
             f"more than the limit of {MOST_RECORDS:,} records to link: split the inputs"
         )
-    files = with_record_iris(files, pooled)
+    files = with_record_iris(list(map(MappingFile.read, settings.mapping_files)), pooled)
     within |= len(pooled.source_names) < 2
     facets, names = facets_of(pooled, within=within)
     if not facets:
@@ -62,7 +59,7 @@ def linkage_of(
     pairs = scored_pairs(facets, np.array(pooled.sources), within=within)
     linker = _Linker(pooled, names, pairs, within)
     verdicts = read_verdicts(files, pooled.iris)
-    if judge:
+    if judge := Judge.of(settings):
         settled = {each.pair for each in verdicts}
         doubtful = linker.doubtful(np.abs(pairs.chances - THRESHOLD), _MOST_JUDGED)
         asked = (each for each in doubtful if (each.left.place, each.right.place) not in settled)
@@ -76,7 +73,8 @@ def linkage_of(
         if homes.get(each.left.place, -1) != homes.get(each.right.place, -2)
         and (each.left.place, each.right.place) not in parted
     ]
-    return Linkage(pooled, clusters, near_misses, list(parted.values()), files)
+    by_judge = [linker.decided(each) for each in verdicts if each.maker == "model"]
+    return Linkage(pooled, clusters, near_misses, list(parted.values()), files, by_judge)
 
 
 class _Linker:

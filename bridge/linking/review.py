@@ -1,7 +1,7 @@
 """Links between records as SSSOM rows, and as questions for the judge."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,6 +11,7 @@ from ..review.mapping_file import FileRow, MappingFile
 from ..review.questionnaire import Alternative, Details, Doubt, Questionnaire
 from ..review.sssom import GUESSED, MANUAL, RowCells, expanded, guarded, judged_cells, seal
 from ..review.writer import SssomWriter
+from .clustering import THRESHOLD
 from .model import LinkedRecord, RecordLink
 from .pooling import PooledRecords
 
@@ -122,21 +123,24 @@ def decided_score(verdict: PairVerdict) -> float:
 
 
 def sssom_rows(
-    writer: SssomWriter, files: Sequence[MappingFile], links: Mapping[bool, Iterable[RecordLink]]
+    writer: SssomWriter, files: Sequence[MappingFile], links: Iterable[RecordLink]
 ) -> Iterator[RowCells]:
     """The earlier files' rows but for their guesses, and then the links and the refusals."""
     kept = [writer.carried(file, row) for file, row, is_guess in _rows(files) if not is_guess]
     said = {frozenset((each.get("subject_id"), each.get("object_id"))) for each in kept}
     yield from kept
-    for is_same, found in links.items():
-        for link in found:
-            cells = link_cells(writer, link, is_same=is_same)
-            if frozenset((cells["subject_id"], cells["object_id"])) not in said:
-                yield cells
+    for cells in (_link_cells(each, writer.prefixes.curie) for each in links):
+        if frozenset((cells["subject_id"], cells["object_id"])) not in said:
+            yield cells
 
 
-def link_cells(writer: SssomWriter, link: RecordLink, *, is_same: bool) -> RowCells:
-    curie = writer.prefixes.curie
+def rows_with_iris(links: Iterable[RecordLink]) -> list[RowCells]:
+    """Rows for a file that chooses its own prefixes."""
+    return [_link_cells(each, str) for each in links]
+
+
+def _link_cells(link: RecordLink, curie: Callable[[str], str]) -> RowCells:
+    is_same = link.score >= THRESHOLD
     cells = {
         "subject_id": curie(link.left.iri),
         "subject_label": guarded(link.left.name),

@@ -15,7 +15,7 @@ def setting_files(settings: Settings, *, rdf: bool = False) -> list[Path]:
     Those in RDF count only with `rdf`: they have no records, but a graph can use their axioms.
     """
     schemes = (file for _, file in settings.value_schemes)
-    names = map(os.fspath, (*settings.vocab_files, *settings.mapping_files, *schemes))
+    names = (os.fspath(f) for f in (*settings.vocab_files, *settings.mapping_files, *schemes))
     wanted = (name for name in names if rdf or EXTENSIONS.get(extension(name)) not in RDF_FORMATS)
     return list(map(Path, filter(os.path.isfile, wanted)))
 

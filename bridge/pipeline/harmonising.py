@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, Unpack, runtime_checkable
 
@@ -12,13 +12,14 @@ from ..extract.model import uncollected
 from ..extract.options import Options
 from ..extract.reader import read
 from ..extract.sources.loading import Input, load
-from ..harmonise.harmoniser import Harmoniser, Selection
-from ..harmonise.merging import Sameness
-from ..harmonise.model import RecordBatch
+from ..harmonise.harmoniser import Selection, records_of
+from ..harmonise.model import Column, RecordBatch
 from ..harmonise.result import Records
 from ..mapping.documents import MappedDocument
 from ..mapping.mapper import Mapper, mapper_for
+from ..review.sssom import RowCells
 from ..settings import Arguments, Settings, separate
+from .folders import setting_files
 from .labelling import read_labels
 from .sources import Sources, each_source
 
@@ -36,30 +37,50 @@ def mapped(source: Input, mapper: Mapper, settings: Settings, options: Options) 
     return read_labels(read(load(source, options), options), mapper, settings, options)
 
 
-def is_setting(source: Input, settings: Settings) -> bool:
-    """Whether a file is the layout or a mapping file, which may lie in a folder of sources."""
-    if not isinstance(source, str) or not os.path.isfile(source):  # noqa: PTH113
-        return False
-    files = map(Path, (*settings.vocab_files, *settings.mapping_files))
-    return any(each.is_file() and each.samefile(source) for each in files)
+class LinkedSameness:
+    """What `--merge` gives the harmoniser: the clusters that `link` would give."""
+
+    def __init__(self, settings: Settings, *, within: bool) -> None:
+        from ..linking.facets import same_form
+
+        self._settings = settings
+        self._within = within
+        self.form: Callable[[Column, str], str] = same_form
+        self.judged_rows: list[RowCells] = []
+        """The judge's answers on pairs of records, for a mapping file."""
+
+    def clusters(self, batches: Iterable[RecordBatch]) -> Iterable[Sequence[int]]:
+        from ..linking.linker import linkage_of
+        from ..linking.review import rows_with_iris
+
+        found = linkage_of(batches, self._settings, within=self._within)
+        self.judged_rows = rows_with_iris(found.judged)
+        return ([record.place for record in each.records] for each in found.clusters)
 
 
-def sameness_for(settings: Settings, merge: bool, within: bool) -> Sameness | None:
-    """What `--merge` gives the harmoniser. It obeys a mapping file, and asks no judge."""
+def sameness_for(settings: Settings, merge: bool, within: bool) -> LinkedSameness | None:
     if within and not merge:
         raise UsageError("--within says what to merge, so it needs --merge")
-    if not merge:
-        return None
-    from ..linking.facets import same_form
-    from ..linking.linker import linkage_of
-    from ..review.mapping_file import MappingFile
+    return LinkedSameness(settings, within=within) if merge else None
 
-    def clusters(batches: Iterable[RecordBatch]) -> Iterable[Sequence[int]]:
-        files = list(map(MappingFile.read, settings.mapping_files))
-        found = linkage_of(batches, files, None, within=within).clusters
-        return ([record.place for record in each.records] for each in found)
 
-    return Sameness(clusters, same_form)
+def records_in(
+    sources: Sources | Indexed, selection: Selection, settings: Settings, options: Options
+) -> Records:
+    """The records of some sources. One that cannot be read ends the run."""
+    mapper = mapper_for(settings)
+    if isinstance(sources, Indexed):
+        return records_of(sources.mapped_documents(), mapper, selection)
+    named = {*map(str, sources if isinstance(sources, list | tuple) else [sources])}
+    passed_over = {each.resolve() for each in setting_files(settings, rdf=True)}
+    found, options = each_source(sources, options)
+    inputs = (
+        each
+        for each in found
+        if not isinstance(each, str) or each in named or Path(each).resolve() not in passed_over
+    )
+    documents = (mapped(each, mapper, settings, options) for each in inputs)
+    return records_of(documents, mapper, replace(selection, needs_records=True))
 
 
 def records(
@@ -105,19 +126,4 @@ def records(
         fills=set,
         merge=sameness_for(settings, merge, within),
     )
-    mapper = mapper_for(settings)
-    harmoniser = Harmoniser(mapper, selection)
-    if isinstance(sources, Indexed):
-        documents = sources.mapped_documents()
-    else:
-        is_one_file = isinstance(sources, str | os.PathLike) and Path(sources).is_file()
-        inputs, options = each_source(sources, options)
-        documents = (
-            mapped(each, mapper, settings, options)
-            for each in inputs
-            if is_one_file or not is_setting(each, settings)
-        )
-    for document in documents:
-        harmoniser.add(document)
-        del document  # A big table need not wait in memory while the next is read.
-    return harmoniser.finish()
+    return records_in(sources, selection, settings, options)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack, overload
 
@@ -11,6 +12,7 @@ from ..extract.model import uncollected
 from ..extract.rdf.terms import OWL, Triple
 from ..extract.records import RecordIds
 from ..harmonise import formats
+from ..harmonise.harmoniser import Selection
 from ..harmonise.model import Cell
 from ..harmonise.result import Records
 from ..linking.linker import Linkage, linkage_of
@@ -18,11 +20,10 @@ from ..linking.model import RecordCluster, RecordLink
 from ..linking.review import COLUMNS, sssom_rows, with_record_iris
 from ..output import graphs
 from ..output.files import Destination, chosen_format, replacing
-from ..review.judge import Judge
 from ..review.mapping_file import MappingFile
 from ..review.writer import SssomWriter, file_at, locked
 from ..settings import Arguments, Settings, separate
-from .harmonising import Indexed, records
+from .harmonising import Indexed, records_in
 from .sources import Sources
 
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ class Links(Sequence[RecordCluster]):
             files = [MappingFile.read(f.name) if f is earlier else f for f in self.linkage.files]
             files = with_record_iris(files, self.linkage.pooled)
             writer = SssomWriter(COLUMNS, files)
-            rows = sssom_rows(writer, files, {True: self._links(), False: self.linkage.refusals})
+            rows = sssom_rows(writer, files, [*self._links(), *self.linkage.refusals])
             writer.write(rows, path)
 
     def _links(self) -> Iterator[RecordLink]:
@@ -139,11 +140,15 @@ def format_for(path: Destination, format: str | None) -> str:
     return chosen_format(path, format, _EXTENSIONS, "links")
 
 
+def reading_for_links(settings: Settings, of: str | None) -> tuple[Settings, Selection]:
+    """How to read the records to link: whole, and keeping the judge for the pairs."""
+    return replace(settings, judge=None, judge_model=None), Selection(of=of, unmapped=True)
+
+
 @uncollected()
 def links_of(found: Records, settings: Settings, *, within: bool) -> Links:
     """Link records that were read with their unmapped columns."""
-    files = list(map(MappingFile.read, settings.mapping_files))
-    return Links(linkage_of(found.batches(), files, Judge.of(settings), within=within))
+    return Links(linkage_of(found.batches(), settings, within=within))
 
 
 def link(
@@ -169,8 +174,6 @@ def link(
     >>> cluster.links[0].evidence
     'same: name, author'
     """
-    settings = separate(arguments)[1]
-    arguments.pop("judge", None)  # It is asked about records, not headings.
-    arguments.pop("judge_model", None)
-    found = records(sources, of=of, unmapped=True, **arguments)
-    return links_of(found, settings, within=within)
+    options, settings = separate(arguments)
+    reading, selection = reading_for_links(settings, of)
+    return links_of(records_in(sources, selection, reading, options), settings, within=within)

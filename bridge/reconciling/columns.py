@@ -59,7 +59,7 @@ def reconciler_for(file: str, settings: Settings, options: Options) -> Reconcile
     folder = options.base and (f"{options.base.rstrip('/')}/" if options.roots else options.base)
     base = resolve(quote(files[0].name), folder) if folder and files[0].is_file() else None
     own = Options(base=base.value if base else None, catalog=options.catalog, fetch=options.fetch)
-    return _reconciler(file, shared, own, (states, Path.cwd(), settings.judge))
+    return _reconciler(file, shared, own, (states, Path.cwd(), Judge.of(settings)))
 
 
 @lru_cache(8)

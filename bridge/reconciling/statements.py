@@ -26,6 +26,7 @@ def scheme_statements(scheme: Scheme, iris: Iterable[str]) -> Iterator[Triple]:
     for each in {c.iri: c for used in concepts for c in (used, *scheme.above(used))}.values():
         subject = NamedNode(each.iri)
         yield subject, SKOS("prefLabel"), Literal(each.label, language=each.language or None)
+        yield from ((subject, SKOS("notation"), Literal(code)) for code in each.codes)
         yield from ((subject, SKOS("broader"), NamedNode(p.iri)) for p in scheme.parents(each))
 
 

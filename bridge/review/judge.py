@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol, Self
+from typing import Protocol
+from weakref import finalize
 
 from ..extract.errors import UsageError
 from ..settings import Settings
@@ -59,12 +60,17 @@ class Judge:
         self._answered: dict[str, Choices] = {}
         self._failures = 0
 
-    @classmethod
-    def of(cls, settings: Settings) -> Self | None:
-        """The judge that the settings name, if they name one."""
-        if settings.judge is None:
-            return None
-        return cls(settings.judge, settings.judge_model, settings.judge_timeout)
+    @staticmethod
+    def of(settings: Settings) -> "Judge | None":
+        """The judge that the settings name, if they name one.
+
+        All the stages of a run get the same, so that a judge that is down is waited for once.
+        """
+        if settings.judge is not None and id(settings) not in _judges:
+            judge = Judge(settings.judge, settings.judge_model, settings.judge_timeout)
+            _judges[id(settings)] = judge
+            finalize(settings, _judges.pop, id(settings))
+        return _judges.get(id(settings))
 
     @property
     def model(self) -> str:
@@ -74,7 +80,8 @@ class Judge:
         return self._source.name
 
     def ask(self, questionnaire: Questionnaire, *, sends: str, about: str) -> Choices:
-        """The judge's choices. A doubt without a sound answer is left out, with a warning.
+        """The judge's choices. A doubt without a sound answer is left out, with a warning,
+        or with an error if the service failed or no answer was sound.
 
         Args:
             questionnaire: The doubts, of any number.
@@ -100,7 +107,7 @@ class Judge:
 
         choices: Choices = {}
         left = list(range(len(questionnaire.doubts)))
-        cause, is_lasting = "its answer was not one of the options", False
+        cause, is_lasting, has_failed = "its answer was not one of the options", False, False
         try:
             for attempt in range(_TRIES):
                 rest = replace(questionnaire, doubts=[questionnaire.doubts[n] for n in left])
@@ -109,12 +116,13 @@ class Judge:
                 if not (left := [place for place in left if place not in choices]):
                     break
         except JudgeError as error:
-            cause, is_lasting = str(error), error.is_lasting
+            cause, is_lasting, has_failed = str(error), error.is_lasting, True
         self._failures = _MOST_NONSENSE if is_lasting else 0 if choices else self._failures + 1
         if left:
             count = f"{len(left)} of {len(questionnaire.doubts)}"
             end = "; it is asked nothing more" if self._failures >= _MOST_NONSENSE else ""
-            log.warning("%s: the judge left %s as they were, since %s%s", about, count, cause, end)
+            say = log.error if has_failed or not choices else log.warning
+            say("%s: the judge left %s as they were, since %s%s", about, count, cause, end)
         return choices
 
     def _reply(self, questionnaire: Questionnaire, *, is_again: bool) -> str:
@@ -126,3 +134,7 @@ class Judge:
         if not isinstance(reply := self._source(prompt), str):
             raise UsageError(f"the judge must return text, not {type(reply).__name__}")
         return reply
+
+
+_judges: dict[int, Judge] = {}
+"""By the identity of each run's settings, for as long as those live."""

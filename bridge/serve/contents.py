@@ -13,7 +13,7 @@ from ..data import knowledge
 from ..extract.rdf.terms import TYPE, Node
 from ..extract.records import id_of
 from ..harmonise.documents import tables_of
-from ..harmonise.harmoniser import Harmoniser, Selection
+from ..harmonise.harmoniser import Selection, records_of
 from ..harmonise.result import Records
 from ..harmonise.target import Target
 from ..mapping.axioms.row_kinds import row_kind
@@ -181,10 +181,8 @@ class StoreContents:
             tables = self.rows_called(choice.called)
             sets = (self.document(each.base).record_sets[each.number - 1] for each in tables)
             ids = {id for each in sets for id in each.records.ids.texts()}
-        harmoniser = Harmoniser(self.mapper, Selection(of=of, ids=ids, unmapped=True))
-        for document in self._documents(choice.bases):
-            harmoniser.add(document)
-        return harmoniser.finish()
+        selection = Selection(of=of, ids=ids, unmapped=True)
+        return records_of(self._documents(choice.bases), self.mapper, selection)
 
 
 _read: dict[str, StoreContents] = {}

@@ -1,13 +1,13 @@
 """The folders that an agent may read."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from ..extract.errors import InputError
-from ..extract.sources.loading import expand
+from ..pipeline.folders import files_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +28,14 @@ class Folders:
             roots.append(Path(name).resolve())
         return cls(tuple(roots))
 
-    def files(self, names: Iterable[str]) -> Iterator[str]:
+    def files(self, names: Iterable[str], passed_over: Sequence[Path] = ()) -> Iterator[str]:
         """The real paths of some files, and of the readable files under some folders."""
         for name in names:
             path = self._find(name)
             if not path.is_dir():
                 yield str(path)
                 continue
-            real = (Path(os.path.realpath(file)) for file in expand([path]))
+            real = (Path(os.path.realpath(file)) for file in files_of(path, passed_over))
             yield from map(str, filter(self._holds, real))
 
     def _find(self, name: str) -> Path:

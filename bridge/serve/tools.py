@@ -19,6 +19,7 @@ from ..mapping.mapper import mapper_for
 from ..pipeline.datasets import dataset_of
 from ..pipeline.enricher import Enricher
 from ..pipeline.explaining import explain
+from ..pipeline.folders import setting_files
 from ..query import Query, Results, ask, parse_query
 from ..query.dataset import Dataset, graphs_of, loaded
 from ..settings import TARGETS, Settings
@@ -87,7 +88,7 @@ class Tools:
         options: dict[str, Any] = {f.name: getattr(self.settings, f.name) for f in fields(Settings)}
         options |= {"of": of or None, "unmapped": True}
         if paths:
-            return records(list(dict.fromkeys(self.folders.files(paths))), **options), {}
+            return records(self._files(paths, rdf=True), **options), {}
         with self._opened() as store:
             return records(store, **options), store.documents()
 
@@ -189,13 +190,13 @@ class Tools:
         return reply.answer
 
     def questions(self, paths: Sequence[str], offset: int) -> Answer:
-        return consulting.questions(dict.fromkeys(self.folders.files(paths)), self.settings, offset)
+        return consulting.questions(self._files(paths), self.settings, offset)
 
     def answer(
         self, paths: Sequence[str], answers: Mapping[str, Mapping[str, Any]], model: str
     ) -> tuple[Answer, "Tools"]:
         """Also gives the tools for the calls that follow, since a worker keeps nothing."""
-        files = dict.fromkeys(self.folders.files(paths))
+        files = self._files(paths)
         answer, settings = consulting.applied(files, answers, model, self.settings, self.sssom)
         return answer, replace(self, settings=settings)
 
@@ -254,6 +255,9 @@ class Tools:
         reply.put("proof", str(proof).split("\n") if proof else [])
         return {"holds": proof is not None, **reply.answer}
 
+    def _files(self, paths: Sequence[str], *, rdf: bool = False) -> list[str]:
+        return list(dict.fromkeys(self.folders.files(paths, setting_files(self.settings, rdf=rdf))))
+
     def _file(self, path: str) -> str:
         names = list(self.folders.files([path]))
         if len(names) != 1:
@@ -261,7 +265,7 @@ class Tools:
         return names[0]
 
     def _read(self, paths: Sequence[str]) -> Iterator[Extraction]:
-        return map(extract, dict.fromkeys(self.folders.files(paths)))
+        return map(extract, self._files(paths))
 
     @contextmanager
     def _opened(self) -> Iterator[Store]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import filterfalse
@@ -11,9 +11,10 @@ from pathlib import Path
 from ..extract.errors import InputError, KakehashiError
 from ..extract.options import Options
 from ..extract.sources.fetch import Fetcher
-from ..extract.sources.loading import expand, load
+from ..extract.sources.loading import load
 from ..extract.sources.source import for_source
 from ..output.progress import progress
+from ..pipeline.folders import files_of
 from .arrivals import Arrival, Failure, Page, Unmodified
 from .file_states import state_of
 from .model import Visit
@@ -25,6 +26,7 @@ _ARCHIVES = (".warc", ".warc.gz")
 def intake(
     sources: Iterable[str | os.PathLike[str]],
     options: Options,
+    passed_over: Sequence[Path],
     *,
     depth: int,
     delay: float,
@@ -49,7 +51,7 @@ def intake(
             if _URL.match(name):
                 urls.append(name)
             else:
-                files += _files(name, lambda file: bool(held_as(file)))
+                files += _files(name, passed_over, lambda file: bool(held_as(file)))
         except InputError as error:
             yield Failure(str(error))
     archives = list(filter(_is_archive, files))
@@ -74,7 +76,7 @@ def _is_archive(name: str) -> bool:
     return name.lower().endswith(_ARCHIVES)
 
 
-def _files(name: str, is_known: Callable[[str], bool]) -> list[str]:
+def _files(name: str, passed_over: Sequence[Path], is_known: Callable[[str], bool]) -> list[str]:
     archives = sorted(
         os.path.join(folder, file)  # noqa: PTH118
         for folder, _, files in os.walk(name)
@@ -82,7 +84,7 @@ def _files(name: str, is_known: Callable[[str], bool]) -> list[str]:
         if _is_archive(file) and not file.startswith(".")
     )
     try:
-        return [*expand([name], is_known=is_known), *archives]
+        return [*files_of(name, passed_over, is_known=is_known), *archives]
     except InputError:
         if archives:
             return archives

@@ -142,6 +142,7 @@ class Store:
         if scheduler and jobs > 1:
             raise UsageError("give --jobs or --scheduler, not both")
         with catalogue_faults(self.path), self._under_way(), ExitStack() as cleanup:
+            from ..pipeline.folders import setting_files
             from .indexing import Run
             from .intake import intake
             from .recipe import Recipe
@@ -155,6 +156,7 @@ class Store:
             arrivals = intake(
                 names,
                 options,
+                setting_files(settings),
                 depth=depth,
                 delay=delay,
                 recall=lambda url: None if force else visit(url, recipe.fingerprint),

@@ -10,7 +10,7 @@ from ...review.judge import CHOSEN_BY
 from ...review.mapping_file import FileRow, MappingFile
 from ...review.sssom import GUESSED, JUDGED, MANUAL, RowCells, expanded, guarded, judged_cells, seal
 from ...review.writer import SssomWriter, file_at, locked
-from ...settings import File
+from ...settings import File, HeldFile
 from ..decided import NO_TERM, DecidedReading, Decision, Verdict
 from ..model import Reading
 from .columns import BELOW, COLUMNS, PREDICATES, SUBJECT_TYPES
@@ -183,6 +183,16 @@ def as_sssom(uses: Iterable[LabelUse], *, samples: bool = False) -> str:
     return draft.text(draft.rows(list(uses), None))
 
 
+def with_judged(review: Review, uses: Sequence[LabelUse]) -> Review:
+    """The review, as it would be once the judge's fresh answers were added to its files."""
+    if not any(use.mapping.judge and review.verdict_on(use).maker != "model" for use in uses):
+        return review
+    draft = Draft(review, review.files)
+    name = review.files[0].name if review.files else "the judge's answers"
+    text = draft.text(draft.rows(uses, review, guesses=False))
+    return review.of_files([MappingFile.read(HeldFile(name, text))])
+
+
 def write_sssom(
     uses: Iterable[LabelUse],
     review: Review,
@@ -195,8 +205,8 @@ def write_sssom(
     """Write the review's files again, with rows added for whatever they do not decide.
 
     If `path` is one of those files, the rows of the others are not copied into it, and whatever
-    another run or a person has put there since it was read is kept. The rows of `values`
-    follow those of the labels.
+    another run or a person has put there since it was read is kept. The rows of `values`,
+    which may also be about pairs of records, follow those of the labels.
     """
     with locked(path):
         files = review.files
@@ -212,10 +222,13 @@ def write_sssom(
 
 
 def _new_values(values: Iterable[RowCells], earlier: Sequence[RowCells]) -> Iterator[RowCells]:
-    """One row for each value and scheme that has none, and one for the judge's answer."""
+    """One row for each value and scheme, or pair of records, that has none, and one for the
+    judge's answer."""
 
     def keys(cells: RowCells) -> set[tuple[str | None, str | None, bool]]:
         about = cells.get("subject_label"), cells.get("object_source")
+        if cells.get("predicate_id") == "owl:sameAs":
+            about = cells.get("subject_id"), cells.get("object_id")
         return {(*about, False), (*about, cells.get("mapping_justification") == JUDGED)}
 
     said = {key for cells in earlier for key in keys(cells)}

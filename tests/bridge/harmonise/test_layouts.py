@@ -134,7 +134,7 @@ def test_a_reconciled_field_gets_the_concepts_label_or_iri():
         "@prefix : <http://www.w3.org/2004/02/skos/core#> .\n"
         '<http://x.example/1> a :Concept ; :prefLabel "Gym" ; :altLabel "Sports hall" .'
     )
-    assert written({}, "Sports hall", "Qq", values="f=kinds.ttl") == ["Gym", "Qq"]
+    assert written({}, "Sports hall", "Qq", values="f=kinds.ttl") == ["Gym", None]
     assert written({"format": "uri"}, "Gym", "Qq", values="f=kinds.ttl") == [
         "http://x.example/1",
         None,

@@ -192,3 +192,14 @@ def test_any_text_stays_on_its_line_and_chooses_only_an_option(text):
     assert json.loads(item)["heading"] == "ZIP"
     assert "<|" not in asked.prompt
     assert set(asked.choices(text).values()) <= {None, "urn:zip", "urn:road"}
+
+
+def test_a_failed_judge_is_waited_for_once_and_the_status_says_so(server, cli, tmp_path):
+    server.replies = [refused(401)]
+    (scheme := tmp_path / "shelves.csv").write_text("code,label\n1,Novels\n2,Maps\n")
+    (table := tmp_path / "a.csv").write_text("Title,QZX\nEmma,xqzzy\nKim,wvk\n")
+    arguments = "records", table, "--values", f"QZX={scheme}", "-q"
+    offline, judged = cli(*arguments), cli(*arguments, "--judge", server.url)
+    assert (offline.exit_code, judged.exit_code, len(server.requests)) == (0, 1, 1)
+    assert judged.stdout == offline.stdout
+    assert "error: a: the judge left" in judged.stderr

@@ -1,0 +1,62 @@
+"""`--values` under a layout."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import kakehashi
+
+COUNTRIES = "code,iso3,label\nJP,JPN,Japan\nNA,NAM,Namibia\nFR,FRA,France\n"
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("countries.csv").write_text(COUNTRIES.replace("iso3", "alpha 3"))
+
+
+def delivered(table, *fields, **arguments):
+    Path("in.csv").write_text(table, "utf-8")
+    Path("layout.json").write_text(json.dumps({"fields": [{"name": "name"}, *fields]}))
+    return kakehashi.records("in.csv", vocab="layout.json", **arguments)
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [
+        ({}, ["Japan", "Namibia"]),
+        ({"name": "country_code"}, ["JP", "NA"]),
+        ({"example": "FRA"}, ["JPN", "NAM"]),
+        ({"constraints": {"pattern": "[A-Z]{3}"}}, ["JPN", "NAM"]),
+        ({"constraints": {"enum": ["FR", "JP", "NA"]}}, ["JP", "NA"]),
+    ],
+)
+def test_a_field_gets_the_label_or_the_code_that_it_asks_for(field, expected):
+    field = {"name": "country", **field}
+    name = field["name"]
+    found = delivered(
+        f"name,{name}\nAnn,JAPAN\nBob,namibia\n", field, values=f"{name}=countries.csv"
+    )
+    assert ([each[name] for each in found], found.faults) == (expected, [])
+
+
+def test_a_value_that_is_not_in_the_list_is_rejected_but_a_missing_one_is_not():
+    table = "name,country\nAnn,France\nBob,Qqzx\nCy,-\nDi,\n"
+    found = delivered(table, {"name": "country"}, values="country=countries.csv")
+    assert [each["country"] for each in found] == ["France", None, None]
+    assert [each["@reason"] for each in found.rejects] == [
+        "country: 'Qqzx' is not in the list of --values"
+    ]
+
+
+def test_one_column_fills_both_the_name_and_the_code():
+    Path("cities.csv").write_text("コード,名称\n012025,函館市\n292010,奈良市\n", "utf-8")
+    [record] = delivered(
+        "name,市区町村名\n公民館,函館市\n",
+        {"name": "市区町村名"},
+        {"name": "市区町村コード"},
+        values="市区町村名=cities.csv",
+        set="市区町村コード={市区町村名}",
+    )
+    assert record == {"name": "公民館", "市区町村名": "函館市", "市区町村コード": "012025"}
