@@ -8,7 +8,6 @@ import numpy as np
 
 from ..extract.errors import LimitError
 from ..extract.model import log
-from ..harmonise.formats import text_of
 from ..harmonise.model import RecordBatch
 from ..review.judge import Judge
 from ..review.mapping_file import MappingFile
@@ -16,6 +15,7 @@ from ..settings import Settings
 from .bags import Floats, Ints
 from .clustering import THRESHOLD, Clustering
 from .facets import facets_of
+from .finding import RecordFinder
 from .model import LinkedRecord, RecordCluster, RecordLink
 from .pooling import PooledRecords
 from .review import PairVerdict, decided_score, judged, read_verdicts, with_record_iris
@@ -32,6 +32,7 @@ class Linkage:
     """All that linking found."""
 
     pooled: PooledRecords
+    finder: RecordFinder
     clusters: Sequence[RecordCluster]
     near_misses: Sequence[RecordLink] = ()
     """The doubtful pairs that were not linked, the likeliest first."""
@@ -49,16 +50,17 @@ def linkage_of(batches: Iterable[RecordBatch], settings: Settings, *, within: bo
         raise LimitError(
             f"more than the limit of {MOST_RECORDS:,} records to link: split the inputs"
         )
-    files = with_record_iris(list(map(MappingFile.read, settings.mapping_files)), pooled)
     within |= len(pooled.source_names) < 2
     facets, names = facets_of(pooled, within=within)
+    finder = RecordFinder(pooled, names)
+    files = with_record_iris(map(MappingFile.read, settings.mapping_files), finder)
     if not facets:
         if pooled.sources:
             log.warning("nothing is linked, since the sources have no column in common")
-        return Linkage(pooled, (), files=files)
+        return Linkage(pooled, finder, (), files=files)
     pairs = scored_pairs(facets, np.array(pooled.sources), within=within)
-    linker = _Linker(pooled, names, pairs, within)
-    verdicts = read_verdicts(files, pooled.iris)
+    linker = _Linker(finder, pairs, within)
+    verdicts = read_verdicts(files, finder)
     if judge := Judge.of(settings):
         settled = {each.pair for each in verdicts}
         doubtful = linker.doubtful(np.abs(pairs.chances - THRESHOLD), _MOST_JUDGED)
@@ -74,16 +76,14 @@ def linkage_of(batches: Iterable[RecordBatch], settings: Settings, *, within: bo
         and (each.left.place, each.right.place) not in parted
     ]
     by_judge = [linker.decided(each) for each in verdicts if each.maker == "model"]
-    return Linkage(pooled, clusters, near_misses, list(parted.values()), files, by_judge)
+    return Linkage(pooled, finder, clusters, near_misses, list(parted.values()), files, by_judge)
 
 
 class _Linker:
     """Goes from the pairs of profiles to clusters of records."""
 
-    def __init__(
-        self, pooled: PooledRecords, names: Sequence[str], pairs: ScoredPairs, within: bool
-    ) -> None:
-        self._pooled, self._names, self._pairs, self._within = pooled, names, pairs, within
+    def __init__(self, finder: RecordFinder, pairs: ScoredPairs, within: bool) -> None:
+        self._record, self._pairs, self._within = finder.record, pairs, within
         self._members: dict[int, list[int]] = defaultdict(list)
         for place, profile in enumerate(pairs.profiles.tolist()):
             self._members[profile].append(place)
@@ -174,12 +174,6 @@ class _Linker:
     def _link(self, one: int, other: int, pair: int) -> RecordLink:
         left, right = map(self._record, sorted((one, other)))
         return RecordLink(left, right, float(self._pairs.chances[pair]), self._pairs.evidence(pair))
-
-    def _record(self, place: int) -> LinkedRecord:
-        pooled = self._pooled
-        name = self._names[place] or text_of(next(iter(pooled.details(place).values()), ""))
-        source = pooled.source_names[pooled.sources[place]]
-        return LinkedRecord(place, pooled.iris[place], pooled.ids[place], source, name)
 
 
 def _place(record: LinkedRecord) -> int:

@@ -12,8 +12,8 @@ from ..review.questionnaire import Alternative, Details, Doubt, Questionnaire
 from ..review.sssom import GUESSED, MANUAL, RowCells, expanded, guarded, judged_cells, seal
 from ..review.writer import SssomWriter
 from .clustering import THRESHOLD
+from .finding import SIDES, RecordFinder
 from .model import LinkedRecord, RecordLink
-from .pooling import PooledRecords
 
 log = logging.getLogger("kakehashi")
 
@@ -38,24 +38,36 @@ class PairVerdict:
     model: str = ""
 
 
-def with_record_iris(files: Sequence[MappingFile], pooled: PooledRecords) -> list[MappingFile]:
-    """The files, with a record's IRI wherever a person has typed its `@id`."""
-    iris = dict(zip(pooled.ids, pooled.iris, strict=True)) if files else {}
+def with_record_iris(files: Iterable[MappingFile], finder: RecordFinder) -> list[MappingFile]:
+    """The files, with the IRIs that their decided records now have."""
 
-    def resolved(row: FileRow) -> FileRow:
-        typed = (key for key in ("subject_id", "object_id") if row.cells.get(key) in iris)
-        return replace(row, cells={**row.cells, **{key: iris[row.cells[key]] for key in typed}})
+    def followed(file: MappingFile, row: FileRow) -> FileRow:
+        if not _is_link(file, row):
+            return row
+        row = replace(
+            row, cells={**row.cells, **{f"{s}_id": finder.iri(file, row, s) for s in SIDES}}
+        )
+        left, right = (finder.place(file, row, side) for side in SIDES)
+        if left is None or right is None or (maker := _maker(file, row)) == "tool":
+            return row
+        ends = finder.record(left).iri, finder.record(right).iri
+        cells = {**row.cells, "subject_id": ends[0], "object_id": ends[1]}
+        if maker == "model":
+            cells["other"] = _seal(*ends, is_same=not file.is_negated(row))
+        return replace(row, cells=cells)
 
-    return [replace(file, rows=list(map(resolved, file.rows))) for file in files]
+    return [replace(file, rows=[followed(file, row) for row in file.rows]) for file in files]
 
 
-def _rows(files: Iterable[MappingFile]) -> Iterator[tuple[MappingFile, FileRow, bool]]:
-    """Each row, with whether it is a guess at a link that no one has touched."""
-    for file in files:
-        for row in file.rows:
-            is_link = expanded(row.cells.get("predicate_id", ""), file.prefixes) == SAME_AS
-            is_guess = is_link and not row.is_remark and _maker(file, row) == "tool"
-            yield file, row, is_guess
+def _is_link(file: MappingFile, row: FileRow) -> bool:
+    return (
+        not row.is_remark and expanded(row.cells.get("predicate_id", ""), file.prefixes) == SAME_AS
+    )
+
+
+def _is_guess(file: MappingFile, row: FileRow) -> bool:
+    """Whether it is a link that the scores made, and that no one has touched."""
+    return _is_link(file, row) and _maker(file, row) == "tool"
 
 
 def _maker(file: MappingFile, row: FileRow) -> Literal["person", "model", "tool"]:
@@ -67,34 +79,26 @@ def _seal(left: str, right: str, *, is_same: bool) -> str:
     return seal(left, right, "same" if is_same else "not")
 
 
-def read_verdicts(files: Sequence[MappingFile], iris: Sequence[str]) -> list[PairVerdict]:
+def read_verdicts(files: Sequence[MappingFile], finder: RecordFinder) -> list[PairVerdict]:
     """One for each pair. A person overrules a model, and a later row an earlier one."""
-    places = {iri: place for place, iri in enumerate(iris)} if files else {}
     found: dict[tuple[int, int], PairVerdict] = {}
     for file in files:
         strays = []
-        for _, row, is_guess in _rows([file]):
-            if (
-                is_guess
-                or row.is_remark
-                or expanded(row.cells["predicate_id"], file.prefixes) != SAME_AS
-            ):
-                continue
-            ends = [places.get(file.iri(row, key)) for key in ("subject_id", "object_id")]
-            if ends[0] is None or ends[1] is None:
+        for row in (r for r in file.rows if _is_link(file, r) and not _is_guess(file, r)):
+            left, right = (finder.place(file, row, side) for side in SIDES)
+            if left is None or right is None:
                 strays.append(row.line)
                 continue
-            pair, is_model = (
-                (min(ends[0], ends[1]), max(ends[0], ends[1])),
-                _maker(file, row) == "model",
-            )
+            pair = min(left, right), max(left, right)
             verdict = PairVerdict(pair, not file.is_negated(row), "person")
-            if not is_model:
+            if _maker(file, row) == "person":
                 found[pair] = verdict
             elif pair not in found or found[pair].maker == "model":
                 found[pair] = replace(verdict, maker="model", model=row.model)
         if strays:
-            cause = "name a record that is not among the inputs"
+            cause = (
+                "name a record that is not among the inputs, or no longer under that id and name"
+            )
             log.warning("%s:%d: %d row(s) %s", file.name, strays[0], len(strays), cause)
     return list(found.values())
 
@@ -126,7 +130,7 @@ def sssom_rows(
     writer: SssomWriter, files: Sequence[MappingFile], links: Iterable[RecordLink]
 ) -> Iterator[RowCells]:
     """The earlier files' rows but for their guesses, and then the links and the refusals."""
-    kept = [writer.carried(file, row) for file, row, is_guess in _rows(files) if not is_guess]
+    kept = [writer.carried(f, row) for f in files for row in f.rows if not _is_guess(f, row)]
     said = {frozenset((each.get("subject_id"), each.get("object_id"))) for each in kept}
     yield from kept
     for cells in (_link_cells(each, writer.prefixes.curie) for each in links):

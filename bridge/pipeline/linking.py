@@ -113,7 +113,7 @@ class Links(Sequence[RecordCluster]):
         with locked(path):
             earlier = file_at(path, self.linkage.files)
             files = [MappingFile.read(f.name) if f is earlier else f for f in self.linkage.files]
-            files = with_record_iris(files, self.linkage.pooled)
+            files = with_record_iris(files, self.linkage.finder)
             writer = SssomWriter(COLUMNS, files)
             rows = sssom_rows(writer, files, [*self._links(), *self.linkage.refusals])
             writer.write(rows, path)

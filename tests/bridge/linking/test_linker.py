@@ -205,3 +205,9 @@ def test_points_a_few_metres_apart_support_a_shorter_name(files):
     ours = "名称,緯度,経度\n中央公園,34.3401,134.0466\n北公園,34.3601,134.0466"
     theirs = "施設名,緯度,経度\n高松中央公園,34.34012,134.04661\n南公園,34.30,134.04"
     assert rows(link(files(ours, theirs))) == ["a1 b1"]
+
+
+def test_a_family_is_not_one_person(files):
+    head, home = "First name,Last name,Address,Phone\n", "Hale,12 High Street,212-555-0187\n"
+    others = "Cy,Dent,9 Mill Road,212-555-0111\nDi,Frost,3 Elm Lane,212-555-0122\n"
+    assert rows(link(files(f"{head}Ann,{home}Robert,{home}Robert,{home}{others}"))) == ["a2 a3"]

@@ -17,3 +17,28 @@ def test_a_row_may_name_records_as_link_prints_them(tmp_path, monkeypatch, caplo
     links.write(file)
     assert file.read_text().count("city:table-1-row-2") == 1
     assert "museum:table-1-row-2" in file.read_text()
+
+
+def test_a_decision_follows_its_records_when_rows_move_and_never_reaches_others(
+    tmp_path, monkeypatch, caplog
+):
+    def linked(*titles):
+        Path("city.csv").write_text("title,author\n" + "".join(f"{t},Anon\n" for t in titles))
+        links = link(["city.csv", "museum.csv"], mappings="links.tsv")
+        links.write("links.tsv")
+        return [[each.name for each in cluster.records] for cluster in links]
+
+    monkeypatch.chdir(tmp_path)
+    Path("museum.csv").write_text("title,author\nEmma,Anon\nUlysses,Anon\n")
+    (file := Path("links.tsv")).write_text("subject_id\tpredicate_id\tobject_id\n")
+    assert linked("Emma", "Ulysses") == [["Emma", "Emma"], ["Ulysses", "Ulysses"]]
+    file.write_text(file.read_text().replace("Emma\towl:sameAs\t", "Emma\towl:sameAs\tNot"))
+    assert linked("Kim", "Ulysses", "Emma") == [["Ulysses", "Ulysses"]]
+    assert ("city:table-1-row-3\tEmma" in file.read_text(), caplog.messages) == (True, [])
+    file.write_text(
+        file.read_text()
+        .replace("\tNot", "\t")
+        .replace("CompositeMatching", "ManualMappingCuration")
+    )
+    assert linked("Kim", "Ulysses", "Walden") == [["Ulysses", "Ulysses"]]
+    assert "no longer under that id and name" in caplog.text
