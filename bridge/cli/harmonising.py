@@ -10,7 +10,7 @@ from ..harmonise.result import Records
 from ..mapping.documents import MappedDocument
 from ..mapping.mapper import Mapper
 from ..pipeline.folders import setting_files
-from ..pipeline.harmonising import mapped
+from ..pipeline.harmonising import for_inputs, mapped
 from ..settings import Settings
 from .inputs import Batch
 
@@ -34,7 +34,7 @@ def harmonised(
 
     batch = Batch(inputs, read, passed_over=setting_files(settings, rdf=True))
     documents = chain(_stored(store) if store else (), batch)
-    selection = replace(selection, needs_records=not store)
+    selection = replace(for_inputs(selection, settings, options), needs_records=not store)
     return records_of(documents, mapper, selection, batch.failed), batch
 
 

@@ -5,20 +5,34 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import TypeAlias
 
 from ..layouts.constraints import FieldRules
 from ..layouts.types import TextType
-from .concepts import CONCEPT_CODE, CONCEPT_IRI, CONCEPT_LABEL
+from ..mapping.documents import ReconciledColumn
+from .concepts import CONCEPT_CODE, CONCEPT_IRI, CONCEPT_LABEL, concept_columns
 from .field_values import FieldColumn, FieldFiller
 from .forms import meaning_of
-from .model import Cell, Column, SourceColumn, atoms, pieces
+from .model import Cell, Column, SourceColumn, SourceTable, Typed, atoms, pieces
 from .target import Target
+
+Schemes: TypeAlias = Mapping[
+    str, Callable[[str, Sequence[Typed], Callable[[str], None]], ReconciledColumn]
+]
+"""For each name in `--values`, what reconciles the cells under a heading, and warns of the rest."""
 
 
 class CodeLists:
     """Writes concepts as their fields want them, and knows the values that have none."""
 
-    def __init__(self, rules: Mapping[Column, FieldRules], target: Target) -> None:
+    def __init__(
+        self, rules: Mapping[Column, FieldRules], target: Target, schemes: Schemes
+    ) -> None:
+        self._schemes = {
+            Column((iri,)): each
+            for name, each in schemes.items()
+            if (iri := target.find(name, "property"))
+        }
         self._rules = rules
         self._target = target
         self._listed: dict[Column, set[Cell]] = defaultdict(set)
@@ -27,6 +41,20 @@ class CodeLists:
     def unlisted(self) -> dict[Column, set[Cell]]:
         """For each field, the cells that name no concept of its scheme."""
         return {c: cells - self._listed[c] - {""} for c, cells in self._strays.items()}
+
+    def forms_of(
+        self, text: SourceColumn, table: SourceTable, warn: Callable[[str], None]
+    ) -> list[SourceColumn]:
+        """The concepts of a column's values, if its heading or its field has a scheme.
+
+        A source's own columns were reconciled as it was read, but not what `--set` made.
+        """
+        forms = [c for c in table.columns if c.is_concept and c.heading == text.heading]
+        is_own = any(each.column == text.column.under(CONCEPT_IRI) for each in forms)
+        if not is_own and (reconcile := self._schemes.get(text.column)):
+            found = reconcile(text.heading, text.texts, warn)
+            return list(concept_columns(text, found, with_codes=True))
+        return forms
 
     def filled(
         self,
@@ -48,12 +76,14 @@ class CodeLists:
             source = replace(text, texts=texts)
             found, exact = read(source), filler.as_typed(source).cells
             # Cleaning is for what people type, and would take the code NA for no value.
-            fitting = {cell for cell in set(exact) if not rules.fault(atoms(cell))}
+            fitting = {cell for cell in set(exact) if rules.is_as_asked(atoms(cell))}
             cells = zip(are_known, exact, found.cells, strict=True)
             found.cells = [
                 own if known and own in fitting else clean for known, own, clean in cells
             ]
-            faults = sum(bool(rules.fault(atoms(c))) for c in set(compress(found.cells, are_known)))
+            faults = sum(
+                not rules.is_as_asked(atoms(c)) for c in set(compress(found.cells, are_known))
+            )
             best = (faults, found) if best is None or faults < best[0] else best
             if not faults:
                 break

@@ -105,7 +105,7 @@ class FieldFiller:
             is_whole = not field.repetition or (is_own and field.repetition.delimiter)
             is_array = isinstance(typed, str) and types.json_items(typed) is not None
             is_date = isinstance(type, types.MomentType)
-            if (is_whole or is_array) and not is_date and not self._rules.fault(values):
+            if (is_whole or is_array) and not is_date and self._rules.is_as_asked(values):
                 marks[typed] = self._cell(values)
         return marks
 

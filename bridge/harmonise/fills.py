@@ -59,13 +59,18 @@ class Fill:
             for start in range(len(each.parts))
         )
 
-    def column_for(self, table: SourceTable) -> SourceColumn:
+    def cells_in(self, table: SourceTable, target: Target) -> list[SourceColumn | None]:
+        """The column for each of its braces: that of the heading, or else that of the field."""
+        columns = by_field(table, target)
+        columns |= {local_name(each.heading): each for each in reversed(table.columns)}
+        columns |= {each.heading: each for each in reversed(table.columns)}
+        return [columns.get(each) or columns.get(local_name(each)) for each in self.headings]
+
+    def column_for(self, table: SourceTable, target: Target) -> SourceColumn:
         """The text is empty for a record in which all its cells are."""
         if not self.headings:
             return SourceColumn(SET_HEADING, self.column, [self.texts[0]] * len(table))
-        columns = {local_name(each.heading): each for each in reversed(table.columns)}
-        columns |= {each.heading: each for each in reversed(table.columns)}
-        used = [columns.get(each) or columns.get(local_name(each)) for each in self.headings]
+        used = self.cells_in(table, target)
         if len(used) == 1 and used[0] and not any(self.texts):
             return replace(used[0], column=self.column)  # With its unit.
         cells = [
@@ -115,6 +120,12 @@ class Fills:
             if cause or fill.source:
                 cause = cause or f"there is no source {fill.source!r}"
                 raise UsageError(f"--set {fill.request}: {cause}")
+
+
+def by_field(table: SourceTable, target: Target) -> dict[str, SourceColumn]:
+    """A table's mapped columns, by the names that they have in the records."""
+    mapped = (c for c in reversed(table.columns) if c.column.path and not c.is_concept)
+    return {".".join(map(target.name, each.column.path)): each for each in mapped}
 
 
 def _is_narrow(fill: Fill) -> bool:

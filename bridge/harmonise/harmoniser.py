@@ -7,7 +7,7 @@ needs all the records is done in `finish`, by stages that each go through the sp
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import compress, islice
 
@@ -20,9 +20,10 @@ from ..mapping.documents import MappedDocument
 from ..mapping.mapper import Mapper
 from .checks import Checker
 from .cleaning import CleanTable, cleaned, conventions_of
+from .code_lists import Schemes
 from .coverage import SourceCounts
 from .documents import members_of, tables_of
-from .fills import Fill, Fills
+from .fills import Fill, Fills, by_field
 from .laying_out import LayoutFiller, rules_of
 from .left_out import left_out_rows
 from .merging import Merger, Sameness
@@ -56,6 +57,7 @@ class Selection:
     """What finds the records to merge. It sees every column, wanted or not."""
     needs_records: bool = False
     """Whether a source with no record is a fault. A store has pages that nobody chose."""
+    schemes: Schemes = field(default_factory=dict)
 
 
 class Harmoniser:
@@ -74,7 +76,7 @@ class Harmoniser:
         self._known = KnownColumns(mapper.review.decisions, target)
         self._expects_records = bool(self.layout or mapper.review.decisions)
         self._rules = rules_of(self.layout, target) if self.layout else {}
-        self._filler = LayoutFiller(self._rules, target, selection.as_typed)
+        self._filler = LayoutFiller(self._rules, target, selection.as_typed, selection.schemes)
         self._spool = Spool()
         self._tallies: dict[str, SourceCounts] = {}
         self._other_types: set[str] = set()
@@ -134,7 +136,8 @@ class Harmoniser:
         columns = [each for table in tables for each in table.columns if not each.is_concept]
         for message in self._known.lost(source, headings, columns):
             self._fault(f"{source}: {message}")
-        fills = self._fills.for_source(source, headings)
+        fields = (name for table in tables for name in by_field(table, self._target))
+        fills = self._fills.for_source(source, [*headings, *fields])
         given = {each.column for each in columns}
         for fill, lacking in fills.items():
             if lacking and (fill.source or fill.column not in given):
@@ -171,10 +174,10 @@ class Harmoniser:
         columns = table.columns
         for fill in fills:
             for each in columns:
-                if each.column == fill.column and each.heading not in fill.headings:
+                if each.column == fill.column and each not in fill.cells_in(table, self._target):
                     self._warn(f"{source}: --set {fill.request} takes the place of {each.heading}")
             columns = [each for each in columns if each.column != fill.column]
-            columns.append(fill.column_for(table))
+            columns.append(fill.column_for(table, self._target))
         used = {heading for fill in fills for heading in fill.headings}
         unmapped = (each.heading for each in columns if not each.column.path)
         self._tallies[source].unmapped |= {each: None for each in unmapped if each not in used}
@@ -200,8 +203,8 @@ class Harmoniser:
             as_typed = selection.as_typed
             return cleaned(table, self._target, as_typed=as_typed, conventions=conventions)
         readings = {
-            field.label.text: each
-            for field, mapping in document.labels
+            column.label.text: each
+            for column, mapping in document.labels
             for each in reversed(mapping.terms)
             if each.asserted
         }

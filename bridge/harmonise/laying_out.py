@@ -13,7 +13,7 @@ from ..layouts.types import NumberType
 from ..mapping import Reading
 from ..mapping.decided import DecidedReading
 from .cleaning import CleanTable, cleaned
-from .code_lists import CodeLists
+from .code_lists import CodeLists, Schemes
 from .field_values import FieldColumn, FieldFiller
 from .forms import meaning_of
 from .model import Cell, Column, SourceColumn, SourceTable, atoms, cell_of
@@ -37,7 +37,9 @@ def rules_of(layout: Layout, target: Target) -> dict[Column, FieldRules]:
 class LayoutFiller:
     """Cleans tables for a layout, so that each field has the values of its own type."""
 
-    def __init__(self, rules: Mapping[Column, FieldRules], target: Target, as_typed: bool) -> None:
+    def __init__(
+        self, rules: Mapping[Column, FieldRules], target: Target, as_typed: bool, schemes: Schemes
+    ) -> None:
         self._rules = rules
         self._target = target
         self._as_typed = as_typed
@@ -45,7 +47,7 @@ class LayoutFiller:
         self._currency = next(money, None)
         self._priced: dict[Column, None] = {}
         self._fillers: dict[Column, FieldFiller] = {}
-        self.code_lists = CodeLists(rules, target)
+        self.code_lists = CodeLists(rules, target, schemes)
 
     def columns_for(self, table: SourceTable) -> list[SourceColumn]:
         """A column whose term is no field has none."""
@@ -74,7 +76,7 @@ class LayoutFiller:
         found = cleaned(others, self._target, as_typed=self._as_typed, conventions=conventions)
         offered: dict[Column, list[FieldColumn]] = defaultdict(list)
         for source in (each for each in own if each.column in self._rules):
-            forms = [c for c in table.columns if c.is_concept and c.heading == source.heading]
+            forms = self.code_lists.forms_of(source, table, found.doubts.append)
             offered[source.column].append(read := self._read(source, forms, conventions))
             if read.currencies:
                 self._priced[source.column] = None

@@ -5,12 +5,13 @@ from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..extract.records import RecordSet
 from ..mapping.documents import MappedDocument
-from .model import RecordBatch
+from .model import Cell, RecordBatch
 
 
 class MergedRecord(NamedTuple):
@@ -77,14 +78,29 @@ def relative_ids(block: RecordBatch) -> list[str]:
     """Ids in local files begin as `@source` does, so that a published table names no folder."""
     if not block.base.startswith("file:"):
         return block.ids
-    folder = posixpath.dirname(block.source)
-
-    def beside(id: str) -> str:
-        if not id.startswith("file:"):
-            return id
-        path, mark, fragment = id.partition("#")
-        relative = unquote(posixpath.relpath(path, posixpath.dirname(block.base)))
-        return posixpath.normpath(posixpath.join(folder, relative)) + mark + fragment
-
     own, length = f"{block.base}#", len(block.base)
-    return [block.source + id[length:] if id.startswith(own) else beside(id) for id in block.ids]
+    return [
+        block.source + id[length:] if id.startswith(own) else _beside(block, id) for id in block.ids
+    ]
+
+
+def relative_links(block: RecordBatch, cells: Sequence[Cell]) -> list[Cell]:
+    """As `relative_ids`, for the IRIs of concepts, whose scheme may be a local file."""
+
+    def relative(cell: Cell) -> Cell:
+        if isinstance(cell, tuple):
+            return tuple(_beside(block, str(each)) for each in cell)
+        return _beside(block, str(cell))
+
+    return list(map({cell: relative(cell) for cell in set(cells)}.__getitem__, cells))
+
+
+def _beside(block: RecordBatch, iri: str) -> str:
+    if not iri.startswith("file:"):
+        return iri
+    path, mark, fragment = iri.partition("#")
+    folder, base = posixpath.dirname(block.source), posixpath.dirname(block.base)
+    if not block.base.startswith("file:"):
+        folder, base = "", Path.cwd().as_uri()
+    relative = unquote(posixpath.relpath(path, base))
+    return posixpath.normpath(posixpath.join(folder, relative)) + mark + fragment

@@ -63,7 +63,8 @@ class Precedence:
 
     def _rank(self, offer: _Row) -> tuple[bool, int]:
         is_faulty = any(
-            self._rules[column].fault(atoms(cell)) or cell in self._unlisted.get(column, ())
+            not self._rules[column].is_as_asked(atoms(cell))
+            or cell in self._unlisted.get(column, ())
             for column, cell in offer.items()
         )
         return is_faulty, -len(offer)

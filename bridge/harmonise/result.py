@@ -9,11 +9,12 @@ from typing import Any
 from ..extract.model import log
 from ..output.files import Destination
 from . import formats
+from .concepts import CONCEPT_IRI
 from .coverage import Coverage, SourceCounts
 from .geojson import Geometries, as_geojson
 from .markup import Markup, markup_for
 from .model import MERGED, OWN_COLUMNS, Cell, Column, RecordBatch, cell_of
-from .origins import merged_of, relative_ids
+from .origins import merged_of, relative_ids, relative_links
 from .rejects import Rejects
 from .spool import Spool
 from .tabular import Tabular
@@ -64,8 +65,12 @@ class Records(Tabular):
         type_cell = cache(lambda types: cell_of(map(self.target.name, types)))
 
         def cells(block: RecordBatch, name: str) -> Sequence[Cell]:
-            if name in self._columns:
-                return block.cells.get(self._columns[name]) or [""] * len(block.ids)
+            if column := self._columns.get(name):
+                own = block.cells.get(column) or [""] * len(block.ids)
+                is_concept = column.path[-1:] == (CONCEPT_IRI,) and (
+                    column.path[1:] or column.heading
+                )
+                return relative_links(block, own) if is_concept else own
             if name == "@type":
                 return list(map(type_cell, block.types))
             if name == "@id":

@@ -52,6 +52,10 @@ class FieldRules:
             )
         return failed
 
+    def is_as_asked(self, values: Sequence[Scalar]) -> bool:
+        """Whether a cell passes, and is of its field's type even if that is lenient."""
+        return not self.fault(values) and not self.failing(values, strictly=True)
+
     @property
     def takes_any_value(self) -> bool:
         return not self._constraints and self._type in (FieldType(), TextType())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Protocol, Unpack, runtime_checkable
 
@@ -12,6 +13,7 @@ from ..extract.model import uncollected
 from ..extract.options import Options
 from ..extract.reader import read
 from ..extract.sources.loading import Input, load
+from ..harmonise.code_lists import Schemes
 from ..harmonise.harmoniser import Selection, records_of
 from ..harmonise.model import Column, RecordBatch
 from ..harmonise.result import Records
@@ -64,6 +66,17 @@ def sameness_for(settings: Settings, merge: bool, within: bool) -> LinkedSamenes
     return LinkedSameness(settings, within=within) if merge else None
 
 
+def for_inputs(selection: Selection, settings: Settings, options: Options) -> Selection:
+    """The selection for sources that the user named, and that are read with these settings."""
+    schemes: Schemes = {}
+    if settings.values:
+        from ..reconciling.columns import reconciled_cells
+
+        pairs = settings.value_schemes
+        schemes = {name: partial(reconciled_cells, file, settings, options) for name, file in pairs}
+    return replace(selection, needs_records=True, schemes=schemes)
+
+
 def records_in(
     sources: Sources | Indexed, selection: Selection, settings: Settings, options: Options
 ) -> Records:
@@ -80,7 +93,7 @@ def records_in(
         if not isinstance(each, str) or each in named or Path(each).resolve() not in passed_over
     )
     documents = (mapped(each, mapper, settings, options) for each in inputs)
-    return records_of(documents, mapper, replace(selection, needs_records=True))
+    return records_of(documents, mapper, for_inputs(selection, settings, options))
 
 
 def records(

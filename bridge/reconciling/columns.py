@@ -10,10 +10,12 @@ from urllib.parse import quote
 from ..extract.options import Options
 from ..extract.rdf.iris import resolve
 from ..extract.rdf.terms import abbreviate
-from ..extract.records import Field
+from ..extract.records import Cells, Field, Label, RecordIds, RecordSet
+from ..layouts import Layout
 from ..lexicon.vocabulary import split_iri
 from ..mapping.documents import MappedDocument, MappedRecordSet, ReconciledColumn, ValueLink
 from ..mapping.model import Mapping
+from ..mapping.vocabulary_files import read_vocabulary
 from ..names.folding import fold
 from ..review.judge import Judge
 from ..settings import Settings
@@ -22,7 +24,7 @@ from .model import ConceptMatch, ReconciledValue
 from .reconciler import Reconciler
 from .scheme_files import read_scheme
 from .scored_columns import ScoredColumn
-from .statements import scheme_statements
+from .statements import CONCEPT, scheme_statements
 
 _SEPARATOR = re.compile(r"\s*(?:[;；|｜、\n]|\s[/／]\s)\s*")
 _MAYBE_SEPARATOR = re.compile(r"\s*[,，/／・]\s*")
@@ -43,9 +45,31 @@ def with_concepts(
                 column = _reconciled(mapped, place, reconciler, settings, warn)
                 record_sets[n] = mapped = replace(mapped, concepts=[*mapped.concepts, column])
                 is_found = True
-        if record_sets and not is_found:
+        if record_sets and not is_found and not _is_a_field(name, settings):
             warn(f"--values names the column {name!r}, and none has that heading or term")
     return replace(document, record_sets=record_sets)
+
+
+def reconciled_cells(
+    file: str,
+    settings: Settings,
+    options: Options,
+    heading: str,
+    cells: Sequence[str | tuple[str, ...]],
+    warn: Callable[[str], None],
+) -> ReconciledColumn:
+    """As `with_concepts`, for a column that stands in no document."""
+    texts = [each if isinstance(each, str) else "\n".join(each) for each in cells]
+    ids = RecordIds("_:", range(len(texts)))
+    field = Field(Label(heading, CONCEPT), Cells(ids, texts))
+    alone = MappedRecordSet(RecordSet("", "records", ids, [field]), [None])
+    return _reconciled(alone, 0, reconciler_for(file, settings, options), settings, warn)
+
+
+def _is_a_field(name: str, settings: Settings) -> bool:
+    """A source need not have a column for a layout's field, which `--set` may fill."""
+    layouts = (v for v in map(read_vocabulary, settings.vocab_files) if isinstance(v, Layout))
+    return any(field.name == name for layout in layouts for field in layout.fields)
 
 
 def reconciler_for(file: str, settings: Settings, options: Options) -> Reconciler:

@@ -60,3 +60,30 @@ def test_one_column_fills_both_the_name_and_the_code():
         set="市区町村コード={市区町村名}",
     )
     assert record == {"name": "公民館", "市区町村名": "函館市", "市区町村コード": "012025"}
+
+
+def test_a_code_is_made_from_another_field_whatever_a_source_calls_that(caplog):
+    found = delivered(
+        "name,Nation\nAnn,France\nBob,Qqzx\n",
+        {"name": "country"},
+        {"name": "iso_code"},
+        values="iso_code=countries.csv",
+        set="iso_code={country}",
+    )
+    assert list(found) == [{"name": "Ann", "country": "France", "iso_code": "FR"}]
+    assert (len(found.rejects), "none has that heading" in caplog.text) == (1, False)
+
+
+def test_a_constant_is_held_to_the_list_too():
+    found = delivered(
+        "name\nAnn\n", {"name": "code"}, values="code=countries.csv", set="code=XQ", header_rows="1"
+    )
+    assert [each["@reason"] for each in found.rejects] == [
+        "code: 'XQ' is not in the list of --values"
+    ]
+
+
+def test_without_a_layout_a_local_concept_names_no_folder():
+    Path("in.csv").write_text("name,nationality\nAnn Reed,France\nBob Hale,Japan\n")
+    found = kakehashi.records("in.csv", values="nationality=countries.csv")
+    assert next(iter(found))["nationality.sameAs"] == "countries.csv#FR"

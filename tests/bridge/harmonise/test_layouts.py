@@ -416,3 +416,10 @@ def test_every_row_that_is_left_out_is_counted_and_named():
     assert "warning" not in titled
     totalled = run(save("a.csv", [*rows, ["Total", "35"]]), "-q").stderr
     assert "left out 2 rows: row 1 (title 'Shelters'), row 7 (total 'Total')" in totalled
+
+
+def test_a_templates_examples_give_the_spelling_of_yes_and_no():
+    template = save("layout.csv", [["名称", "洪水"], ["例小学校", "○"]])
+    rows = [["名称", "洪水"], ["北", "有"], ["南", "無"], ["東", "1"], ["西", "2階以上"]]
+    records(rows, template).write("out.csv")
+    assert [flag for _, flag in load("out.csv")[1:]] == ["○", "×", "○", "2階以上"]
