@@ -1,21 +1,25 @@
 """Fit data/alignment-weights.toml on the pairs of alignment_tasks.py.
 
-    python -m fitting.alignment_weights [--check]
+    python -m fitting.alignment_weights [--subsumption] [--check]
 
+`--subsumption` fits only the broader and narrower matches, and keeps the other weights.
 `--check` then gives F1 and calibration on pairs that are drawn anew from the same sources.
 """
 
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from kakehashi.alignment.aligner import THRESHOLD
 from kakehashi.alignment.joint import Floats, chances
 from kakehashi.alignment.matcher import FIRST_FEATURES, LATER_FEATURES, Matcher, Round, Weights
 from kakehashi.alignment.subsumption import SubsumptionFeatures, Subsumptions
+from kakehashi.data import knowledge
 from kakehashi.lexicon import Lexicon
 from kakehashi.mapping.labels.analyser import Analyser
 
@@ -98,22 +102,41 @@ def fit_equivalences(matchers: Sequence[tuple[Task, Matcher]]) -> Weights:
     return weights
 
 
-def proposals(
-    matchers: Sequence[tuple[Task, Matcher]], weights: Weights, lexicon: Lexicon
-) -> tuple[Floats, Floats]:
+def subsumptions(
+    seeds: Iterable[int], weights: Weights, analyser: Analyser
+) -> Iterator[tuple[Task, Subsumptions]]:
+    """One drawing has too few wrong equivalences to learn from, so there are several."""
+    for seed in seeds:
+        for task in tasks(analyser, seed):
+            # Wikidata states too few of its subproperties to judge a proposal by.
+            skipped = "wikidata" if seed == 1 else ("wikidata", "written")
+            if len(task.right) > 1 and not task.family.startswith(skipped):
+                matcher = Matcher(task.source, task.target, analyser)
+                *_, last = matcher.rounds(weights)
+                likely = {pair: p for pair, p in last.by_pair().items() if p >= THRESHOLD}
+                yield task, Subsumptions(matcher, analyser.lexicon, likely)
+
+
+def proposals(found: Iterable[tuple[Task, Subsumptions]]) -> tuple[Floats, Floats]:
     """The features of each proposed broader or narrower match, and whether it is right."""
     features, right = [], []
-    for task, matcher in matchers:
-        # Wikidata states too few of its subproperties to judge a proposal by.
-        if task.family.startswith("wikidata"):
-            continue
-        *_, last = matcher.rounds(weights)
-        likely = {pair: chance for pair, chance in last.by_pair().items() if chance > 0.5}
-        for each in Subsumptions(matcher, lexicon, likely).proposals():
+    for task, proposer in found:
+        for each in proposer.proposals():
             terms = task.source.entities[each.pair[0]].iri, task.target.entities[each.pair[1]].iri
             features.append(each.features)
             right.append(task.is_below(*terms[:: 1 if each.relation == "<" else -1]))
     return np.array(features, float), np.array(right, float)
+
+
+def links(found: Iterable[tuple[Task, Subsumptions]]) -> tuple[Floats, Floats]:
+    """The scores of those that would be given at a low threshold, and whether each is right."""
+    scores, right = [], []
+    for task, proposer in found:
+        for link in proposer.chosen(0.4, (), ()):
+            terms = link.source.iri, link.target.iri
+            scores.append(link.score)
+            right.append(task.is_below(*terms[:: 1 if link.relation == "<" else -1]))
+    return np.array(scores), np.array(right, float)
 
 
 def fit_subsumptions(features: Floats, right: Floats) -> Floats:
@@ -149,8 +172,8 @@ def report(matchers: Sequence[tuple[Task, Matcher]], weights: Weights) -> None:
 
 
 def calibration(scores: Floats, right: Floats) -> None:
-    for low in (0.1, 0.3, 0.5, 0.7, 0.9):
-        if (band := (scores >= low) & (scores <= low + 0.2)).any():
+    for low, high in pairwise((0.1, 0.4, 0.6, 0.8, 0.9, 1.1)):
+        if (band := (scores >= low) & (scores < high)).any():
             mean, share = scores[band].mean(), right[band].mean()
             print(f"{band.sum():6} scores from {low}: mean {mean:.2f}, right {share:.2f}")
 
@@ -162,9 +185,9 @@ def main() -> None:
         usable = (t for t in tasks(analyser, seed) if len(t.right) > 1)
         return [(task, Matcher(task.source, task.target, analyser)) for task in usable]
 
-    fitting = matchers(1)
-    weights = fit_equivalences(fitting)
-    below = fit_subsumptions(*proposals(fitting, weights, analyser.lexicon))
+    is_whole = "--subsumption" not in sys.argv
+    weights = fit_equivalences(matchers(1)) if is_whole else Weights.fitted()
+    below = fit_subsumptions(*proposals(subsumptions((1, 3, 4, 5), weights, analyser)))
     save(
         {
             "first": dict(zip(FIRST_FEATURES, weights.first.tolist(), strict=True)),
@@ -173,11 +196,11 @@ def main() -> None:
         }
     )
     if "--check" in sys.argv:
-        unseen = [each for each in matchers(2) if not each[0].family.startswith("written")]
-        report(unseen, weights)
-        features, right = proposals(unseen, weights, analyser.lexicon)
+        if is_whole:
+            report([m for m in matchers(2) if not m[0].family.startswith("written")], weights)
+        knowledge.cache_clear()
         print("broader and narrower matches")
-        calibration(_logistic(features @ below), right)
+        calibration(*links(subsumptions((2, 6, 7), weights, analyser)))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,8 @@ from .terminology import read_terminology
 
 THRESHOLD = 0.4
 """With calibrated scores, F1 is highest where the threshold is about half of it."""
+_LOOSE_THRESHOLD = 0.8
+"""A wrong broader match misplaces every term below it, so it needs up to twice the score."""
 _POSSIBLE = 0.02
 
 
@@ -58,7 +60,8 @@ def correspondences(
     standing = {pair: link.score for pair, link in equivalences.items() if link.axiom not in gone}
     subsumptions = Subsumptions(matcher, analyser.lexicon, standing)
     refused = {*decisions.rejected, *product(decisions.standing, PREDICATES)}
-    if looser := list(subsumptions.chosen(max(threshold, 0.5), refused, decisions.settled)):
+    least = max(threshold, min(2 * threshold, _LOOSE_THRESHOLD))
+    if looser := list(subsumptions.chosen(least, refused, decisions.settled)):
         links, also_withdrawn = coherence.repaired([*links, *looser])
         withdrawn += also_withdrawn
     links.sort(

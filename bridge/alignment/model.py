@@ -21,6 +21,7 @@ TermPair: TypeAlias = tuple[int, int]
 READ = ("en", "ja", "")
 """The languages whose words are understood. A name with no tag is in one of them."""
 
+INVERSES: dict[Relation, Relation] = {"<": ">", ">": "<"}
 PREDICATES: dict[Relation, str] = {
     "=": SKOS + "exactMatch",
     "<": SKOS + "broadMatch",

@@ -1,5 +1,6 @@
 """How alike two terms' names are."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from .wordings import Wording, without_asides
 _TAKEN_FOR_GRANTED = 0.85
 """How far a word counts as matched if only the other term's parent, domain or range has it."""
 _SURELY_ONE_NAME = 0.85
+_MARK = re.compile(r"(?<![A-Za-z])[IVX]{1,5}(?![A-Za-z])|(?<=\b[A-Z])[+#]+")
 
 
 class ClosestWordings(NamedTuple):
@@ -185,6 +187,9 @@ class Names:
         return max(found, key=lambda each: each[0].score, default=(Agreement(), "", ""))
 
     def _qualifiers_differ(self, pair: TermPair) -> bool:
+        labels = self._source.entities[pair[0]].label, self._target.entities[pair[1]].label
+        if _are_siblings(*labels):
+            return True
         alike = [
             self._matcher.compare(ours.qualifier, theirs.qualifier).score
             for ours in self._source.labels[pair[0]]
@@ -217,6 +222,15 @@ class Names:
         return len(agreeing) / (len(languages) + 1), len(languages - agreeing) / (
             len(languages) + 1
         )
+
+
+def _are_siblings(ours: str, theirs: str) -> bool:
+    """Names that only a numeral or a sign tells apart: World War I and II, or C, C++ and C#."""
+    return ours != theirs and _MARK.sub(_blank, ours) == _MARK.sub(_blank, theirs)
+
+
+def _blank(mark: re.Match[str]) -> str:
+    return "I" * mark[0].isalpha()
 
 
 def _sameness(ours: str, theirs: str) -> str:

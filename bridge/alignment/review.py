@@ -11,14 +11,13 @@ from ..mapping.decided import NO_TERM
 from ..review.mapping_file import FileRow, MappingFile
 from ..review.sssom import GUESSED, seal
 from ..settings import File
-from .model import PREDICATES, Correspondence, Entity, Relation, Terminology, TermPair
+from .model import INVERSES, PREDICATES, Correspondence, Entity, Relation, Terminology, TermPair
 
 _RELATIONS: dict[str, Relation] = {
     **{predicate: relation for relation, predicate in PREDICATES.items()},
     **dict.fromkeys((OWL + "equivalentClass", OWL + "equivalentProperty"), "="),
     **dict.fromkeys((RDFS + "subClassOf", RDFS + "subPropertyOf"), "<"),
 }
-_TURNED: dict[Relation, Relation] = {"<": ">", ">": "<"}
 
 
 @dataclass
@@ -116,7 +115,7 @@ def _decide(
         return True
     relation = _RELATIONS[predicate]
     if subject not in source.places or value not in target.places:
-        subject, relation, value = value, _TURNED.get(relation, relation), subject
+        subject, relation, value = value, INVERSES.get(relation, relation), subject
     if subject not in source.places or value not in target.places:
         return False
     pair = a, b = source.places[subject], target.places[value]
@@ -164,6 +163,6 @@ def _stated(source: Terminology, target: Terminology) -> Iterator[tuple[TermPair
             for relation, iri in (each for each in entity.matches if each[1] in other.places):
                 a, b = place, other.places[iri]
                 if side is target:
-                    a, b, relation = b, a, _TURNED.get(relation, relation)
+                    a, b, relation = b, a, INVERSES.get(relation, relation)
                 terms = source.entities[a], relation, target.entities[b]
                 yield (a, b), Correspondence(*terms, 1.0, (f"stated in {side.short_name}",), True)

@@ -14,6 +14,8 @@ from .wordings import WordReader, without_asides
 Places = Sequence[Sequence[int]]
 """For each term, the places of some others."""
 
+_ANGLES = str.maketrans("<>〈〉《》＜＞", "()" * 4)
+"""Some thesauri put their qualifiers in these."""
 _MOST_ANCESTORS = 60
 
 
@@ -58,7 +60,11 @@ class Side:
     def labels(self) -> list[list[ParsedName]]:
         """Each term's labels in English and Japanese."""
         return [
-            [parse_name(n.text) for n in entity.names if n.weight == 1 and n.language in READ]
+            [
+                parse_name(n.text.translate(_ANGLES))
+                for n in entity.names
+                if n.weight == 1 and n.language in READ
+            ]
             for entity in self.entities
         ]
 

@@ -34,6 +34,8 @@ class SubsumptionFeatures(NamedTuple):
     wordnet_near: float
     inherited: float
     """The chance that the broader term is the equivalent of one of the narrower's ancestors."""
+    surely_inherited: float
+    """A high power of that, since a doubtful match makes a much more doubtful ancestor."""
     matched_elsewhere: float
     """The chance that it is the equivalent of some other term."""
     placed_elsewhere: float
@@ -173,6 +175,7 @@ class _Direction:
             wordnet_above=in_wordnet**0.5,
             wordnet_near=in_wordnet**0.5 / steps,
             inherited=chance,
+            surely_inherited=chance**8,
             matched_elsewhere=0 if chance else self._matched.get(above, 0),
             placed_elsewhere=bool(inherited) and not chance and inherited[0][1] not in lineage,
         )

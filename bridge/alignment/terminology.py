@@ -10,7 +10,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from ..data import knowledge
 from ..extract.rdf.terms import LABEL, OWL, RDF, RDFS, SCHEMA, SKOS, TYPE, XSD, Term, Triple
 from ..lexicon.vocabulary import OLD_SCHEMA, split_iri
-from .model import PREDICATES, READ, Entity, EntityKind, Terminology, TermName
+from .model import INVERSES, PREDICATES, READ, Entity, EntityKind, Relation, Terminology, TermName
 
 SYNONYM = 0.93
 """How much a synonym counts, beside a label."""
@@ -41,6 +41,7 @@ _LIST = (RDF + "first", RDF + "rest")
 _TURNED = {SKOS("narrower"): SKOS + "broader", SKOS("related"): SKOS + "related"} | {
     OWL("inverseOf"): OWL + "inverseOf"
 }
+_INEXACT = {iri: relation for relation, iri in PREDICATES.items() if relation != "="}
 _LOGICAL = (OWL, *_LIST, RDFS + "sub", RDFS + "domain", RDFS + "range")
 
 
@@ -55,9 +56,14 @@ class VocabularyGraph:
 
     def __init__(self, triples: Iterable[Triple]) -> None:
         self._said: dict[Term, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
+        self._matches: dict[Term, list[tuple[Relation, str]]] = defaultdict(list)
+        """The inexact matches of each term, whichever end they are stated of."""
         self.axioms: list[Triple] = []
         for subject, predicate, value in triples:
             self._said[subject][predicate.value].append(value)
+            if (relation := _INEXACT.get(predicate.value)) and isinstance(value, NamedNode):
+                self._matches[subject].append((relation, value.value))
+                self._matches[value].append((INVERSES.get(relation, relation), subject.value))
             if predicate in _TURNED:
                 self._said[value][_TURNED[predicate]].append(subject)
             elif predicate.value == RDFS + "subClassOf" and isinstance(value, NamedNode):
@@ -129,11 +135,7 @@ class VocabularyGraph:
             _iris(related, but=term),
             _iris(self.values([term], _SAME)),
             _takes_literals(types, _iris(ranges)) if kind == "property" else None,
-            [
-                (relation, iri)
-                for relation, predicate in PREDICATES.items()
-                for iri in _iris(said.get(predicate, ()) if relation != "=" else ())
-            ],
+            self._matches.get(term, ()),
         )
 
     def definitions(self, term: NamedNode) -> list[str]:

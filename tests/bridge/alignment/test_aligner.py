@@ -26,7 +26,9 @@ def test_only_a_term_with_no_equivalent_gets_a_broader_match(library_links, said
 
 def test_a_term_that_is_broader_than_any_gets_narrower_matches(written, said):
     files = written(classes("楽器", "博物館"), classes("Violin", "Museum", "Invoice"))
-    assert said(align(*files)) == {"博物館 = Museum", "楽器 > Violin"}
+    assert said(align(*files, threshold=0.2)) == {"博物館 = Museum", "楽器 > Violin"}
+    # WordNet alone is right about half the time.
+    assert said(align(*files)) == {"博物館 = Museum"}
 
 
 def test_the_equivalences_are_the_same_in_both_directions(libraries, library_links):
@@ -130,6 +132,20 @@ def test_qualifiers_tell_namesakes_apart(written, said):
     assert said(links) == {"Venus (planet) = Venus (planets)", "Saturn (planet) = Saturn"}
     lines = [line for link in [*links, *links.runners_up] for line in link.evidence]
     assert lines and not any("both are called" in line for line in lines)
+
+
+def test_a_numeral_a_sign_or_any_bracket_tells_names_apart(written, said):
+    ours = concepts("C++", "World War I", "橋〈建築〉", "Rivers", "Lakes")
+    theirs = concepts("C#", "World War II", "橋〈人名〉", "Rivers", "Lakes")
+    assert said(align(*written(ours, theirs))) == {"Rivers = Rivers", "Lakes = Lakes"}
+
+
+def test_a_match_counts_whichever_end_it_is_stated_of(tmp_path, said):
+    skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> ."
+    bees = f"{skos} <urn:{{}}:1> a :Concept ; :prefLabel 'Bees' ."
+    (tmp_path / "a.ttl").write_text(bees.format("a") + "<urn:b:1> :broadMatch <urn:a:1> .")
+    (tmp_path / "b.ttl").write_text(bees.format("b"))
+    assert said(align(tmp_path / "a.ttl", tmp_path / "b.ttl")) == {"Bees > Bees"}
 
 
 def test_proper_names_match_by_their_readings_and_aliases(written, said):
