@@ -11,16 +11,15 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import compress, islice
 
-from ..extract.errors import UsageError
 from ..extract.model import log, uncollected
 from ..extract.rdf.names import local_name
-from ..extract.rdf.terms import abbreviate
 from ..extract.values.conventions import Conventions
 from ..mapping.documents import MappedDocument
 from ..mapping.mapper import Mapper
 from .checks import Checker
 from .cleaning import CleanTable, cleaned, conventions_of
 from .code_lists import Schemes
+from .column_names import column_called, named_columns
 from .coverage import SourceCounts
 from .documents import members_of, tables_of
 from .fills import Fill, Fills, by_field
@@ -34,7 +33,7 @@ from .rejects import Rejects
 from .result import Records
 from .source_checks import KnownColumns, headings_of
 from .spool import Spool
-from .target import Target, listed, suggestion
+from .target import Target
 
 _BLOCK = 10_000
 """How many records are written at a time."""
@@ -57,6 +56,8 @@ class Selection:
     """What finds the records to merge. It sees every column, wanted or not."""
     needs_records: bool = False
     """Whether a source with no record is a fault. A store has pages that nobody chose."""
+    is_checked: bool = True
+    """Whether the records that break a layout are left out."""
     schemes: Schemes = field(default_factory=dict)
 
 
@@ -119,12 +120,12 @@ class Harmoniser:
 
     def _tables_of(self, document: MappedDocument) -> list[SourceTable]:
         tables = tables_of(document, self._target)
-        if not self._expects_records:
-            return tables
-        # A page's own title is no record, or a saved "404 Not Found" would pass for a source.
-        if len(tables) == 1 == len(tables[0]) and not tables[0].types[0]:
-            tables[0].ids = list(tables[0].ids)
-            tables = [] if tables[0].ids == [document.base] else tables
+        if _is_only_the_page(tables, document):
+            # A saved "404 Not Found" must not pass for a source.
+            if self._expects_records:
+                return []
+            if self._selection.needs_records and len(tables[0].columns) == 1:
+                self._warn(f"{document.name}: its only record is the page's own title")
         for table in tables if self.layout else ():
             table.columns = self._filler.columns_for(table)
         return tables
@@ -252,7 +253,9 @@ class Harmoniser:
         if self._selection.of and not self._tallies:
             found = ", ".join(sorted(map(self._target.name, self._other_types))) or "untyped"
             self._warn(f"no record is of the class {self._selection.of}: they are {found}")
-        columns, own = self._named(), OWN_COLUMNS + (MERGED,) * bool(self._selection.merge)
+        seen = (column for tally in self._tallies.values() for column in tally.filled)
+        columns = named_columns(seen, self._fields(), self._target)
+        own = OWN_COLUMNS + (MERGED,) * bool(self._selection.merge)
         names = self._wanted or [*(() if self.layout else own), *columns]
         chosen = {
             name: columns.get(name) or self._absent(name, columns)
@@ -287,7 +290,7 @@ class Harmoniser:
 
     def _set_aside(self, overruled: Spool) -> Rejects:
         """Take out the records that break the layout."""
-        if not self.layout:
+        if not (self.layout and self._selection.is_checked):
             return Rejects(Spool(), overruled, {}, self._target)
         checker = Checker(self.layout, self._rules, self._filler.code_lists.unlisted())
         rejects = Rejects(checker.set_aside(self._spool), overruled, self._fields(), self._target)
@@ -299,42 +302,18 @@ class Harmoniser:
     def _fields(self) -> dict[str, Column]:
         return {rules.field.name: column for column, rules in self._rules.items()}
 
-    def _named(self) -> dict[str, Column]:
-        """The columns in order: the layout's or the terms, then headings; each before its parts."""
-        seen = list(dict.fromkeys(c for tally in self._tallies.values() for c in tally.filled))
-        leading = {name: place for place, name in enumerate(listed("leading"))}
-        firsts: dict[Column, int] = {}
-
-        def place(column: Column) -> tuple[bool, int, int, int]:
-            whole = Column((), column.heading) if column.heading else Column(column.path[:1])
-            first = firsts.setdefault(whole, len(firsts))
-            return (
-                bool(whole.heading),
-                leading.get(whole.term, len(leading)),
-                first,
-                len(column.path) + bool(column.language),
-            )
-
-        named = self._fields()
-        for column in sorted((each for each in seen if each not in self._rules), key=place):
-            name = ".".join(filter(None, (column.heading, *map(self._target.name, column.path))))
-            name += column.language and f"@{column.language}"
-            if name in named or name in OWN_COLUMNS:
-                name = f"{name} (unmapped)" if column.heading else abbreviate(column.path[-1])
-            named[name] = column
-        return named
-
-    def _absent(self, name: str, columns: Iterable[str]) -> Column:
-        path = [self._target.find(step, "property") for step in name.split(".")]
-        if not all(path):
-            hint = suggestion(name, [*OWN_COLUMNS, *columns])
-            raise UsageError(
-                f"--columns: {name!r} is no term, and no source has that heading{hint}"
-            )
-        column = self._target.column(list(filter(None, path)))
+    def _absent(self, name: str, known: Iterable[str]) -> Column:
+        column = column_called(name, known, self._target)
         if not any(tally.filled[column] for tally in self._tallies.values()):
             self._warn(f"no source gives {name}")
         return column
+
+
+def _is_only_the_page(tables: Sequence[SourceTable], document: MappedDocument) -> bool:
+    if len(tables) != 1 or len(tables[0]) != 1 or tables[0].types[0]:
+        return False
+    tables[0].ids = list(tables[0].ids)
+    return tables[0].ids == [document.base]
 
 
 def records_of(

@@ -142,7 +142,8 @@ def format_for(path: Destination, format: str | None) -> str:
 
 def reading_for_links(settings: Settings, of: str | None) -> tuple[Settings, Selection]:
     """How to read the records to link: whole, and keeping the judge for the pairs."""
-    return replace(settings, judge=None, judge_model=None), Selection(of=of, unmapped=True)
+    selection = Selection(of=of, unmapped=True, is_checked=False)
+    return replace(settings, judge=None, judge_model=None), selection
 
 
 @uncollected()

@@ -86,3 +86,23 @@ def test_merging_asks_the_judge_once_and_keeps_its_answers(cli, monkeypatch):
     again = cli(*merging, *judge, "--mappings", "kept.tsv", "--sssom", "kept.tsv")
     assert (again.stdout, len(prompts)) == (first.stdout, asked)
     assert Path("kept.tsv").read_text() == kept
+
+
+def test_a_page_with_only_a_title_is_a_record_with_a_warning():
+    Path("in/b.html").write_text("<title>404 Not Found</title><h1>Not Found</h1>")
+    found = kakehashi.records("in")
+    assert (len(found), found.warnings[-1]) == (
+        3,
+        "in/b.html: its only record is the page's own title",
+    )
+
+
+def test_records_that_break_a_layout_are_still_linked():
+    Path("in/b.csv").write_text(BOOKS)
+    fields = [
+        {"name": "title"},
+        {"name": "author"},
+        {"name": "x", "constraints": {"required": True}},
+    ]
+    Path("layout.json").write_text(json.dumps({"fields": fields}))
+    assert len(kakehashi.link("in", vocab="layout.json")) == 2
