@@ -20,8 +20,8 @@ from .settings import judge_options, lexicon_option
 @click.option(
     "-f",
     "--format",
-    type=click.Choice(["table", "jsonl", "sssom"]),
-    help="Default: by the extension of -o (.jsonl, .tsv), else table.",
+    type=click.Choice(["table", "csv", "jsonl", "sssom"]),
+    help="Default: by the extension of -o (.csv, .jsonl, .tsv), else table.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
 @click.option("--report", metavar="FILE", help="Write an HTML page in which to review the values.")
@@ -54,14 +54,14 @@ def command(
     SCHEME is SKOS, an ontology with individuals, or a table of codes and labels. It and the values
     may be in English or Japanese.
     """
-    from ..pipeline.reconciling import reconcile
+    from ..pipeline.reconciling import format_for, reconcile
     from ..reconciling.batch import read_values
 
     if not values and batch is None:
         raise click.UsageError("give some values, or --batch FILE")
     read = [scheme, batch, arguments["catalog"], arguments["lexicon"]]
-    is_update = format == "sssom" or (not format and str(output).lower().endswith(".tsv"))
-    outputs, updates = ([report], output) if is_update else ([output, report], None)
+    format = format_for(output, format)
+    outputs, updates = ([report], output) if format == "sssom" else ([output, report], None)
     guard_outputs(outputs, read, settings=Settings(mappings=arguments["mappings"]), updates=updates)
     given = {name: value for name, value in arguments.items() if value is not None}
     found = reconcile(scheme, [*values, *(read_values(batch) if batch else ())], **given)

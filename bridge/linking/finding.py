@@ -7,6 +7,7 @@ from functools import cached_property
 from ..harmonise.formats import text_of
 from ..names.folding import fold
 from ..review.mapping_file import FileRow, MappingFile
+from ..review.moved_files import at_present_path
 from ..review.sssom import unguarded
 from .model import LinkedRecord
 from .pooling import PooledRecords
@@ -33,7 +34,7 @@ class RecordFinder:
 
     def place(self, file: MappingFile, row: FileRow, side: str) -> int | None:
         """The row's name for a record outranks its id, which as a rule is only a position."""
-        iri = self.iri(file, row, side)
+        iri = at_present_path(self.iri(file, row, side), self._documents)
         place, label = self._places.get(iri), fold(unguarded(row.cells.get(f"{side}_label", "")))
         if not label or (place is not None and fold(self._name(place)) == label):
             return place
@@ -47,6 +48,10 @@ class RecordFinder:
     @cached_property
     def _places(self) -> dict[str, int]:
         return {id: n for ids in (self._pooled.ids, self._pooled.iris) for n, id in enumerate(ids)}
+
+    @cached_property
+    def _documents(self) -> set[str]:
+        return {iri.partition("#")[0] for iri in self._pooled.iris}
 
     @cached_property
     def _namesakes(self) -> dict[tuple[str, str], list[int]]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from copy import copy
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
 
 from ..extract.errors import UsageError, import_extra
 from ..extract.options import Options
 from ..extract.sources.loading import Input
-from ..output.files import replacing
+from ..harmonise.formats import as_csv
+from ..output.files import Destination, chosen_format, replacing
 from ..reconciling import formats
 from ..reconciling.decisions import ValueDecisions
 from ..reconciling.judging import judge_values
@@ -25,8 +25,31 @@ from ..settings import File, JudgeArguments, Settings
 if TYPE_CHECKING:
     import pandas
 
-_WRITERS = {"table": formats.as_table, "jsonl": formats.as_json_lines, "sssom": formats.as_sssom}
-_EXTENSIONS = {".tsv": "sssom", ".jsonl": "jsonl"}
+_NAMES = ("value", "iri", "label", "score", "evidence")
+
+
+def _as_csv(values: Iterable[ReconciledValue], _: Reconciler) -> str:
+    rows = [
+        (each.value, m.iri, m.label, f"{m.score:g}", "; ".join(m.evidence))
+        if (m := each.match)
+        else (each.value, "", "", "", "")
+        for each in values
+    ]
+    return "".join(as_csv(_NAMES, [list(zip(*rows, strict=True))]))
+
+
+_WRITERS = {
+    "table": formats.as_table,
+    "csv": _as_csv,
+    "jsonl": formats.as_json_lines,
+    "sssom": formats.as_sssom,
+}
+_EXTENSIONS = {"": "table", ".txt": "table", ".csv": "csv", ".jsonl": "jsonl", ".tsv": "sssom"}
+
+
+def format_for(path: Destination, format: str | None) -> str:
+    """The format that was asked for, or else the one that a file's extension names."""
+    return chosen_format(path, format, _EXTENSIONS, "values")
 
 
 class Reconciliation(Sequence[ReconciledValue]):
@@ -56,20 +79,18 @@ class Reconciliation(Sequence[ReconciledValue]):
         """The text of the result.
 
         Args:
-            format: "table", "jsonl" or "sssom".
+            format: "table", "csv", "jsonl" or "sssom".
         """
-        if format not in _WRITERS:
-            raise UsageError(f"there is no format {format!r}: choose from {', '.join(_WRITERS)}")
-        return _WRITERS[format](self, self._reconciler)
+        return _WRITERS[format_for(None, format)](self, self._reconciler)
 
     def write(self, path: str | PathLike[str] | None = None, format: str | None = None) -> None:
         """Write the result.
 
         Args:
             path: A file, or None for standard output.
-            format: As for `serialize`. By default, .tsv is SSSOM and .jsonl is JSON Lines.
+            format: As for `serialize`. By default the extension names it, and .tsv is SSSOM.
         """
-        format = format or _EXTENSIONS.get(Path(path or "").suffix.lower(), "table")
+        format = format_for(path, format)
         is_update = format == "sssom" and file_at(path, self._reconciler.decisions.files)
         with locked(path if is_update else None):
             text = (self._with_files_as_they_are() if is_update else self).serialize(format)
@@ -99,8 +120,7 @@ class Reconciliation(Sequence[ReconciledValue]):
         rows = [
             {"value": each.value, **(each.match.as_json() if each.match else {})} for each in self
         ]
-        columns = ["value", "iri", "label", "score", "evidence"]
-        return import_extra("pandas", "pandas").DataFrame(rows, columns=columns)
+        return import_extra("pandas", "pandas").DataFrame(rows, columns=_NAMES)
 
 
 def reconcile(
@@ -150,5 +170,7 @@ def reconcile(
 
 
 def _text(value: object) -> str:
-    is_empty = not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))  # pandas makes floats of a column of codes that has a gap.
+    is_empty = not isinstance(value, str) and str(value) in ("None", "nan", "NaT", "<NA>")
     return "" if is_empty else str(value)

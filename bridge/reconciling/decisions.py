@@ -11,6 +11,7 @@ from ..extract.rdf.terms import SKOS
 from ..names.folding import fold
 from ..review.judge import TRUST
 from ..review.mapping_file import FileRow, MappingFile
+from ..review.moved_files import at_present_path
 from ..review.sssom import NO_TERM, seal, unguarded
 from ..settings import File
 from .model import ConceptMatch, ReconciledValue, Scheme
@@ -71,9 +72,12 @@ class ValueDecisions:
             raise InputError(file.name, cause, row.line)
         is_refused = file.is_negated(row) or predicate in _ONLY_RELATED
         source = file.iri(row, "object_source") if row.cells.get("object_source") else None
+        # The seal is of the row as it was written, wherever the scheme's file is now.
+        maker = row.maker(seal(value, predicate, iri, row.cells.get("predicate_modifier", "")))
+        home = [self._scheme.namespace.removesuffix("#")]
+        iri, source = at_present_path(iri, home), source and at_present_path(source, home)
         if source not in (None, self._scheme.namespace) and iri not in self._scheme.by_iri:
             return
-        maker = row.maker(seal(value, predicate, iri, row.cells.get("predicate_modifier", "")))
         key, known = fold(value), self.chosen.get(fold(value))
         if maker == "tool":
             self.guesses.add((file.name, row.line))

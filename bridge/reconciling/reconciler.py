@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ from ..names.folding import fold, letters
 from ..settings import Settings
 from .candidates import ConceptCandidate, ConceptFinder
 from .decisions import ValueDecisions
-from .model import Concept, ConceptMatch, ReconciledValue, Scheme
+from .model import ConceptMatch, ReconciledValue, Scheme
 from .rivalry import adjusted_odds
 
 THRESHOLD = 0.4
@@ -55,11 +55,6 @@ class Reconciler:
         self._finder = ConceptFinder(scheme, analyser)
         self._certain = lru_cache(100_000)(self._finder.certain)
         self._scored = lru_cache(100_000)(self._with_log_odds)
-
-    @classmethod
-    def of_labels(cls, labels: Iterable[str], settings: Settings | None = None) -> Reconciler:
-        """For a plain list, such as a field's allowed values. Each is its own concept's IRI."""
-        return cls(Scheme("", [Concept(each, [each]) for each in dict.fromkeys(labels)]), settings)
 
     def reconcile(
         self,

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from kakehashi import InputError, enrich, reconcile, records
+from kakehashi import InputError, UsageError, enrich, reconcile, records
 from kakehashi.reconciling.batch import read_values
+from kakehashi.reconciling.model import Concept, Scheme
 from kakehashi.reconciling.reconciler import Reconciler
 from kakehashi.reconciling.scheme_files import read_scheme
 from kakehashi.store import Store
@@ -40,6 +41,10 @@ def subjects(written):
     return written("subjects.ttl", SUBJECTS)
 
 
+def of_labels(names):
+    return Reconciler(Scheme("", [Concept(each, [each]) for each in dict.fromkeys(names)]))
+
+
 def labels(found):
     return [each.match and each.match.label for each in found]
 
@@ -65,7 +70,7 @@ def test_values_get_their_concepts_or_none(subjects):
     ],
 )
 def test_a_like_name_of_another_thing_is_not_asserted(allowed, value):
-    assert Reconciler.of_labels(allowed.split("|")).reconcile(value).match is None
+    assert of_labels(allowed.split("|")).reconcile(value).match is None
 
 
 def test_a_misspelling_keeps_its_concept_beside_a_column_of_right_spellings():
@@ -80,7 +85,7 @@ def test_a_misspelling_keeps_its_concept_beside_a_column_of_right_spellings():
         "Nebraska",
         "Oregon",
     ]
-    assert labels(Reconciler.of_labels(names).reconcile_all([*names, "Kentuky"]))[-1] == "Kentucky"
+    assert labels(of_labels(names).reconcile_all([*names, "Kentuky"]))[-1] == "Kentucky"
 
 
 def test_an_ontologys_individuals_are_concepts(written):
@@ -169,3 +174,12 @@ def test_a_column_keeps_its_text_and_is_found_under_a_broader_concept(subjects, 
     with Store(tmp_path / "store") as store:
         store.index([books], values=values)
         assert [each["about.sameAs"] for each in records(store)] == [book["about.sameAs"]]
+
+
+def test_a_csv_has_a_line_for_each_value_and_a_float_is_its_code(tmp_path):
+    found = reconcile(b"code,label\n1,Novels\n3,Maps\n", [3.0, float("nan"), "=1+1"])
+    found.write(tmp_path / "out.csv")
+    lines = [line.split(",") for line in (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()]
+    assert [(line[0], line[2]) for line in lines[1:]] == [("3", "Maps"), ("", ""), ("'=1+1", "")]
+    with pytest.raises(UsageError, match="xlsx names none"):
+        found.write(tmp_path / "out.xlsx")
