@@ -186,6 +186,8 @@ def amount(given: ColumnToRead) -> Reader:
         form = plain(text)
         if is_price and form.lower() in entries("values", "free"):
             return [(column, 0)]
+        if are_whole:
+            form = re.sub("(?<=\\d)[kK]$", " thousand", form)
         form, tax = _tax(form) if is_price else (form, None)
         if not (found := read_quantity(form)):
             return None

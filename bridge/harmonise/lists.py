@@ -13,7 +13,8 @@ SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
 _BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|&#?\w+;|\[[^\[\]]*\]|\"[^\"]*\"|“[^“”]*”"
 _LOCANTS = r"\b\d\d?(?:,\d\d?)+(?=[- ]\w)|\bN,N\b"
 """A comma within a word: 1,2-dichloroethane, 1,5 l."""
-_COMMA = r"[,，](?!\d{3}(?!\d))"
+_COMMA = r"[,，](?!\d{3}(?!\d))(?!(?<=Korea,) (?:South|North)| [\w'. ]{0,30}\bof(?: the)?(?:,|$))"
+"""One that parts terms, unlike those of 1,000, "Korea, South" and "Congo, Republic of the"."""
 _ONE_PHRASE = re.compile(
     r"--| > |, ?(?:ca?\. ?|[bd]\. )?\d{3,4}\??[-–]|, (?:Inc|Ltd|Jr|Sr|The)\b\.?$|\b(?:of|the)$"
 )

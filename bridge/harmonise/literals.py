@@ -13,7 +13,7 @@ from .formats import text_of
 from .model import Atom
 from .translations import Translated
 
-_URL = re.compile(r"(?:https?|ftp)://\S+|[\w./-]+\.(?i:jpe?g|png|gif|svg|webp|pdf|html?)")
+_URL = re.compile(r"(?i:https?|ftp)://\S+|[\w./-]+\.(?i:jpe?g|png|gif|svg|webp|pdf|html?)")
 
 
 def as_json(value: Atom) -> Any:

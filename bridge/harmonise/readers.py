@@ -22,6 +22,7 @@ _BEFORE_NEXT_AREA = re.compile(r"\s+[/:;=]$")
 """What a catalogue's field ends in, to lead to the next: "Lost piers /"."""
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?![\d-])")
 _BESIDE_ISBNS = re.compile(r"(?i)(?:(?:urn:)?isbn(?:-?1[03])?|[ ,、;:/|])*")
+_ROUNDED = r"\d\.\d+E\+\d\d"
 _OWN_LABELS = {"telephone": "tel|phone|電話番号|電話|☎|'", "faxNumber": "fax"}
 
 
@@ -45,7 +46,8 @@ def name(given: ColumnToRead) -> Reader:
 
 
 def code(given: ColumnToRead) -> Reader:
-    return Reader(given.one_value(str), "[!-~]*")
+    read = given.one_value(lambda form: None if re.fullmatch(_ROUNDED, form) else form)
+    return Reader(read, f"(?!{_ROUNDED}$)[!-~]*", "a spreadsheet has rounded {}")
 
 
 def isbn(given: ColumnToRead) -> Reader:

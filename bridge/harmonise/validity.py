@@ -57,6 +57,11 @@ def without_faults(facts: Facts, left_out: Counter[str]) -> Facts:
         if path[-1] == "endDate":
             if _ends_early(facts.get((*path[:-1], "startDate"), ()), facts[path]):
                 left_out["endDate, which are before their startDate"] += len(kept.pop(path))
+        elif path[-1] == "latitude" and facts[path] == (0,) == facts.get(
+            east := (*path[:-1], "longitude")
+        ):
+            left_out["latitude and longitude, which are both 0 and so stand for no place"] += 1
+            del kept[path], kept[east]
         elif path[-1] in _CHECKS and path in kept:
             _check(kept, path, left_out)
     return kept
