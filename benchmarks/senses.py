@@ -1,6 +1,7 @@
-"""How often a Japanese noun gets a sense that the Japanese WordNet lists, without its help.
+"""How often a held-out heading gets a right sense, and whether the scores are chances.
 
-Then the whole `jp:` ontology: its size, time and memory. Needs a Unix.
+With `--all`, also the whole `jp:` ontology's size, time and memory, and how often a Japanese noun
+gets a sense that the Japanese WordNet lists, without its help. That takes minutes and needs a Unix.
 """
 
 import re
@@ -8,16 +9,44 @@ import resource
 import subprocess
 import sys
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from fitting.link_weights import is_held_out
+from fitting.sense_examples import HELD_OUT, examples
 from kakehashi.mapping import Mapper, Question
 from kakehashi.mapping.axioms.ontology import links_of
 from kakehashi.settings import Settings
 
+_BANDS = (0, 0.5, 0.75, 0.9, 1.01)
 _EVERY = 8
 """One headword in so many is enough for the accuracy."""
+
+
+def headings() -> None:
+    mapper, count, scored = Mapper(), Counter[tuple[str, str]](), []
+    for question, names, _ in examples(HELD_OUT):
+        language = "English" if question.label.isascii() else "Japanese"
+        right = mapper.lexicon.ids(names)
+        count[language, "wanted"] += bool(right)
+        for first in mapper.map(question).synsets[:1]:
+            scored.append((first.score, first.id in right))
+            count[language, "linked"] += first.link != "none"
+            count[language, "right"] += first.link != "none" and first.id in right
+    for language in ("English", "Japanese"):
+        found, linked, wanted = (count[language, each] for each in ("right", "linked", "wanted"))
+        print(
+            f"{language}: precision {found / linked:.2f}, recall {found / wanted:.2f} of {wanted}"
+        )
+    print("Score, headings, mean score, share right")
+    for low, high in pairwise(_BANDS):
+        if band := [pair for pair in scored if low <= pair[0] < high]:
+            print(
+                f"  from {low:.2f} {len(band):4}",
+                *(f"{mean(c):.2f}" for c in zip(*band, strict=True)),
+            )
 
 
 def accuracy() -> None:
@@ -64,5 +93,7 @@ def whole_ontology() -> None:
 
 
 if __name__ == "__main__":
-    whole_ontology()
-    accuracy()
+    headings()
+    if "--all" in sys.argv:
+        whole_ontology()
+        accuracy()

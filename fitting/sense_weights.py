@@ -1,22 +1,23 @@
-"""Refit the [senses] weights of data/weights.toml on fitting/senses.txt.
+"""Refit [senses] and [first-sense] in data/weights.toml on fitting/senses/.
 
 python -m fitting.sense_weights
 """
 
-import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
-from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 from kakehashi.data import knowledge
-from kakehashi.mapping import Mapper, Question
+from kakehashi.mapping import Mapper
+from kakehashi.mapping.ranking.head_words import sense_precedents
+from kakehashi.mapping.ranking.senses import first_sense_features, odds_of
 
 from .logit import Choice, fit, save
+from .sense_examples import FOLDER, HELD_OUT, SenseExample, examples
 
 _PENALTY = 0.5
 _FOLDS = 5
-_BANDS = (0, 0.25, 0.5, 0.75, 0.9, 1.01)
 _PRIORS = {
     "cued": 3,
     "usual, word": 3,
@@ -35,52 +36,64 @@ _PRIORS = {
 """Where a weight starts from, if not 0. They matter for evidence that few of the examples have."""
 
 
-def examples() -> Iterator[tuple[Question, list[str]]]:
-    """Each labelled heading, with the names of its right synsets."""
-    for line in Path(__file__).with_name("senses.txt").read_text("utf-8").splitlines():
-        if line and not line.startswith("# ") and line != "#":
-            asked, _, names = line.rpartition(" => ")
-            label, *rest = map(str.strip, asked.split(" |"))
-            yield Question(label, "".join(rest[:1]), values=rest[1:]), names.strip("-").split()
+class WeighedExample(NamedTuple):
+    """The candidates that the mapper weighs for an example, once it has chosen the terms."""
+
+    example: SenseExample
+    word: str
+    """The word of data/senses.txt that it ends in, if any."""
+    choice: Choice
 
 
-def choices(mapper: Mapper) -> Iterator[Choice]:
-    """The candidates that the mapper weighs for each example, once it has chosen the terms."""
-    for question, names in examples():
+def weighed(labelled: Sequence[SenseExample]) -> Iterator[WeighedExample]:
+    mapper = Mapper()
+    for example in labelled:
         with patch.object(mapper.chooser, "evidence", wraps=mapper.chooser.evidence) as evidence:
-            mapper.map(question)
-        right = mapper.lexicon.ids(" ".join(names))
-        found = evidence.call_args.args[0].candidates if evidence.called else {}
-        yield [(each.features, key in right) for key, each in found.items()]
+            mapper.map(example.question)
+        if evidence.called:
+            ranking, right = evidence.call_args.args[0], mapper.lexicon.ids(example.right)
+            choice = [(each.features, key in right) for key, each in ranking.candidates.items()]
+            yield WeighedExample(example, ranking.word.precedent, choice)
 
 
-def first_choice(choice: Choice, weights: Mapping[str, float]) -> tuple[float, bool]:
-    """The chance of the likeliest candidate, and whether it is right."""
-    odds = [
-        (math.exp(sum(weights.get(name, 0) * value for name, value in features.items())), right)
-        for features, right in choice
-    ]
-    best, right = max(odds, key=lambda pair: pair[0])
-    return best / (1 + sum(odd for odd, _ in odds)), right
+def with_rare_words_unknown(known: Sequence[WeighedExample]) -> list[WeighedExample]:
+    """Misses were mended, so few examples have a word that data/senses.txt lacks, as new tables do.
+
+    The words that only one example has stand in for those.
+    """
+    counts = Counter(each.word for each in known)
+    rare = [each for each in known if counts[each.word] == 1]
+    usual, cued = sense_precedents().usual, sense_precedents().cued
+    with patch.dict(usual), patch.dict(cued):
+        for each in rare:
+            usual.pop(each.word, None)
+            cued.pop(each.word, None)
+        return list(weighed([each.example for each in rare]))
 
 
-def cross_validated(data: Sequence[Choice]) -> Iterator[tuple[float, bool]]:
+def first_sense(choice: Choice, weights: Mapping[str, float]) -> Choice:
+    """The likeliest candidate alone, with the features that its score is made from."""
+    odds = [odds_of(features, weights) for features, _ in choice]
+    return [(first_sense_features(odds), choice[odds.index(max(odds))][1])]
+
+
+def cross_validated(data: Sequence[WeighedExample]) -> Iterator[Choice]:
+    """The first senses of real tables' headings, each by weights that were fitted without it."""
     for fold in range(_FOLDS):
-        rest = [choice for place, choice in enumerate(data) if place % _FOLDS != fold]
+        rest = [each.choice for place, each in enumerate(data) if place % _FOLDS != fold]
         weights = fit(rest, penalty=_PENALTY, start=_PRIORS)
-        yield from (first_choice(choice, weights) for choice in data[fold::_FOLDS])
+        real = (each for each in data[fold::_FOLDS] if each.example.is_real)
+        yield from (first_sense(each.choice, weights) for each in real)
 
 
 def main() -> None:
-    data = [choice for choice in choices(Mapper()) if choice]
+    files = [file for file in sorted(FOLDER.glob("*.txt")) if file != HELD_OUT]
+    known = list(weighed([each for file in files for each in examples(file)]))
+    data = [*known, *with_rare_words_unknown(known)]
     unseen = dict.fromkeys(knowledge("weights")["senses"], 0)
-    save("senses", fit(data, penalty=_PENALTY, start=unseen | _PRIORS))
+    save("senses", fit([each.choice for each in data], penalty=_PENALTY, start=unseen | _PRIORS))
     firsts = list(cross_validated(data))
-    print("Cross-validated: score, headings, mean score, share right")
-    for low, high in pairwise(_BANDS):
-        if band := [pair for pair in firsts if low <= pair[0] < high]:
-            score, right = (sum(column) / len(band) for column in zip(*band, strict=True))
-            print(f"  from {low:.2f}  {len(band):4}  {score:.2f}  {right:.2f}")
+    save("first-sense", fit(firsts, penalty=_PENALTY, start={"against the rest": 1}))
 
 
 if __name__ == "__main__":

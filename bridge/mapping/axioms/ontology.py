@@ -28,7 +28,7 @@ from ...extract.records import Field, Label
 from ...output.progress import progress
 from ..documents import MappedDocument
 from ..labels.phrases import SenseGuess
-from ..model import ASSERT, RELATE, Mapping, Question, Reading, Role
+from ..model import ASSERT, RELATE, RELATE_SENSE, Mapping, Question, Reading, Role
 from ..ranking.readings import only_related
 from ..ranking.stages import RankingStages
 from .document import RELATION, SUB, Axioms
@@ -146,7 +146,7 @@ def links_of(word: str, mapper: RankingStages) -> list[SenseGuess]:
         return [*same, SenseGuess(usual, 1, "precedent")]
     if not listed:
         choice = mapper.chooser.unaided(mapper.analyser.analyse(word))
-        likely = (sense for sense in choice.senses[:1] if sense.chance >= RELATE)
+        likely = (sense for sense in choice.senses[:1] if sense.chance >= RELATE_SENSE)
         return [each._replace(source="compound head") if choice.head else each for each in likely]
     return [
         sense

@@ -13,13 +13,16 @@ from ..labels.phrases import DIRECTIONS, GENERIC, Analysis, Slot
 
 _LONGEST_PHRASE = 3
 _PREPOSITIONS = DIRECTIONS | {"per"}
+_TIME_UNITS = re.compile("(?:year|month|week|day|hour|minute|second|mo|wk|hr|min|sec)s|yrs?")
 _LATIN_END = re.compile("[A-Za-z]+$")
 _KANA_END = re.compile("[\u3041-\u3096]+$|[\u30a1-\u30fc]+$")
+_SENTENCE_END = re.compile("(?:[てで]い[るた]|である|[まで]すか?|ください|される)$")
+_SURE_LETTERS = 4
 _SURE_KANA = 4
-"""A shorter run of kana may end a word by accident, as コード ends レコード."""
+"""A shorter run of letters or kana may end a word by accident, as コード ends レコード."""
 
 
-HeadMatch = Literal["word", "ending", "suffix", "last kanji"]
+HeadMatch = Literal["word", "ending", "suffix", "last kanji", "run together"]
 """How much of a word has a precedent. One kanji is a suffix only after two or more."""
 
 
@@ -41,20 +44,23 @@ class SensePrecedents:
     qualifiers: set[str] = field(default_factory=set)
     suffixes: set[str] = field(default_factory=set)
     leading: set[str] = field(default_factory=set)
+    timed: set[str] = field(default_factory=set)
 
 
 @cache
 def sense_precedents() -> SensePrecedents:
     found = SensePrecedents()
+    lists = {
+        "after": found.qualifiers,
+        "suffixes": found.suffixes,
+        "before": found.leading,
+        "timed": found.timed,
+    }
     for line in (FOLDER / "senses.txt").read_text("utf-8").splitlines():
         left, _, words = line.partition(" = ")
         name, _, cues = left.partition(" if ")
-        if name == "after":
-            found.qualifiers.update(words.split())
-        elif name == "suffixes":
-            found.suffixes.update(words.split())
-        elif name == "before":
-            found.leading.update(words.split())
+        if name in lists:
+            lists[name].update(words.split())
         elif name == "-":
             found.usual |= dict.fromkeys(words.split(), "")
         elif line.startswith("#") or not words:
@@ -82,6 +88,8 @@ class HeadWord(NamedTuple):
     """The heading's other words, in English."""
     is_last: bool = True
     """Whether no unknown word follows it."""
+    earlier: str = ""
+    """If it has no precedent, the nearest word before it that has one."""
 
 
 class HeadFinder:
@@ -93,7 +101,7 @@ class HeadFinder:
         self._lines = sense_precedents().usual
         self._cued = sense_precedents().cued
         self._suffixes = sense_precedents().suffixes
-        self._leading = sense_precedents().leading
+        self._leading, self._timed = sense_precedents().leading, sense_precedents().timed
         self._qualifiers = sense_precedents().qualifiers
 
     def head(self, analysis: Analysis) -> HeadWord:
@@ -108,7 +116,11 @@ class HeadFinder:
             place for place, word in enumerate(written[:-1]) if place and word in _PREPOSITIONS
         ]
         written = written[: inner[1]] if inner[1:] else written
+        if written[1:] and written[-2] in self._timed and _TIME_UNITS.fullmatch(written[-1]):
+            written = written[:-1]
         words = list(self._english.name(written))
+        if words and (joined := self._run_together(words) or self._rejoined(words)):
+            return joined
         if self._leads(written, words):
             return self._english_head(words[0], words[:1])
         # "Date of birth" is ordered anew, but "sales" and "created at" are known as they stand.
@@ -124,6 +136,31 @@ class HeadFinder:
                 return self._english_head(phrase or before[-1], words)._replace(is_last=is_last)
             is_last = False
         return HeadWord()
+
+    def _run_together(self, words: Sequence[str]) -> HeadWord | None:
+        """The known word that ends a last word which no dictionary has: "id", in "billingid"."""
+        *before, last = words
+        if self._is_known(last):
+            return None
+        for start in range(1, len(last) - 1):
+            ending = self._english.singular(last[start:])
+            is_suffix = ending in self._suffixes and (len(ending) > 2 or start > 2)
+            if self._lines.get(ending) and (is_suffix or len(ending) >= _SURE_LETTERS):
+                head = self._english_head(ending, [*before, last[:start]])
+                return head if self._is_known(last[:start]) else head._replace(match="run together")
+        return None
+
+    def _rejoined(self, words: Sequence[str]) -> HeadWord | None:
+        """A longer ending than the analyser cut off: "price" in "sprice", and not "rice"."""
+        if len(words) < 2 or self._is_known(words[-2]):
+            return None
+        head = self._run_together([*words[:-2], words[-2] + words[-1]])
+        return head if head and len(head.text) > len(words[-1]) else None
+
+    def _is_known(self, text: str) -> bool:
+        if text in self._lines or text in self._qualifiers:
+            return True
+        return len(text) > 2 and any(self._analyser.lexicon.lemmas(text, pos) for pos in "nva")
 
     def _has_sense(self, word: str) -> bool:
         return bool(self._lines.get(word)) or word in self._cued
@@ -144,15 +181,31 @@ class HeadFinder:
         last = words[-1]
         if last in self._qualifiers or (last in self._lines and not self._has_sense(last)):
             return True
-        return len(words) > 1 and last.endswith("ed") and not self._analyser.lexicon.senses(last)
+        return len(words) > 1 and self._describes(last)
+
+    def _describes(self, word: str) -> bool:
+        """Whether a word is a past participle or an adjective, as "made" and "bookable" are."""
+        lexicon = self._analyser.lexicon
+        if word.endswith("ed") and not lexicon.senses(word):
+            return True
+        if word in self._lines or not (known := lexicon.word(word)):
+            return word.endswith("able") and word not in self._lines
+        is_participle = not word.endswith(("ing", "s")) and {*lexicon.lemmas(word, "v")} - {word}
+        return bool(is_participle or lexicon.senses(word, "a")) and not any(
+            count for synset, count in known.senses.items() if synset[-1] == "n"
+        )
 
     def _english_head(self, text: str, words: Sequence[str]) -> HeadWord:
         known = text if text in self._lines else ""
         others = frozenset(words) - {*text.split()}
-        return HeadWord(text, self._english.slot(text), known, modifiers=others)
+        before = (word for word in reversed(words) if word in others and self._lines.get(word))
+        earlier = "" if known else next(before, "")
+        return HeadWord(text, self._english.slot(text), known, modifiers=others, earlier=earlier)
 
     def _of_japanese(self, analysis: Analysis) -> HeadWord:
         text = analysis.text
+        if _SENTENCE_END.search(text):
+            return HeadWord()
         if text not in self._lines and (rest := self._unqualified(analysis)):
             inner = self.head(self._analyser.analyse(rest))
             if inner.text:
@@ -178,7 +231,9 @@ class HeadFinder:
                     "ending" if ending[1:] else "suffix" if word[2:] else "last kanji"
                 )
                 return HeadWord(word, slot, ending, match, modifiers)
-        return HeadWord(word, slot, modifiers=modifiers) if word else HeadWord()
+        before = (part.text for part in analysis.parts[-2::-1] if self._lines.get(part.text))
+        earlier = "" if analysis.whole else next(before, "")
+        return HeadWord(word, slot, modifiers=modifiers, earlier=earlier)
 
     def _unqualified(self, analysis: Analysis) -> str:
         """The heading without the qualifier that ends it, if one does."""
@@ -196,6 +251,8 @@ class HeadFinder:
         """Whether a kanji or some kana only happen to end a longer word."""
         if len(ending) == 1 and ending != analysis.text and not _KANA_END.match(ending):
             return ending not in self._suffixes and not analysis.text.endswith("の" + ending)
+        if _splits_a_word(ending, analysis):
+            return True
         run = _KANA_END.search(analysis.text)
         if not run or len(ending) >= min(_SURE_KANA, len(run[0])):
             return False
@@ -205,6 +262,14 @@ class HeadFinder:
         is_split = len(parts) > 1 and parts[-1].text == ending
         is_after_word = is_split and (len(parts[-2].text) > 1 and parts[-2].words)
         return not (len(ending) > 2 and is_after_word) and not run[0].endswith("の" + ending)
+
+
+def _splits_a_word(ending: str, analysis: Analysis) -> bool:
+    """Whether an ending takes the last kanji of the word before, as 件名 does in 案件名."""
+    if len(analysis.parts) < 2 or ending == analysis.text:
+        return False
+    before, last = (part.text for part in analysis.parts[-2:])
+    return len(before) > 1 and ending == before[-1] + last
 
 
 def _endings(words: Sequence[str]) -> Iterator[str]:

@@ -43,7 +43,7 @@ class SenseFinder:
     """Gathers a heading's senses from the precedents and the dictionaries."""
 
     def __init__(self, analyser: Analyser) -> None:
-        self._lexicon = analyser.lexicon
+        self._lexicon, self._english = analyser.lexicon, analyser.english
         self.heads = HeadFinder(analyser)
         self._known = sense_precedents()
         self._ids = lru_cache(None)(self._lexicon.ids)
@@ -66,16 +66,19 @@ class SenseFinder:
         head, found = self.heads.head(analysis), {}
         usual = self.usual_sense(head.precedent)
         is_settled = bool(usual) and head.match == "word"
-        whole = analysis.whole
-        if head.slot:
+        is_idiom = False
+        if head.slot and head.match != "run together":
             part = _part(head.text, analysis)
             found = {each.guess.synset: each for each in self._listed(head.slot, part, is_settled)}
-        if whole and head.text and head.text != whole.text and _is_phrase(whole, head):
-            for each in self._listed(whole, "", is_settled=False):
+        if phrase := self._phrase(analysis, head):
+            for each in self._listed(phrase, _part(phrase.text, analysis), is_settled=False):
                 found[each.guess.synset] = each.backed({"whole phrase": 1})
+            # A fire alarm is no alert, and a fireplace no place.
+            is_idiom = not any(usual in self._lexicon.ancestors(s.synset) for s in phrase.senses)
         if usual and is_settled:
             known = found.get(usual) or self.by_precedent(usual, head.precedent, analysis)
-            found[usual] = replace(known, features={}).backed({"usual, word": 1}, _why(head))
+            features = self._firmness(head, usual) | {"usual, but the phrase differs": is_idiom}
+            found[usual] = replace(known, features=features).backed({}, _why(head))
         elif usual:
             found = self._by_ending(usual, head, analysis, found)
         if (
@@ -87,9 +90,35 @@ class SenseFinder:
                 known = found.get(synset) or self._by_translation(synset, word, head, analysis)
                 why = f"in tables its translation “{word}” means this"
                 found[synset] = known.backed({"usual for its translation": 1}, why)
+        if (earlier := self.usual_sense(head.earlier)) and earlier not in found:
+            known = self.by_precedent(earlier, head.earlier, analysis)
+            why = f"in tables “{head.earlier}” means this"
+            found[earlier] = known.backed({"usual for an earlier word": 1}, why)
         if not head.is_last:
             found = {key: each.backed({"unknown word follows": 1}) for key, each in found.items()}
         return head, found
+
+    def _phrase(self, analysis: Analysis, head: HeadWord) -> Slot | None:
+        """More of the heading than its head, if a dictionary has it."""
+        whole = analysis.whole
+        if whole and head.text and head.text != whole.text and _is_phrase(whole, head):
+            return whole
+        end = analysis.text.split()[-2:]
+        if len(end) < 2 or self._english.singular(end[1]) != head.text:
+            return None
+        slots = (self._english.slot(gap.join([end[0], head.text])) for gap in (" ", ""))
+        return next((each for each in slots if self._lexicon.senses(each.text)), None)
+
+    def _firmness(self, head: HeadWord, usual: str) -> dict[str, float]:
+        """What makes a word's usual sense more or less sure."""
+        listed = head.slot.senses if head.slot else ()
+        return {
+            "usual, word": 1,
+            "usual, of many senses": math.log(1 + len(listed)),
+            "usual, first in the dictionary": bool(listed) and listed[0].synset == usual,
+            "usual, abbreviation": not listed and head.text.isascii() and " " not in head.text,
+            "usual, with cued rivals": head.precedent in self._known.cued,
+        }
 
     def _by_ending(
         self, usual: str, head: HeadWord, analysis: Analysis, listed: PossibleSenses
@@ -103,6 +132,8 @@ class SenseFinder:
         below = next((key for key in found if usual in self._lexicon.ancestors(key)), None)
         if best and best.synset != below:
             backing["disputed"] = best.chance
+        if analysis.parts and analysis.parts[-1].text == head.precedent:
+            backing["ending is its last word"] = 1
         known = found[below] if below else self.by_precedent(usual, head.precedent, analysis)
         why = _why(head) if known.guess.synset == usual else f"it is a kind of “{head.precedent}”"
         return found | {known.guess.synset: known.backed(backing, why)}
@@ -134,6 +165,7 @@ class SenseFinder:
         others = sum(count for is_noun, count in counts if not is_noun)
         return {
             "short word": len(slot.text) <= _SHORT and max(nouns, default=0) <= _RARE,
+            "many senses": math.log(len(nouns) or 1),
             "seldom a noun": others / (sum(count for _, count in counts) or 1),
         }
 

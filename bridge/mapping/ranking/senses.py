@@ -29,6 +29,8 @@ _SOURCES = {
     "affix": "in headings it means {glosses}",
 }
 _ABBREVIATED = re.compile("[a-z]{0,4}(?: [a-z]{1,4})*")
+_ANY_WORD = "*"
+_KEPT_IF_CUED = ("cue", "usual, word")
 _NAME_WORDS = ("name", "名", "名称", "氏名", "名前")
 
 
@@ -37,6 +39,20 @@ class Subject(NamedTuple):
 
     text: str = ""
     words: frozenset[str] = frozenset()
+
+
+def odds_of(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return math.exp(sum([weights[name] * value for name, value in features.items()]))
+
+
+def first_sense_features(odds: Sequence[float]) -> dict[str, float]:
+    """What the likeliest sense's score is made from.
+
+    Its share of the odds would understate it, since a close rival is often right as well.
+    """
+    best = max(odds)
+    rest = 1 + sum(odds) - best
+    return {"any": 1, "against the rest": math.log(best / rest), "against none": math.log(best)}
 
 
 @dataclass(frozen=True)
@@ -48,16 +64,19 @@ class SenseRanking:
 
     @cached_property
     def senses(self) -> tuple[SenseGuess, ...]:
-        """Likeliest first. What their chances leave of 1 is the chance that none is right."""
-        weights = knowledge("weights")["senses"]
-        odds = [
-            math.exp(sum([weights[name] * value for name, value in each.features.items()]))
-            for each in self.candidates.values()
-        ]
-        total = 1 + sum(odds)
-        pairs = zip((each.guess for each in self.candidates.values()), odds, strict=True)
-        senses = (SenseGuess(g.synset, odd / total, g.source, g.glosses) for g, odd in pairs)
-        return tuple(sorted(senses, key=lambda sense: -sense.chance))
+        """Likeliest first. The others share what the first one's chance leaves of 1."""
+        if not self.candidates:
+            return ()
+        weights = knowledge("weights")
+        odds = [odds_of(each.features, weights["senses"]) for each in self.candidates.values()]
+        best, first = max(odds), odds_of(first_sense_features(odds), weights["first-sense"])
+        chance = first / (1 + first)
+        share = min(chance / best, (1 - chance) / (1 + sum(odds) - best))
+        pairs = zip(odds, (each.guess for each in self.candidates.values()), strict=True)
+        return tuple(
+            SenseGuess(guess.synset, odd * share if place else chance, guess.source, guess.glosses)
+            for place, (odd, guess) in enumerate(sorted(pairs, key=lambda pair: -pair[0]))
+        )
 
     @property
     def head(self) -> str:
@@ -92,7 +111,8 @@ class SenseChooser:
         """The senses of a label that stands alone."""
         choice = SenseRanking(*self.finder.candidates(analysis))
         why = "the heading's other words call for it"
-        return self._cued(choice, analysis, choice.word.modifiers, "cue in the heading", why)
+        cues = {*choice.word.modifiers, _ANY_WORD} if choice.word.modifiers else ()
+        return self._cued(choice, analysis, cues, "cue in the heading", why)
 
     def choose(
         self,
@@ -128,6 +148,7 @@ class SenseChooser:
         suited = (
             each
             for key, each in choice.candidates.items()
+            if each.guess.source != "term"
             if own in self._lexicon.ancestors(key)
             or (anchors and (above := self._anchors.above(key)) and above.anchor in anchors)
         )
@@ -168,7 +189,7 @@ class SenseChooser:
                 known = choice.candidates.get(synset) or self.finder.by_precedent(
                     synset, word, label
                 )
-                kept = {k: v for k, v in known.features.items() if k.startswith(("cue", "usual,"))}
+                kept = {k: v for k, v in known.features.items() if k.startswith(_KEPT_IF_CUED)}
                 cued = replace(known, features=kept).backed({"cued": 1, feature: 1}, why)
                 choice = replace(choice, candidates={**choice.candidates, synset: cued})
         return choice
@@ -190,8 +211,8 @@ class SenseChooser:
 
     def _sense_of_term(self, iri: str) -> str | None:
         """What a term's own name means as a heading. Every wording of the term may take that."""
-        head = self.finder.heads.head(self._analyser.analyse(split_iri(iri)[1]))
-        return self.finder.usual_sense(head.precedent)
+        choice = self.unaided(self._analyser.analyse(split_iri(iri)[1]))
+        return choice.senses[0].synset if choice.word.precedent and choice.senses else None
 
     def _words_around(self, key: str) -> frozenset[str]:
         near = [each for each, far in self._lexicon.ancestors(key).items() if far <= 1]

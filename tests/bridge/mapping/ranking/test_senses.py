@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fitting.sense_weights import examples
+from fitting import sense_examples
 from kakehashi import Question, map_labels
 from kakehashi.data import FOLDER
 from kakehashi.lexicon import Lexicon
@@ -40,6 +40,16 @@ def linked(label, context="", values=()):
         ("演奏会", "concert.n.01"),
         ("紹介URL", "url.n.01"),
         ("レコード", "record.n.01"),
+        ("invoiceid", "identifier.n.01"),
+        ("lprice", "price.n.02"),
+        ("payment_made", "payment.n.01"),
+        ("tenure_months", "tenure.n.01"),
+        ("release_year", "year.n.01"),
+        ("rear_fire_escape", "fire_escape.n.01"),
+        ("Permit number", "number.n.08"),
+        ("案件名", "name.n.01"),
+        ("点灯時間", "duration.n.01"),
+        ("搭乗開始時間", "time.n.07"),
     ],
 )
 def test_a_heading_has_the_sense_that_its_head_has_in_tables(heading, sense):
@@ -60,9 +70,15 @@ def test_the_table_and_the_values_choose_between_senses(heading, context, values
     assert linked(heading, context, values) == LEXICON.ids(sense)
 
 
-@pytest.mark.parametrize("word", ["ぬるぽげら", "ヌルポゲラ", "Xqzzy", "TC", "col3"])
+@pytest.mark.parametrize("word", ["ぬるぽげら", "ヌルポゲラ", "Xqzzy", "TC", "col3", "abcd", "基準を満たしている"])
 def test_an_unknown_word_has_no_sense(word):
     assert linked(word) == []
+
+
+def test_a_sense_that_is_more_likely_wrong_than_right_is_shown_but_not_linked():
+    [mapping] = map_labels("cut")
+    assert mapping.synsets[0].score < 0.5
+    assert {each.link for each in mapping.synsets} == {"none"}
 
 
 def test_a_kanji_that_only_happens_to_end_a_compound_lends_it_no_sense():
@@ -84,9 +100,9 @@ def test_every_sense_of_the_precedents_exists_and_a_word_has_one_usual_sense():
 
 
 def test_most_of_the_labelled_headings_get_a_right_sense():
-    sample = list(examples())[::6]
-    found = [(linked(q.label, q.context, q.values), names) for q, names in sample]
-    right = [ids[0] in LEXICON.ids(" ".join(names)) for ids, names in found if ids]
+    sample = list(sense_examples.examples(sense_examples.FOLDER / "tables-1.txt"))[::3]
+    found = [(linked(q.label, q.context, q.values), names) for q, names, _ in sample]
+    right = [ids[0] in LEXICON.ids(names) for ids, names in found if ids]
     assert sum(right) > 0.8 * len(right) > 0.6 * len(sample)
 
 
