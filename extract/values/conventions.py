@@ -152,8 +152,10 @@ class Conventions:
 
     @cached_property
     def has_yuan(self) -> bool:
-        """Whether ¥ may be China's."""
-        yuan = re.compile(r"CNY|RMB|人民[元币幣]|\d ?元(?!年)")
+        """Whether ¥ may be China's. The yen has no hundredths."""
+        yuan = re.compile(
+            r"CNY|RMB|人民[元币幣]|\d ?元(?!年)|[¥￥] ?[\d,]+\.(?!00)\d\d(?![\d万億千])"
+        )
         samples = (chain([c.heading], islice(c.texts(), _SAMPLE)) for c in self._columns)
         return any(yuan.search("\0".join(each)) for each in samples)
 

@@ -195,7 +195,8 @@ def with_point(form: str, mark: DecimalMark) -> str:
 
     def plain(match: re.Match[str]) -> str:
         figure = match[0]
-        readings = {} if figure.isdigit() else figure_readings(figure)
+        is_fraction = re.search(r"(?<![A-Za-z])\.$", form[: match.start()])  # $.75
+        readings = {} if figure.isdigit() or is_fraction else figure_readings(figure)
         if not readings or mark in readings:
             return readings.get(mark, figure)
         if "." in readings and mark != "," and readings.get(",", readings["."]) == readings["."]:

@@ -25,7 +25,7 @@ _RANGE = rf"{_ONE_TIME}{UNTIL}{_ONE_TIME}"
 _DAYS_LAST = re.compile(rf"({_RANGE}(?:[ ,、/]+{_RANGE})*)([^\d,、]\D*?)(?=(?:午[前後])?\d|$)")
 _TERSE_RANGE = re.compile(
     rf"(?<![\d:.])(?=[01]\d[03]0|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?{UNTIL}"
-    r"(?=\d{4}|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?(?![\d:]| ?[ap]\.?m)"
+    r"(?=\d{4}|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?(?![\d:.]| ?[ap]\.?m)"
 )
 """0900-1700, 9.00-17.30 and 9h-17h."""
 _CLOSED = re.compile(
@@ -271,7 +271,7 @@ def _may_be_all_day(text: str, opens: str, closes: str) -> bool:
     if re.search(rf"am{UNTIL}[\d:.]+\W*$", text) and opens < closes < "12":
         return True
     is_shared = len(re.findall(r"\d ?[ap]\.?m", text)) == 1
-    return is_shared and int(opens[:2]) % 12 >= 7 and 0 <= int(closes[:2]) - int(opens[:2]) <= 2
+    return is_shared and int(opens[:2]) >= 19 and 0 <= int(closes[:2]) - int(opens[:2]) <= 2
 
 
 def read_duration(form: str) -> Temporal | None:

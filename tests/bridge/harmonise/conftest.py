@@ -40,9 +40,8 @@ def harmonised():
             row_type = RowType(members, mapping("rows", rows)) if records.headings else None
             mapped.append(MappedRecordSet(records, mappings, row_type))
         harmoniser = Harmoniser(mapper_for(Settings()), Selection(**selection))
-        harmoniser.add(
-            MappedDocument(found.name, found.base, mapped, found.statements, found.warnings)
-        )
+        said = found.name, found.base, mapped, found.statements, found.warnings
+        harmoniser.add(MappedDocument(*said, separator=found.separator))
         return harmoniser.finish()
 
     return run

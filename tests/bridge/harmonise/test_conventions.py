@@ -6,6 +6,7 @@ import io
 import json
 import random
 from decimal import Decimal
+from functools import reduce
 
 import pytest
 
@@ -35,7 +36,7 @@ def test_numbers(column, marks):
     *group, point = marks
     read = 0
     for pick in map(random.Random, SEEDS):
-        # With nothing else in a file, 1,125 is a thousand and more, as in English and Japanese.
+        # In English and with commas between its cells, a file's 1,125 is a thousand and more.
         places = [pick.choice([0, 1, 2, 3]) for _ in range(pick.randint(1, 5))] + [2]
         numbers = [
             Decimal(pick.randrange(-99, 10 ** pick.randint(2, 8))).scaleb(-p) for p in places
@@ -123,6 +124,170 @@ def test_coordinates_with_their_sides_read_in_either_order(column):
         texts.append(pick.choice([" ", ", "]).join(pick.sample(axes, 2)))
         places.append({"latitude": north, "longitude": east})
     assert column("geo", *texts).rows == places
+
+
+def assert_whole_or_as_typed(column, term, pairs, heading="Heading"):
+    """Each text alone in its file, with all that its record must have. Gives the share read."""
+    rows = [column(term, typed, heading=heading).rows[0] for typed, _ in pairs]
+    for row, (typed, record) in zip(rows, pairs, strict=True):
+        assert row in (record, {term: typed}), typed
+    return sum(row == record for row, (_, record) in zip(rows, pairs, strict=True)) / len(pairs)
+
+
+def test_a_lone_price_in_its_countrys_notation(column):
+    notations = [
+        *(("£{}", ",.", 2, "GBP"), ("US${}", ",.", 2, "USD"), ("{}円", ",.", 0, "JPY")),
+        *(("{} €", ".,", 2, "EUR"), ("{} €", ".,", 0, "EUR"), ("{} €", " ,", 3, "EUR")),
+        *(("CHF {}", "’.", 2, "CHF"), ("R$ {}", ".,", 0, "BRL"), ("{} zł", " ,", 2, "PLN")),
+        *(("Rp{}", ".,", 0, "IDR"), ("KWD {}", ",.", 3, "KWD"), ("{} KWD", ".,", 3, "KWD")),
+    ]
+    pick, pairs = random.Random(1), []
+    for sign, marks, places, code in notations * 6:
+        number = Decimal(pick.randrange(10 ** pick.randint(3, 7))).scaleb(-places)
+        typed = sign.format(f"{number:,f}".translate(str.maketrans(",.", marks)))
+        pairs.append((typed, {"price": float(number), "priceCurrency": code}))
+    assert assert_whole_or_as_typed(column, "price", pairs) > 0.6
+
+
+def test_a_scale_in_a_heading_is_applied_or_the_column_stays_as_typed(column):
+    scales = {
+        10**3: ["k", "000", "'000s", "thousands", "thous.", "Tsd.", "x1000", "10^3", "1k"],
+        10**6: ["m", "mn", "MM", "millions", "mill.", "Mio.", "10⁶"],
+        10**9: ["bn", "billion", "Mrd"],
+    }
+    forms = ["Price (€{})", "Price ({} EUR)", "Price [EUR {}]", "Price (in {} of EUR)"]
+    read = 0
+    for size, words in scales.items():
+        for heading in (form.format(word) for word in words for form in forms):
+            record = {"price": 7 * size, "priceCurrency": "EUR"}
+            read += assert_whole_or_as_typed(column, "price", [("7", record)], heading)
+    assert read > 40
+
+
+def test_ranges_of_days(column):
+    def kanji(day, year=True):
+        return f"{day.year}年" * year + f"{day.month}月{day.day}日"
+
+    spellings = [
+        lambda a, b: f"{a:%Y/%m/%d}～{b:%m/%d}",
+        lambda a, b: f"{kanji(a)}から{kanji(b, a.year != b.year)}まで",
+        lambda a, b: f"{a:%d %b} – {b:%d %b %Y}",
+        lambda a, b: f"{a:%B %d} to {b:%B %d, %Y}",
+        lambda a, b: f"{a:%d.%m.%Y}-{b:%d.%m.%Y}",
+        lambda a, b: f"{a:%m/%d/%Y} - {b:%m/%d/%Y}",
+        lambda a, b: f"{a}/{b}",
+    ]
+    pick, pairs = random.Random(1), []
+    for spell in spellings * 10:
+        first = datetime.date.fromordinal(pick.randrange(730_000, 740_000))
+        last = first + datetime.timedelta(pick.choice([1, 9, 40, 100]))
+        pairs.append((spell(first, last), {"startDate": str(first), "endDate": str(last)}))
+    assert assert_whole_or_as_typed(column, "startDate", pairs) > 0.85
+
+
+def test_durations_keep_their_length(column):
+    forms = [
+        "{}時間{}分",
+        "{}h {}m",
+        "{} hr. {} min.",
+        "{}h{:02}",
+        "{} hours and {} minutes",
+        "{}:{:02}",
+    ]
+    pick = random.Random(1)
+    lengths = [(form, pick.randint(1, 30), pick.randint(1, 59)) for form in forms * 10]
+    pairs = [(form.format(h, m), f"PT{h}H{m}M") for form, h, m in lengths]
+    assert assert_equal_or_as_typed(column, "duration", pairs) == 50
+
+
+def test_ratings_keep_their_scale(column):
+    pick, pairs = random.Random(1), []
+    for form in ["{}/{}", "{} out of {}", "{}点/{}点", "{} of {} stars", "{} ({})"] * 6:
+        best = pick.choice([5, 10, 100])
+        value = pick.randint(0, best * 10) / 10
+        typed = form.format(str(value).replace(".", pick.choice(".,")), best)
+        pairs.append((typed, {"ratingValue": value, "bestRating": best}))
+    assert assert_whole_or_as_typed(column, "ratingValue", pairs) > 0.4
+
+
+def test_degrees_minutes_and_seconds(column):
+    pick, pairs = random.Random(1), []
+    for form in [
+        "{}°{}′{}″S",
+        "S {}° {}' {}\"",
+        "南緯{}度{}分{}秒",
+        "-{}º{}'{}''",
+        "{} {} {} S",
+    ] * 10:
+        parts = pick.randrange(90), pick.randrange(60), pick.randrange(60)
+        degrees = round(-sum(each / 60**n for n, each in enumerate(parts)), 6)
+        pairs.append((form.format(*parts), degrees))
+    assert assert_equal_or_as_typed(column, "latitude", pairs) == 40
+
+
+@pytest.mark.parametrize(
+    ("term", "values", "separators"),
+    [
+        (
+            "author",
+            "Ann Reed|Tom van Holt|Ida B. Moss|Jean-Luc Petit",
+            [", ", " and ", " & ", "; "],
+        ),
+        ("author", "Reed, A.|van Holt, T.|Moss, I. B.|O'Neil, P.", [", ", " and ", ", & ", "; "]),
+        ("author", "Reed, Ann|Le Guin, Ursula K.|King, Tom, Jr.|Acme, Inc.", [", ", " and ", "; "]),
+        ("author", "夏目漱石|森 鴎外|マーク・トウェイン|文化庁", ["、", "，", "・", "／", "；"]),
+        ("keywords", "oak|World War, 1939-1945|2,4-D|maps (old, rare)", [", ", "; ", "|", "||"]),
+    ],
+)
+def test_a_list_is_parted_between_its_values_or_not_at_all(column, term, values, separators):
+    pick = random.Random(1)
+    lists = [(pick.sample(values.split("|"), pick.randint(2, 3)), s) for s in separators * 6]
+    pairs = [(separator.join(each), {term: each}) for each, separator in lists]
+    assert assert_whole_or_as_typed(column, term, pairs) > 0.3
+
+
+def test_every_kind_of_value_is_the_same_in_each_format(harmonised, tmp_path):
+    def first(node, *path):
+        return reduce(lambda each, step: each.get(step, {}), path, node)
+
+    kinds = {
+        "startDate": (["令和6年8月5日", "5 Aug 2024 7pm", "01/02/2003"], ["startDate"]),
+        "duration": (["1時間30分", "90 min", "3:45"], ["duration"]),
+        "maximumAttendeeCapacity": (["2,054人", "1万2千", "約30人"], ["maximumAttendeeCapacity"]),
+        "isAccessibleForFree": (["○", "No", "maybe"], ["isAccessibleForFree"]),
+        "keywords": (["a、b", "['c', 'd']", "e"], ["keywords"]),
+        "price": (["1,200円", "無料", "1.200"], ["offers", "price"]),
+        "ratingValue": (["4.5/5", "★★★☆☆", "A+"], ["aggregateRating", "ratingValue"]),
+        "latitude": (["34°20′24″N", "-3.5"], ["location", "geo", "latitude"]),
+        "telephone": (["(087)839-2011", "+44 20 7946 0958"], ["location", "telephone"]),
+        "postalCode": (["〒７６０８５７１", "02138"], ["location", "address", "postalCode"]),
+    }
+    pick, doubtful = random.Random(1), ("01/02/2003", "3:45", "約30人", "maybe", "1.200", "A+")
+    rows = [[f"n{n}", *(pick.choice(texts) for texts, _ in kinds.values())] for n in range(30)]
+    terms = {each: each for each in ("name", *kinds)}
+    found = harmonised(table(terms, *rows), terms, "Event")
+    found.write(tmp_path / "out.csv")
+    cells = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    for line, row, node in zip(found, cells, found.to_jsonld()["@graph"], strict=True):
+        for term, (_, path) in kinds.items():
+            value = line[term]
+            assert row[term].lstrip("'") == text_of(tuple(value) if type(value) is list else value)
+            named = {"@type": "QuantitativeValue", "name": value}
+            assert first(node, *path) in ([{}, named] if value in doubtful else [value]), term
+
+
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        ('Item,Weight\nPan,"1,125"', 1125),
+        ("品名;Weight\n鍋;1,125", 1125),
+        ("Item;Weight\nPan;1,125", "1,125"),
+        ('Item,Weight,Größe\nPan,"1,125",S', "1,125"),
+        ('Item,Weight,Made\nPan,"1,125",03.04.2021', "1,125"),
+    ],
+)
+def test_a_lone_thousand_needs_a_file_with_no_hint_of_decimal_commas(harmonised, text, weight):
+    assert [each["weight"] for each in harmonised(text, {"Weight": "weight"})] == [weight]
 
 
 @pytest.mark.parametrize("seed", range(10))
