@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 from ..model import Extraction
@@ -101,6 +102,8 @@ def _skip(
         advice = "; --table or --hidden reads it" if sheet.is_hidden and not options.tables else ""
         place = f"{part} (sheet {sheet.name})" if sheet.name else part
         found.warn(f"{place} gives nothing, because {reason}{advice}")
-    columns = sheet.column_cells(range(sheet.height))
-    table = SkippedTable(reason, names, columns, region.title, sheet.name, region.asides())
+    table = SkippedTable(reason, names, sheet=sheet.name)
+    if not sheet.is_hidden:  # A report shows what was skipped, and may be published.
+        columns = sheet.column_cells(range(sheet.height))
+        table = replace(table, columns=columns, caption=region.title, asides=region.asides())
     record_skipped(table, part, found)

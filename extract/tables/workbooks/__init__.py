@@ -43,9 +43,9 @@ def workbook_sheets(
         details_of = _details_reader(data, name, max_bytes, allowance)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = []
-        for about in book.sheets_metadata:
+        for number, about in enumerate(book.sheets_metadata):
             if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
-                details = details_of(about.name)
+                details = details_of(number, about.name)
                 values = book.get_sheet_by_name(about.name)
                 details.merged = details.merged or [
                     area(top + 1, left + 1, bottom - top + 1, right - left + 1)
@@ -68,10 +68,11 @@ def workbook_sheets(
 
 def _details_reader(
     data: bytes, name: str, max_bytes: int, allowance: Allowance
-) -> Callable[[str], SheetDetails]:
+) -> Callable[[int, str], SheetDetails]:
+    """What gives the details of a sheet, from its place and its name."""
     if not data.startswith(ZIP):
-        known = xls_details(data)
-        return lambda sheet: known.get(sheet) or SheetDetails(is_unread=True)
+        in_order = xls_details(data, allowance)
+        return lambda number, _: in_order[number]
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = archive.namelist()
     if sum(part.file_size for part in archive.infolist()) > _UNPACKED * max_bytes:
@@ -80,13 +81,15 @@ def _details_reader(
             "--max-bytes raises it"
         )
     if "mimetype" in parts and b"spreadsheet" in archive.read("mimetype"):
-        return ods_details(archive.open("content.xml"), allowance).__getitem__
-    if not any("workbook" in part.lower() or part.startswith("xl/") for part in parts):
+        by_name = ods_details(archive, allowance)
+    elif not any("workbook" in part.lower() or part.startswith("xl/") for part in parts):
         raise InputError(name, "a binary file: a zip archive, but not an xlsx or ods workbook")
-    if is_binary(archive):
-        return BinaryPackage(archive, name).details(allowance).__getitem__
-    package = Package(archive, name)
-    return lambda sheet: package.details(sheet, allowance)
+    elif is_binary(archive):
+        by_name = BinaryPackage(archive, name).details(allowance)
+    else:
+        package = Package(archive, name)
+        return lambda _, sheet: package.details(sheet, allowance)
+    return lambda _, sheet: by_name[sheet]
 
 
 def _rows(values: Any) -> Iterator[list[Any]]:

@@ -49,6 +49,7 @@ def make_sheet(
     for (row, column), text in details.texts.items():
         if row <= builder.height and column <= len(builder.columns):
             builder.columns[column - 1][row - 1] = tidy(text)
+    hidden_rows, hidden_columns = (set(), set()) if with_hidden else hidden_places(builder, details)
     doubts = [] if with_hidden else list(drop_struck(builder, details, name))
     for column in seen.times:
         builder.columns[column] = _with_midnights(builder.columns[column])
@@ -67,7 +68,6 @@ def make_sheet(
             cell = cells.get(slots[0]) or Cell(text, *slots[0])
             for row, column in slots:
                 cells[row, column], builder.columns[column - 1][row - 1] = cell, text
-    hidden_rows, hidden_columns = (set(), set()) if with_hidden else hidden_places(builder, details)
     doubts += drop_hidden(builder, hidden_rows, hidden_columns, name)
     sheet = builder.sheet()
     if not with_hidden:  # A row that was all struck out makes no gap either.
@@ -76,7 +76,7 @@ def make_sheet(
     sheet.hidden_rows, sheet.hidden_places = hidden_rows, hidden_columns
     sheet.name, sheet.cells, sheet.declared = name, cells, details.tables
     sheet.numeric = {column + 1 for column in seen.numbers - seen.typed_points}
-    sheet.doubts = doubts + _doubts(name, details, with_hidden)
+    sheet.doubts = doubts + _doubts(name, details)
     return sheet.part()
 
 
@@ -87,11 +87,8 @@ def _slots(covered: Area, builder: SheetBuilder, allowance: Allowance) -> list[t
     return list(product(rows, columns))
 
 
-def _doubts(name: str, details: SheetDetails, with_hidden: bool) -> list[str]:
+def _doubts(name: str, details: SheetDetails) -> list[str]:
     doubts = []
-    if details.is_unread:
-        risk = "" if with_hidden else ", and any hidden or struck-out cells are read too"
-        doubts.append(f"sheet {name} gives its values alone{risk}: save it as xlsx")
     if details.errors:
         many = "an error" if details.errors == 1 else f"{details.errors:,} errors"
         doubts.append(f"sheet {name} has {many} such as #N/A or #DIV/0!, read as empty")

@@ -4,22 +4,29 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..sheet import SheetBuilder, tidy
-from .details import SheetDetails
+from .details import INVISIBLE, RowFilter, SheetDetails
 
 _MOST_NAMED = 8
 
 
 def drop_struck(builder: SheetBuilder, details: SheetDetails, name: str) -> Iterator[str]:
-    """Take the struck-out text from each cell that has some. Yields a warning."""
-    cells = []
-    for (row, column), rest in sorted(details.struck.items()):
-        if column <= len(builder.columns) and row <= builder.height:
-            texts = builder.columns[column - 1]
-            if texts[row - 1] != tidy(rest):
-                texts[row - 1] = tidy(rest)
-                cells.append(f"{_letters(column)}{row}")
-    if cells:
-        yield _warning(name, f"the struck-out text of {_counted(len(cells), 'cell')}", cells)
+    """Take out struck-out text, and the values that their format hides. Yields warnings."""
+    invisible = {
+        (row, column): ""
+        for row, formats in details.formats.items()
+        for column, format in formats.items()
+        if format == INVISIBLE
+    }
+    for rests, what in ((details.struck, "struck-out text"), (invisible, "invisible value")):
+        cells = []
+        for (row, column), rest in sorted(rests.items()):
+            if column <= len(builder.columns) and row <= builder.height:
+                texts = builder.columns[column - 1]
+                if texts[row - 1] != tidy(rest):
+                    texts[row - 1] = tidy(rest)
+                    cells.append(f"{_letters(column)}{row}")
+        if cells:
+            yield _warning(name, f"the {what} of {_counted(len(cells), 'cell')}", cells)
 
 
 def hidden_places(builder: SheetBuilder, details: SheetDetails) -> tuple[set[int], set[int]]:
@@ -27,10 +34,19 @@ def hidden_places(builder: SheetBuilder, details: SheetDetails) -> tuple[set[int
     rows = {
         row
         for row in details.hidden_rows
-        if row <= builder.height and not any(row in each for each in details.filtered)
+        if row <= builder.height and not any(_hides(each, row, builder) for each in details.filters)
     }
     places = range(1, len(builder.columns) + 1)
     return rows, {n for n in places if any(n in each for each in details.hidden_columns)}
+
+
+def _hides(filter: RowFilter, row: int, builder: SheetBuilder) -> bool:
+    """A file does not say why a row is hidden. It is by hand if the filter would let it through."""
+    passes = (
+        place <= len(builder.columns) and builder.columns[place - 1][row - 1] in values
+        for place, values in filter.shown.items()
+    )
+    return row in filter.rows and not (filter.shown and all(passes))
 
 
 def drop_hidden(

@@ -12,6 +12,8 @@ BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(
     ("2", "4", "7", "8", "39", "40"), "0.00"
 )
 """The built-in formats that change a number's digits."""
+INVISIBLE = ";;;"
+"""The number format with which people hide single cells."""
 _DECORATION = re.compile(r'\[[^\]]*\]|"[^"-]*"|[_*].|[\\"〒\s]')
 
 
@@ -20,6 +22,14 @@ class Area(NamedTuple):
 
     rows: range
     columns: range
+
+
+class RowFilter(NamedTuple):
+    """A filter that is on."""
+
+    rows: range
+    shown: dict[int, set[str]]
+    """For each column with a condition, the values that it lets through, if it lists them."""
 
 
 @dataclass(slots=True)
@@ -31,15 +41,12 @@ class SheetDetails:
     formats: dict[int, dict[int, str]] = field(default_factory=dict)
     """By row and column, the number formats that `changes_digits`."""
     hidden_rows: list[int] = field(default_factory=list)
-    filtered: list[range] = field(default_factory=list)
-    """The rows that a filter with a condition covers."""
+    filters: list[RowFilter] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
     struck: dict[tuple[int, int], str] = field(default_factory=dict)
     """For each cell that has text with a line through it, the rest of its text."""
     texts: dict[tuple[int, int], str] = field(default_factory=dict)
     """The text of cells in which calamine reads more than the value, such as ruby."""
-    is_unread: bool = False
-    """Whether the details could not be had, so that hidden cells look like any others."""
     tables: list[DeclaredTable] = field(default_factory=list)
     has_uncomputed: bool = False
     errors: int = 0
@@ -50,9 +57,11 @@ def area(top: int, left: int, height: int = 1, width: int = 1) -> Area:
     return Area(range(top, top + height), range(left, left + width))
 
 
+@lru_cache(maxsize=256)
 def changes_digits(format: str) -> bool:
-    """Whether a number format shows a percentage, a unit, or zeros that the number lacks."""
-    return bool(digit_pattern(format)) or read_number_format(format) != NumberFormat()
+    """Whether a number format shows a percentage, a unit, added zeros, or nothing at all."""
+    is_special = format == INVISIBLE or digit_pattern(format)
+    return bool(is_special) or read_number_format(format) != NumberFormat()
 
 
 @lru_cache(maxsize=256)

@@ -1,39 +1,41 @@
 """The details of an OpenDocument spreadsheet."""
 
 import re
+import zipfile
 from collections.abc import Iterator, Mapping
-from itertools import product
-from typing import IO
+from itertools import chain, product
 
 from lxml import etree
 from lxml.etree import _Element
 
 from ..grid import Allowance
-from .details import SheetDetails, area
+from .details import INVISIBLE, SheetDetails, area
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_TYPE = f"{_OFFICE}value-type"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _LINK = f"{_TEXT}a"
 _TARGET = "{http://www.w3.org/1999/xlink}href"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _RUBY = f"{_TEXT}ruby"
 _DEFAULT_STYLE = f"{_TABLE}default-cell-style-name"
-_LINE_THROUGH = f"{_STYLE}text-line-through-style"
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 _LINK_FORMULA = re.compile(r'\w*:?=HYPERLINK\("([^"]+)"[;)]')
 _CODE = re.compile(r"0\d+|\d+(?:-\d+)+")
 
 
-def ods_details(content: IO[bytes], allowance: Allowance) -> dict[str, SheetDetails]:
+def ods_details(archive: zipfile.ZipFile, allowance: Allowance) -> dict[str, SheetDetails]:
     """The details of each sheet, by its name. Refuses one that repeats its cells past the limit."""
     sheets: dict[str, SheetDetails] = {}
     details, row, column, width = SheetDetails(), 1, 1, 0
     struck: dict[str | None, bool] = {}  # The styles that say whether text is struck out.
     column_styles: list[tuple[range, str | None]] = []
     tags = [f"{_TABLE}{name}" for name in ("table", "table-column", "table-row")]
-    for _, element in etree.iterparse(
-        content, tag=[*tags, f"{_STYLE}style"], resolve_entities=False
+    parts = ["styles.xml"] * ("styles.xml" in archive.namelist()) + ["content.xml"]
+    for _, element in chain.from_iterable(
+        etree.iterparse(archive.open(part), tag=[*tags, f"{_STYLE}style"], resolve_entities=False)
+        for part in parts
     ):
         is_hidden = element.get(f"{_TABLE}visibility") == "collapse"  # And not "filter".
         if element.tag == tags[0]:
@@ -65,10 +67,20 @@ def ods_details(content: IO[bytes], allowance: Allowance) -> dict[str, SheetDeta
                         if is_struck or rest != _text(cell, {}, False):
                             details.struck |= dict.fromkeys(product(rows, columns), rest)
         else:
-            for line in filter(None, (each.get(_LINE_THROUGH) for each in element)):
-                struck[element.get(f"{_STYLE}name", "")] = line != "none"
+            _note_style(element, struck)
         element.clear()
     return sheets
+
+
+def _note_style(style: _Element, struck: dict[str | None, bool]) -> None:
+    name, parent = style.get(f"{_STYLE}name", ""), style.get(f"{_STYLE}parent-style-name")
+    lines = {p.get(f"{_STYLE}text-line-through-{way}") for p in style for way in ("style", "type")}
+    if lines - {None}:
+        struck[name] = "none" not in lines
+    elif parent in struck:
+        struck[name] = struck[parent]
+    else:
+        struck.pop(name, None)  # Each part has automatic styles of its own, under the same names.
 
 
 def _written(row: _Element) -> list[tuple[range, _Element]]:
@@ -85,9 +97,7 @@ def _note(cell: _Element, rows: range, columns: range, details: SheetDetails) ->
     height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
     if height * width > 1:
         details.merged.append(area(rows[0], columns[0], height, width))
-    kind, shown = cell.get(_TYPE), cell.findtext("{*}p") or ""
-    if kind == "percentage" or (kind == "float" and _CODE.fullmatch(shown)):
-        format = "0%" if kind == "percentage" else re.sub(r"\d", "0", shown)
+    if format := _format(cell):
         for row in rows:
             details.formats.setdefault(row, {}).update(dict.fromkeys(columns, format))
     details.errors += any(
@@ -100,6 +110,18 @@ def _note(cell: _Element, rows: range, columns: range, details: SheetDetails) ->
     target = formula[1] if formula else "#" if link is None else link.get(_TARGET, "#")
     if not target.startswith("#"):
         details.links.append((area(rows[0], columns[0], len(rows), len(columns)), target))
+
+
+def _format(cell: _Element) -> str:
+    """The number format that would show a cell as it is shown."""
+    kind, shown = cell.get(_TYPE), cell.find("{*}p")
+    if shown is None or len(shown):
+        return "0%" * (kind == "percentage")
+    if not shown.text:
+        return INVISIBLE * (cell.get(f"{_OFFICE}value") != "0")
+    if kind == "float" and _CODE.fullmatch(shown.text):
+        return re.sub(r"\d", "0", shown.text)
+    return "0%" * (kind == "percentage")
 
 
 def _text(cell: _Element, struck: Mapping[str | None, bool], is_struck: bool) -> str:

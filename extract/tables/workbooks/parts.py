@@ -33,6 +33,12 @@ class Parts:
         known = self._parts.get(part.lower())
         return self._archive.read(known) if known else b""
 
+    def _read_related(self, part: str, kind: str) -> bytes:
+        return b"".join(map(self._read, self._related(part, kind)))
+
+    def _link_targets(self, part: str) -> dict[str, str]:
+        return {id: to for id, kind, to in self._relationships(part) if kind == "hyperlink"}
+
     def _elements(self, part: str, tag: str) -> list[_Element]:
         xml = self._read(part)
         return list(parse_xml(xml, self._name).iter(f"{{*}}{tag}")) if xml else []

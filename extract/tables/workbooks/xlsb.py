@@ -4,72 +4,89 @@ from collections.abc import Iterator
 from struct import unpack_from
 
 from ..grid import Allowance
-from .details import BUILT_IN_FORMATS, Area, SheetDetails, changes_digits
+from .binary import CellStyles, RichText, wide
+from .details import Area, RowFilter, SheetDetails
 from .parts import Parts
 
-_ROW, _FONT, _FORMAT, _STYLE, _COLUMNS, _SHEET = 0, 43, 44, 47, 60, 156
-_FILTER, _FILTER_COLUMN, _MERGED, _CELL_STYLES = 161, 163, 176, 617
-_VALUES, _ERRORS = range(2, 12), (3, 11)
-_IS_HIDDEN_ROW, _IS_HIDDEN_COLUMN, _IS_STRUCK = 0x10, 0x01, 0x08
+_FONT, _FORMAT, _STYLE, _CELL_STYLES, _STRING, _SHEET = 43, 44, 47, 617, 19, 156
+_ROW, _COLUMNS, _MERGED, _LINK = 0, 60, 176, 494
+_FILTER, _FILTER_COLUMN, _FILTER_VALUE, _VIEW, _VIEW_END = 161, 163, 167, 423, 424
+_SHARED, _RICH = 7, 62
+_VALUES, _ERRORS = frozenset({*range(2, 12), _RICH}), (3, 11)
+_IS_HIDDEN_ROW, _IS_HIDDEN_COLUMN, _HAS_RUNS = 0x10, 0x01, 0x01
 
 
 class BinaryPackage(Parts):
     def details(self, allowance: Allowance) -> dict[str, SheetDetails]:
         """The details of each sheet, by its name."""
-        formats, struck = _styles(b"".join(map(self._read, self._related(self._book, "styles"))))
-        sheets = {}
+        styles, sheets = self._styles(), {}
         for kind, record in _records(self._read(self._book)):
             if kind == _SHEET:
                 id, end = _string(record, 8)
                 part = self._parts_of_book.get(id, "")
                 data = b"".join(map(self._read, (part, *self._related(part, "table"))))
-                sheets[_string(record, end)[0]] = _details(data, formats, struck, allowance)
+                details = _details(data, styles, self._link_targets(part), allowance)
+                sheets[_string(record, end)[0]] = details
         return sheets
 
-
-def _styles(data: bytes) -> tuple[dict[int, str], set[int]]:
-    """The format of each cell style that `changes_digits`, and the styles that strike out."""
-    codes, fonts = dict(BUILT_IN_FORMATS), []
-    styles: list[tuple[int, ...]] = []
-    for kind, record in _records(data):
-        if kind == _FORMAT:
-            codes[str(unpack_from("<H", record)[0])] = _string(record, 2)[0]
-        elif kind == _FONT:
-            fonts.append(record[2] & _IS_STRUCK)
-        elif kind == _CELL_STYLES:  # Those before it are the named styles.
-            styles.clear()
-        elif kind == _STYLE:
-            styles.append(unpack_from("<HH", record, 2))
-    formats = {number: codes.get(str(format), "") for number, (format, _) in enumerate(styles)}
-    struck = {number for number, (_, font) in enumerate(styles) if any(fonts[font : font + 1])}
-    return {number: each for number, each in formats.items() if changes_digits(each)}, struck
+    def _styles(self) -> CellStyles:
+        styles = CellStyles()
+        for kind, record in _records(self._read_related(self._book, "styles")):
+            if kind == _FORMAT:
+                styles.codes[str(unpack_from("<H", record)[0])] = _string(record, 2)[0]
+            elif kind == _FONT:
+                styles.fonts.append(record)
+            elif kind == _CELL_STYLES:  # Those before it are the named styles.
+                styles.styles.clear()
+            elif kind == _STYLE:
+                styles.styles.append(unpack_from("<HH", record, 2)[::-1])
+        if styles.strikes_any:
+            records = _records(self._read_related(self._book, "sharedStrings"))
+            texts = (_rich_text(record) for kind, record in records if kind == _STRING)
+            styles.strings = {number: text for number, text in enumerate(texts) if text}
+        return styles
 
 
 def _details(
-    data: bytes, formats: dict[int, str], struck: set[int], allowance: Allowance
+    data: bytes, styles: CellStyles, targets: dict[str, str], allowance: Allowance
 ) -> SheetDetails:
-    details, row, height, width, filtered = SheetDetails(), 0, 0, 0, range(0)
-    for kind, record in _records(data):
+    details, row, height, width = SheetDetails(), 0, 0, 0
+    records, left = _records(data), 0
+    values: set[str] = set()
+    for kind, record in records:
         if kind in _VALUES:
             column, style = unpack_from("<IH", record)
             height, width = row, max(width, column + 1)
             details.errors += kind in _ERRORS
-            if style in formats:
-                details.formats.setdefault(row, {})[column + 1] = formats[style]
-            if style in struck:
-                details.struck[row, column + 1] = ""
+            text = _rich_text(record[8:]) if kind == _RICH else None
+            if kind == _SHARED:
+                text = styles.strings.get(unpack_from("<I", record, 8)[0])
+            styles.note(details, row, column + 1, style, text)
         elif kind == _ROW:
             row = unpack_from("<I", record)[0] + 1
             details.hidden_rows += [row] * bool(record[11] & _IS_HIDDEN_ROW)
-        elif kind == _COLUMNS and record[16] & _IS_HIDDEN_COLUMN:
-            first, last = unpack_from("<II", record)
-            details.hidden_columns.append(range(first + 1, last + 2))
+        elif kind == _COLUMNS:
+            first, last, size = unpack_from("<3I", record)
+            if not size or record[16] & _IS_HIDDEN_COLUMN:
+                details.hidden_columns.append(range(first + 1, last + 2))
         elif kind == _MERGED:
             details.merged.append(_area(record))
+        elif kind == _LINK:
+            id, end = _string(record, 16)
+            if target := targets.get(id):
+                place = _string(record, end)[0]
+                details.links.append((_area(record), f"{target}#{place}" if place else target))
+        elif kind == _VIEW:  # Its filter is saved, and not applied.
+            next((None for kind, _ in records if kind == _VIEW_END), None)
         elif kind == _FILTER:
-            filtered = _area(record).rows[1:]
+            rows, columns = _area(record)
+            left = columns.start
+            details.filters.append(RowFilter(rows[1:], {}))
         elif kind == _FILTER_COLUMN:
-            details.filtered.append(filtered)
+            values = details.filters[-1].shown[left + unpack_from("<I", record)[0]] = set()
+        elif kind == _FILTER_VALUE:
+            values.add(_string(record, 0)[0])
+    details.filters = [each for each in details.filters if each.shown]
     allowance.check(height * width)
     return details
 
@@ -96,7 +113,14 @@ def _number(data: bytes, start: int) -> tuple[int, int]:
 def _string(record: bytes, start: int) -> tuple[str, int]:
     """A counted string, and where it ends. One that is absent has the length -1."""
     end = start + 4 + 2 * max(0, unpack_from("<i", record, start)[0])
-    return record[start + 4 : end].decode("utf-16-le", "replace"), end
+    return wide(record[start + 4 : end]), end
+
+
+def _rich_text(record: bytes) -> RichText | None:
+    if not record[0] & _HAS_RUNS:
+        return None
+    end = _string(record, 1)[1]
+    return RichText(record[5:end], record[end + 4 :][: 4 * unpack_from("<I", record, end)[0]])
 
 
 def _area(record: bytes) -> Area:

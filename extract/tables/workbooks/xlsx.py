@@ -9,7 +9,7 @@ from lxml.etree import _Element
 
 from ..grid import Allowance
 from ..sheet import DeclaredTable
-from .details import BUILT_IN_FORMATS, Area, SheetDetails, area, changes_digits
+from .details import BUILT_IN_FORMATS, Area, RowFilter, SheetDetails, area, changes_digits
 from .parts import Parts
 
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
@@ -27,6 +27,7 @@ _HIDDEN_ROW = re.compile(
 _FILTER = re.compile(
     rb"""autoFilter\s[^>]*?\bref=["']([^"']+)[^>]*+(?<!/)>(.*?)</(?:\w+:)?autoFilter>""", re.S
 )
+_FILTER_COLUMN = re.compile(rb"""\bcolId=["'](\d+)((?:(?!colId=).)*)""", re.S)
 _CONDITION = re.compile(_TAG + rb"(?:filters|\w+Filters?|top10)\b")
 _SHARED = re.compile(
     _TAG + rb"c\s" + _PLACE + rb"""[^>]*?\bt=["']s["'][^>]*>\s*""" + _TAG + rb"v>(\d+)"
@@ -61,15 +62,15 @@ class Package(Parts):
         self._struck: list[bytes] = []
         for styles in self._related(book, "styles"):
             self._read_styles(styles)
-        strings = b"".join(map(self._read, self._related(book, "sharedStrings")))
-        self._strings = _rich_strings(strings, bool(self._struck))
+        self._strings = _rich_strings(self._read_related(book, "sharedStrings"), bool(self._struck))
 
     def details(self, sheet: str, allowance: Allowance) -> SheetDetails:
         """A sheet's details. Refuses one whose values lie too far apart to be laid out."""
         part = self._sheets.get(sheet, "")
-        xml = self._read(part)
+        if not (xml := self._read(part)):
+            raise ValueError(f"the part for sheet {sheet} is missing")
         allowance.check(_extent(xml))
-        details = SheetDetails(is_unread=not xml)
+        details = SheetDetails()
         details.merged = [_area(each["ref"]) for each in _tags(xml, b"mergeCell")]
         details.hidden_columns = [
             range(int(each["min"]), int(each["max"]) + 1)
@@ -79,7 +80,7 @@ class Package(Parts):
         if b"hidden=" in xml or b' ht="0"' in xml:
             details.hidden_rows = list(map(int, _HIDDEN_ROW.findall(xml)))
             for each in (xml, *map(self._read, self._related(part, "table"))):
-                details.filtered += _filtered(each)
+                details.filters += _filters(each)
         if b"f>" in xml:
             details.has_uncomputed = len(_UNCOMPUTED.findall(xml)) > len(_EMPTY_TEXT.findall(xml))
         details.errors = xml.count(b' t="e"')
@@ -114,9 +115,7 @@ class Package(Parts):
         return {(int(row), _column(at.decode())): rest for (row, at), rest in struck.items()}
 
     def _links(self, part: str, xml: bytes) -> Iterator[tuple[Area, str]]:
-        targets = {
-            id: target for id, kind, target in self._relationships(part) if kind == "hyperlink"
-        }
+        targets = self._link_targets(part)
         for link in _tags(xml, b"hyperlink"):
             if target := targets.get(link.get("id", "")):
                 place = link.get("location")
@@ -161,13 +160,20 @@ def _styled(xml: bytes, styles: list[bytes]) -> list[tuple[bytes, bytes, bytes]]
     return re.findall(_TAG + rb"c\s" + _PLACE + style, xml) if styles else []
 
 
-def _filtered(xml: bytes) -> list[range]:
-    """The rows under each filter that has a condition. Without one it has hidden nothing."""
-    if b"filterMode=" in xml[:_START] and b"autoFilter" not in xml:  # An advanced filter.
-        return [range(_LAST_ROW + 1)] * bool(re.search(rb"""filterMode=["'][1t]""", xml[:_START]))
+def _filters(xml: bytes) -> Iterator[RowFilter]:
+    """Each filter that has a condition. Without one it has hidden nothing."""
+    if b"autoFilter" not in xml and re.search(rb"""filterMode=["'][1t]""", xml[:_START]):
+        yield RowFilter(range(_LAST_ROW + 1), {})  # An advanced filter.
     own = re.sub(rb"(?s)customSheetViews>.*customSheetViews>", b"", xml)  # Saved, and not applied.
-    areas = [_area(ref.decode()) for ref, inner in _FILTER.findall(own) if _CONDITION.search(inner)]
-    return [rows[1:] or range(rows.stop, _LAST_ROW + 1) for rows, _ in areas]
+    for reference, inner in _FILTER.findall(own):
+        rows, columns = _area(reference.decode())
+        shown = {
+            columns.start + int(place): {each["val"] for each in _tags(condition, b"filter")}
+            for place, condition in _FILTER_COLUMN.findall(inner)
+            if _CONDITION.search(condition)
+        }
+        if shown:
+            yield RowFilter(rows[1:] or range(rows.stop, _LAST_ROW + 1), shown)
 
 
 def _rich_strings(xml: bytes, has_struck_styles: bool) -> dict[bytes, bytes]:

@@ -3,7 +3,8 @@
 import datetime
 import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from lxml.etree import _Element
 
@@ -12,33 +13,28 @@ from ...sources.xml import parse_xml, standalone
 from ..grid import Allowance
 from ..sheet import Sheet
 from .cells import make_sheet
-from .details import SheetDetails, area, changes_digits
+from .details import RowFilter, SheetDetails, area, changes_digits
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _EXCEL = "{urn:schemas-microsoft-com:office:excel}"
+
+
+class _Style(NamedTuple):
+    format: str = ""
+    is_struck: bool = False
 
 
 def xml_sheets(
     text: str, name: str, base: str, allowance: Allowance, *, with_hidden: bool
 ) -> list[Sheet]:
     root = parse_xml(standalone(text), name)
-    formats = {
-        style.get(f"{_SS}ID", ""): each.get(f"{_SS}Format", "").replace("Percent", "0%")
-        for style in root.iter(f"{_SS}Style")
-        for each in style.iter(f"{_SS}NumberFormat")
-    }
-    struck = {
-        style.get(f"{_SS}ID", "")
-        for style in root.iter(f"{_SS}Style")
-        if any(font.get(f"{_SS}StrikeThrough") == "1" for font in style.iter(f"{_SS}Font"))
-    }
+    styles = _styles(root)
     sheets = []
     for worksheet in root.iter(f"{_SS}Worksheet"):
         details = SheetDetails()
         try:
-            rows = list(_rows(worksheet, formats, struck, details, allowance))
-            details.hidden_columns = list(_hidden_columns(worksheet))
-            details.filtered = list(_filtered(worksheet))
+            rows = list(_rows(worksheet, styles, details, allowance))
+            details.filters = list(_filters(worksheet))
         except ValueError as error:
             raise InputError(name, f"not a readable workbook: {error}") from None
         sheets.append(
@@ -57,35 +53,61 @@ def xml_sheets(
     return sheets
 
 
-def _hidden_columns(worksheet: _Element) -> Iterator[range]:
-    columns = range(1)
-    for column in worksheet.iter(f"{_SS}Column"):
-        first = int(column.get(f"{_SS}Index", columns.stop))
-        columns = range(first, first + 1 + int(column.get(f"{_SS}Span", 0)))
-        if column.get(f"{_SS}Hidden") == "1":
-            yield columns
+def _styles(root: _Element) -> dict[str | None, _Style]:
+    """Each style by its id, with what it has from its parent."""
+    styles: dict[str | None, _Style] = {}
+    for element in root.iter(f"{_SS}Style"):
+        style = styles.get(element.get(f"{_SS}Parent"), _Style())
+        for each in element.iter(f"{_SS}NumberFormat"):
+            style = style._replace(format=each.get(f"{_SS}Format", "").replace("Percent", "0%"))
+        for font in element.iter(f"{_SS}Font"):
+            style = style._replace(is_struck=font.get(f"{_SS}StrikeThrough") == "1")
+        styles[element.get(f"{_SS}ID", "")] = style
+    return styles
 
 
-def _filtered(worksheet: _Element) -> Iterator[range]:
+def _placed(worksheet: _Element, tag: str) -> Iterator[tuple[range, _Element]]:
+    """Each `Row` or `Column`, with the numbers of those that it stands for."""
+    places = range(1)
+    for element in worksheet.iter(f"{_SS}{tag}"):
+        first = max(places.stop, int(element.get(f"{_SS}Index", 0)))
+        places = range(first, first + 1 + abs(int(element.get(f"{_SS}Span", 0))))
+        yield places, element
+
+
+def _is_hidden(element: _Element, size: str) -> bool:
+    return element.get(f"{_SS}Hidden") in ("1", "true") or element.get(f"{_SS}{size}") == "0"
+
+
+def _filters(worksheet: _Element) -> Iterator[RowFilter]:
     for each in worksheet.iterchildren("{*}AutoFilter"):
-        bounds = re.fullmatch(r"R(\d+)C\d+:R(\d+)C\d+", each.get(f"{_EXCEL}Range", ""))
-        if bounds and len(each):
-            yield range(int(bounds[1]) + 1, int(bounds[2]) + 1)
+        bounds = re.fullmatch(r"R(\d+)C(\d+):R(\d+)C\d+", each.get(f"{_EXCEL}Range", ""))
+        place, shown = 0, {}
+        for column in each.iterchildren("{*}AutoFilterColumn") if bounds else ():
+            place = int(column.get(f"{_EXCEL}Index", place + 1))
+            if column.get(f"{_EXCEL}Type", "All") != "All":
+                tests = list(column.iter("{*}AutoFilterCondition"))
+                is_list = all(test.get(f"{_EXCEL}Operator") == "Equals" for test in tests)
+                shown[place] = {test.get(f"{_EXCEL}Value", "") for test in tests if is_list}
+        if bounds and shown:
+            top, left, bottom = map(int, bounds.groups())
+            yield RowFilter(range(top + 1, bottom + 1), {left + n - 1: shown[n] for n in shown})
 
 
 def _rows(
     worksheet: _Element,
-    formats: dict[str, str],
-    struck: set[str],
+    styles: dict[str | None, _Style],
     details: SheetDetails,
     allowance: Allowance,
 ) -> Iterator[list[Any]]:
+    columns = list(_placed(worksheet, "Column"))
+    details.hidden_columns = [places for places, each in columns if _is_hidden(each, "Width")]
     number = 0
-    for row in worksheet.iter(f"{_SS}Row"):
-        skipped = max(0, int(row.get(f"{_SS}Index", 0)) - number - 1)
-        allowance.check(number := number + skipped + 1)
-        yield from [[]] * skipped
-        details.hidden_rows += [number] * (row.get(f"{_SS}Hidden") == "1")
+    for numbers, row in _placed(worksheet, "Row"):
+        allowance.check(numbers.start)
+        yield from [[]] * (numbers.start - number - 1)
+        number = numbers.start
+        details.hidden_rows += [number] * _is_hidden(row, "Height")
         values: list[Any] = []
         for cell in row.iterchildren(f"{_SS}Cell"):
             column = max(len(values) + 1, int(cell.get(f"{_SS}Index", 0)))
@@ -96,9 +118,13 @@ def _rows(
                 details.merged.append(area(number, column, down + 1, across + 1))
             if not (target := cell.get(f"{_SS}HRef", "#")).startswith("#"):
                 details.links.append((area(number, column), target))
-            if changes_digits(format := formats.get(cell.get(f"{_SS}StyleID", ""), "")):
-                details.formats.setdefault(number, {})[column] = format
-            if cell.get(f"{_SS}StyleID", row.get(f"{_SS}StyleID")) in struck:
+            details.errors += cell.find(f"{_SS}Data[@{_SS}Type='Error']") is not None
+            holders = chain((cell, row), (each for places, each in columns if column in places))
+            ids = filter(None, (each.get(f"{_SS}StyleID") for each in holders))
+            style = styles.get(next(ids, None), _Style())
+            if changes_digits(style.format):
+                details.formats.setdefault(number, {})[column] = style.format
+            if style.is_struck and cell.find(f"{_SS}Data//{{*}}S") is None:
                 details.struck[number, column] = ""
             elif cell.find(f"{_SS}Data//{{*}}S") is not None:
                 rest = cell.xpath(
@@ -114,6 +140,8 @@ def _value(cell: _Element) -> object:
     match data.get(f"{_SS}Type") if data is not None and text.strip() else None:
         case "Number":
             return float(text)
+        case "Error":
+            return ""
         case "Boolean":
             return text == "1"
         case "DateTime":

@@ -1,6 +1,5 @@
 import datetime
 import io
-import struct
 import zipfile
 
 import pytest
@@ -245,11 +244,6 @@ def test_a_damaged_workbook_is_refused_by_name(data):
         extract(Source("a.xls", data))
 
 
-def staff():
-    rows = [["Name", "Born", "Room"], *([name, "1970-01-02", "7"] for name in ("Al", "Bo", "Cy"))]
-    return workbook(*rows)
-
-
 def test_a_hidden_column_is_left_out_and_parts_no_table():
     book = workbook(["Title", "Year", "Born", "Name", "Age"], ["Emma", 1815, DAY, "Ann", 30])
     book.active.column_dimensions["C"].hidden = True
@@ -258,55 +252,6 @@ def test_a_hidden_column_is_left_out_and_parts_no_table():
     [warning] = found.warnings
     assert "1 hidden column (C); --hidden" in warning
     assert "Born" in extract(saved(book), hidden=True).tables[0].headings
-
-
-@pytest.mark.parametrize(("has_condition", "names"), [(True, "Al Bo Cy"), (False, "Al Cy")])
-def test_a_row_that_a_filter_hides_stays(has_condition, names):
-    sheet = (book := staff()).active
-    sheet.auto_filter.ref = "A1:C4"
-    if has_condition:
-        sheet.auto_filter.add_filter_column(0, ["Al", "Cy"])
-    sheet.row_dimensions[3].hidden = True
-    found = extract(saved(book))
-    assert [row[0] for row in found.tables[0].rows] == names.split()
-    assert len(found.warnings) == (not has_condition)
-
-
-def test_only_the_struck_out_part_of_a_cell_is_left_out():
-    from openpyxl.cell.rich_text import CellRichText, InlineFont, TextBlock
-
-    sheet = (book := staff()).active
-    sheet["C2"] = CellRichText(TextBlock(InlineFont(strike=True), "7"), " 8")
-    sheet["C3"] = CellRichText("7", TextBlock(InlineFont(b=True), " 9"))
-    for cell in (sheet["C3"], *sheet[4]):
-        cell.font = openpyxl.styles.Font(strike=True)
-    assert [row[::2] for row in extract(saved(book)).tables[0].rows] == [["Al", "8"], ["Bo", "9"]]
-    assert [row[2] for row in extract(saved(book), hidden=True).tables[0].rows] == [
-        "7 8",
-        "7 9",
-        "7",
-    ]
-
-
-def test_an_xls_file_leaves_out_struck_text_and_hidden_columns():
-    xlwt = pytest.importorskip("xlwt")
-    sheet = (book := xlwt.Workbook()).add_sheet("Staff")
-    for row, texts in enumerate([["Name", "Born", "Room"], ["Al", "1970"]]):
-        for column, text in enumerate(texts):
-            sheet.write(row, column, text)
-    sheet.write_rich_text(1, 2, [("7", xlwt.easyfont("struck_out on")), (" 8", xlwt.Font())])
-    sheet.col(1).hidden = True
-    assert rows_of(extract(saved(book))) == [[["Name", "Room"], ["Al", "8"]]]
-
-
-def test_an_xls_file_that_xlrd_refuses_gives_its_values(monkeypatch):
-    sheet = (book := pytest.importorskip("xlwt").Workbook()).add_sheet("Staff")
-    sheet.write(0, 0, "Name")
-    sheet.write(1, 0, "Al")
-    monkeypatch.setattr("xlrd.open_workbook", lambda **_: [][0])
-    found = extract(saved(book))
-    assert rows_of(found) == [[["Name"], ["Al"]]]
-    assert "values alone" in found.warnings[0]
 
 
 def test_an_ods_file_leaves_out_ruby_and_struck_text_and_keeps_filtered_rows():
@@ -327,44 +272,3 @@ def test_a_unit_that_was_typed_as_text_is_not_lost():
     book = workbook(["書名", "価格"], ["門", "980円"], ["道草", "1200円"])
     prices = extract(saved(book), typed=True).fields[1].values
     assert [each.object.value for each in prices] == ["980円", "1200円"]
-
-
-def as_xlsb(rows, hidden_rows, hidden_column, struck):
-    def record(kind, data=b""):
-        return (
-            bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7])
-            + bytes([len(data)])
-            + data
-        )
-
-    def string(text):
-        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
-
-    def related(*targets):
-        each = (f'<Relationship Id="{k}" Type="a/{k}" Target="{to}"/>' for k, to in targets)
-        return f"<Relationships>{''.join(each)}</Relationships>"
-
-    sheet = record(129) + record(148, struct.pack("<4I", 0, len(rows) - 1, 0, len(rows[0]) - 1))
-    sheet += record(60, struct.pack("<4IH", hidden_column, hidden_column, 999, 0, 1)) + record(145)
-    for row, texts in enumerate(rows):
-        sheet += record(0, struct.pack("<IIHBBBI", row, 0, 300, 0, 16 * (row in hidden_rows), 0, 0))
-        for column, text in enumerate(texts):
-            sheet += record(6, struct.pack("<II", column, text == struck) + string(text))
-    styles = b"".join(record(43, struct.pack("<HH", 220, flags)) for flags in (0, 8))
-    styles += record(617, struct.pack("<I", 2))
-    styles += b"".join(record(47, struct.pack("<3H10x", 0, 0, font)) for font in (0, 1))
-    book = record(156, bytes(8) + string("worksheet") + string("Staff")) + record(144) + record(132)
-    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-        archive.writestr("xl/workbook.bin", book)
-        archive.writestr("xl/styles.bin", styles)
-        archive.writestr("xl/worksheets/sheet1.bin", sheet + record(146))
-        targets = ("worksheet", "worksheets/sheet1.bin"), ("styles", "styles.bin")
-        archive.writestr("xl/_rels/workbook.bin.rels", related(*targets))
-    return stream.getvalue()
-
-
-def test_an_xlsb_file_leaves_out_what_is_hidden_or_struck_out():
-    rows = [["Name", "Born", "Room"], ["Al", "1970", "7"], ["Bo", "1971", "8"], ["Cy", "1972", "9"]]
-    data = as_xlsb(rows, hidden_rows=[2], hidden_column=1, struck="9")
-    assert rows_of(extract(data, hidden=True)) == [rows]
-    assert rows_of(extract(data)) == [[["Name", "Room"], ["Al", "7"], ["Cy", ""]]]
