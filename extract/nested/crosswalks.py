@@ -9,10 +9,10 @@ from lxml import etree
 from lxml.etree import _Element
 
 from ...data import knowledge
-from ..rdf.terms import DCTERMS, SCHEMA, expand
+from ..rdf.terms import SCHEMA, expand
 from ..records import FixedMeaning
 from .catalogue_text import CLEANERS
-from .roles import roles_named, roles_stated
+from .roles import roles_named, roles_stated, terms_of_role
 from .trees import LANGUAGE, TEXT, Key, NodeName, Tree, branch, on_line
 from .xml_trees import XML_LANG, XmlTrees
 
@@ -117,8 +117,7 @@ class CrosswalkRule:
     def _names_for_role(self, role: str) -> tuple[NodeName, NodeName]:
         if role == "other":
             return self._named("associated name", ()), self._named("associated name reading", ())
-        broad = {"author": "creator", "creator": "creator", "publisher": "publisher"}
-        terms = SCHEMA + role, DCTERMS + broad.get(role, "contributor")
+        terms = terms_of_role(role)
         transcribed = self._named(f"{role} reading", (SCHEMA + "alternateName",), terms[0])
         return self._named(role, terms), transcribed
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from ...data import knowledge
+from ..rdf.terms import DCTERMS, SCHEMA
 
 _LONGEST_WORD = 4
 
@@ -19,6 +20,12 @@ def _roles() -> dict[str, list[str]]:
                 terms = found.setdefault(word.rstrip(".").replace("_", " "), [])
                 terms += [role] if role not in terms else []
     return found
+
+
+def terms_of_role(role: str) -> tuple[str, str]:
+    """Its terms in schema.org and in Dublin Core."""
+    broad = {"author": "creator", "creator": "creator", "publisher": "publisher"}
+    return SCHEMA + role, DCTERMS + broad.get(role, "contributor")
 
 
 def roles_named(relators: Iterable[str]) -> list[str]:

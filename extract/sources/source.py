@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,6 +36,14 @@ class Source:
         if known and (valid := resolve("", known)):
             return valid.value
         return f"{NO_ADDRESS}{hashlib.sha256(self.data).hexdigest()[:16]}/"
+
+
+def told_apart(source: Source, seen: Counter[str]) -> Source:
+    """With an address of its own, if it has none and a source before it had the same bytes."""
+    if source.address:
+        return source
+    seen[iri := source.iri()] += 1
+    return replace(source, address=f"{iri[:-1]}-{seen[iri]}/") if seen[iri] > 1 else source
 
 
 def for_sources(options: Options, sources: Sequence[object]) -> Options:
