@@ -7,13 +7,15 @@ from collections.abc import Sequence
 
 from ..errors import UsageError
 from ..options import Options
+from .areas import Area, read_area
 from .shapes import SHAPES
 
+_CELLS = re.compile(r"(?:'?(.+?)'?!)?([A-Za-z]{1,3}[0-9]{0,9}:[A-Za-z]{1,3}[0-9]{0,9})")
 _ROWS = re.compile(r"([0-9]{1,9})(?:\s*-\s*([0-9]{1,9}))?")
 
 
 class TableSelection:
-    """The options `tables` ("2", "prices=pairs", "all=records") and `header_rows` ("2=3-4").
+    """The options `tables` ("2", "prices=pairs", "A:C") and `header_rows` ("2=3-4").
 
     A table is known by its names: its number, then its id or its sheet's name.
     """
@@ -45,6 +47,15 @@ class TableSelection:
 
     def shape(self, names: Sequence[str]) -> str | None:
         return next(filter(None, map(self._shapes.get, (*names, "all"))), None)
+
+    def areas(self, sheet: str, last_row: int, *, is_first: bool) -> dict[str, Area]:
+        """The ranges that are asked for on a sheet. One that names no sheet is on the first."""
+        matches = filter(None, map(_CELLS.fullmatch, self._shapes))
+        return {
+            each[0]: read_area(each[2], last_row)
+            for each in matches
+            if (each[1] == sheet if each[1] else is_first)
+        }
 
     def header_rows(self, names: Sequence[str]) -> list[range]:
         """The numbers of the rows of each header that is stated under one of the names."""

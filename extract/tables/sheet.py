@@ -53,6 +53,8 @@ class Sheet:
     markup: Sequence[GridRow] = ()
     """A page's rows, in step with the numbers."""
     name: str = ""
+    reference: str = ""
+    """The range of cells, such as A:C, that the user said it is."""
     is_hidden: bool = False
     declared: Sequence[DeclaredTable] = ()
     doubts: Sequence[str] = ()

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
+from ..errors import InputError
 from ..model import Extraction
 from ..options import Options
 from ..recording import Recorder
+from .areas import Area
 from .fields import SkippedTable, UnderstoodTable, record, record_skipped
-from .roles import Region, find_tables, keyed_region, tables_under
+from .roles import Ambiguity, Region, find_tables, keyed_region, tables_under
 from .selection import TableSelection
 from .shapes import interpret_region
 from .sheet import Sheet
@@ -29,9 +31,16 @@ def record_sheets(
     namer = RecordNamer(options, found)
     # A sheet's first table has the sheet's number, whatever is found on the sheets before it.
     spare = count(len(sheets) + 1)
+    first = next((sheet for sheet in sheets if not sheet.is_hidden), None)
     for number, sheet in enumerate(sheets, 1):
         sheet.is_hidden &= not options.hidden
-        tables = _numbered(sheet, number, spare, choice, is_exact)
+        areas = choice.areas(
+            sheet.name, sheet.numbers[-1] if sheet.height else 0, is_first=sheet is first
+        )
+        if areas:
+            tables = _in_areas(sheet, areas, chain([number], spare), choice)
+        else:
+            tables = _numbered(sheet, number, spare, choice, is_exact)
         doubts = list(sheet.doubts)
         for own, region in tables:
             names, part = _names(own, region.sheet), f"table {own}"
@@ -42,6 +51,9 @@ def record_sheets(
                     found.warn(doubts.pop(0))
                 if not sheet.height:
                     raise NoDataError("it is empty")
+                for doubt in region.doubts:
+                    if isinstance(doubt, Ambiguity):
+                        raise InputError(found.name, doubt)
                 layout = interpret_region(region, choice.shape(names))
             except NoDataError as error:
                 _skip(region, str(error), names, part, options, found)
@@ -58,13 +70,13 @@ def _numbered(
     sheet: Sheet, number: int, spare: Iterator[int], choice: TableSelection, is_exact: bool
 ) -> Iterator[tuple[int, Region]]:
     """A sheet's tables with their numbers, found as the user says or else by guessing."""
-    whole = [sheet.name, "all"]
+    whole = [sheet.reference, sheet.name, "all"]
     regions = [Region(sheet, range(min(1, sheet.height)))]
-    shape = choice.shape([str(number), sheet.name])
+    shape = choice.shape([str(number), sheet.reference, sheet.name])
     if not sheet.height:
         pass
     elif (stated := choice.header_rows(whole)) and not choice.header_rows([str(number)]):
-        is_read = not choice.objection([str(number), sheet.name], "hidden" * sheet.is_hidden)
+        is_read = not choice.objection(_names(number, sheet), "hidden" * sheet.is_hidden)
         regions = _stated(sheet, stated, f"table {number}", choice) if is_read else regions
     elif shape in ("pairs", "columns"):
         regions = [keyed_region(sheet)]
@@ -72,7 +84,7 @@ def _numbered(
         regions = find_tables(sheet, may_be_keyed=shape is None)
     for region in regions:
         own = number if region is regions[0] else next(spare)
-        names = [name for name in _names(own, region.sheet) if name != sheet.name]
+        names = [name for name in _names(own, region.sheet) if name not in whole]
         if sheet.height and (stated := choice.header_rows(names)):
             # A header that lies outside the guessed table shows that the whole guess was wrong.
             if own == number and stated[-1].stop > region.sheet.numbers[-1]:
@@ -85,13 +97,25 @@ def _numbered(
             yield own, region
 
 
+def _in_areas(
+    sheet: Sheet, areas: dict[str, Area], numbers: Iterator[int], choice: TableSelection
+) -> Iterator[tuple[int, Region]]:
+    """The tables in the ranges that the user gave. None of them has another beside it."""
+    for name, (rows, columns) in areas.items():
+        kept = [n for n, place in enumerate(sheet.places) if place in columns]
+        part = sheet.part(range(sheet.index(rows.start), sheet.index(rows.stop)), kept)
+        if part.width:
+            part, number = replace(part, reference=name, declared=()), next(numbers)
+            yield from _numbered(part, number, numbers, choice, is_exact=False)
+
+
 def _stated(sheet: Sheet, stated: list[range], part: str, choice: TableSelection) -> list[Region]:
     return tables_under(sheet, choice.headers(stated, sheet.numbers, part))
 
 
 def _names(number: int, sheet: Sheet) -> list[str]:
     declared = (table.name for table in sheet.declared_here())
-    return list(dict.fromkeys(filter(None, (str(number), sheet.name, *declared))))
+    return list(dict.fromkeys(filter(None, (str(number), sheet.name, sheet.reference, *declared))))
 
 
 def _skip(

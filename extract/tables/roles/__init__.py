@@ -9,13 +9,14 @@ from collections.abc import Sequence
 
 from ..sheet import Sheet
 from .bodies import Region, read_region
-from .headers import Header, find_header, without_margin
+from .headers import Ambiguity, Header, find_header, without_margin
 from .keys import find_keyed_region, keyed_region
+from .linkdata import linkdata_region
 from .sides import side_by_side
 from .signs import is_note
 from .stacks import stacked
 
-__all__ = ["Region", "find_tables", "keyed_region", "tables_under"]
+__all__ = ["Ambiguity", "Region", "find_tables", "keyed_region", "tables_under"]
 
 _DEEPEST_CUT = 3
 
@@ -24,12 +25,14 @@ def find_tables(sheet: Sheet, depth: int = 0, *, may_be_keyed: bool = True) -> l
     """The tables of a sheet that has no empty rows or columns, from the top and from the left."""
     if sheet.width == 1 and all(map(is_note, sheet.columns[0])):  # A workbook's cover, say.
         return [Region(sheet, range(0), dict.fromkeys(range(sheet.height), "note"))]
+    if region := linkdata_region(sheet):
+        return [region]
     if may_be_keyed and not sheet.declared and (keyed := find_keyed_region(sheet)):
         return [keyed]
-    regions = []
+    regions, may_part = [], depth < _DEEPEST_CUT and not sheet.reference
     for rows, doubts in stacked(sheet):
         part = sheet if len(rows) == sheet.height else sheet.part(rows)
-        sides, more = side_by_side(part) if depth < _DEEPEST_CUT else ([], [])
+        sides, more = side_by_side(part) if may_part else ([], [])
         if len(sides) > 1:
             parts = (part.part(columns=columns) for columns in sides)
             found = [

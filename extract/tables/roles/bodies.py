@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from itertools import compress, count, filterfalse, pairwise
 
 from ...model import Aside, AsideRole
+from ...rdf.names import local_name
 from ..sheet import WORDLESS, Sheet
 from ..structure import is_banner, is_heading
 from .headers import Header, is_unit_row
 from .signs import (
+    has_digit,
     is_figure,
     is_note,
     is_provenance,
@@ -18,12 +20,22 @@ from .signs import (
     is_section_name,
     is_sentence,
     kind,
+    narrow,
+    words,
 )
 from .totals import find_totals
 
 _LONGEST_FOOTER = 60
 _COLUMN_SAMPLE = 20
 _EXAMPLE = 30
+_MOST_GUIDES = 4
+_EXAMPLE_MARK = re.compile(
+    r"(?i)[(\[【<※]?\s*(?:(?:記[入載]|入力)?例|見本)\s*\d?\s*(?:$|[)\]】>:])|e\.g\.|example\s*:|\(example\)"
+)
+_EXAMPLE_WORDS = ("example", "sample", "ex", "ex.", "サンプル")
+"""These mark an example only in place of a row's number."""
+_TAG = re.compile(r'#[a-z]\w*(?: ?\+\w+)*|\{".*\}|\([1-9]\d?\)|\([A-Za-z]\)')
+"""HXL's hashtags, a survey's import ids, and the numbers or letters that notes cite columns by."""
 _NUMBERED = re.compile(r"[(（]?\d[)）.．]?\s\S.{8}|[(（]?\d[)）.．]?\s[^\x00-\x7f]{5}")
 
 
@@ -83,6 +95,11 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
     region.roles |= dict.fromkeys(_repeated_headers(region), "header")
     if header.rows and is_unit_row(sheet, body.start):
         region.roles[body.start] = "unit"
+    for index in body[:_MOST_GUIDES] if header.rows else ():
+        if index not in region.roles:
+            if not _is_guide(sheet, index):
+                break
+            region.roles[index] = "note"
     lone = [index for index in sheet.lone_rows() if index in body and index not in region.roles]
     may_span = sheet.cells or sheet.markup
     if may_span and (len(lone) < len(body) or is_heading(sheet.row(body.start).cells[0])):
@@ -99,6 +116,22 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
     region.doubt(totals.likely, "a total, not as a record")
     region.doubt(totals.unproven, "a record, since its figures do not bear out a total")
     return region
+
+
+def _is_guide(sheet: Sheet, index: int) -> bool:
+    """Whether a row under the header tells how to fill the columns in, or gives them tags."""
+    filled = [narrow(text) for text in sheet.filled(index)]
+    if index + 1 == sheet.height or len(filled) < 2:
+        return False
+    if _EXAMPLE_MARK.match(filled[0]) or filled[0].lower() in _EXAMPLE_WORDS:
+        return filled[0].lower() not in _EXAMPLE_WORDS or sheet.columns[0][index + 1].isdigit()
+    return all(map(_is_tag, filled)) and not any(
+        map(_is_tag, map(narrow, sheet.filled(sheet.height - 1)))
+    )
+
+
+def _is_tag(text: str) -> bool:
+    return bool(_TAG.fullmatch(text)) or local_name(text) in words("column-remarks")
 
 
 def _check_widths(region: Region) -> None:
@@ -177,9 +210,13 @@ def _mark_footer(region: Region) -> None:
     for index in range(first, sheet.height):
         filled = sheet.filled(index)
         is_apart |= sheet.is_apart(index)
-        is_plain = any(map(is_note, filled))
+        is_plain = any(map(is_note, filled)) and not _is_bare_word(sheet, index)
         is_prose = is_apart and (
-            len(filled) > 1 or is_sentence(filled[0]) or _is_out_of_place(region, index)
+            len(filled) > 1
+            or is_sentence(filled[0])
+            or _is_out_of_place(region, index)
+            or _heads_notes(sheet, index)
+            or (_NUMBERED.match(filled[0]) and not has_digit(sheet.columns[0][first - 1]))
         )
         if index in region.roles or is_plain or is_prose or is_begun:
             is_begun = True
@@ -190,15 +227,28 @@ def _mark_footer(region: Region) -> None:
     region.doubt(unsure, "a note, not as a record")
 
 
+def _heads_notes(sheet: Sheet, index: int) -> bool:
+    """Whether a line is the first of a block whose next one is a note."""
+    is_block = index + 1 < sheet.height and sheet.is_apart(index) > sheet.is_apart(index + 1)
+    return is_block and is_note(sheet.filled(index + 1)[0])
+
+
+def _is_bare_word(sheet: Sheet, index: int) -> bool:
+    """Whether a row is a word such as "Notes", among the records and with no notes under it."""
+    text, *rest = sheet.filled(index)
+    is_alone = index + 1 == sheet.height or not is_remark(sheet, index + 1)
+    return text.isascii() and text.isalpha() and is_alone and not (rest or sheet.is_apart(index))
+
+
 def _is_keyed_note(sheet: Sheet, index: int) -> bool:
     """Whether a row is such as "Source:, County survey"."""
     filled = sheet.filled(index)
     if sheet.width == 1:
         return is_note(filled[0])
     is_short = len(filled) == 2 < sheet.width
-    return (is_note(filled[0]) and (is_short or filled[0][-1] in ":：")) or (
-        is_short and is_provenance(filled[0])
-    )
+    has_colon = filled[0][-1] in ":："
+    is_keyed = is_provenance(filled[0]) or has_colon
+    return (is_note(filled[0]) and (is_short or has_colon)) or (is_short and is_keyed)
 
 
 def _mark_lone_rows(region: Region, lone: list[int], is_marked: bool) -> None:
@@ -211,7 +261,7 @@ def _mark_lone_rows(region: Region, lone: list[int], is_marked: bool) -> None:
         opens = (
             index + 1 < sheet.height and index + 1 not in alone and bool(sheet.columns[0][index])
         )
-        if is_note(text) and sheet.columns[0][index]:
+        if is_note(text) and sheet.columns[0][index] and not _is_bare_word(sheet, index):
             region.roles[index] = "note"
         elif is_marked or not opens:
             continue

@@ -1,5 +1,6 @@
 """Finding a table's header among titles, notes and records, and all of its levels."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress, count, groupby, pairwise, takewhile
@@ -10,7 +11,7 @@ from ..grid import Cell
 from ..sheet import Sheet
 from .signs import (
     HeaderSigns,
-    is_field_name,
+    has_digit,
     is_figure,
     is_heading_word,
     is_key,
@@ -18,6 +19,7 @@ from .signs import (
     is_provenance,
     is_remark,
     is_written_otherwise,
+    may_be_heading,
     may_be_key,
     unit_in,
     word_share,
@@ -29,6 +31,13 @@ ADVICE = "--header-rows says which rows are the header"
 
 _KEY_SHARE = 0.5
 _ROWS_COMPARED = 30
+_MOST_FIGURES_ABOVE = 3
+
+
+class Ambiguity(str):
+    """A doubt with no likelier side. A sheet that has one is refused until the user settles it."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +51,10 @@ class Header:
 def find_header(sheet: Sheet) -> Header:
     """The header of the first table on a sheet."""
     anchor, unsure = _anchor(sheet)
-    if HeaderSigns.of(sheet, anchor).is_data and not is_upper_level(sheet, anchor):
+    if HeaderSigns.of(sheet, anchor).is_data and (lower := _header_under(sheet, anchor)):
+        anchor, unsure = lower, anchor if unsure is None else unsure
+    is_data = HeaderSigns.of(sheet, anchor).is_data or _has_values(sheet, anchor)
+    if is_data and not is_upper_level(sheet, anchor):
         doubt = f"row {sheet.numbers[anchor]} is data, not headings, so the columns are numbered"
         return Header(range(anchor, anchor), (doubt,))
     top = anchor
@@ -61,6 +73,36 @@ def find_header(sheet: Sheet) -> Header:
     )
 
 
+def _header_under(sheet: Sheet, index: int) -> int | None:
+    """A plain header just under some figures, such as the totals that people keep in sight."""
+    for lower in range(index + 1, min(index + _MOST_FIGURES_ABOVE + 1, sheet.height - 1)):
+        if word_share(sheet.filled(lower)) > 0.5 and len(sheet.filled(lower)) > 1:
+            signs = HeaderSigns.of(sheet, lower)
+            return lower if signs.unlike and not signs.alike else None
+    return None
+
+
+def _has_values(sheet: Sheet, index: int) -> bool:
+    """Whether a row has no heading, and has values or codes like those in the rows under it."""
+    texts = sheet.texts(index)
+    if not texts[0] or any(
+        may_be_key(text) or may_be_heading(text) for text in filter(None, texts)
+    ):
+        return False
+    rows = (sheet.texts(n) for n in range(index + 1, min(sheet.height, index + _ROWS_COMPARED)))
+    columns = zip(*(row for row in rows if row != texts), strict=True)
+    like = sum(
+        top in rest or (has_digit(top) and len(rest) > 1 and {*map(_form, rest)} == {_form(top)})
+        for top, rest in zip(texts, columns, strict=False)
+        if top
+    )
+    return like * 3 >= len(texts) > 1 and not HeaderSigns.of(sheet, index).unlike
+
+
+def _form(code: str) -> str:
+    return re.sub(r"\d", "0", code)
+
+
 def _shows_headings(sheet: Sheet, index: int) -> bool:
     """Whether anything but its place tells a row from the records under it."""
     signs, filled = HeaderSigns.of(sheet, index), sheet.filled(index)
@@ -73,7 +115,7 @@ def _shows_headings(sheet: Sheet, index: int) -> bool:
         return False
     if signs.unlike or not sheet.columns[0][index]:
         return True
-    named = sum(may_be_key(text) or is_field_name(text) for text in filled)
+    named = sum(may_be_key(text) or may_be_heading(text) for text in filled)
     unlike = sum(is_written_otherwise(top, values) for top, values in columns)
     return max(named, unlike) >= _KEY_SHARE * len(filled) or named > 2
 
@@ -142,8 +184,20 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
         return True
     if not groups:  # The same headings in another language, or a remark on some of them.
         is_wordy = signs.word_share > 0.6 and word_share(sheet.filled(index)) > 0.6
-        is_remarked = has_stub and any(a.text and a.text == b.text for a, b in pairwise(top))
-        return not is_lone and bool(signs.unlike) and (is_wordy or is_remarked)
+        is_repeated = any(a.text and a.text == b.text for a, b in pairwise(top))
+        is_remarked = is_repeated and (has_stub or top[0].is_empty)
+        is_spelt = any(
+            a.text and _letters(a) == _letters(b) for a, b in zip(top, under, strict=True)
+        )
+        if signs.unlike:
+            return not is_lone and (
+                is_wordy or is_remarked or (is_spelt and signs.unlike == signs.typed)
+            )
+        scripts = {
+            tuple({cell.text.isascii() for cell in row if cell.text}) for row in (top, under)
+        }
+        is_translated = scripts == {(True,), (False,)}
+        return is_wordy and is_translated and word_share(sheet.filled(index + 2)) < 0.5
     is_spelt_out = any(top[group[1]].text for group in groups)
     repeats = len({tuple(under[n].text for n in group) for group in groups}) < len(groups)
     # Under a corner that a higher level fills, a row with a first cell is a record.
@@ -153,6 +207,10 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
         return False
     evidence = min(len(signs.unlike), 2) + 2 * (signs.word_share >= 0.5)
     return evidence + has_stub + is_spelt_out + repeats >= 2
+
+
+def _letters(cell: Cell) -> str:
+    return local_name(cell.text).replace("_", "")
 
 
 def _continues_headings(top: list[Cell], under: list[Cell], signs: HeaderSigns) -> bool:

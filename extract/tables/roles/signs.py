@@ -35,10 +35,14 @@ _NOTE = re.compile(
     | [(\[]?(?:notes?|sources?|data\ source|units?|footnotes?|n\.?b\.?|copyright)
         \s*\d*\s*(?:[:)\]]|$)
     | \(?(?:as\ (?:of|at)|(?:last\ )?(?:updated|modified|revised)|generated|exported|downloaded
-        |printed|retrieved|created|copyright|page)\b\D{0,20}\d
+        |printed|retrieved|created|copyright)\b\D{0,20}\d
+    | page\ \d+(?:\s*(?:of|/)\s*\d+)?$
     | (?:generated|exported|prepared|compiled)\ (?:by|from|on|with)\b
-    | end\ of\ (?:report|file|data)
-    | \(?\d+\ (?:rows?|records?)\b | 以上$ | [-=_*~]{3,}$
+    | [-=*\s]*end\ of\ (?:report|file|data) | (?:applied\ )?filters?(?:\ applied)?:
+    | (?:total\ |number\ of\ )(?:rows|records|items|results)\W*\d+$
+    | (?:合?計|全|総?件数)\W*\d+\s*[件名人冊点]$
+    | お?問い?合わ?せ先?[\s:]
+    | \(?\d+\ (?:rows?|records?)\b | [-(]*\s*以(?:上|下余白)\s*[-)]*$ | [-=_*~]{3,}$
     | \(?.{0,6}\d.{0,12}[年月日末]\s*(?:現在|時点|更新|作成|調べ?)\)?$
     | \w{0,10}(?:作成|更新|出力|取得|ダウンロード|問い?合わ?せ)\w{0,4}\s*:""",
     re.IGNORECASE | re.VERBOSE,
@@ -101,6 +105,30 @@ def is_heading_word(text: str) -> bool:
     last = name.rpartition("_")[2]
     is_lower = text.endswith(last) or text.isupper()
     return name.count("_") < 3 and last in words("headings" if is_lower else "heading-ends")
+
+
+def ends_in(text: str, *lists: str) -> bool:
+    """Whether a short text is, or has for its last word, a word of some lists in `tables.toml`."""
+    name = local_name(_BRACKETED.sub("", narrow(text[: _LONGEST_HEADING + 1])))
+    if name.count("_") > 2 or len(text) > _LONGEST_HEADING:
+        return False
+    known, last = words(*lists), name.rpartition("_")[2]
+    if name.isascii():
+        return not known.isdisjoint((last, last.removesuffix("s"), last.removesuffix("es")))
+    # One kanji ends too many names: 富士山, 北館.
+    return name in known or (
+        len(name) <= _LONGEST_KEY and any(name[-n:] in known for n in (2, 3, 4))
+    )
+
+
+def may_be_heading(text: str) -> bool:
+    """Also whether it is a word for a sort of thing, or for what is said of one: Fruit, Flavour."""
+    is_phrase = " " in text and not (
+        text.isupper() or text[1:].islower()
+    )  # Pink Floyd, Crater Lake.
+    lists = "things", "traits", "details", "parties"
+    is_listed = ends_in(text, *lists) if text.isascii() else local_name(text) in words(*lists)
+    return is_heading_word(text) or is_field_name(text) or (is_listed and not is_phrase)
 
 
 def is_key(text: str) -> bool:

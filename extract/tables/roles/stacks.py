@@ -1,15 +1,17 @@
 """Where one table ends and another begins under it."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import chain, takewhile
+from typing import Literal
 
 from ..sheet import DeclaredTable, Sheet
-from .headers import ADVICE, LONGEST_PREAMBLE, find_header, without_margin
-from .signs import HeaderSigns, has_digit, is_note, is_remark, word_share
+from .headers import ADVICE, LONGEST_PREAMBLE, Ambiguity, find_header, without_margin
+from .signs import HeaderSigns, has_digit, is_note, is_remark, kind, may_be_heading, word_share
 
 _ROWS_ABOVE = 20
 _FEW_GAPS = 5
 """With more empty rows than this among its rows, a sheet is only spaced out."""
+_NAMES = frozenset({"person", "organization", "facility", "address", "country", "region", "email"})
 _SURE = 3
 """How many signs of a new header leave no doubt. With one fewer it is still taken for one."""
 
@@ -29,7 +31,8 @@ def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
     for index in sorted(suspects):
         if index + 1 >= sheet.height:
             break
-        is_unclear = len(gaps) <= _FEW_GAPS and index in gaps and _are_words(sheet, index)
+        is_parted = index in gaps or index - 1 in gaps
+        is_unclear = len(gaps) <= _FEW_GAPS and is_parted and _are_words(sheet, index)
         if index not in declared and not is_unclear and not _may_be_header(sheet, index):
             continue
         above = above or _TableAbove(sheet, start)
@@ -38,6 +41,8 @@ def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
             continue
         signs = _SURE if index in declared else above.signs_of_another(index, cut)
         number = sheet.numbers[index]
+        wording = above.wording(index) if is_unclear and signs < _SURE - 1 else "values"
+        signs = _SURE - 1 if wording == "headings" else signs
         if signs >= _SURE - 1:
             yield range(start, cut), doubts
             start, doubts, above = cut, [], None
@@ -45,7 +50,16 @@ def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
                 doubts.append(
                     f"another table is taken to begin at row {sheet.numbers[cut]}; {ADVICE}"
                 )
-        elif not doubts and (signs or (is_unclear and above.is_new(index))):
+        elif wording == "both":
+            first = above.option
+            doubts.append(
+                Ambiguity(
+                    f"nothing shows whether row {number} is a record or heads another table: "
+                    f"{first} reads it as a record, and "
+                    f"{first} {_option(sheet, range(index, index + 1))} as a header"
+                )
+            )
+        elif not doubts and (signs or wording == "unknown"):
             doubts.append(f"row {number} is read as a record, but may head another table; {ADVICE}")
     yield range(start, sheet.height), doubts
 
@@ -58,6 +72,8 @@ class _TableAbove:
         top = sheet.part(range(start, min(sheet.height, start + 2 * LONGEST_PREAMBLE)))
         header = find_header(without_margin(top)).rows
         self.first_record = start + header.stop
+        self.option = _option(sheet, range(start + header.start, self.first_record))
+        """What states its header."""
         self._headers = [sheet.texts(start + index) for index in header]
         self._titles = [sheet.texts(start + index) for index in range(header.start)]
         self._typed = HeaderSigns.of(sheet, max(start, self.first_record - 1)).typed
@@ -111,9 +127,30 @@ class _TableAbove:
             else min(count, _SURE - 1)
         )
 
-    def is_new(self, index: int) -> bool:
-        """Whether a row is neither the header again, nor has the values of the rows around it."""
-        return self._sheet.texts(index) not in self._headers and not self._has_values(index)
+    def wording(self, index: int) -> Literal["values", "headings", "both", "unknown"]:
+        """What the words of a row look like, where there are no figures to go by."""
+        sheet = self._sheet
+        filled = sheet.filled(index)
+        pairs = zip(sheet.texts(index), sheet.texts(index + 1), strict=True)
+        is_repeated = any(own and own == under for own, under in pairs)
+        if is_repeated or sheet.texts(index) in self._headers or self._has_values(index):
+            return "values"
+        rows = (*range(max(self.first_record, index - _ROWS_ABOVE), index), index + 1)
+        around = [sheet.filled(n) for n in rows if not is_remark(sheet, n)]
+        known = [text for text in filled if may_be_heading(text)]
+        if any(kind(text) in _NAMES for text in filled if text not in known):
+            return "values"
+        used = [{n for n, text in enumerate(sheet.texts(i)) if text} for i in (index, index + 1)]
+        is_wider = used[0] == used[1] and not used[0] <= self._columns
+        are_capitals = [all(map(str.isupper, row)) for row in (*self._headers[-1:], filled)]
+        if is_wider or (all(are_capitals) and not any(map(str.isupper, chain(*around)))):
+            return "headings"
+        # A glossary has such words for its values.
+        if sum(map(may_be_heading, chain(*around))) * 3 > sum(map(len, around)):
+            return "unknown"
+        if len(known) * 2 > len(filled):
+            return "headings"
+        return "both" if word_share(filled) == 0.5 else "unknown"
 
     def _has_values(self, index: int) -> bool:
         """Whether some of a row's texts are values in the same columns of the rows around it."""
@@ -136,6 +173,12 @@ class _TableAbove:
             not text or has_digit(text) or is_note(text) or is_remark(self._sheet, index - 1)
             for text in texts
         )
+
+
+def _option(sheet: Sheet, header: range) -> str:
+    numbers = dict.fromkeys(sheet.numbers[n] for n in (*header[:1], *header[-1:]))
+    rows = "-".join(map(str, numbers)) or "0"
+    return f"--header-rows '{sheet.name}={rows}'" if sheet.name else f"--header-rows {rows}"
 
 
 def _has_neighbour(sheet: Sheet, table: DeclaredTable) -> bool:

@@ -1,27 +1,36 @@
 """Rows that sum up the others."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import compress, count
+from enum import Enum, auto
+from functools import cache
+from itertools import accumulate, compress, count, dropwhile, pairwise
 from typing import NamedTuple
 
 from ...rdf.names import local_name
 from ...values.numbers import read_amount
 from ..sheet import Sheet
-from .signs import has_digit, kind, narrow, words
+from .signs import has_digit, kind, narrow, unit_in, words
 
-_LABEL_COLUMNS = 3
+_LABEL_COLUMNS, _INDENTED_LABEL_COLUMNS = 3, 12
 _COLUMNS_ADDED = 6
 _LONGEST_LABEL = 40
+_MOST_CHARGES = 4
+_LONGEST_COMPARED = 2000
 _BATCH = 50_000
 _ROUNDING = Decimal("0.005")
 _OWN = frozenset({"address", "telephone", "email", "url", "coordinates", "isbn", "issn", "doi"})
 """Kinds of value that one thing has, and a sum of things has not."""
 _QUALIFIED = re.compile(
-    r"(?:(?:grand|sub)_?)?totals?_.+|.+_(?:sub_?)?totals?|.+[合小総]計|[合小総][計数].+"
-    r"|.+[_都道府県市区町村郡部課年月期]計"
+    r"(?:(?:grand|sub)_?)?totals?_.+|.+_(?:sub_?)?totals?|all_.+|.+[合小総集]計(?:_.+)?|[合小総][計数].+"
+    r"|.*(?:[_都道府県市区町村郡部課年月期館店校内外子性間]|年度)計|計_.+"
 )
+_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
+_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)|\d\.\d{3}[.,]\d")
+_SWAPPED = str.maketrans(",.", ".,")
 
 
 class Totals(NamedTuple):
@@ -33,86 +42,197 @@ class Totals(NamedTuple):
     """Those that have the label of a total without its figures, and so stay records."""
 
 
+class _Fit(Enum):
+    """How a figure compares with those of the records, from the most like a total on."""
+
+    SUM = auto()
+    SAME = auto()
+    """As the one record that it would sum up, or nothing where they all have nothing."""
+    OVER_SUM = auto()
+    """As in the total of a longer list, or of withheld figures."""
+    OVER_EACH = auto()
+    RATE = auto()
+    """Among theirs, and a share or a fraction, as it would be in a total's row too."""
+    WITHIN = auto()
+    UNDER = auto()
+
+
+class _Candidate(NamedTuple):
+    """A row with the label of a total, and the columns of its figures."""
+
+    at: int
+    name: str
+    columns: list[int]
+
+
+class _Place(NamedTuple):
+    """What else speaks for or against a total."""
+
+    is_outer: bool
+    has_gaps: bool
+    """Whether it leaves cells empty that the records fill."""
+    has_peer: bool
+    """Whether another row is a sum too."""
+    has_words: bool
+    is_long: bool
+    """Whether there are more than two records."""
+
+
 def find_totals(sheet: Sheet, body: range, others: Container[int]) -> Totals:
     """A label alone makes no total: the figures must bear it out. `others` are not records."""
-    totals = Totals([], [], [])
-    labelled = dict(_labelled(sheet, body))
+    labelled = {index: each for index, each in _labelled(sheet, body) if index not in others}
     last = next((index for index in reversed(body) if index not in others), body.start)
     if not sheet.columns[0][last] and len(body) > 2 and all(sheet.columns[0][last - 2 : last]):
         labelled.setdefault(last, (0, ""))
-    figured = {
-        index: columns
-        for index, (column, _) in sorted(labelled.items())
-        if index not in others and (columns := _figure_columns(sheet, index, column))
-    }
-    addends = [n for n in body if n not in others and n not in figured] if figured else []
+    rows = [
+        _Candidate(index, name, columns)
+        for index, (column, name) in sorted(labelled.items())
+        if (columns := _figure_columns(sheet, body, index, column, name))
+    ]
+    statistics = _statistics(sheet, range(body.start, last + 1), {each.at for each in rows})
+    if not rows:
+        return Totals(statistics, [], [])
+    totals = _judged(sheet, body, rows, lambda index: index in others or index in statistics)
+    # "All Saints" is one of the records, without which the others do not add up.
+    found = {*totals.certain, *totals.likely}
+    plain = [
+        row for row in rows if row.at in found or row.name in words("totals") or row is rows[-1]
+    ]
+    if len(plain) < len(rows):
+        totals = _judged(sheet, body, plain, lambda index: index in others or index in statistics)
+    totals.certain.extend([*_charges(sheet, totals.certain, labelled, others), *statistics])
+    return totals
+
+
+def _judged(
+    sheet: Sheet, body: range, rows: list[_Candidate], is_aside: Callable[[int], bool]
+) -> Totals:
+    totals, own = Totals([], [], []), {row.at for row in rows}
+    addends = [index for index in body if index not in own and not is_aside(index)]
     if not addends:
         return totals
     figures = _Figures(sheet, addends)
-    bounds = [body.start - 1, *figured, body.stop]
+    bounds = [body.start - 1, *(row.at for row in rows), body.stop]
     previous: dict[str, int] = {}
-    for before, index, after in zip(bounds, bounds[1:], bounds[2:], strict=False):
-        name, columns = labelled[index][1], figured[index]
+    fits = []
+    for before, (index, name, columns), after in zip(bounds, rows, bounds[2:], strict=False):
         # A total may also reach back over subtotals, to the last of its own rank.
         since, previous[name] = previous.get(name, body.start - 1), index
         spans = {range(before + 1, index), range(index + 1, after), range(since + 1, index)}
-        is_outer = not addends[0] < index < addends[-1]
-        has_gaps = _leaves_gaps(sheet, index, addends[0])
-        agree = sum(figures.is_sum(index, [each], spans, least=2) for each in columns)
+        spans |= {body} if index < addends[0] else {range(body.start, index)}
+        fits.append(Counter(figures.fit(index, each, spans) for each in columns))
+    sums = sum(bool(fit[_Fit.SUM]) for fit in fits)
+    for (index, name, columns), fit in zip(rows, fits, strict=True):
+        place = _Place(
+            is_outer=not addends[0] < index < addends[-1],
+            has_gaps=len(sheet.filled(index)) < len(sheet.filled(addends[0])),
+            has_peer=sums > bool(fit[_Fit.SUM]),
+            has_words=_has_words(sheet, index, name),
+            is_long=len(addends) > 2,
+        )
         if name in words("averages"):
-            if is_outer:
-                is_average = figures.is_average(index, columns)
-                (totals.certain if is_average else totals.unproven).append(index)
-        elif not name:
-            totals.likely.extend([index] * (agree == len(columns)))
-        elif name not in words("totals"):  # "Total Recall" is a film, unless the numbers add up.
-            if agree:
-                (totals.certain if agree > 1 or not name.isascii() else totals.likely).append(index)
-        elif agree:
-            totals.certain.append(index)
-        elif name not in words("doubtful-totals"):
-            is_borne_out = figures.is_sum(index, columns, spans, least=1)
-            is_borne_out = is_borne_out or figures.exceeds(index, columns, spans, max)
-            (totals.certain if is_borne_out else totals.unproven).append(index)
-        elif (has_gaps or since >= body.start or len(columns) > 1) and all(
-            figures.is_sum(index, [each], spans, least=1) for each in columns
-        ):
-            totals.certain.append(index)
-        elif has_gaps or is_outer:
-            # The total of a longer list, or of withheld figures, is more than the sum of the rest.
-            if figures.exceeds(index, columns, spans, sum):
-                (totals.likely if has_gaps else totals.unproven).append(index)
-            elif has_gaps or figures.exceeds(index, columns, spans, max):
-                totals.unproven.append(index)
+            is_mean = sum(figures.is_mean(index, each) for each in columns) * 2 >= len(columns)
+            is_plain = place.has_gaps or not name.isascii() or len(columns) > 2
+            is_weighted = is_plain and fit.keys() <= {_Fit.SAME, _Fit.RATE, _Fit.WITHIN}
+            totals.certain.extend([index] * (place.is_outer and (is_mean or is_weighted)))
+        elif verdict := _verdict(name, fit, place):
+            getattr(totals, verdict).append(index)
     return totals
+
+
+def _verdict(name: str, fit: Counter[_Fit], place: _Place) -> str:
+    """Which of `Totals` a row is among, if any. The more its label is a name, the more it takes."""
+    agree, is_larger = fit[_Fit.SUM], fit[_Fit.OVER_SUM] or fit[_Fit.OVER_EACH]
+    if name in words("totals"):
+        is_borne_out = agree or (not place.has_words and (fit[_Fit.SAME] or is_larger))
+        return "certain" if is_borne_out else "unproven"
+    is_placed = place.is_outer or place.has_gaps or place.has_peer
+    is_same = fit[_Fit.SAME] == fit.total() and (place.has_gaps or place.has_peer)
+    if name in words("doubtful-totals"):
+        if agree > 1 or (agree and is_placed) or is_same or fit[_Fit.SAME] == fit.total() > 1:
+            return "certain"
+        if place.has_gaps:
+            return "likely" if fit[_Fit.OVER_SUM] else "unproven"
+        return "unproven" if place.is_outer and is_larger else ""
+    says_total = _QUALIFIED.fullmatch(name) and not name.startswith("all_")
+    if (name and agree > 1) or (says_total and is_same and place.has_peer):
+        return "certain"
+    # Two numbers add up to a third by chance often enough.
+    is_enough = says_total or place.is_long or (name and place.has_gaps)
+    is_clean = fit.keys() <= {_Fit.SUM, _Fit.SAME, _Fit.RATE} or (name and place.has_gaps)
+    if agree and is_placed and is_clean and (is_enough or not name):
+        return "certain" if place.has_peer or not name.isascii() else "likely"
+    return ""
+
+
+def _statistics(sheet: Sheet, body: range, totals: Container[int]) -> list[int]:
+    """The last rows, such as Max and Min, if there are several or they follow a total."""
+    rows = []
+    for index in reversed(body[1:]):
+        label, *figures = sheet.filled(index)
+        if index in totals and not rows:
+            continue
+        is_short = len(label) <= _LONGEST_LABEL and figures and all(map(has_digit, figures))
+        if not is_short or local_name(label) not in words("statistics"):
+            return rows if len(rows) > 1 or index in totals else []
+        rows.append(index)
+    return []
+
+
+def _charges(
+    sheet: Sheet, totals: list[int], labelled: dict[int, tuple[int, str]], others: Container[int]
+) -> Iterator[int]:
+    """Rows such as a tax, between a subtotal and a total, and set in the same way as they are."""
+    for above, below in pairwise(totals):
+        rows = range(above + 1, below)
+        shape = list(map(bool, sheet.texts(above)))
+        is_alike = (list(map(bool, sheet.texts(n))) == shape for n in (*rows, below))
+        is_short = len(rows) <= _MOST_CHARGES and labelled[above][1] != labelled[below][1]
+        if is_short and not shape[0] and all(is_alike):
+            yield from (index for index in rows if index not in others)
 
 
 def _labelled(sheet: Sheet, body: range) -> Iterator[tuple[int, tuple[int, str]]]:
     """The rows with a label such as "Total", each with the label's column and name."""
-    stems = words("total-stems")
-    for column, texts in enumerate(sheet.columns[:_LABEL_COLUMNS]):
+    known = words("totals", "doubtful-totals", "wholes", "averages")
+    reach = _LABEL_COLUMNS if all(sheet.columns[0]) else _INDENTED_LABEL_COLUMNS
+    for column, texts in enumerate(sheet.columns[: min(reach, sheet.width - 1)]):
         for start in range(body.start, body.stop, _BATCH):
             batch = texts[start : min(start + _BATCH, body.stop)]
-            joined = "|".join(batch).lower()
-            for stem in filter(joined.__contains__, stems):
-                for index in compress(count(start), [stem in text.lower() for text in batch]):
-                    name = local_name(texts[index][:_LONGEST_LABEL])
-                    is_plain = name in words("totals") or name in words("averages")
-                    if is_plain or _QUALIFIED.fullmatch(name):
-                        yield index, (column, name)
+            distinct = set(batch)
+            joined = "|".join(distinct).lower()
+            stems = list(filter(joined.__contains__, words("total-stems")))
+            suspects = (t for t in distinct if any(map(t.lower().__contains__, stems)))
+            names = {
+                t: local_name(t) for t in (suspects if stems else ()) if len(t) <= _LONGEST_LABEL
+            }
+            names = {t: n for t, n in names.items() if n in known or _QUALIFIED.fullmatch(n)}
+            for index in compress(count(start), map(names.__contains__, batch if names else ())):
+                yield index, (column, names[texts[index]])
 
 
-def _figure_columns(sheet: Sheet, index: int, label: int) -> list[int]:
-    """The columns of a row's numbers, unless it has words after its label or an address."""
+def _has_words(sheet: Sheet, index: int, name: str) -> bool:
+    """Whether a row has words of its own after its label."""
+    after = dropwhile(lambda text: name and local_name(text) != name, sheet.filled(index))
+    worded = (text for text in after if not has_digit(text) and local_name(text) != name)
+    return any(kind(text) != "missing" and not unit_in(text) for text in worded)
+
+
+def _figure_columns(sheet: Sheet, body: range, index: int, label: int, name: str) -> list[int]:
+    """The columns of a row's numbers, unless it has an address, or words after a doubtful label."""
     texts = sheet.texts(index)
     after = [n for n in range(label + 1, len(texts)) if texts[n] not in ("", texts[label])]
-    if any(not has_digit(texts[n]) and kind(texts[n]) != "missing" for n in after):
+    if name not in words("totals") and _has_words(sheet, index, name):
+        return []
+    headings = sheet.texts(body.start - 1) if body.start else ()
+    own = (texts[n] for n in after if headings and local_name(headings[n]) in words("own-headings"))
+    if any(map(has_digit, own)):
         return []
     if any(kind(text) in _OWN and not _is_figure_alone(text) for text in texts if text):
         return []
     # In a table with rows for men, women and both, "Total" beside each town is a value.
-    is_value = local_name(texts[label]) in ("total", "総数") and any(texts[:label])
-    if is_value and sheet.columns[label].count(texts[label]) > 1:
+    is_value = name in ("total", "総数") and any(texts[:label])
+    if (is_value or name in words("wholes")) and sheet.columns[label].count(texts[label]) > 1:
         return []
     return [n for n in after if _number(texts[n]) is not None][:_COLUMNS_ADDED]
 
@@ -122,12 +242,16 @@ def _is_figure_alone(text: str) -> bool:
     return text.isdecimal() and not text.startswith("0")
 
 
-def _leaves_gaps(sheet: Sheet, index: int, record: int) -> bool:
-    return len(sheet.filled(index)) < len(sheet.filled(record))
-
-
-def _number(text: str) -> Decimal | None:
-    amount = read_amount(narrow(text)) if text else None
+def _number(text: str, has_decimal_comma: bool = False) -> Decimal | None:
+    """A figure that can be added to others. A length of time is in seconds."""
+    text = narrow(text)
+    if clock := _CLOCK.fullmatch(text):
+        return Decimal(3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3] or 0))
+    if text[:1] + text[-1:] == "()":
+        text = f"-{text[1:-1]}"
+    if has_decimal_comma or _DECIMAL_COMMA.search(text):
+        text = text.translate(_SWAPPED)
+    amount = read_amount(text) if text else None
     return amount.number if amount else None
 
 
@@ -137,47 +261,44 @@ class _Figures:
     def __init__(self, sheet: Sheet, records: Sequence[int]) -> None:
         self._sheet = sheet
         self._records = records
-        self._columns: dict[int, dict[int, Decimal]] = {}
-        self._sums: dict[int, Decimal] = {}
+        self._read = cache(self._column)
 
-    def is_sum(self, index: int, columns: list[int], spans: Iterable[range], least: int) -> bool:
-        """Whether a row adds up all the records, or those of one of the spans, in some column."""
-        for column in columns:
-            own, numbers = _number(self._sheet.columns[column][index]), self._numbers(column)
-            parts = [[numbers[n] for n in span if n in numbers] for span in spans]
-            sums = [sum(part, Decimal()) for part in parts if len(part) >= least]
-            sums += [self._sums[column]] * (len(numbers) >= least)
-            if own and any(abs(each - own) <= abs(own) * _ROUNDING for each in sums):
-                return True
-        return False
+    def fit(self, index: int, column: int, spans: Iterable[range]) -> _Fit:
+        """The best fit of a row's figure with the records of one of the spans."""
+        known, places, running = self._read(column)
+        own = known[text := self._sheet.columns[column][index]] or Decimal()
+        fits = [_Fit.UNDER if own or places else _Fit.SAME]
+        for span in spans:
+            first, stop = bisect_left(places, span.start), bisect_left(places, span.stop)
+            if first == stop:
+                continue
+            whole = running[stop] - running[first]
+            if abs(whole - own) <= abs(own) * _ROUNDING:
+                fits.append(_Fit.SUM if own and stop - first > 1 else _Fit.SAME)
+            elif own > whole >= 0:
+                fits.append(_Fit.OVER_SUM)
+            elif stop - first <= _LONGEST_COMPARED:
+                parts = [b - a for a, b in pairwise(running[first : stop + 1])]
+                if own >= min(parts):
+                    within = _Fit.RATE if "%" in narrow(text) or own % 1 else _Fit.WITHIN
+                    fits.append(_Fit.OVER_EACH if own > max(parts) else within)
+        return min(fits, key=lambda each: each.value)
 
-    def exceeds(
-        self,
-        index: int,
-        columns: list[int],
-        spans: Iterable[range],
-        measure: Callable[[list[Decimal]], Decimal | int],
-    ) -> bool:
-        """Whether in some column a row has more than the largest, or the sum, of a span."""
-        for column in columns:
-            own, numbers = _number(self._sheet.columns[column][index]), self._numbers(column)
-            parts = ([numbers[n] for n in span if n in numbers] for span in spans)
-            if own and any(own > measure(part) for part in parts if part):
-                return True
-        return False
+    def is_mean(self, index: int, column: int) -> bool:
+        """Whether a row's figure is the mean of all the records, as far as it has digits."""
+        known, places, running = self._read(column)
+        own = known[self._sheet.columns[column][index]]
+        if own is None or len(places) < 2:
+            return False
+        step = Decimal(1).scaleb(max(int(own.as_tuple().exponent), -6))
+        return abs(running[-1] / len(places) - own) < step
 
-    def is_average(self, index: int, columns: list[int]) -> bool:
-        return all(
-            min(numbers.values()) <= own <= max(numbers.values())
-            for column in columns
-            if (numbers := self._numbers(column))
-            and (own := _number(self._sheet.columns[column][index])) is not None
-        )
-
-    def _numbers(self, column: int) -> dict[int, Decimal]:
-        if column not in self._columns:
-            texts = self._sheet.columns[column]
-            known = {text: _number(text) for text in set(texts)}
-            numbers = {n: each for n in self._records if (each := known[texts[n]]) is not None}
-            self._columns[column], self._sums[column] = numbers, sum(numbers.values(), Decimal())
-        return self._columns[column]
+    def _column(self, column: int) -> tuple[dict[str, Decimal | None], list[int], list[Decimal]]:
+        """The number that each text is, the records that have one, and their running sum."""
+        texts = self._sheet.columns[column]
+        distinct = set(texts)
+        has_comma = any(map(_DECIMAL_COMMA.search, distinct))
+        known = {text: _number(text, has_comma) for text in distinct}
+        places = [n for n in self._records if known[texts[n]] is not None]
+        numbers = (known[texts[n]] or Decimal() for n in places)
+        return known, places, list(accumulate(numbers, initial=Decimal()))

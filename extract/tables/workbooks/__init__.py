@@ -13,10 +13,11 @@ import python_calamine
 
 from ...errors import InputError, KakehashiError, LimitError
 from ...sources.formats import ZIP
+from ..areas import area
 from ..grid import Allowance
 from ..sheet import Sheet
 from .cells import make_sheet
-from .details import SheetDetails, area
+from .details import SheetDetails
 from .ods import ods_details
 from .parts import is_binary
 from .xls import xls_details

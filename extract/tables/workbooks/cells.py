@@ -11,10 +11,11 @@ from typing import Any
 from ...html.text import TextItem
 from ...rdf.iris import resolve
 from ...values.number_formats import read_number_format
+from ..areas import Area
 from ..grid import Allowance, Cell
 from ..sheet import Sheet, SheetBuilder, tidy
 from .concealed import drop_hidden, drop_struck, hidden_places
-from .details import Area, SheetDetails, digit_pattern
+from .details import SheetDetails, digit_pattern
 
 _BATCH_ROWS = 4096
 _EXACT = 2**53

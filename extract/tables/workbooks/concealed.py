@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from ..areas import column_letters
 from ..sheet import SheetBuilder, tidy
 from .details import INVISIBLE, RowFilter, SheetDetails
 
@@ -24,7 +25,7 @@ def drop_struck(builder: SheetBuilder, details: SheetDetails, name: str) -> Iter
                 texts = builder.columns[column - 1]
                 if texts[row - 1] != tidy(rest):
                     texts[row - 1] = tidy(rest)
-                    cells.append(f"{_letters(column)}{row}")
+                    cells.append(f"{column_letters(column)}{row}")
         if cells:
             yield _warning(name, f"the {what} of {_counted(len(cells), 'cell')}", cells)
 
@@ -57,7 +58,7 @@ def drop_hidden(
     for place in used:
         builder.columns[place - 1] = [""] * builder.height
     if used:
-        yield _warning(name, _counted(len(used), "hidden column"), list(map(_letters, used)))
+        yield _warning(name, _counted(len(used), "hidden column"), list(map(column_letters, used)))
     used = [row for row in sorted(rows) if any(texts[row - 1] for texts in builder.columns)]
     for texts in builder.columns:
         for row in used:
@@ -76,8 +77,3 @@ def _warning(sheet: str, what: str, places: Sequence[str]) -> str:
 
 def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number > 1)}"
-
-
-def _letters(column: int) -> str:
-    higher, last = divmod(column - 1, 26)
-    return (_letters(higher) if higher else "") + chr(ord("A") + last)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...values.number_formats import NumberFormat, read_number_format
+from ..areas import Area
 from ..sheet import DeclaredTable
 
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(
@@ -15,13 +16,6 @@ BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(
 INVISIBLE = ";;;"
 """The number format with which people hide single cells."""
 _DECORATION = re.compile(r'\[[^\]]*\]|"[^"-]*"|[_*].|[\\"〒\s]')
-
-
-class Area(NamedTuple):
-    """A rectangle of cells. Rows and columns count from 1."""
-
-    rows: range
-    columns: range
 
 
 class RowFilter(NamedTuple):
@@ -51,10 +45,6 @@ class SheetDetails:
     has_uncomputed: bool = False
     errors: int = 0
     """How many cells show an error such as #DIV/0!."""
-
-
-def area(top: int, left: int, height: int = 1, width: int = 1) -> Area:
-    return Area(range(top, top + height), range(left, left + width))
 
 
 @lru_cache(maxsize=256)

@@ -8,8 +8,9 @@ from itertools import chain, product
 from lxml import etree
 from lxml.etree import _Element
 
+from ..areas import area
 from ..grid import Allowance
-from .details import INVISIBLE, SheetDetails, area
+from .details import INVISIBLE, SheetDetails
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"

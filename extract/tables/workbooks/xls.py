@@ -11,11 +11,10 @@ from contextlib import suppress
 from itertools import count
 from struct import unpack_from
 
-import olefile
-
+from ..areas import Area
 from ..grid import Allowance
 from .binary import CellStyles, RichText, wide
-from .details import Area, RowFilter, SheetDetails
+from .details import RowFilter, SheetDetails
 
 _BEGIN, _END, _CONTINUE, _PASSWORD = 0x809, 0x0A, 0x3C, 0x2F
 _FONT, _FORMAT, _STYLE, _SHEET, _STRINGS, _NAME = 0x31, 0x41E, 0xE0, 0x85, 0xFC, 0x18
@@ -35,6 +34,8 @@ _EQUALS, _DOUBLE, _STRING = 2, 4, 6
 
 def xls_details(data: bytes, allowance: Allowance) -> list[SheetDetails]:
     """The details of each sheet, in order."""
+    import olefile  # Only the old format needs it.
+
     with olefile.OleFileIO(io.BytesIO(data)) as file:
         stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
     is_unicode = stream[4:6] != b"\0\x05"  # As it is since Excel 97.

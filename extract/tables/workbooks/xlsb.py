@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from struct import unpack_from
 
+from ..areas import Area
 from ..grid import Allowance
 from .binary import CellStyles, RichText, wide
-from .details import Area, RowFilter, SheetDetails
+from .details import RowFilter, SheetDetails
 from .parts import Parts
 
 _FONT, _FORMAT, _STYLE, _CELL_STYLES, _STRING, _SHEET = 43, 44, 47, 617, 19, 156

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element
 
+from ..areas import LAST_ROW, Area, area, column_number, read_area
 from ..grid import Allowance
 from ..sheet import DeclaredTable
-from .details import BUILT_IN_FORMATS, Area, RowFilter, SheetDetails, area, changes_digits
+from .details import BUILT_IN_FORMATS, RowFilter, SheetDetails, changes_digits
 from .parts import Parts
 
-_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 _START = 4096
 """How far into a sheet its own properties stand."""
 
@@ -43,7 +43,8 @@ _LINK_FORMULA = re.compile(
 )
 _UNCOMPUTED = re.compile(rb"</(?:\w+:)?f>\s*(?:<(?:\w+:)?v\s*/>|<v></v>)?\s*</(?:\w+:)?c>")
 _EMPTY_TEXT = re.compile(rb"""t=["']str["'][^>]*>\s*<f[^>]*>[^<]*</f>\s*(?:<v\s*/>|<v></v>)""")
-_REFERENCE = re.compile(r"\$?([A-Z]{1,3})?\$?(\d+)?")
+
+_area = read_area
 
 
 class Package(Parts):
@@ -71,7 +72,7 @@ class Package(Parts):
             raise ValueError(f"the part for sheet {sheet} is missing")
         allowance.check(_extent(xml))
         details = SheetDetails()
-        details.merged = [_area(each["ref"]) for each in _tags(xml, b"mergeCell")]
+        details.merged = [read_area(each["ref"]) for each in _tags(xml, b"mergeCell")]
         details.hidden_columns = [
             range(int(each["min"]), int(each["max"]) + 1)
             for each in _tags(xml[: xml.find(b"sheetData")], b"col")
@@ -91,9 +92,9 @@ class Package(Parts):
             for each in self._elements(t, "table")
         ]
         for letters, row, style in _styled(xml, list(self._formats)):
-            details.formats.setdefault(int(row), {})[_column(letters.decode())] = self._formats[
-                style
-            ]
+            details.formats.setdefault(int(row), {})[column_number(letters.decode())] = (
+                self._formats[style]
+            )
         details.struck = self._struck_cells(xml)
         return details
 
@@ -112,18 +113,18 @@ class Package(Parts):
                 struck[row, letters] = rest
             else:
                 struck.pop((row, letters), None)
-        return {(int(row), _column(at.decode())): rest for (row, at), rest in struck.items()}
+        return {(int(row), column_number(at.decode())): rest for (row, at), rest in struck.items()}
 
     def _links(self, part: str, xml: bytes) -> Iterator[tuple[Area, str]]:
         targets = self._link_targets(part)
         for link in _tags(xml, b"hyperlink"):
             if target := targets.get(link.get("id", "")):
                 place = link.get("location")
-                yield _area(link["ref"]), f"{target}#{place}" if place else target
+                yield read_area(link["ref"]), f"{target}#{place}" if place else target
         for letters, row, written in _LINK_FORMULA.findall(xml) if b"HYPERLINK(" in xml else ():
             target = html.unescape(written.decode(errors="replace"))
             if '"' not in target and not target.startswith("#"):
-                yield area(int(row), _column(letters.decode())), target
+                yield area(int(row), column_number(letters.decode())), target
 
     def _read_styles(self, part: str) -> None:
         formats = BUILT_IN_FORMATS | {
@@ -163,17 +164,17 @@ def _styled(xml: bytes, styles: list[bytes]) -> list[tuple[bytes, bytes, bytes]]
 def _filters(xml: bytes) -> Iterator[RowFilter]:
     """Each filter that has a condition. Without one it has hidden nothing."""
     if b"autoFilter" not in xml and re.search(rb"""filterMode=["'][1t]""", xml[:_START]):
-        yield RowFilter(range(_LAST_ROW + 1), {})  # An advanced filter.
+        yield RowFilter(range(LAST_ROW + 1), {})  # An advanced filter.
     own = re.sub(rb"(?s)customSheetViews>.*customSheetViews>", b"", xml)  # Saved, and not applied.
     for reference, inner in _FILTER.findall(own):
-        rows, columns = _area(reference.decode())
+        rows, columns = read_area(reference.decode())
         shown = {
             columns.start + int(place): {each["val"] for each in _tags(condition, b"filter")}
             for place, condition in _FILTER_COLUMN.findall(inner)
             if _CONDITION.search(condition)
         }
         if shown:
-            yield RowFilter(rows[1:] or range(rows.stop, _LAST_ROW + 1), shown)
+            yield RowFilter(rows[1:] or range(rows.stop, LAST_ROW + 1), shown)
 
 
 def _rich_strings(xml: bytes, has_struck_styles: bool) -> dict[bytes, bytes]:
@@ -203,7 +204,7 @@ def _extent(xml: bytes) -> int:
     for cell in _WRITTEN.finditer(xml):
         columns.add(cell[1])
         last = cell[2]
-    return int(last) * max((_column(letters.decode()) for letters in columns), default=0)
+    return int(last) * max((column_number(letters.decode()) for letters in columns), default=0)
 
 
 def _table(table: _Element) -> DeclaredTable:
@@ -212,20 +213,5 @@ def _table(table: _Element) -> DeclaredTable:
         table.get("totalsRowCount", "0") != "0",
     )
     return DeclaredTable(
-        table.get("displayName", ""), *_area(table.get("ref", "")), has_header, has_total
+        table.get("displayName", ""), *read_area(table.get("ref", "")), has_header, has_total
     )
-
-
-def _area(reference: str) -> Area:
-    """The cells that "B2:D5", "B2" or "B:B" names."""
-    first, _, last = reference.upper().partition(":")
-    start, end = _REFERENCE.fullmatch(first), _REFERENCE.fullmatch(last or first)
-    if not first or not start or not end:
-        raise ValueError(f"{reference!r} is not a range of cells")
-    rows = range(max(1, int(start[2] or 1)), int(end[2] or _LAST_ROW) + 1)
-    right = _column(end[1]) if end[1] else _LAST_COLUMN
-    return Area(rows, range(_column(start[1] or "A"), right + 1))
-
-
-def _column(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))

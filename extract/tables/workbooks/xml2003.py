@@ -10,10 +10,11 @@ from lxml.etree import _Element
 
 from ...errors import InputError
 from ...sources.xml import parse_xml, standalone
+from ..areas import area
 from ..grid import Allowance
 from ..sheet import Sheet
 from .cells import make_sheet
-from .details import RowFilter, SheetDetails, area, changes_digits
+from .details import RowFilter, SheetDetails, changes_digits
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _EXCEL = "{urn:schemas-microsoft-com:office:excel}"

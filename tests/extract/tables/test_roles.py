@@ -6,7 +6,7 @@ import random
 import pytest
 
 from kakehashi.extract import extract
-from kakehashi.extract.errors import UsageError
+from kakehashi.extract.errors import InputError, UsageError
 
 
 def read(text, **options):
@@ -204,7 +204,7 @@ def test_a_page_without_marked_headings_reads_like_the_sheet(name):
         (
             "Title,Author,,Branch,City / Salt,Ann,,North,Leeds / Tide,Bo,,,",
             [("Title|Author", "Salt Tide", ""), ("Branch|City", "North", "")],
-            "another table is taken to begin at column 4",
+            "another table is taken to begin at column D",
         ),
         (
             "Station,Alder / Gauge,YSI / Time,Depth,Flow / 10:00,1,2 / 11:00,3,4",
@@ -218,8 +218,8 @@ def test_a_page_without_marked_headings_reads_like_the_sheet(name):
         ),
         (
             "Name,City / Ann,Paris /  / Fruit,Flavour / Lemon,Sour",
-            [("Name|City", "Ann Fruit Lemon", "")],
-            "row 4 is read as a record, but may head another table",
+            [("Name|City", "Ann", ""), ("Fruit|Flavour", "Lemon", "")],
+            "another table is taken to begin at row 4",
         ),
         (
             "Name,Revenue / Shell,300 / BP,200 / Total,400",
@@ -388,7 +388,11 @@ def test_a_generated_sheet_never_loses_a_records_cell_without_a_warning():
     quiet = 0
     for seed in range(400):
         text, records = generated_sheet(random.Random(seed))
-        found = read(text)
+        try:
+            found = read(text)
+        except InputError as error:
+            assert "nothing shows whether" in error.cause
+            continue
         kept = {(v.row, v.column, v.text) for field in found.fields for v in field.values}
         cells = {
             (row, n, cell) for row, cells in records for n, cell in enumerate(cells, 1) if cell
