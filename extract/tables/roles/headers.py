@@ -186,9 +186,7 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
         is_wordy = signs.word_share > 0.6 and word_share(sheet.filled(index)) > 0.6
         is_repeated = any(a.text and a.text == b.text for a, b in pairwise(top))
         is_remarked = is_repeated and (has_stub or top[0].is_empty)
-        is_spelt = any(
-            a.text and _letters(a) == _letters(b) for a, b in zip(top, under, strict=True)
-        )
+        is_spelt = any(map(_spells_out, top, under))
         if signs.unlike:
             return not is_lone and (
                 is_wordy or is_remarked or (is_spelt and signs.unlike == signs.typed)
@@ -209,8 +207,9 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
     return evidence + has_stub + is_spelt_out + repeats >= 2
 
 
-def _letters(cell: Cell) -> str:
-    return local_name(cell.text).replace("_", "")
+def _spells_out(name: Cell, words: Cell) -> bool:
+    """Whether one cell is such as StartDate, and the other such as Start Date."""
+    return " " in words.text and words.text.replace(" ", "") == name.text
 
 
 def _continues_headings(top: list[Cell], under: list[Cell], signs: HeaderSigns) -> bool:

@@ -54,8 +54,9 @@ def _known_keys(rows: list[list[str]], pairs: list[list[str]]) -> int:
     if any(all(map(is_heading_word, row)) for row in pairs):
         return 0
     # Under a header a column has one kind of value, where keys each have their own.
-    kinds = {kind(row[-1].strip("()")).replace("decimal", "integer") for row in pairs[1:]}
-    if len(pairs) > 2 and len(kinds) == 1 and is_figure(pairs[1][-1]) > is_figure(pairs[0][-1]):
+    kinds = {kind(row[-1].strip("()")) for row in pairs[1:]}
+    is_even = len(kinds) == 1 or kinds == {"integer", "decimal"}
+    if len(pairs) > 2 and is_even and is_figure(pairs[1][-1]) > is_figure(pairs[0][-1]):
         return 0
     values = [row[-1] for row in pairs]
     if values[0] not in values[1:] and len(set(values[1:])) * 2 <= len(values[1:]):

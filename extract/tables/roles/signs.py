@@ -36,7 +36,7 @@ _NOTE = re.compile(
         \s*\d*\s*(?:[:)\]]|$)
     | \(?(?:as\ (?:of|at)|(?:last\ )?(?:updated|modified|revised)|generated|exported|downloaded
         |printed|retrieved|created|copyright)\b\D{0,20}\d
-    | page\ \d+(?:\s*(?:of|/)\s*\d+)?$
+    | page[ :]+\d+(?:\s*(?:of|/)\s*\d+)?$
     | (?:generated|exported|prepared|compiled)\ (?:by|from|on|with)\b
     | [-=*\s]*end\ of\ (?:report|file|data) | (?:applied\ )?filters?(?:\ applied)?:
     | (?:total\ |number\ of\ )(?:rows|records|items|results)\W*\d+$

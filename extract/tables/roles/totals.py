@@ -167,7 +167,7 @@ def _verdict(name: str, fit: Counter[_Fit], place: _Place) -> str:
 
 def _statistics(sheet: Sheet, body: range, totals: Container[int]) -> list[int]:
     """The last rows, such as Max and Min, if there are several or they follow a total."""
-    rows = []
+    rows: list[int] = []
     for index in reversed(body[1:]):
         label, *figures = sheet.filled(index)
         if index in totals and not rows:
