@@ -97,11 +97,13 @@ class Recorder:
         unit: str = "",
         *,
         is_numeric: bool = False,
+        meaning: FixedMeaning | None = None,
     ) -> None:
         """Record a label's values, split, typed and tagged as the options ask."""
         if not values:
             return
-        label = Label(text, self.iri(text, "property"), "property", context, tuple(siblings))
+        iri = self.iri(text, "property")
+        label = Label(text, iri, "property", context, tuple(siblings), meaning=meaning)
         cells = self._as_asked(text, values, is_numeric)
         self._add(Field(label, cells, self.part, unit, is_numeric))
         self._label_links(cells)

@@ -158,7 +158,13 @@ def _record_columns(
         within = " / ".join(filter(None, (context, heading.section)))
         siblings, is_numeric = siblings_of(texts, column), values[0].column in numeric
         recorder.add_property(
-            heading.text, values, within, siblings, heading.unit, is_numeric=is_numeric
+            heading.text,
+            values,
+            within,
+            siblings,
+            heading.unit,
+            is_numeric=is_numeric,
+            meaning=heading.meaning,
         )
         for iri in filter(None, map(term, heading.classes.split())):
             recorder.add_statements(iri, values)

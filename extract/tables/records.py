@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, compress
 
-from ..rdf.terms import LABEL
+from ..rdf.terms import DCTERMS, LABEL, SCHEMA
+from ..records import FixedMeaning
 from .dittos import without_dittos
 from .grid import EMPTY, Cell, GridRow
 from .roles import Region
+from .roles.linkdata import LINKDATA_HEADER
 from .roles.signs import unit_in
 from .sheet import picked
 from .structure import (
@@ -25,6 +27,10 @@ from .structure import (
 NAME = Heading("", predicate=LABEL)
 NOTE = Heading("", predicate=COMMENT)
 
+_ROW_ID = FixedMeaning(
+    (SCHEMA + "identifier", DCTERMS + "identifier"),
+    reason="in LinkData.org's format, the first column has each row's id",
+)
 _TWO_AXES = re.compile(r"\S\s*[\\＼]\s*\S")
 _DATE_HEADING = re.compile(r"(?i)(?:date|published|issued|born|[^\d数]日|日付|締切)$")
 _SERIAL = re.compile(r"[1-5][0-9]{4}")
@@ -100,7 +106,8 @@ def _headings(region: Region, header: list[GridRow], classes: Sequence[str]) -> 
         text = path(cells) or f"column {column + 1}"
         unit = unit_in(units[column]) if units and units[column] != cells[-1].text else ""
         own = (classes[column] if classes else "") or (cells[-1].traits.classes if cells else "")
-        headings.append(Heading(text, own, unit=unit))
+        meaning = _ROW_ID if text == LINKDATA_HEADER and not column else None
+        headings.append(Heading(text, own, unit=unit, meaning=meaning))
     return headings
 
 

@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 from ..model import Aside
 from ..rdf.names import local_name
 from ..rdf.terms import RDFS
+from ..records import FixedMeaning
 from .grid import Cell, GridRow, Mark
 
 COMMENT = RDFS("comment")
@@ -28,6 +29,7 @@ class Heading:
     predicate: NamedNode | None = None
     """For cells that no label names, such as a matrix's row headings."""
     unit: str = ""
+    meaning: FixedMeaning | None = None
 
 
 SECTION = Heading("section")

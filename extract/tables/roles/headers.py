@@ -31,7 +31,7 @@ ADVICE = "--header-rows says which rows are the header"
 
 _KEY_SHARE = 0.5
 _ROWS_COMPARED = 30
-_MOST_FIGURES_ABOVE = 3
+_MOST_STRAY_ROWS = 5
 
 
 class Ambiguity(str):
@@ -51,7 +51,7 @@ class Header:
 def find_header(sheet: Sheet) -> Header:
     """The header of the first table on a sheet."""
     anchor, unsure = _anchor(sheet)
-    if HeaderSigns.of(sheet, anchor).is_data and (lower := _header_under(sheet, anchor)):
+    if lower := _header_under(sheet, anchor):
         anchor, unsure = lower, anchor if unsure is None else unsure
     is_data = HeaderSigns.of(sheet, anchor).is_data or _has_values(sheet, anchor)
     if is_data and not is_upper_level(sheet, anchor):
@@ -74,11 +74,18 @@ def find_header(sheet: Sheet) -> Header:
 
 
 def _header_under(sheet: Sheet, index: int) -> int | None:
-    """A plain header just under some figures, such as the totals that people keep in sight."""
-    for lower in range(index + 1, min(index + _MOST_FIGURES_ABOVE + 1, sheet.height - 1)):
-        if word_share(sheet.filled(lower)) > 0.5 and len(sheet.filled(lower)) > 1:
+    """A plain header under scattered words, or under the totals that people keep in sight."""
+    if word_share(sheet.filled(index)) >= 0.5:
+        return None
+    is_data = all(map(is_figure, sheet.filled(index)[1:]))
+    for lower in range(index + 1, min(index + _MOST_STRAY_ROWS + 1, sheet.height - 1)):
+        is_full = len(sheet.filled(lower - 1)) == sheet.width
+        if lower > index + 2 * is_data and (is_full or sheet.is_apart(lower)):
+            break
+        if word_share(filled := sheet.filled(lower)) > 0.5 and len(filled) * 2 > sheet.width > 1:
             signs = HeaderSigns.of(sheet, lower)
-            return lower if signs.unlike and not signs.alike else None
+            is_own = not any(is_upper_level(sheet, n) for n in (index, lower - 1))
+            return lower if signs.unlike and not signs.alike and is_own else None
     return None
 
 
@@ -171,6 +178,9 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
     if is_remark(sheet, index) and not _is_lone_level(sheet, index, groups, is_merged):
         return False
     reaches_down = any(a is b and a.text for a, b in zip(top, under, strict=True))
+    own = {cell for cell in top if cell.text}
+    if not sheet.markup and 1 < len(own.intersection(under)) >= len(own) / 2 and {*under} - own:
+        return True  # Most of its cells are merged with those under them.
     has_stub = reaches_down or under[0].is_empty
     is_lone = len(sheet.filled(index + 1)) == 1
     if (is_lone or sheet.is_apart(index + 1)) and not has_stub:

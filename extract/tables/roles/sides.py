@@ -119,7 +119,8 @@ def _count_tables(
     if ends_in(stem, "parties"):
         return "unclear" if _has_key(ours) else "one"
     is_known = may_be_heading(stem.replace("_", " ")) or may_be_heading(theirs[0])
-    return "one" if is_known or not _begins_with_names(left) else "unclear"
+    is_listing = _begins_with_names(left) and any(map(may_be_heading, ours))
+    return "unclear" if is_listing and not is_known else "one"
 
 
 def _values(region: Region, column: int) -> list[tuple[int, str]]:

@@ -121,11 +121,12 @@ def _judged(
         spans = {range(before + 1, index), range(index + 1, after), range(since + 1, index)}
         spans |= {body} if index < addends[0] else {range(body.start, index)}
         fits.append(Counter(figures.fit(index, each, spans) for each in columns))
+    width = max(len(sheet.filled(index)) for index in addends[:3])
     sums = sum(bool(fit[_Fit.SUM]) for fit in fits)
     for (index, name, columns), fit in zip(rows, fits, strict=True):
         place = _Place(
             is_outer=not addends[0] < index < addends[-1],
-            has_gaps=len(sheet.filled(index)) < len(sheet.filled(addends[0])),
+            has_gaps=len(sheet.filled(index)) < width,
             has_peer=sums > bool(fit[_Fit.SUM]),
             has_words=_has_words(sheet, index, name),
             is_long=len(addends) > 2,
@@ -231,7 +232,8 @@ def _figure_columns(sheet: Sheet, body: range, index: int, label: int, name: str
     if any(kind(text) in _OWN and not _is_figure_alone(text) for text in texts if text):
         return []
     # In a table with rows for men, women and both, "Total" beside each town is a value.
-    is_value = name in ("total", "総数") and any(texts[:label])
+    is_full = len(sheet.filled(index)) >= len(sheet.filled(index - 1))
+    is_value = name in ("total", "総数") and is_full and any(texts[:label])
     if (is_value or name in words("wholes")) and sheet.columns[label].count(texts[label]) > 1:
         return []
     return [n for n in after if _number(texts[n]) is not None][:_COLUMNS_ADDED]

@@ -89,7 +89,7 @@ class Package(Parts):
         details.tables = [
             _table(each)
             for t in self._related(part, "table")
-            for each in self._elements(t, "table")
+            for each in self._elements(t, "table")[:1]  # Its alternative text has this tag too.
         ]
         for letters, row, style in _styled(xml, list(self._formats)):
             details.formats.setdefault(int(row), {})[column_number(letters.decode())] = (
