@@ -14,6 +14,7 @@ from .headers import Header, is_unit_row
 from .signs import (
     has_digit,
     is_figure,
+    is_key,
     is_note,
     is_provenance,
     is_remark,
@@ -95,6 +96,7 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
     region.roles |= dict.fromkeys(_repeated_headers(region), "header")
     if header.rows and is_unit_row(sheet, body.start):
         region.roles[body.start] = "unit"
+    region.roles |= dict.fromkeys(_about_series(sheet, body), "note")
     for index in body[:_MOST_GUIDES] if header.rows else ():
         if index not in region.roles:
             if not _is_guide(sheet, index):
@@ -116,6 +118,15 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
     region.doubt(totals.likely, "a total, not as a record")
     region.doubt(totals.unproven, "a record, since its figures do not bear out a total")
     return region
+
+
+def _about_series(sheet: Sheet, body: range) -> range:
+    """The keys and values, such as a source and a unit, between a header and a column of years."""
+    firsts = sheet.columns[0][body.start : body.start + _COLUMN_SAMPLE] if sheet.width == 2 else ()
+    keys = list(filterfalse(has_digit, firsts))
+    dates = firsts[len(keys) :]
+    is_series = len(keys) > 1 and len(dates) > 2 and all(text[:4].isdigit() for text in dates)
+    return body[: len(keys) * (is_series and any(map(is_key, keys)))]
 
 
 def _is_guide(sheet: Sheet, index: int) -> bool:
@@ -216,6 +227,7 @@ def _mark_footer(region: Region) -> None:
             or is_sentence(filled[0])
             or _is_out_of_place(region, index)
             or _heads_notes(sheet, index)
+            or (kind(filled[0]) == "url" != kind(sheet.columns[0][first - 1]))
             or (_NUMBERED.match(filled[0]) and not has_digit(sheet.columns[0][first - 1]))
         )
         if index in region.roles or is_plain or is_prose or is_begun:
@@ -230,7 +242,13 @@ def _mark_footer(region: Region) -> None:
 def _heads_notes(sheet: Sheet, index: int) -> bool:
     """Whether a line is the first of a block whose next one is a note."""
     is_block = index + 1 < sheet.height and sheet.is_apart(index) > sheet.is_apart(index + 1)
-    return is_block and is_note(sheet.filled(index + 1)[0])
+    return is_block and (is_note((under := sheet.filled(index + 1))[0]) or _is_legend(under))
+
+
+def _is_legend(filled: list[str]) -> bool:
+    """Whether a row says what a mark means: "..", "not available"."""
+    is_mark = not local_name(filled[0]) or kind(filled[0]) == "missing"
+    return len(filled) == 2 and is_mark and not has_digit(filled[1])
 
 
 def _is_bare_word(sheet: Sheet, index: int) -> bool:
@@ -247,7 +265,7 @@ def _is_keyed_note(sheet: Sheet, index: int) -> bool:
         return is_note(filled[0])
     is_short = len(filled) == 2 < sheet.width
     has_colon = filled[0][-1] in ":："
-    is_keyed = is_provenance(filled[0]) or has_colon
+    is_keyed = is_provenance(filled[0]) or has_colon or _is_legend(filled)
     return (is_note(filled[0]) and (is_short or has_colon)) or (is_short and is_keyed)
 
 

@@ -8,7 +8,7 @@ from ..areas import column_letters
 from ..sheet import Sheet
 from .bodies import Region, read_region
 from .headers import Ambiguity, find_header
-from .signs import HeaderSigns, ends_in, is_heading_word, may_be_heading, words
+from .signs import HeaderSigns, ends_in, is_heading_word, may_be_heading, may_be_key, words
 
 _SAMPLE = 50
 _FEW_RECORDS = 8
@@ -118,7 +118,7 @@ def _count_tables(
     stem = _stem(theirs[0])
     if ends_in(stem, "parties"):
         return "unclear" if _has_key(ours) else "one"
-    is_known = may_be_heading(stem.replace("_", " ")) or may_be_heading(theirs[0])
+    is_known = _ends(theirs[0], "key-names") or may_be_key(theirs[0]) or may_be_heading(theirs[0])
     is_listing = _begins_with_names(left) and any(map(may_be_heading, ours))
     return "unclear" if is_listing and not is_known else "one"
 
@@ -135,7 +135,8 @@ def _is_reordered(ours: list[tuple[int, str]], theirs: list[tuple[int, str]]) ->
 
 def _ends(heading: str, listed: str) -> bool:
     name = local_name(heading)
-    return ends_in(heading, listed) or (not name.isascii() and name.endswith(tuple(words(listed))))
+    is_joined = name.endswith("name") or not name.isascii()
+    return ends_in(heading, listed) or (is_joined and name.endswith(tuple(words(listed))))
 
 
 def _stem(heading: str) -> str:

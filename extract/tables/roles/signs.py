@@ -35,19 +35,22 @@ _NOTE = re.compile(
     | [(\[]?(?:notes?|sources?|data\ source|units?|footnotes?|n\.?b\.?|copyright)
         \s*\d*\s*(?:[:)\]]|$)
     | \(?(?:as\ (?:of|at)|(?:last\ )?(?:updated|modified|revised)|generated|exported|downloaded
-        |printed|retrieved|created|copyright)\b\D{0,20}\d
+        |(?:data\ )?extracted|printed|retrieved|created|copyright)\b
+        \D{0,20}\d(?:\d{3}|.+\d)
     | page[ :]+\d+(?:\s*(?:of|/)\s*\d+)?$
     | (?:generated|exported|prepared|compiled)\ (?:by|from|on|with)\b
     | [-=*\s]*end\ of\ (?:report|file|data) | (?:applied\ )?filters?(?:\ applied)?:
     | (?:total\ |number\ of\ )(?:rows|records|items|results)\W*\d+$
-    | (?:合?計|全|総?件数)\W*\d+\s*[件名人冊点]$
+    | (?:合?計|全|総?件数)\W*\d+\s*[件名人]$
     | お?問い?合わ?せ先?[\s:]
     | \(?\d+\ (?:rows?|records?)\b | [-(]*\s*以(?:上|下余白)\s*[-)]*$ | [-=_*~]{3,}$
     | \(?.{0,6}\d.{0,12}[年月日末]\s*(?:現在|時点|更新|作成|調べ?)\)?$
     | \w{0,10}(?:作成|更新|出力|取得|ダウンロード|問い?合わ?せ)\w{0,4}\s*:""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SECTION = re.compile(r"[■□◆◇●○▼▽]\s*\S.*|【.+】|<.+>|〈.+〉|《.+》|\[.+\]|[-=]{2,}.+[-=]{2,}|.+:")
+_SECTION = re.compile(
+    r"[■□◆◇●○▼▽]\s*\S.*|【.+】|<.+>|〈.+〉|《.+》|\[.+\]|[-=]{2,}.+[-=]{2,}|.+:|\(再掲\)"
+)
 _BRACKETED = re.compile(r"[(\[〔【<](?:単位\s*:?)?\s*(.{1,16}?)\s*[)\]〕】>]")
 _FIELD_NAME = re.compile(r"[A-Za-z]+(?:[_.:][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z]+)+")
 _DIGIT = re.compile(r"\d")

@@ -1,14 +1,25 @@
 """Where one table ends and another begins under it."""
 
 from collections.abc import Iterator
-from itertools import chain, takewhile
+from itertools import chain, compress, count, islice, takewhile
 from typing import Literal
 
 from ..sheet import DeclaredTable, Sheet
 from .headers import ADVICE, LONGEST_PREAMBLE, Ambiguity, find_header, without_margin
-from .signs import HeaderSigns, has_digit, is_note, is_remark, kind, may_be_heading, word_share
+from .signs import (
+    HeaderSigns,
+    ends_in,
+    has_digit,
+    is_note,
+    is_remark,
+    kind,
+    may_be_heading,
+    word_share,
+    words,
+)
 
 _ROWS_ABOVE = 20
+_ROWS_SEARCHED = 2000
 _FEW_GAPS = 5
 """With more empty rows than this among its rows, a sheet is only spaced out."""
 _NAMES = frozenset({"person", "organization", "facility", "address", "country", "region", "email"})
@@ -25,6 +36,7 @@ def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
     }
     gaps = sheet.rows_apart()
     suspects = {*gaps, *(index + 1 for index in sheet.lone_rows()), *declared}
+    suspects.update(_headings_over_figures(sheet))
     start = 0
     doubts: list[str] = []
     above: _TableAbove | None = None
@@ -105,7 +117,7 @@ class _TableAbove:
             return 0
         rows = (texts, sheet.texts(index + 1))
         columns = {n for each in rows for n, text in enumerate(each) if text}
-        count = (
+        total = (
             is_wordy * (2 + (signs.word_share == 1 and is_apart))
             + 2 * is_familiar
             + min(len(signs.unlike), 2)
@@ -122,9 +134,9 @@ class _TableAbove:
         is_plain = is_apart and (is_wordy or is_familiar) and len(set(filled)) * 2 > len(filled)
         has_holes = columns - {0} != {n for n, text in enumerate(texts) if text} - {0}
         return (
-            count
+            total
             if is_plain and (signs.unlike or (has_title and not has_holes))
-            else min(count, _SURE - 1)
+            else min(total, _SURE - 1)
         )
 
     def wording(self, index: int) -> Literal["values", "headings", "both", "unknown"]:
@@ -137,18 +149,22 @@ class _TableAbove:
             return "values"
         rows = (*range(max(self.first_record, index - _ROWS_ABOVE), index), index + 1)
         around = [sheet.filled(n) for n in rows if not is_remark(sheet, n)]
-        known = [text for text in filled if may_be_heading(text)]
+        tops = self._headers[-1] if self._headers else [""] * sheet.width
+        cells = zip(sheet.texts(index), tops, strict=True)
+        known = [text for text, top in cells if may_be_heading(text) and not ends_in(top, "sorts")]
         if any(kind(text) in _NAMES for text in filled if text not in known):
             return "values"
         used = [{n for n, text in enumerate(sheet.texts(i)) if text} for i in (index, index + 1)]
-        is_wider = used[0] == used[1] and not used[0] <= self._columns
+        is_wider = known and used[0] == used[1] and not used[0] <= self._columns
         are_capitals = [all(map(str.isupper, row)) for row in (*self._headers[-1:], filled)]
         if is_wider or (all(are_capitals) and not any(map(str.isupper, chain(*around)))):
             return "headings"
         # A glossary has such words for its values.
         if sum(map(may_be_heading, chain(*around))) * 3 > sum(map(len, around)):
             return "unknown"
-        if len(known) * 2 > len(filled):
+        named = [n for n, texts in enumerate(sheet.columns) if kind(texts[rows[0]]) in _NAMES]
+        is_among_names = any(sheet.columns[n][index] in known for n in named)
+        if len(known) * 2 + is_among_names > len(filled):
             return "headings"
         return "both" if word_share(filled) == 0.5 else "unknown"
 
@@ -173,6 +189,16 @@ class _TableAbove:
             not text or has_digit(text) or is_note(text) or is_remark(self._sheet, index - 1)
             for text in texts
         )
+
+
+def _headings_over_figures(sheet: Sheet) -> Iterator[int]:
+    """Rows of usual headings over figures, which need no empty row above them to head a table."""
+    firsts = sheet.columns[0][:_ROWS_SEARCHED]
+    known = compress(count(), map(words("headings").__contains__, map(str.lower, firsts)))
+    for index in islice(known, _ROWS_ABOVE):
+        is_inner = 1 < index < sheet.height - 1 and word_share(sheet.filled(index)) > 0.6
+        if is_inner and HeaderSigns.of(sheet, index).unlike:
+            yield index
 
 
 def _option(sheet: Sheet, header: range) -> str:

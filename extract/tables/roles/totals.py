@@ -144,19 +144,22 @@ def _judged(
 def _verdict(name: str, fit: Counter[_Fit], place: _Place) -> str:
     """Which of `Totals` a row is among, if any. The more its label is a name, the more it takes."""
     agree, is_larger = fit[_Fit.SUM], fit[_Fit.OVER_SUM] or fit[_Fit.OVER_EACH]
-    if name in words("totals"):
-        is_borne_out = agree or (not place.has_words and (fit[_Fit.SAME] or is_larger))
-        return "certain" if is_borne_out else "unproven"
     is_placed = place.is_outer or place.has_gaps or place.has_peer
+    if name in words("totals"):
+        is_borne_out = agree or (
+            is_placed and not place.has_words and (fit[_Fit.SAME] or is_larger)
+        )
+        return "certain" if is_borne_out else "unproven"
     is_same = fit[_Fit.SAME] == fit.total() and (place.has_gaps or place.has_peer)
     if name in words("doubtful-totals"):
         if agree > 1 or (agree and is_placed) or is_same or fit[_Fit.SAME] == fit.total() > 1:
             return "certain"
         if place.has_gaps:
             return "likely" if fit[_Fit.OVER_SUM] else "unproven"
-        return "unproven" if place.is_outer and is_larger else ""
+        return "unproven" if place.is_outer and (is_larger or fit[_Fit.SAME]) else ""
     says_total = _QUALIFIED.fullmatch(name) and not name.startswith("all_")
-    if (name and agree > 1) or (says_total and is_same and place.has_peer):
+    signs = bool(agree or is_same) + place.has_peer + (agree + fit[_Fit.SAME] > 1)
+    if (name and agree > 1) or (says_total and signs > 1):
         return "certain"
     # Two numbers add up to a third by chance often enough.
     is_enough = says_total or place.is_long or (name and place.has_gaps)
@@ -197,32 +200,36 @@ def _labelled(sheet: Sheet, body: range) -> Iterator[tuple[int, tuple[int, str]]
     """The rows with a label such as "Total", each with the label's column and name."""
     known = words("totals", "doubtful-totals", "wholes", "averages")
     reach = _LABEL_COLUMNS if all(sheet.columns[0]) else _INDENTED_LABEL_COLUMNS
-    for column, texts in enumerate(sheet.columns[: min(reach, sheet.width - 1)]):
+    for column, texts in enumerate(sheet.columns[:reach]):
         for start in range(body.start, body.stop, _BATCH):
             batch = texts[start : min(start + _BATCH, body.stop)]
             distinct = set(batch)
             joined = "|".join(distinct).lower()
             stems = list(filter(joined.__contains__, words("total-stems")))
             suspects = (t for t in distinct if any(map(t.lower().__contains__, stems)))
-            names = {
-                t: local_name(t) for t in (suspects if stems else ()) if len(t) <= _LONGEST_LABEL
-            }
+            names = {t: _name(t) for t in (suspects if stems else ()) if len(t) <= _LONGEST_LABEL}
             names = {t: n for t, n in names.items() if n in known or _QUALIFIED.fullmatch(n)}
             for index in compress(count(start), map(names.__contains__, batch if names else ())):
                 yield index, (column, names[texts[index]])
 
 
+def _name(label: str) -> str:
+    """A label's name, without what it adds in brackets: 合計（税込）, Total (3 branches)."""
+    return local_name(re.sub(r"(?<=.)[(\[].*[)\]]$", "", narrow(label)))
+
+
 def _has_words(sheet: Sheet, index: int, name: str) -> bool:
     """Whether a row has words of its own after its label."""
-    after = dropwhile(lambda text: name and local_name(text) != name, sheet.filled(index))
-    worded = (text for text in after if not has_digit(text) and local_name(text) != name)
+    after = dropwhile(lambda text: name and _name(text) != name, sheet.filled(index))
+    worded = (text for text in after if not has_digit(text) and _name(text) != name)
     return any(kind(text) != "missing" and not unit_in(text) for text in worded)
 
 
 def _figure_columns(sheet: Sheet, body: range, index: int, label: int, name: str) -> list[int]:
     """The columns of a row's numbers, unless it has an address, or words after a doubtful label."""
     texts = sheet.texts(index)
-    after = [n for n in range(label + 1, len(texts)) if texts[n] not in ("", texts[label])]
+    beside = range(label + 1, len(texts)) or range(label)
+    after = [n for n in beside if texts[n] not in ("", texts[label])]
     if name not in words("totals") and _has_words(sheet, index, name):
         return []
     headings = sheet.texts(body.start - 1) if body.start else ()
@@ -246,7 +253,7 @@ def _is_figure_alone(text: str) -> bool:
 
 def _number(text: str, has_decimal_comma: bool = False) -> Decimal | None:
     """A figure that can be added to others. A length of time is in seconds."""
-    text = narrow(text)
+    text = re.sub(r"(?<=\d) (?=\d{3})", "", narrow(text))
     if clock := _CLOCK.fullmatch(text):
         return Decimal(3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3] or 0))
     if text[:1] + text[-1:] == "()":
