@@ -47,7 +47,9 @@ def read(document: Document, options: Options, found: Extraction) -> None:
             if grid.is_nested:
                 nested[table] = _lines(grid)
             continue
-        if warning := outline.reader.struck_warning(struck):
+        for warning in filter(
+            None, (outline.reader.struck_warning(struck), builder.hidden_warning())
+        ):
             layout = replace(layout, doubts=[*layout.doubts, warning])
         subjects = namer.on_page(layout, number, grid.id, outline)
         outcomes[number] = UnderstoodTable(layout, subjects, names, grid.classes)

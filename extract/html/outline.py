@@ -11,6 +11,7 @@ from pyoxigraph import NamedNode
 from ..model import Document
 from ..rdf.iris import fragment, resolve
 from ..rdf.terms import DC, DCTERMS, PREFIXES
+from .stylesheets import ConcealingRules
 from .text import TextReader
 from .visibility import Visibility
 
@@ -71,7 +72,10 @@ class Outline:
                 styles.append(element.text or "")
             elif element.tag != "title" or heading is None:
                 heading = element
-        self.visibility = Visibility(styles, shows_all=with_hidden)
+        rules = ConcealingRules.of(" ".join(styles))
+        if self.elements and not with_hidden and {"table", "dl"}.intersection(tags):
+            rules.inline(document.root)
+        self.visibility = Visibility(rules, shows_all=with_hidden)
         self.reader = TextReader(document.base, self.visibility)
 
     def subject(self, id: str | None, place: str) -> NamedNode:

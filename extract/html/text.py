@@ -74,9 +74,10 @@ class TextReader:
 
     def struck_warning(self, start: int = 0) -> str:
         """What to tell the user of the struck-out text from `start` on, if there was any."""
-        texts = [text for each in dict.fromkeys(self.struck[start:]) if (text := _all_text(each))]
-        more = f", and {len(texts) - 1:,} more like it" if texts[1:] else ""
-        return f"left out the struck-out text {collapse(texts[0])[:40]!r}{more}" if texts else ""
+        lines = [each.sourceline for each in dict.fromkeys(self.struck[start:]) if _all_text(each)]
+        more = f", and {len(lines) - 1:,} more like it" if lines[1:] else ""
+        # It does not quote the text, since a report shows it.
+        return f"left out the struck-out text on line {lines[0]}{more}" if lines else ""
 
     def text(self, element: _Element) -> str:
         """All that shows, with a line break between blocks."""

@@ -66,7 +66,7 @@ def is_wide(data: bytes) -> bool:
 def _without_declarations(data: bytes) -> bytes:
     """In a text that is no page, a `meta` tag is only some cell's value."""
     start = data[:_PRESCAN]
-    if start.lstrip().startswith(b"<") or b"<meta" not in start.lower():
+    if re.match(rb"(?i)\s*<(?!meta)", start) or b"<meta" not in start.lower():
         return data
     return re.sub(rb"(?i)<meta", b"<span", start) + data[_PRESCAN:]
 

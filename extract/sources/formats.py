@@ -145,6 +145,8 @@ def sniffed_format(text: str) -> str:
         return "xml"
     if head.lstrip().startswith("<") or _HTML.search(head):
         return "html"
+    if head.startswith("#LINK") and "\n#property\t" in head:  # LinkData.org's text files.
+        return "tsv"
     return "csv" if _is_delimited(head) and not _CITATIONS.match(head) else "html"
 
 

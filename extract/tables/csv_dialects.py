@@ -20,8 +20,8 @@ class CsvDialect:
     delimiter: str
     quote: str | None = '"'
     escape: str | None = None
-    stray_quote: int | None = None
-    """Where in the text a quote stands that the dialect does not account for."""
+    has_stray_quotes: bool = False
+    """Whether the text has quotes that the dialect does not account for."""
 
     @property
     def is_plain(self) -> bool:
@@ -39,17 +39,30 @@ def csv_dialect(text: str, usual: str, *, is_stated: bool = False) -> CsvDialect
     if may_differ or len(delimiters) > 1:
         found = _detected(head, delimiters)
     delimiter = found.delimiter
-    if may_differ and found.quote == "'" and _first_stray(head, delimiter, "'") is None:
+    if may_differ and found.quote == "'" and first_stray(head, delimiter, "'") is None:
         return found
-    if (stray := _first_stray(text, delimiter, '"')) is None:
+    if (stray := first_stray(text, delimiter, '"')) is None:
         # Quotes that are all in their places are quotes, however few the sample has.
         return CsvDialect(delimiter, escape=None if '\\"' in text else found.escape)
     sample = _lines_from(text, 0)
     found = _detected(sample + _lines_from(text, stray) * (stray >= len(sample)), delimiter)
     if found.escape or (delimiter == "\t" and found.quote != '"'):
         return CsvDialect(delimiter, '"' if found.escape else None, found.escape)
-    is_left_open = text.find('"', stray + 1) < 0
-    return CsvDialect(delimiter, '"' if found.quote or is_left_open else None, None, stray)
+    return CsvDialect(delimiter, has_stray_quotes=True)
+
+
+def with_quotes_doubled(text: str, delimiter: str) -> str:
+    """The text as it would be if its writer had doubled the quotes within cells."""
+    edge = rf"{re.escape(delimiter)}\r\n"
+    sound = rf'"[^"]*+(?:""[^"]*+)*+" *+(?![^{edge}])'
+    wrapped = rf'"((?:(?![{edge}] *")[^\r\n])*?)" *+(?![^{edge}])'  # "The "Lost" Pier, II"
+    bare = rf'("[^"{edge}]*"[^{edge}]*)'  # "Hold on" Harriet
+
+    def mended(cell: re.Match[str]) -> str:
+        inner = cell[1] or cell[2]
+        return '"{}"'.format(inner.replace('"', '""')) if inner else cell[0]
+
+    return re.sub(rf"(?<![^{edge}])(?:{sound}|{wrapped}|{bare})", mended, text)
 
 
 def _detected(sample: str, delimiters: str) -> CsvDialect:
@@ -76,7 +89,7 @@ def _candidates(sample: str, usual: str) -> str:
     return found or usual
 
 
-def _first_stray(text: str, delimiter: str, quote: str) -> int | None:
+def first_stray(text: str, delimiter: str, quote: str) -> int | None:
     """Where a quote opens a cell and does not close it. A tab is hardly ever within a cell."""
     if quote not in text:
         return None

@@ -4,18 +4,23 @@ import csv
 import io
 import re
 from array import array
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from itertools import accumulate, chain, compress, islice
 
 from ..errors import InputError
-from .csv_dialects import CsvDialect, csv_dialect
+from .csv_dialects import CsvDialect, csv_dialect, first_stray, with_quotes_doubled
 from .grid import Allowance
 from .sheet import Sheet, SheetBuilder
 
 _ANNOUNCED = re.compile(r'"?sep=(.)"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
+_GUARDED = re.compile(r'^="([^"]*)"$')
+_NEVER_CLOSED = "a quoted cell is never closed"
+_UNCLEAR = 'a stray quote leaves its cells unclear: within quotes, write ""'
 _START = 100_000
 _BATCH_ROWS = 1024
 _BATCH_TEXT = 1 << 18
@@ -42,11 +47,10 @@ def delimited_sheet(
             sheet = _read(text, dialect, copy(allowance), name, is_strict=True)
     if sheet is None:
         dialect = csv_dialect(text, usual, is_stated=bool(announced))
-        sheet = _read(text, dialect, allowance, name)
-    if dialect.stray_quote is not None:
-        line = len(_LINE_END.findall(text, 0, dialect.stray_quote)) + 1
-        result = "its cells may be misread" if dialect.quote else "all quotes are read as text"
-        sheet.doubts = [f'line {line} has a stray quote, so {result}: within quotes, write ""']
+        read = _read if not dialect.has_stray_quotes else _read_with_stray_quotes
+        sheet = read(text, dialect, allowance, name)
+    if '="' in text[:_START]:  # Exports write ="007" to keep Excel from dropping the zeros.
+        sheet.columns = [[_GUARDED.sub(r"\1", each) for each in texts] for texts in sheet.columns]
     if _lacks_corner(sheet, sheet.widths, text):
         tops = zip(["", *sheet.texts(0)], sheet.columns, strict=False)
         sheet.columns, sheet.widths = [[top, *column[1:]] for top, column in tops], ()
@@ -66,6 +70,25 @@ def _read(
     sheet = builder.sheet()
     sheet.lines, sheet.widths = lines or sheet.numbers, widths
     sheet.separator = dialect.delimiter
+    return sheet
+
+
+def _read_with_stray_quotes(
+    text: str, dialect: CsvDialect, allowance: Allowance, name: str
+) -> Sheet:
+    """Each is taken for text, if the lines that have one then have as many cells as most."""
+    mended = with_quotes_doubled(text, dialect.delimiter)
+    if (left := first_stray(mended, dialect.delimiter, '"')) is not None:
+        cause = _UNCLEAR if '"' in mended[left + 1 :] else _NEVER_CLOSED
+        raise InputError(name, cause, len(_LINE_END.findall(mended, 0, left)) + 1)
+    sheet = _read(mended, dialect, allowance, name)
+    pairs = zip(_LINE_END.split(text), _LINE_END.split(mended), strict=True)
+    changed = [n for n, (old, new) in enumerate(pairs, 1) if old != new]
+    usual = Counter(filter(None, sheet.widths)).most_common(1)[0][0]
+    for line in changed:
+        if sheet.widths[bisect_right(sheet.lines or (), line) - 1] != usual:
+            raise InputError(name, _UNCLEAR, line)
+    sheet.doubts = [f"line {changed[0]} has a stray quote, which is read as text"]
     return sheet
 
 
@@ -95,7 +118,7 @@ def _batches(
         if rows[-1] == [_END]:
             del rows[-1]
         elif rows[-1] and rows[-1][-1].endswith(_END):
-            raise InputError(name, "a quoted cell is never closed", starts[-1])
+            raise InputError(name, _NEVER_CLOSED, starts[-1])
         yield rows, starts[: len(rows)]
         line = reader.line_num + 1
 

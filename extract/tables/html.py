@@ -50,10 +50,14 @@ class GridBuilder:
             for table in inner.iterancestors("table")
         }
         self._linked: list[Cell] = []
+        self._hidden_places: list[int] = []
+        self.hidden_rows = self.hidden_columns = 0
+        """How many the last table had."""
         self._has_spans = False
 
     def build(self, table: _Element) -> Grid:
-        self._linked = []
+        self._linked, self._hidden_places = [], []
+        self.hidden_rows = self.hidden_columns = 0
         grid = Grid([], id=table.get("id"), classes=table.get("class", ""))
         grid.is_nested = next(table.iterancestors("table"), None) is not None
         written = self._written_rows(table, grid)
@@ -62,9 +66,22 @@ class GridBuilder:
         link_headers(self._linked)
         widths = [len(row.cells) for row in grid.rows]
         self._allowance.spend_on_spans(max(widths, default=0) * len(widths) - sum(widths))
+        for place in reversed(self._hidden_places):
+            del grid.column_classes[place]
+            for row in grid.rows:
+                del row.cells[place : place + 1]
+        self.hidden_columns += len(self._hidden_places)
         grid.trim()
         mark_shaded(grid)
         return grid
+
+    def hidden_warning(self) -> str:
+        """What to tell the user of the last table's hidden rows and columns, if it had any."""
+        counts = {"row": self.hidden_rows, "column": self.hidden_columns}
+        said = " and ".join(
+            f"{n:,} hidden {what}{'s' * (n > 1)}" for what, n in counts.items() if n
+        )
+        return said and f"left out {said}; --hidden reads what is hidden"
 
     def _written_rows(self, table: _Element, grid: Grid) -> list[_WrittenRow]:
         """The rows in source order. Only the order of the tags is trusted, not their nesting."""
@@ -90,6 +107,10 @@ class GridBuilder:
                 grid.caption = self._outline.reader.text(part).replace("\n", " ")
             elif (tag == "col" or part.find("col") is None) and len(grid.column_classes) < 10_000:
                 span = read_span(part.get("span"), MAX_COLSPAN) or 1
+                if self._outline.visibility.hides(part):  # As Excel saves a hidden column.
+                    self._hidden_places += range(
+                        len(grid.column_classes), len(grid.column_classes) + span
+                    )
                 grid.column_classes += [part.get("class", "")] * span
         return rows
 
@@ -112,6 +133,7 @@ class GridBuilder:
             for _, tr, elements in written
             if not (traits := self._traits[() if tr is None else (*tr.items(),)]).is_hidden
         ]
+        self.hidden_rows += len(written) - len(shown)
         self._allowance.spend(sum([len(elements) for _, _, elements in shown]))
         above: _Spans = {}
         is_far = False  # Past the last line that libxml2 counts.
@@ -156,6 +178,7 @@ class GridBuilder:
             where = line or element.sourceline or 0
             cell = Cell(text, row, len(cells) + 1, where, mark, items, traits)
             if traits.is_unusual:
+                self.hidden_columns += traits.is_hidden and row == 1 and bool(text)
                 if traits.is_hidden and not traits.is_invisible:
                     continue
                 if traits.is_struck:

@@ -166,7 +166,7 @@ def test_real_pages_extract_whole_and_parse_back(shared, reread):
     assert pages
     for page in pages:
         found = extract(page, base=BASE, only=OURS)
-        assert not found.warnings
+        assert all(" hidden " in each for each in found.warnings)
         assert (
             "\ufffd" not in decode(page.read_bytes()).text or "\ufffd".encode() in page.read_bytes()
         )

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kakehashi.extract import extract
+from kakehashi.extract.errors import InputError
 from kakehashi.extract.tables.delimited import delimited_sheet
 from kakehashi.extract.tables.grid import Allowance
 
@@ -37,6 +38,7 @@ def rows_of(text, usual=","):
         ("Films\nTitle,Year\nIt,1986\n'Emma',1996", ["'Emma'", "1996"]),
         ('A,B\nx,"C:\\dir\\"', ["x", "C:\\dir\\"]),
         ('A,B\nDisc,12"\n"a, b",7"', ["a, b", '7"']),
+        ('A,B\nx,="007"', ["x", "007"]),
         ("A,B\nx,a;b;c;d\ny,e;f;g;h", ["y", "e;f;g;h"]),
         ("Title\nEmma\nKim\nDracula; or not", ["Dracula; or not"]),
         ('Name\n"Reed, Ann"\n"Dunn, Jim"', ["Dunn, Jim"]),
@@ -59,8 +61,23 @@ def test_the_first_quote_may_come_after_the_sample(cell):
     assert rows_of("A,B\n" + '"Weir",1931\n' * MANY + f"{cell},2\n")[-1] == ['say "hi", Ann', "2"]
 
 
-def test_a_stray_quote_in_a_csv_file_is_named():
-    assert "line 3 has a stray quote" in sheet_of('A,B\nx,1\n"Hold on" Harriet,2\n').doubts[0]
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('"Hold on" Harriet', '"Hold on" Harriet'),
+        ('"5" disk"', '5" disk'),
+        ('"The "Lost" Pier, II"', 'The "Lost" Pier, II'),
+    ],
+)
+def test_a_stray_quote_in_a_csv_file_is_text_and_spoils_no_other_cell(cell, text):
+    lines = f'A,B\n"x, y",1\n{cell},"2"\nz,3'
+    assert rows_of(lines)[1:] == [["x, y", "1"], [text, "2"], ["z", "3"]]
+    assert "line 3 has a stray quote" in sheet_of(lines).doubts[0]
+
+
+def test_a_stray_quote_that_may_end_its_cell_is_refused():
+    with pytest.raises(InputError, match="a:3: a stray quote"):
+        sheet_of('A,B\nx,1\n"He said "go", and went",2\n')
 
 
 _WORDS = st.sampled_from(

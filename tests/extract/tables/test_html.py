@@ -49,7 +49,7 @@ def test_struck_out_text_is_left_out_with_a_warning(cell):
     style = "<style>.old{text-decoration:line-through}</style>"
     found = extract(f"{style}<table>{HEADER}<tr><td>Pen{cell}</table>".encode())
     assert [list(row) for row in found.tables[0].rows] == [["Pen", "9"]]
-    assert found.warnings == ["table 1: left out the struck-out text '12'"]
+    assert found.warnings == ["table 1: left out the struck-out text on line 1"]
 
 
 @pytest.mark.parametrize(
@@ -108,3 +108,24 @@ def test_hidden_asks_for_what_a_page_hides_or_strikes_out():
     page = b"<table><tr><th>Name<th hidden>Born<tr><td><s>Al</s> Bo<td hidden>1970</table>"
     assert list(extract(page).tables[0].rows) == [["Bo"]]
     assert list(extract(page, hidden=True).tables[0].rows) == [["Al Bo", "1970"]]
+
+
+@pytest.mark.parametrize(
+    ("css", "columns", "warning"),
+    [
+        ("#t .own { display: none }", "", "1 hidden column"),
+        ("@media screen { .list tr > :nth-child(2) { display: none } }", "", "1 hidden column"),
+        ("", '<col><col style="display:none"><col>', "1 hidden column"),
+        ("#t td.own { text-decoration: line-through }", "", "struck-out text"),
+        ("@media print { #t .own { display: none } }", "", None),
+        ("#t .own { display: none } @media (min-width: 9em) { .own { display: table-cell } }", "", None),
+        ("#t:hover .own, #t .own::after, #t .own:nth-child(?) { display: none }", "", None),
+    ],
+)  # fmt: skip
+def test_a_column_that_the_page_hides_by_any_selector_is_left_out(css, columns, warning):
+    page = f"""<style>{css}</style><table id=t class=list>{columns}
+        <tr><th>Name<th class=own>Born<th>Town<tr><td>Al<td class=own>1970<td>Ayr</table>""".encode()
+    found = extract(page)
+    assert [*filter(None, found.tables[0].rows[0])] == ["Al", *["1970"] * (not warning), "Ayr"]
+    assert [warning in each for each in found.warnings] == [True] * bool(warning)
+    assert "1970" in extract(page, hidden=True).tables[0].rows[0]

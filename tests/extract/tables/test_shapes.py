@@ -10,7 +10,7 @@ def records(source, **options):
     """Each record as "label=value; ...", with a resource's address in angle brackets."""
     data = source.encode() if isinstance(source, str) else source
     found = extract(data, base="http://e.org/p", only="tables", **options)
-    assert not found.warnings
+    assert all(" hidden " in each for each in found.warnings)
     subjects = {}
     for field in found.fields:
         for value in field.values:
