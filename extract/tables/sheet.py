@@ -64,6 +64,8 @@ class Sheet:
     hidden_rows: Container[int] = ()
     """The numbers of the rows that were left out as hidden, and so make no gap."""
     hidden_places: Container[int] = ()
+    bold_rows: Container[int] = ()
+    """The numbers of a workbook's rows that have several cells in bold."""
 
     @classmethod
     def of(cls, grid: Grid) -> Sheet:
@@ -138,6 +140,9 @@ class Sheet:
         if not index or self.numbers[index - 1] == above:
             return False
         return not (self.cells and any((above, place) in self.cells for place in self.places))
+
+    def is_bold(self, index: int) -> bool:
+        return index < self.height and self.numbers[index] in self.bold_rows
 
     def rows_apart(self) -> list[int]:
         """The rows that have an empty row right above them."""

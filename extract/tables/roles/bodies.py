@@ -12,6 +12,7 @@ from ..sheet import WORDLESS, Sheet
 from ..structure import is_banner, is_heading
 from .headers import Header, is_unit_row
 from .signs import (
+    HeaderSigns,
     has_digit,
     is_figure,
     is_key,
@@ -30,6 +31,8 @@ _LONGEST_FOOTER = 60
 _COLUMN_SAMPLE = 20
 _EXAMPLE = 30
 _MOST_GUIDES = 4
+_SHORTEST_ADVICE = 16
+"""In bytes, so that it is some words in either language."""
 _EXAMPLE_MARK = re.compile(
     r"(?i)[(\[【<※]?\s*(?:(?:記[入載]|入力)?例|見本)\s*\d?\s*(?:$|[)\]】>:])|e\.g\.|example\s*:|\(example\)"
 )
@@ -136,6 +139,10 @@ def _is_guide(sheet: Sheet, index: int) -> bool:
         return False
     if _EXAMPLE_MARK.match(filled[0]) or filled[0].lower() in _EXAMPLE_WORDS:
         return filled[0].lower() not in _EXAMPLE_WORDS or sheet.columns[0][index + 1].isdigit()
+    if all(len(text.encode()) > _SHORTEST_ADVICE for text in filled) and len({*filled}) > 1:
+        signs = HeaderSigns.of(sheet, index)
+        if len(signs.unlike) > 1 and signs.unlike == signs.typed:
+            return True
     return all(map(_is_tag, filled)) and not any(
         map(_is_tag, map(narrow, sheet.filled(sheet.height - 1)))
     )
@@ -230,6 +237,7 @@ def _mark_footer(region: Region) -> None:
             or (kind(filled[0]) == "url" != kind(sheet.columns[0][first - 1]))
             or (_NUMBERED.match(filled[0]) and not has_digit(sheet.columns[0][first - 1]))
         )
+        is_prose = is_prose or _is_long_sentence(region, index)
         if index in region.roles or is_plain or is_prose or is_begun:
             is_begun = True
             is_clear = is_plain or is_sentence(filled[0]) or _NUMBERED.match(filled[0])
@@ -237,6 +245,13 @@ def _mark_footer(region: Region) -> None:
                 unsure.append(index)
             region.roles.setdefault(index, "note")
     region.doubt(unsure, "a note, not as a record")
+
+
+def _is_long_sentence(region: Region, index: int) -> bool:
+    """Whether a row is a sentence, far longer than the names above it."""
+    firsts = region.sheet.columns[0]
+    names = firsts[region.header.stop : index][:_COLUMN_SAMPLE]
+    return is_sentence(firsts[index]) and all(2 * len(name) < len(firsts[index]) for name in names)
 
 
 def _heads_notes(sheet: Sheet, index: int) -> bool:

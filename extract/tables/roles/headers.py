@@ -113,7 +113,7 @@ def _form(code: str) -> str:
 def _shows_headings(sheet: Sheet, index: int) -> bool:
     """Whether anything but its place tells a row from the records under it."""
     signs, filled = HeaderSigns.of(sheet, index), sheet.filled(index)
-    if signs.word_share > 0.5:
+    if signs.word_share > 0.5 or sheet.is_bold(index) > sheet.is_bold(index + 1):
         return True
     below = range(index + 1, min(sheet.height, index + _ROWS_COMPARED))
     columns = [(texts[index], [texts[n] for n in below if texts[n]]) for texts in sheet.columns]
@@ -340,6 +340,8 @@ def _gives_way(sheet: Sheet, block: list[int], index: int) -> bool:
         return (
             False  # The first record under a header of several levels, which counts up by chance.
         )
+    if signs.has_scale and len(block) == 1 and len(first.unlike) == _count(sheet, index) - 1:
+        return False  # Or under one that has a word for each of its columns.
     has_gap = any(map(sheet.is_apart, range(block[-1] + 1, index + 1)))
     if has_gap and first.is_header and not sheet.is_apart(block[0] + 1):
         return False  # A small table, with another under it.

@@ -102,7 +102,7 @@ def _count_tables(
         return "one"
     if theirs[0] in ours or (len(right.records) > len(left.records) and _has_own_end(left, right)):
         return "two"
-    if _is_detail(theirs[0]):
+    if _is_detail(theirs[0]) and not (_is_detail(ours[0]) and _has_own_end(left, right)):
         return "one"
     if is_wide_gap or _has_own_end(left, right) or (set(ours) & set(theirs)) - {""}:
         return "two"
@@ -113,12 +113,13 @@ def _count_tables(
             _is_reordered(_values(left, n), _values(right, 0)) for n in range(len(ours))
         )
         return "two" if is_looked_up or _ends(ours[0], "key-numbers") else "one"
-    if _names_things(theirs[0]):
+    if _names_things(theirs[0]) or ends_in(theirs[1], "group-traits"):
         return "two" if _has_key(ours) else "one"
     stem = _stem(theirs[0])
     if ends_in(stem, "parties"):
         return "unclear" if _has_key(ours) else "one"
     is_known = _ends(theirs[0], "key-names") or may_be_key(theirs[0]) or may_be_heading(theirs[0])
+    is_known |= ends_in(theirs[0], "headings", "traits")
     is_listing = _begins_with_names(left) and any(map(may_be_heading, ours))
     return "unclear" if is_listing and not is_known else "one"
 

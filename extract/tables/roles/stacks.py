@@ -143,6 +143,11 @@ class _TableAbove:
         """What the words of a row look like, where there are no figures to go by."""
         sheet = self._sheet
         filled = sheet.filled(index)
+        if (
+            sheet.is_bold(index) > sheet.is_bold(index + 1)
+            and sheet.texts(index) not in self._headers
+        ):
+            return "headings"
         pairs = zip(sheet.texts(index), sheet.texts(index + 1), strict=True)
         is_repeated = any(own and own == under for own, under in pairs)
         if is_repeated or sheet.texts(index) in self._headers or self._has_values(index):
@@ -166,6 +171,8 @@ class _TableAbove:
         is_among_names = any(sheet.columns[n][index] in known for n in named)
         if len(known) * 2 + is_among_names > len(filled):
             return "headings"
+        if sheet.is_bold(self.first_record - 1):  # Its author would have set a header in bold.
+            return "values"
         return "both" if word_share(filled) == 0.5 else "unknown"
 
     def _has_values(self, index: int) -> bool:

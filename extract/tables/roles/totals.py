@@ -28,6 +28,9 @@ _QUALIFIED = re.compile(
     r"(?:(?:grand|sub)_?)?totals?_.+|.+_(?:sub_?)?totals?|all_.+|.+[合小総集]計(?:_.+)?|[合小総][計数].+"
     r"|.*(?:[_都道府県市区町村郡部課年月期館店校内外子性間]|年度)計|計_.+"
 )
+_DERIVED = re.compile(r".+平均|.+_(?:average|mean)|(?:average|mean)_.+|.+[あ当]たり.*")
+_PART = re.compile(r"(?i)\W*(?:of which|うち|内\W)")
+"""Begins a row that is part of the one above, and so is not added."""
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
 _DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)|\d\.\d{3}[.,]\d")
 _SWAPPED = str.maketrans(",.", ".,")
@@ -87,7 +90,7 @@ def find_totals(sheet: Sheet, body: range, others: Container[int]) -> Totals:
     rows = [
         _Candidate(index, name, columns)
         for index, (column, name) in sorted(labelled.items())
-        if (columns := _figure_columns(sheet, body, index, column, name))
+        if (columns := _figure_columns(sheet, index, column, name))
     ]
     statistics = _statistics(sheet, range(body.start, last + 1), {each.at for each in rows})
     if not rows:
@@ -111,8 +114,11 @@ def _judged(
     addends = [index for index in body if index not in own and not is_aside(index)]
     if not addends:
         return totals
-    figures = _Figures(sheet, addends)
+    firsts = sheet.columns[0]
+    figures = _Figures(sheet, [index for index in addends if not _PART.match(firsts[index])])
     bounds = [body.start - 1, *(row.at for row in rows), body.stop]
+    headings = map(local_name, sheet.texts(body.start - 1) if body.start else ())
+    located = {n for n, name in enumerate(headings) if name in words("own-headings")}
     previous: dict[str, int] = {}
     fits = []
     for before, (index, name, columns), after in zip(bounds, rows, bounds[2:], strict=False):
@@ -120,10 +126,13 @@ def _judged(
         since, previous[name] = previous.get(name, body.start - 1), index
         spans = {range(before + 1, index), range(index + 1, after), range(since + 1, index)}
         spans |= {body} if index < addends[0] else {range(body.start, index)}
-        fits.append(Counter(figures.fit(index, each, spans) for each in columns))
+        by_column = {each: figures.fit(index, each, spans) for each in columns}
+        # A latitude is a place's own, unless someone has added those up too.
+        is_place = any(by_column[each] is not _Fit.SUM for each in located.intersection(columns))
+        fits.append(Counter(() if is_place else by_column.values()))
     width = max(len(sheet.filled(index)) for index in addends[:3])
     sums = sum(bool(fit[_Fit.SUM]) for fit in fits)
-    for (index, name, columns), fit in zip(rows, fits, strict=True):
+    for (index, name, columns), fit in compress(zip(rows, fits, strict=True), fits):
         place = _Place(
             is_outer=not addends[0] < index < addends[-1],
             has_gaps=len(sheet.filled(index)) < width,
@@ -169,6 +178,10 @@ def _verdict(name: str, fit: Counter[_Fit], place: _Place) -> str:
     return ""
 
 
+def _is_statistic(name: str) -> bool:
+    return name in words("statistics") or bool(_DERIVED.fullmatch(name))
+
+
 def _statistics(sheet: Sheet, body: range, totals: Container[int]) -> list[int]:
     """The last rows, such as Max and Min, if there are several or they follow a total."""
     rows: list[int] = []
@@ -177,8 +190,9 @@ def _statistics(sheet: Sheet, body: range, totals: Container[int]) -> list[int]:
         if index in totals and not rows:
             continue
         is_short = len(label) <= _LONGEST_LABEL and figures and all(map(has_digit, figures))
-        if not is_short or local_name(label) not in words("statistics"):
-            return rows if len(rows) > 1 or index in totals else []
+        if not is_short or not _is_statistic(local_name(label)):
+            is_run = sum(local_name(sheet.filled(n)[0]) in words("statistics") for n in rows) > 1
+            return rows if is_run or index in totals else []
         rows.append(index)
     return []
 
@@ -225,16 +239,12 @@ def _has_words(sheet: Sheet, index: int, name: str) -> bool:
     return any(kind(text) != "missing" and not unit_in(text) for text in worded)
 
 
-def _figure_columns(sheet: Sheet, body: range, index: int, label: int, name: str) -> list[int]:
+def _figure_columns(sheet: Sheet, index: int, label: int, name: str) -> list[int]:
     """The columns of a row's numbers, unless it has an address, or words after a doubtful label."""
     texts = sheet.texts(index)
     beside = range(label + 1, len(texts)) or range(label)
     after = [n for n in beside if texts[n] not in ("", texts[label])]
     if name not in words("totals") and _has_words(sheet, index, name):
-        return []
-    headings = sheet.texts(body.start - 1) if body.start else ()
-    own = (texts[n] for n in after if headings and local_name(headings[n]) in words("own-headings"))
-    if any(map(has_digit, own)):
         return []
     if any(kind(text) in _OWN and not _is_figure_alone(text) for text in texts if text):
         return []

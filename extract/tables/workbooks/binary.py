@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .details import BUILT_IN_FORMATS, SheetDetails, changes_digits
 
-_IS_STRUCK = 0x08
+_IS_STRUCK, _BOLD = 0x08, 700
 
 
 class RichText(NamedTuple):
@@ -23,14 +23,15 @@ class CellStyles:
     """A workbook's fonts, number formats and styles, each by its number."""
 
     codes: dict[str, str] = field(default_factory=BUILT_IN_FORMATS.copy)
-    fonts: list[bytes] = field(default_factory=list)
+    fonts: list[Sequence[int]] = field(default_factory=list)
+    """The flags and the weight of each."""
     styles: list[Sequence[int]] = field(default_factory=list)
     """The font and the number format of each."""
     strings: dict[int, RichText] = field(default_factory=dict)
     """Those of the shared strings that have fonts of their own."""
 
     def strikes(self, font: int) -> bool:
-        return font < len(self.fonts) and bool(self.fonts[font][2] & _IS_STRUCK)
+        return font < len(self.fonts) and bool(self.fonts[font][0] & _IS_STRUCK)
 
     @property
     def strikes_any(self) -> bool:
@@ -43,6 +44,8 @@ class CellStyles:
         font, format = self.styles[style] if style < len(self.styles) else (0, 0)
         if changes_digits(code := self.codes.get(str(format), "")):
             details.formats.setdefault(row, {})[column] = code
+        if font < len(self.fonts) and self.fonts[font][1] >= _BOLD:
+            details.bold[row] += 1
         if text:
             runs = [(0, font), *iter_unpack("<HH", text.runs)]
             ends = [*(start for start, _ in runs[1:]), len(text.utf_16)]

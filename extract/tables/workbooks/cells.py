@@ -75,6 +75,7 @@ def make_sheet(
         struck = {row for row, _ in details.struck if row <= builder.height}
         hidden_rows |= {row for row in struck if not any(sheet.texts(row - 1))}
     sheet.hidden_rows, sheet.hidden_places = hidden_rows, hidden_columns
+    sheet.bold_rows = {row for row, cells in details.bold.items() if cells > 1}
     sheet.name, sheet.cells, sheet.declared = name, cells, details.tables
     sheet.numeric = {column + 1 for column in seen.numbers - seen.typed_points}
     sheet.doubts = doubts + _doubts(name, details)

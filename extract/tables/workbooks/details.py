@@ -1,6 +1,7 @@
 """What a workbook says of a sheet besides its values."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -39,6 +40,8 @@ class SheetDetails:
     hidden_columns: list[range] = field(default_factory=list)
     struck: dict[tuple[int, int], str] = field(default_factory=dict)
     """For each cell that has text with a line through it, the rest of its text."""
+    bold: Counter[int] = field(default_factory=Counter)
+    """How many cells of each row are in bold."""
     texts: dict[tuple[int, int], str] = field(default_factory=dict)
     """The text of cells in which calamine reads more than the value, such as ruby."""
     tables: list[DeclaredTable] = field(default_factory=list)

@@ -34,10 +34,10 @@ _EQUALS, _DOUBLE, _STRING = 2, 4, 6
 
 def xls_details(data: bytes, allowance: Allowance) -> list[SheetDetails]:
     """The details of each sheet, in order."""
-    import olefile  # Only the old format needs it.
+    from xlrd.compdoc import CompDoc  # Only the old format needs it.
 
-    with olefile.OleFileIO(io.BytesIO(data)) as file:
-        stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
+    file = CompDoc(data, io.StringIO(), ignore_workbook_corruption=True)
+    stream = file.get_named_stream("Workbook") or file.get_named_stream("Book")
     is_unicode = stream[4:6] != b"\0\x05"  # As it is since Excel 97.
     styles, starts, filters = CellStyles(), [], {}
     for kind, (record, *more) in _records(stream, 0):
@@ -45,7 +45,9 @@ def xls_details(data: bytes, allowance: Allowance) -> list[SheetDetails]:
             if kind == _PASSWORD:
                 raise ValueError("it is encrypted")
             if kind == _FONT:
-                styles.fonts += [record] * (1 + (len(styles.fonts) == _NO_FONT))
+                styles.fonts += [unpack_from("<2xH2xH", record)] * (
+                    1 + (len(styles.fonts) == _NO_FONT)
+                )
             elif kind == _FORMAT:
                 code = _text(record, 4, record[2]) if is_unicode else record[3:].decode("latin-1")
                 styles.codes[str(unpack_from("<H", record)[0])] = code

@@ -36,7 +36,7 @@ class BinaryPackage(Parts):
             if kind == _FORMAT:
                 styles.codes[str(unpack_from("<H", record)[0])] = _string(record, 2)[0]
             elif kind == _FONT:
-                styles.fonts.append(record)
+                styles.fonts.append(unpack_from("<2xHH", record))
             elif kind == _CELL_STYLES:  # Those before it are the named styles.
                 styles.styles.clear()
             elif kind == _STYLE:

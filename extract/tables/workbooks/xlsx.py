@@ -15,6 +15,8 @@ from .parts import Parts
 
 _START = 4096
 """How far into a sheet its own properties stand."""
+_BOLD_SEARCHED = 200_000
+"""How far into a sheet bold rows, which may head tables, are looked for."""
 
 # A sheet's XML can be far too big for a tree, and these few patterns read it at the speed of C.
 _TAG = rb"<(?:\w+:)?"
@@ -61,6 +63,7 @@ class Package(Parts):
         }
         self._formats: dict[bytes, str] = {}
         self._struck: list[bytes] = []
+        self._bold: list[bytes] = []
         for styles in self._related(book, "styles"):
             self._read_styles(styles)
         self._strings = _rich_strings(self._read_related(book, "sharedStrings"), bool(self._struck))
@@ -95,6 +98,7 @@ class Package(Parts):
             details.formats.setdefault(int(row), {})[column_number(letters.decode())] = (
                 self._formats[style]
             )
+        details.bold.update(int(row) for _, row, _ in _styled(xml[:_BOLD_SEARCHED], self._bold))
         details.struck = self._struck_cells(xml)
         return details
 
@@ -132,18 +136,28 @@ class Package(Parts):
             for group in self._elements(part, "numFmts")
             for each in group
         }
-        struck = {
-            str(number)
-            for fonts in self._elements(part, "fonts")
-            for number, font in enumerate(fonts.iterchildren("{*}font"))
-            if any(s.get("val") not in ("0", "false") for s in font.iterchildren("{*}strike"))
-        }
+        fonts = [
+            each
+            for group in self._elements(part, "fonts")
+            for each in group.iterchildren("{*}font")
+        ]
+        struck, bold = _fonts_with(fonts, "strike"), _fonts_with(fonts, "b")
         for styles in self._elements(part, "cellXfs"):
             for number, style in enumerate(styles.iterchildren("{*}xf")):
                 if changes_digits(format := formats.get(style.get("numFmtId", ""), "")):
                     self._formats[b"%d" % number] = format
                 if style.get("fontId") in struck:
                     self._struck.append(b"%d" % number)
+                if style.get("fontId") in bold:
+                    self._bold.append(b"%d" % number)
+
+
+def _fonts_with(fonts: list[_Element], tag: str) -> set[str]:
+    return {
+        str(number)
+        for number, font in enumerate(fonts)
+        if any(each.get("val") not in ("0", "false") for each in font.iterchildren(f"{{*}}{tag}"))
+    }
 
 
 def _tags(xml: bytes, name: bytes) -> Iterator[dict[str, str]]:

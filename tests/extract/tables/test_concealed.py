@@ -112,7 +112,7 @@ def as_xlsb(is_filtered):
     sheet += record(146) + record(161, whole) + condition * is_filtered + record(162)
     sheet += record(494, struct.pack("<4I", 1, 1, 0, 0) + string("hyperlink") + string("") * 3)
     styles = record(615, struct.pack("<I", 1)) + record(44, b"\xa4\0" + string(";;;")) + record(616)
-    styles += b"".join(record(43, struct.pack("<HH", 220, flags)) for flags in (0, 8))
+    styles += b"".join(record(43, struct.pack("<3H", 220, flags, 400)) for flags in (0, 8))
     styles += record(617, struct.pack("<I", 3))
     styles += b"".join(
         record(47, struct.pack("<3H10x", 0, *each)) for each in ((0, 0), (0, 1), (164, 0))

@@ -118,14 +118,14 @@ def test_hidden_asks_for_what_a_page_hides_or_strikes_out():
         ("", '<col><col style="display:none"><col>', "1 hidden column"),
         ("#t td.own { text-decoration: line-through }", "", "struck-out text"),
         ("@media print { #t .own { display: none } }", "", None),
-        ("#t .own { display: none } @media (min-width: 9em) { .own { display: table-cell } }", "", None),
+        ("#t .own { display: none } @media (width > 9em) { .own { display: block } }", "", None),
         ("#t:hover .own, #t .own::after, #t .own:nth-child(?) { display: none }", "", None),
     ],
 )  # fmt: skip
 def test_a_column_that_the_page_hides_by_any_selector_is_left_out(css, columns, warning):
     page = f"""<style>{css}</style><table id=t class=list>{columns}
-        <tr><th>Name<th class=own>Born<th>Town<tr><td>Al<td class=own>1970<td>Ayr</table>""".encode()
-    found = extract(page)
+        <tr><th>Name<th class=own>Born<th>Town<tr><td>Al<td class=own>1970<td>Ayr</table>"""
+    found = extract(page := page.encode())
     assert [*filter(None, found.tables[0].rows[0])] == ["Al", *["1970"] * (not warning), "Ayr"]
     assert [warning in each for each in found.warnings] == [True] * bool(warning)
     assert "1970" in extract(page, hidden=True).tables[0].rows[0]
