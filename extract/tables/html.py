@@ -10,6 +10,7 @@ from lxml.etree import _Element
 from ..html.outline import LAST_LINE, Outline, is_navigation
 from ..html.text import TextItem, collapse
 from .grid import EMPTY, Allowance, Cell, Grid, GridRow, Mark
+from .selection import HIDDEN
 from .traits import (
     MAX_COLSPAN,
     MAX_ROWSPAN,
@@ -221,7 +222,7 @@ class GridBuilder:
 def doubt_about(table: _Element, outline: Outline) -> str:
     """Why a table's markup shows that it holds no data, if it does."""
     if outline.visibility.is_out_of_sight(table):
-        return "it is hidden"
+        return HIDDEN
     if is_navigation(table):
         return "it is for navigation"
     if table.get("role") in ("presentation", "none"):

@@ -10,6 +10,8 @@ from ..options import Options
 from .areas import Area, read_area
 from .shapes import SHAPES
 
+HIDDEN = "it is hidden"
+"""The doubt that only a table's own name overrides, and not "all"."""
 _CELLS = re.compile(r"(?:'?(.+?)'?!)?([A-Za-z]{1,3}[0-9]{0,9}:[A-Za-z]{1,3}[0-9]{0,9})")
 _ROWS = re.compile(r"([0-9]{1,9})(?:\s*-\s*([0-9]{1,9}))?")
 
@@ -40,7 +42,11 @@ class TableSelection:
         self._unmet.difference_update(names)
         if not self._shapes:
             return "" if any(name in self._headers for name in names) else doubt
-        return "" if "all" in self._shapes or self.is_named(names) else "--table does not name it"
+        if self.is_named(names):
+            return ""
+        if "all" in self._shapes:
+            return doubt if doubt == HIDDEN else ""
+        return "--table does not name it"
 
     def is_named(self, names: Sequence[str]) -> bool:
         return any(name in self._shapes for name in names)

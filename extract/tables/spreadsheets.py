@@ -11,8 +11,8 @@ from ..options import Options
 from ..recording import Recorder
 from .areas import Area
 from .fields import SkippedTable, UnderstoodTable, record, record_skipped
-from .roles import Ambiguity, Region, find_tables, keyed_region, tables_under
-from .selection import TableSelection
+from .roles import Region, UnclearLayout, find_tables, keyed_region, tables_under
+from .selection import HIDDEN, TableSelection
 from .shapes import interpret_region
 from .sheet import Sheet
 from .structure import NoDataError
@@ -45,14 +45,14 @@ def record_sheets(
         for own, region in tables:
             names, part = _names(own, region.sheet), f"table {own}"
             try:
-                if reason := choice.objection(names, "it is hidden" * sheet.is_hidden):
+                if reason := choice.objection(names, HIDDEN * sheet.is_hidden):
                     raise NoDataError(reason)
                 while doubts:
                     found.warn(doubts.pop(0))
                 if not sheet.height:
                     raise NoDataError("it is empty")
                 for doubt in region.doubts:
-                    if isinstance(doubt, Ambiguity):
+                    if isinstance(doubt, UnclearLayout):
                         raise InputError(found.name, doubt)
                 layout = interpret_region(region, choice.shape(names))
             except NoDataError as error:
@@ -76,7 +76,7 @@ def _numbered(
     if not sheet.height:
         pass
     elif (stated := choice.header_rows(whole)) and not choice.header_rows([str(number)]):
-        is_read = not choice.objection(_names(number, sheet), "hidden" * sheet.is_hidden)
+        is_read = not choice.objection(_names(number, sheet), HIDDEN * sheet.is_hidden)
         regions = _stated(sheet, stated, f"table {number}", choice) if is_read else regions
     elif shape in ("pairs", "columns"):
         regions = [keyed_region(sheet)]
@@ -123,7 +123,7 @@ def _skip(
 ) -> None:
     sheet = region.sheet
     if len(region.roles) < sheet.height and not reason.startswith("--table"):
-        advice = "; --table or --hidden reads it" if sheet.is_hidden and not options.tables else ""
+        advice = "; --table or --hidden reads it" if sheet.is_hidden else ""
         place = f"{part} (sheet {sheet.name})" if sheet.name else part
         found.warn(f"{place} gives nothing, because {reason}{advice}")
     table = SkippedTable(reason, names, sheet=sheet.name)

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 
 from ..sheet import Sheet
 from .bodies import Region, read_region
-from .headers import Ambiguity, Header, find_header, without_margin
+from .headers import Header, UnclearLayout, find_header, without_margin
 from .keys import find_keyed_region, keyed_region
 from .linkdata import linkdata_region
 from .sides import side_by_side
 from .signs import is_note
 from .stacks import stacked
 
-__all__ = ["Ambiguity", "Region", "find_tables", "keyed_region", "tables_under"]
+__all__ = ["Region", "UnclearLayout", "find_tables", "keyed_region", "tables_under"]
 
 _DEEPEST_CUT = 3
 

@@ -34,7 +34,7 @@ _ROWS_COMPARED = 30
 _MOST_STRAY_ROWS = 5
 
 
-class Ambiguity(str):
+class UnclearLayout(str):
     """A doubt with no likelier side. A sheet that has one is refused until the user settles it."""
 
     __slots__ = ()

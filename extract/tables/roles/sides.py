@@ -7,7 +7,7 @@ from ...rdf.names import local_name
 from ..areas import column_letters
 from ..sheet import Sheet
 from .bodies import Region, read_region
-from .headers import Ambiguity, find_header
+from .headers import UnclearLayout, find_header
 from .signs import HeaderSigns, ends_in, is_heading_word, may_be_heading, may_be_key, words
 
 _SAMPLE = 50
@@ -41,7 +41,7 @@ def side_by_side(sheet: Sheet) -> tuple[list[range], list[str]]:
         elif count == "unclear":
             both = f"{_option(sheet, first, before)} {_option(sheet, own, last)}"
             doubts.append(
-                Ambiguity(
+                UnclearLayout(
                     f"nothing shows whether the columns from {own} on are a table of their own: "
                     f"{advice}, and {both} as two"
                 )

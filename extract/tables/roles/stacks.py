@@ -5,7 +5,7 @@ from itertools import chain, compress, count, islice, takewhile
 from typing import Literal
 
 from ..sheet import DeclaredTable, Sheet
-from .headers import ADVICE, LONGEST_PREAMBLE, Ambiguity, find_header, without_margin
+from .headers import ADVICE, LONGEST_PREAMBLE, UnclearLayout, find_header, without_margin
 from .signs import (
     HeaderSigns,
     ends_in,
@@ -65,7 +65,7 @@ def stacked(sheet: Sheet) -> Iterator[tuple[range, list[str]]]:
         elif wording == "both":
             first = above.option
             doubts.append(
-                Ambiguity(
+                UnclearLayout(
                     f"nothing shows whether row {number} is a record or heads another table: "
                     f"{first} reads it as a record, and "
                     f"{first} {_option(sheet, range(index, index + 1))} as a header"

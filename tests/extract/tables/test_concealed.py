@@ -250,7 +250,7 @@ def test_a_hidden_sheet_leaves_nothing_for_a_report_to_show():
         for row in ([sheet.title], ["Name", "Sum"], ["Al", 1], ["Bo", 2], ["Total", 3]):
             sheet.append(row)
     sheet.sheet_state = "veryHidden"
-    for options in ({}, {"tables": "1"}):
+    for options in ({}, {"tables": "1"}, {"tables": "all=records"}):
         table = extract(saved(book), **options).tables[1]
         assert (table.kind, table.caption, [*table.rows], [*table.asides]) == (
             "skipped",

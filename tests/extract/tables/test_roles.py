@@ -400,3 +400,13 @@ def test_a_generated_sheet_never_loses_a_records_cell_without_a_warning():
         assert cells <= kept or found.warnings, (seed, text, cells - kept)
         quiet += not found.warnings
     assert quiet > 280  # Warning of everything would pass the test above.
+
+
+def test_linkdata_org_s_rows_name_their_own_roles():
+    rows = "#LINK / #lang,ja / #property,名称,http://e.org/#lat / #object_type_xsd,string,int"
+    found = extract(
+        f"{rows} / 1,北館,35.1 / 2,南館,35.2".replace(" / ", "\n").replace(",", "\t").encode()
+    )
+    assert outline(found) == [("#property|名称|lat", "1 2", "note@1 note@2 note@4")]
+    assert "https://schema.org/identifier" in found.fields[0].label.meaning.terms
+    assert read("#property,住所 / 北館,本町1 / 南館,緑町2").tables[0].kind == "matrix"
