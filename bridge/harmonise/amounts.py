@@ -31,7 +31,7 @@ _SIMPLE = re.compile(
 _PRICES = ("price", "lowPrice", "highPrice")
 _OUT_OF = re.compile(r"(?i)(.+?)点? ?(?:/|(?:out )?of) ?([1-9]\d*)(?:\.0)?(?:点| stars)?")
 _SCALE = re.compile(
-    rf"(?:out of |(?<!\d)/ ?|max\.? ?|(?<![\d/-])[01]{times.UNTIL})([3-7]|[125]0|100)(?![\d/-])"
+    rf"(?:out of |(?<!\d)/ ?|max\.? ?|(?<![a-z\d/-])[01]{times.UNTIL})([3-7]|[125]0|100)(?![\d/-])"
     r"|(\d+)(?:点満点|段階)"
 )
 _STARS = re.compile("([★⭐]+)(☆*)")
@@ -160,6 +160,7 @@ def amount(given: ColumnToRead) -> Reader:
     is_count = bool(term and list(term.ranges) == [SCHEMA + "Integer"])
     are_whole = is_count or column.term in knowledge("records")["counts"]
     plain, has_points = _figures(given, are_whole=are_whole)
+    may_be_yen = cache(lambda: given.conventions.is_japanese or "円" in "".join(given.texts))
     may_slip = has_points and headed.number == 1 and not given.source.is_numeric
     notes_on, small_change = cache(_notes(given, column)), _small_change(given, headed)
 
@@ -195,7 +196,7 @@ def amount(given: ColumnToRead) -> Reader:
             found = Amount(found.number.scaleb(-2), small_change(found.unit) or found.unit)
         found = _under(found, headed, form)
         if may_slip and _SLIP.search(narrowed(text)):
-            is_yen = found.currency == "JPY" if found.unit else given.conventions.is_japanese
+            is_yen = found.currency == "JPY" if found.unit else may_be_yen()
             if are_whole or (is_price and is_yen):
                 raise AmbiguousError(f"the point in {form!r} may separate thousands, or not")
         notes = notes_on(found.unit, headed_tax if tax is None else tax)

@@ -9,6 +9,7 @@ from ..data import knowledge
 from ..extract.values import kind_of
 from ..extract.values.names import is_person
 from ..extract.values.spelling import entries
+from ..lexicon import Lexicon
 from .lists import SEPARATOR, split_outside_brackets
 from .target import listed
 
@@ -52,6 +53,8 @@ def _split_names(text: str) -> list[str]:
         return [text]
     if _CITED.match(text) and not _CITED.sub("", text):
         return _CITED.findall(text)
+    if re.fullmatch(r"(?:Mrs?|Ms|Dr)\.? \w+", pieces[0]):  # Mr. John and Mrs. Jane Smith
+        return [text]
     if text.isascii() and (kind_of(text) == "organization" or _is_about_name(pieces[-1])):
         return [text]
     inverted = split_outside_brackets(text, _AND)
@@ -79,11 +82,26 @@ def _is_body(name: str) -> bool:
 
 def _is_about_name(piece: str) -> bool:
     """What follows a name and is no other: "Ann Reed, Senior Editor", "Ann Reed, New York"."""
-    return _is_post(piece) or (" " in piece and kind_of(piece) in ("country", "region", "facility"))
+    if _is_post(piece):
+        return True
+    return " " in piece and (
+        kind_of(piece) in ("country", "region", "facility") or _is_plain(piece)
+    )
+
+
+def _is_plain(piece: str) -> bool:
+    """Whether some words are the dictionary's, and not a name: Chief Executive, The Guardian."""
+    words, lexicon = piece.lower().split(), Lexicon.open()
+    if words[0] in entries("names", "given-names") or words[-1] in entries("names", "surnames"):
+        return False
+    known = (w in ("the", "in", "of") or (len(w) > 3 and lexicon.lemmas(w, "n")) for w in words)
+    return all(known) or bool(lexicon.senses(" ".join(words)))
 
 
 def _is_post(piece: str) -> bool:
-    words = piece.lower().split()
+    words = piece.lower().replace(".", "").split() or [""]
+    if not set(words).isdisjoint(listed("degrees")):
+        return len(words) == 1 or piece.isupper()
     return words[-1] in listed("posts") or (len(words) > 2 and words[0] in listed("peerage"))
 
 
@@ -97,6 +115,10 @@ def _is_one_name(text: str) -> bool:
         and 0 < len(given) < 3
         and is_person(f"{surname} {given}")
     )
+
+
+def _is_in_katakana(name: str) -> bool:
+    return bool(re.fullmatch("[ァ-ー・=A-Z. ]+", name)) and not name.isascii()
 
 
 def _is_whole_in_kanji(name: str) -> bool:
@@ -124,7 +146,7 @@ def _role_patterns() -> list[re.Pattern[str]]:
         rf"(?P<name>.+?)(?:[\s∥/／]+[\[(（〔【]?|[\[(（〔【]|(?<=[他等\]])|(?<=ほか)){several}[\])）〕】]?",
         rf"(?P<role>{japanese})[:：]\s*(?P<name>.+)",
         rf"(?P<name>.+?)(?:, | [(\[])(?P<role>{english})[)\]]?\.?",
-        rf"(?:(?P<role>{english}) )?by (?P<name>.+)",
+        rf"(?:(?:with (?:an? )?)?(?P<role>{english}) )?by (?P<name>.+)",
         rf"(?P<name>.+?){several}(?P<unspaced>)",
     )
     return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
@@ -146,7 +168,11 @@ def _is_role(match: re.Match[str]) -> bool:
     name, role = match["name"], match["role"] or ""
     if role in listed("also-given-names"):
         is_apart = "unspaced" not in match.groupdict()
-        return is_apart and not (match[0].endswith(role) and is_person(f"{name} {role}"))
+        return (
+            is_apart
+            and len(name) > 1
+            and not (match[0].endswith(role) and is_person(f"{name} {role}"))
+        )
     if role in listed("also-nouns") and "unspaced" in match.groupdict():
         return is_person(name) or _is_body(name)
     is_short_name = " " not in name and match[0].startswith(f"{name}, ") and role.istitle()
@@ -162,9 +188,8 @@ def credited(text: str, *, with_roles: bool) -> Iterator[tuple[str, list[str]]]:
     [('Ann Reed', ['author']), ('Mark Twain', ['author']), ('福沢諭吉', ['translator'])]
     """
     wholes = split_outside_brackets(text, SEPARATOR.replace("、", ""))
-    if _is_one_name(text) or (
-        len(wholes) == 2 and _is_post(wholes[1]) and not _without_role(wholes[1])[1]
-    ):
+    is_byline = wholes[1:] and all(_is_post(e) and not _without_role(e)[1] for e in wholes[1:])
+    if is_byline or _is_one_name(text):
         yield text, []
         return
     for whole in wholes:
@@ -175,4 +200,8 @@ def credited(text: str, *, with_roles: bool) -> Iterator[tuple[str, list[str]]]:
                 # In "A、B 訳" and in "edited by A and B", one word serves both.
                 last = next((n for n in range(place, len(named)) if named[n][1]), place)
                 later = named[last][1] if _SERVES_SEVERAL.search(pieces[last]) else []
+                if "translator" in later and _is_in_katakana(name) > _is_in_katakana(
+                    named[last][0]
+                ):
+                    later = []  # A foreign name before a Japanese translator's is the author's.
                 yield name, terms or later or (named[0][1] if " by " in pieces[0] else [])

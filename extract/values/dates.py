@@ -186,6 +186,7 @@ def read_days_between(first: str, last: str, is_day_first: bool | None) -> tuple
     ['2020-04-01', '2020-04-05']
     """
     endings = [last[m.start() :] for m in re.finditer(",? ", last)] if last.isascii() else []
+    endings = [each for each in endings if re.search(r"\d{4}$", each)]  # A time is not shared.
     beginnings = [first[: m.end()] for m in re.finditer(r"[-/.年月]|[a-z]\.? ", first)]
 
     def whole(forms: Iterable[str]) -> Date | None:

@@ -44,12 +44,13 @@ _AMOUNT = re.compile(
 )
 
 _SPELLINGS = {
+    r"^([A-Z]{3}) ?\$ ?([\d.]+)$": r"$\2 \1",
     r"^(kr|zł)\.? ?([\d.]+)$": r"\2 \1",
     r"(?<=[a-z])\.$|^金(?=\d)|(?<=円)也$|(?<=\d)[.,][-–—]+(?= ?\D*$)": "",
     r"^([¥\\][\d,]+)[-ー―]$": r"\1",
     r"^–(?=\d)": "-",
     r"^(US|AU|CA|NZ|HK)D? ?\$|^\$(US|AU|CA|NZ|HK)(?= ?\d)": r"\1\2$",
-    r"^([\d.]+ ?(?:[kKMB]|[mb]n)) ([A-Z]{3}|€)$": r"\2 \1",
+    r"^([\d.]+ ?(?:[kKMB]|[mb]n|Mio|Mrd))\.? ?((?<= )[A-Z]{3}|€)$": r"\2 \1",
 }
 """Other ways to write an amount, each with the way that `read_amount` takes."""
 _VAGUE = re.compile(r"[ぁ-ん]{2}|[半位迄前後]$|[万億千]\d(?![\d千百十万億.,])")

@@ -6,7 +6,9 @@ from .spelling import DASHES
 
 _LONGEST_NATIONAL = 12
 """More digits with no country code are two numbers."""
-_UNCLEAR = re.compile(r"^\d+\.\d+$|^-|\d-\d{4}(?: \d+-\d|[ (]+\d{1,4}\)?$)|^\+(?!81)\d+ ?\(0")
+_UNCLEAR = re.compile(
+    r"^\d+\.\d+$|^-|\d-\d{4}(?: \d+-\d|[ (]+\d{1,4}\)?$)|\(\d+\)$|^\+(?!81)\d+[- ]?\(0"
+)
 """A quantity that a spreadsheet made, two numbers, an extension, or a trunk code."""
 
 
@@ -20,7 +22,7 @@ def read_telephone(form: str, *, in_japan: bool = False, lost_zero: bool = False
     ['087-839-2011', '+81-3-1234-5678', '415-555-0100']
     """
     number = re.sub(r"^\((\+\d+)\) ?", r"\1 ", form)
-    number = re.sub(r"^((?:\+|00)(?!39)\d+ ?)\(0\)", r"\1 ", number)  # Italy's 0 is dialled.
+    number = re.sub(r"^((?:\+|00)(?!39)\d+[- ]?)\(0\)", r"\1 ", number)  # Italy's 0 is dialled.
     groups = re.findall("[0-9]+", number)
     digits, plus = "".join(groups), "+" * number.startswith("+")
     longest = 15 if number.startswith(("+", "00", "01")) else _LONGEST_NATIONAL

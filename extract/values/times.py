@@ -22,9 +22,11 @@ _NAMED_TIMES = {"正午": "12:00pm", "noon": "12:00pm", "midnight": "12:00am"}
 _ONE_TIME = r"(?:翌[日朝]?)?(?:午前|午後|[ap]m)? ?\d[\d:.時分半]*(?: ?[ap]\.?m\b\.?)?"
 _PERIOD = re.compile(rf"(\D*?)({_ONE_TIME}){UNTIL}({_ONE_TIME})(?:まで)?[ ,、;/|]*")
 _RANGE = rf"{_ONE_TIME}{UNTIL}{_ONE_TIME}"
-_DAYS_LAST = re.compile(rf"({_RANGE}(?:[ ,、/]+{_RANGE})*)([^\d,、]\D*?)(?=(?:午[前後])?\d|$)")
+_DAYS_LAST = re.compile(
+    rf"({_RANGE}(?:[ ,、/]+{_RANGE})*)([^\d,、]\D*?|,\D+$)(?=(?:午[前後])?\d|$)"
+)
 _TERSE_RANGE = re.compile(
-    rf"(?<![\d:.])(?=[01]\d[03]0|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?{UNTIL}"
+    rf"(?<![\d:.])(?=[01]\d(?:[03]0|[14]5)|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?{UNTIL}"
     r"(?=\d{4}|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?(?![\d:.]| ?[ap]\.?m)"
 )
 """0900-1700, 9.00-17.30 and 9h-17h."""
@@ -239,10 +241,13 @@ def read_hours(form: str, days: tuple[str, ...] = ()) -> list[OpeningPeriod] | N
     text = _TERSE_RANGE.sub(lambda m: f"{m[1]}:{m[2] or '00'}-{m[3]}:{m[4] or '00'}", text)
     closed = [read_days(each) for each in _CLOSED.findall(text)]
     text = _CLOSED.sub("", text).strip(" ,、;/")
-    if (first := _PERIOD.match(text)) and not first[1] and not re.search(rf"{_ONE_TIME}$", text):
-        text = _DAYS_LAST.sub(r"\2 \1 ", text).strip()
-    elif first and not first[1] and re.search(r"\d ?\(", text):  # Whose days are those in brackets?
-        return None
+    if (first := _PERIOD.match(text)) and not first[1]:
+        if not re.search(rf"{_ONE_TIME}(?:まで)?$", text):
+            text = _DAYS_LAST.sub(r"\2 \1 ", text.replace("まで", "")).strip()
+        elif re.match(r" ?(?:\(|[^\d,;、]+[,;、])", text[first.end(3) :]) or re.search(
+            r"\d ?\(", text
+        ):
+            return None  # Those days may belong to the times before them, or after.
     periods: list[OpeningPeriod] = []
     position = 0
     while match := _PERIOD.match(text, position):

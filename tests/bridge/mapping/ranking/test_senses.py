@@ -70,7 +70,9 @@ def test_the_table_and_the_values_choose_between_senses(heading, context, values
     assert linked(heading, context, values) == LEXICON.ids(sense)
 
 
-@pytest.mark.parametrize("word", ["ぬるぽげら", "ヌルポゲラ", "Xqzzy", "TC", "col3", "abcd", "基準を満たしている"])
+@pytest.mark.parametrize(
+    "word", ["ぬるぽげら", "ヌルポゲラ", "Xqzzy", "TC", "col3", "abcd", "基準を満たしている"]
+)
 def test_an_unknown_word_has_no_sense(word):
     assert linked(word) == []
 
