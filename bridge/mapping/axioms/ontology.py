@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
+from ...data import knowledge
 from ...extract.errors import UsageError
 from ...extract.model import log
 from ...extract.options import DEFAULTS, Options
@@ -39,7 +40,7 @@ _PROPERTY = OWL("AnnotationProperty")
 _DEFINITION = SKOS("definition")
 _DOMAIN = SCHEMA("domainIncludes")
 _KATAKANA = re.compile("([\u30a1-\u30fc]+)")
-_NAME = "name.n.01"
+_BODIES = frozenset(SCHEMA + name for name in ("Organization", "Person", "Place"))
 _UNNAMED = Publication()
 _SOURCES = {
     "precedent": ("tableSense",),
@@ -191,7 +192,7 @@ class _Writer:
         for mapping in group.mappings:
             term = label_iri(mapping.label, mapping.role, self._options)
             yield term, TYPE, OWL("Class") if mapping.role == "class" else _PROPERTY
-            yield from self._spelling(term, mapping.label, readings_kept=1)
+            yield from self._spelling(term, mapping.label, is_heading=True)
             readings = list(self._linked_terms(term, mapping))
             for sense in (each for each in mapping.synsets if each.link != "none"):
                 yield from self._heading_sense(term, mapping, sense)
@@ -201,7 +202,7 @@ class _Writer:
 
     def _row_class(self, term: NamedNode, kind: RowKind, rows: Mapping | None) -> Iterator[Triple]:
         yield term, TYPE, OWL("Class")
-        yield from self._spelling(term, kind.word, readings_kept=1)
+        yield from self._spelling(term, kind.word, is_heading=True)
         for iri in kind.classes:
             yield term, SUB["class"], NamedNode(iri)
             self._axioms.add_hierarchy(iri)
@@ -209,12 +210,9 @@ class _Writer:
             above = label_iri(kind.broader.word, "class", self._options)
             yield term, SUB["class"], above
             yield from self._row_class(above, kind.broader, None)
-        lexicon = self._mapper.lexicon
         choice = self._mapper.chooser.unaided(self._mapper.analyser.analyse(kind.word))
         for sense in self._reviewed(kind.word, list(choice.senses[:1]), "class"):
-            # Rows that are listed as 銘柄 are firms, and not their names.
-            is_name = any(each in lexicon.ancestors(sense.synset) for each in lexicon.ids(_NAME))
-            if sense.chance >= ASSERT and not is_name:
+            if sense.chance >= ASSERT and not self._is_about(sense.synset, kind):
                 yield term, SUB["class"], PWN30(sense.synset)
                 yield from self._defined(term, sense.synset, is_broader=bool(choice.head))
                 self._axioms.add_slice(sense.synset)
@@ -225,6 +223,16 @@ class _Writer:
             self._axioms.add_row_type(Field.of(caption), rows)
             for each in self._axioms.restatements:
                 yield from [(each.constant, SUB["class"], term)] if each.constant else ()
+
+    def _is_about(self, synset: str, kind: RowKind) -> bool:
+        """Whether a sense is something that the rows have, and not what they are.
+
+        Rows that are listed as 銘柄 or 所属 are bodies, and not their names or a state.
+        """
+        lexicon, hierarchy = self._mapper.lexicon, self._mapper.hierarchy
+        is_body = any(_BODIES.intersection(hierarchy.above(iri)) for iri in kind.classes)
+        unfit = lexicon.ids("name.n.01 attribute.n.02" if is_body else "name.n.01")
+        return not lexicon.ancestors(synset).keys().isdisjoint(unfit)
 
     def _linked_terms(self, term: NamedNode, mapping: Mapping) -> Iterator[NamedNode]:
         """Link a heading to its terms, and give the properties for its readings."""
@@ -248,7 +256,7 @@ class _Writer:
         word: str,
         *,
         is_headword: bool = False,
-        readings_kept: int | None = None,
+        is_heading: bool = False,
     ) -> Iterator[Triple]:
         japanese = self._mapper.analyser.japanese
         yield term, LABEL, Literal(word, language="ja")
@@ -258,7 +266,9 @@ class _Writer:
         entry = japanese.entry(headword) if headword else None
         for variant in entry.variants if entry else ():
             yield term, SKOS("altLabel"), Literal(variant, language="ja")
-        readings = entry.readings[:readings_kept] if entry else ()
+        readings = entry.readings if entry else ()
+        if is_heading and readings:
+            readings = [knowledge("heading-readings").get(text, readings[0])]
         for reading in readings or filter(None, [not is_headword and self._reading(text)]):
             yield term, KH("reading"), Literal(reading, language="ja-hrkt")
         if len(parts := japanese.constituents(word)) > 1:
@@ -274,8 +284,12 @@ class _Writer:
             parts = [part.text for part in analyser.analyse(run).parts]
             is_split = "".join(parts) == run and not analyser.japanese.entry(run)
             pieces += parts if is_split else [run]
-        japanese = analyser.japanese
-        return japanese.reading(pieces) or japanese.reading(japanese.constituents(text))
+        usual, japanese = knowledge("heading-readings"), analyser.japanese
+        for split in (pieces, japanese.constituents(text)):
+            # One kanji is read in another way once it is part of a compound.
+            if kana := japanese.reading([usual.get(p, p) if p[1:] else p for p in split]):
+                return kana
+        return ""
 
     def _defined(self, term: NamedNode, synset: str, *, is_broader: bool) -> Iterator[Triple]:
         lexicon = self._mapper.lexicon

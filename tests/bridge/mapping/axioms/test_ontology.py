@@ -5,7 +5,7 @@ import pytest
 from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SDO, SKOS, Graph, Literal, Namespace, URIRef
 
 from kakehashi import UsageError, enrich, ontology, reason
-from kakehashi.data import knowledge
+from kakehashi.data import FOLDER, knowledge
 from kakehashi.lexicon import Lexicon
 
 JP = Namespace("https://w3id.org/kakehashi/jp/")
@@ -127,6 +127,30 @@ def test_all_covers_the_lexicons_nouns_and_is_consistent(cli, monkeypatch):
     graph = Graph().parse(data=cli("ontology", "--all", "-f", "xml").stdout, format="xml")
     assert len(set(graph.subjects(DC.relation))) > 0.75 * len(sample)
     assert len(reason(graph)) > len(graph)
+
+
+def test_the_example_tables_give_their_kinds_of_row():
+    graph = ontology(sources=sorted((FOLDER / "examples" / "tables").iterdir()))
+    assert set(graph.objects(JP.住所, SDO.domainIncludes)) == {JP.避難所, JP.駐車場}
+    assert set(graph.objects(JP.作品, RDFS.subClassOf)) == {SDO.CreativeWork, synset("work.n.02")}
+
+
+def test_a_heading_has_the_reading_that_headings_have():
+    graph = ontology(sources=["和名,市場コード\nスズメ,1\nカラス,2\n".encode()])
+    readings = [str(graph.value(JP[word], KH.reading)) for word in ("和名", "市場コード")]
+    assert readings == ["わめい", "しじょうコード"]
+
+
+def test_every_reading_for_headings_is_one_of_edicts():
+    entry, readings = Lexicon.open().entry, knowledge("heading-readings")
+    assert [word for word, kana in readings.items() if kana not in entry(word).readings[1:]] == []
+
+
+def test_a_class_of_bodies_does_not_lie_under_a_state(tmp_path):
+    (tmp_path / "所属一覧.csv").write_text("所属名,電話番号\n総務課,087-839-0001\n", "utf-8")
+    graph = ontology(sources=[tmp_path / "所属一覧.csv"])
+    above = set(graph.objects(JP.所属, RDFS.subClassOf))
+    assert above and synset("affiliation.n.01") not in above
 
 
 def test_an_english_word_is_refused():
