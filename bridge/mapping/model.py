@@ -16,7 +16,7 @@ ASSERT = 0.55
 """The score from which the best reading is asserted, unless it is vetoed."""
 RELATE = 0.25
 """The score from which it is at least related."""
-RELATE_SENSE = 0.4
+RELATE_SENSE = 0.5
 """The chance from which the best synset is linked."""
 
 
