@@ -13,7 +13,7 @@ from ..lexicon.sounds import hepburn
 from ..mapping.labels.affinity import Affinity, Thesaurus
 from ..mapping.labels.analyser import Analyser
 from ..mapping.labels.english import tokens
-from ..mapping.labels.phrases import Slot
+from ..mapping.labels.phrases import Phrase, Slot
 from .conventions import NUMBERS, listed
 from .folding import plain
 from .spelling import SAME, UNRELATED, american
@@ -44,6 +44,11 @@ class Gloss(NamedTuple):
     """Whether these are the name's own words, and not a synonym or a translation of it."""
     backwards: bool
     """Whether, as a property's name, it reads from the value to the subject."""
+
+
+def _unnumbered(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
+    """A phrase has no digits, so iron as "atomic number 26" would be every other element too."""
+    return (each for each in phrases if not _DIGITS.search(each.source))
 
 
 class Glossary:
@@ -159,13 +164,15 @@ class Glossary:
         if len(words) > 1 and not self.lexicon.word(" ".join(words)):
             return
         analysis = self.analyser.analyse(" ".join(words))
-        for phrase in () if analysis.measured else analysis.phrases:
+        for phrase in () if analysis.measured else _unnumbered(analysis.phrases):
             yield self._shared(phrase.content), phrase.weight
 
     def _translated(self, text: str) -> list[Gloss]:
         numbers = tuple(word for digits in _DIGITS.findall(text) for word in self.word(digits))
         found = []
-        for phrase in self.analyser.analyse(_JOINER.sub("・", text).strip("・")).phrases:
+        for phrase in _unnumbered(
+            self.analyser.analyse(_JOINER.sub("・", text).strip("・")).phrases
+        ):
             words = [part for word in self._shared(phrase.content) for part in self._loans(word)]
             words = [word for word in words if not _SYLLABLE.fullmatch(word.text)]
             backwards = phrase.words[-1] in _BACKWARDS

@@ -140,6 +140,11 @@ def test_a_numeral_a_sign_or_any_bracket_tells_names_apart(written, said):
     assert said(align(*written(ours, theirs))) == {"Rivers = Rivers", "Lakes = Lakes"}
 
 
+def test_two_elements_are_not_alike_for_having_atomic_numbers(written, said):
+    ours, theirs = concepts("Iron", "銅", "Rivers"), concepts("Gold", "Zinc", "Rivers")
+    assert said(align(*written(ours, theirs))) == {"Rivers = Rivers"}
+
+
 def test_a_match_counts_whichever_end_it_is_stated_of(tmp_path, said):
     skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> ."
     bees = f"{skos} <urn:{{}}:1> a :Concept ; :prefLabel 'Bees' ."
