@@ -15,6 +15,7 @@ from ..mapping import Mappings
 from ..settings import Arguments, separate
 from .enricher import Enricher
 from .enrichment import Enrichment
+from .folders import setting_files
 from .sources import Sources, each_source
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ def enrich_all(sources: Sources, **arguments: Unpack[Arguments]) -> Enrichments:
     2
     """
     options, settings = separate(arguments)
-    inputs, options = each_source(sources, options)
+    inputs, options = each_source(sources, options, setting_files(settings))
     enricher = Enricher(settings)
     results = [enricher.read(source, options) for source in inputs]
     if not results:

@@ -1,30 +1,52 @@
 """One source or many, as the functions that read several take them."""
 
 import os
+<<<<<<< ours
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+=======
+from collections import Counter
 from collections.abc import Iterable, Iterator
+>>>>>>> theirs
 from typing import TypeAlias, cast
 
 from ..extract.options import Options
 from ..extract.sources.frames import is_frame
-from ..extract.sources.loading import Input, expand
+<<<<<<< ours
+from ..extract.sources.loading import Input
 from ..extract.sources.source import for_sources
+from .folders import files_of
+=======
+from ..extract.sources.loading import Input, expand, load
+from ..extract.sources.source import for_sources, told_apart
+>>>>>>> theirs
 
 Sources: TypeAlias = "Input | Iterable[Input]"
 
 
-def each_source(sources: Sources, options: Options) -> tuple[Iterator[Input], Options]:
+def each_source(
+    sources: Sources, options: Options, passed_over: Sequence[Path] = ()
+) -> tuple[Iterator[Input], Options]:
     """The sources one by one, with a folder's files in its place, and the options for them."""
     # Text, files, graphs and data frames can be iterated too, but each is one source.
     is_one = isinstance(sources, str | bytes | bytearray) or not isinstance(sources, Iterable)
     if is_one or is_frame(sources) or hasattr(sources, "read") or hasattr(sources, "triples"):
         sources = [cast(Input, sources)]
     given = list(cast(Iterable[Input], sources))
-    return _expanded(given), for_sources(options, given)
+<<<<<<< ours
+    return _expanded(given, passed_over), for_sources(options, given)
 
 
-def _expanded(sources: Iterable[Input]) -> Iterator[Input]:
+def _expanded(sources: Iterable[Input], passed_over: Sequence[Path]) -> Iterator[Input]:
+=======
+    return _expanded(given, options), for_sources(options, given)
+
+
+def _expanded(sources: Iterable[Input], options: Options) -> Iterator[Input]:
+    seen: Counter[str] = Counter()
+>>>>>>> theirs
     for source in sources:
         if isinstance(source, str | os.PathLike):
-            yield from expand([source])
+            yield from files_of(source, passed_over)
         else:
-            yield source
+            yield told_apart(load(source, options), seen)
