@@ -95,6 +95,9 @@ class Decisions(Protocol):
     def claims(self, question: Question, rows: str) -> tuple[Decision, ...]:
         """People's assertions for a label in a table."""
 
+    def may_withhold(self, label: str, role: Role, iri: str) -> bool:
+        """Whether a person or a judge may deny a label this term or synset in some table."""
+
     def warn(self, decision: Decision, message: str, about: str = "") -> None: ...
 
 
