@@ -44,7 +44,8 @@ def read_labels(
     tables = (each for each in extraction.tables if each.kind != "skipped")
     asides = [(table.part, each) for table in tables for each in table.asides]
     document = MappedDocument(
-        extraction.name, extraction.base, mapped, extraction.statements, extraction.warnings, asides
+        *(extraction.name, extraction.base, mapped, extraction.statements),
+        *(extraction.warnings, asides, extraction.separator),
     )
     _warn_of_literals(extraction, document.labels, mapper)
     mapper.review.check(document)
