@@ -12,7 +12,7 @@ from .grid import EMPTY, Cell, GridRow
 from .roles import Region
 from .roles.linkdata import LINKDATA_HEADER
 from .roles.signs import unit_in
-from .sheet import picked
+from .sheet import picked, texts_of
 from .structure import (
     COMMENT,
     SECTION,
@@ -32,7 +32,10 @@ _ROW_ID = FixedMeaning(
     reason="in LinkData.org's format, the first column has each row's id",
 )
 _TWO_AXES = re.compile(r"\S\s*[\\＼]\s*\S")
-_DATE_HEADING = re.compile(r"(?i)(?:date|published|issued|born|[^\d数]日|日付|締切)$")
+_DATE_HEADING = re.compile(
+    r"(?i)(?:date|born|due|deadline|published|issued|opened|founded|joined|started|created|updated"
+    r"|[^\d数]日|日付|締切|期限)$"
+)
 _SERIAL = re.compile(r"[1-5][0-9]{4}")
 _SAMPLE = 50
 
@@ -120,16 +123,19 @@ def _is_matrix(region: Region) -> bool:
     return sum(map(bool, names)) * 2 > len(names)
 
 
+def are_counts_of_days(heading: str, texts: Sequence[str]) -> bool:
+    """Whether some cells are dates that lost their format before the file was saved."""
+    return bool(texts and _DATE_HEADING.search(heading)) and all(map(_SERIAL.fullmatch, texts))
+
+
 def _serial_dates(block: Block) -> Iterator[str]:
-    """A warning for each column of dates that lost their format before the file was saved."""
     for heading, column in zip(block.headings, block.columns, strict=True):
-        if _DATE_HEADING.search(heading.text):
-            texts = [cell.text for cell in column[:_SAMPLE] if cell.text]
-            if texts and all(map(_SERIAL.fullmatch, texts)):
-                yield (
-                    f"{heading.text} has numbers such as {texts[0]}, which may be a spreadsheet's "
-                    "count of days: give the column a date format and save it again"
-                )
+        texts = [*filter(None, texts_of(column)[:_SAMPLE])]
+        if are_counts_of_days(heading.text, texts):
+            yield (
+                f"{heading.text} has numbers such as {texts[0]}, which may be a spreadsheet's "
+                "count of days: give the column a date format and save it again"
+            )
 
 
 def _move_to_named_headers(block: Block, header: list[GridRow]) -> None:
