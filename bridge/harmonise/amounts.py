@@ -8,8 +8,8 @@ from functools import cache
 
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
-from ..extract.values import times
 from ..extract.values.conventions import Conventions
+from ..extract.values.durations import read_duration
 from ..extract.values.numbers import (
     Amount,
     currency_of,
@@ -20,6 +20,7 @@ from ..extract.values.numbers import (
     with_point,
 )
 from ..extract.values.spelling import AmbiguousError, entries, narrowed
+from ..extract.values.times import UNTIL
 from ..extract.values.units import read_unit, speaks_of_scale
 from .column_reader import ColumnToRead, Placed, Reader
 from .measures import Measure
@@ -31,7 +32,7 @@ _SIMPLE = re.compile(
 _PRICES = ("price", "lowPrice", "highPrice")
 _OUT_OF = re.compile(r"(?i)(.+?)点? ?(?:/|(?:out )?of) ?([1-9]\d*)(?:\.0)?(?:点| stars)?")
 _SCALE = re.compile(
-    rf"(?:out of |(?<!\d)/ ?|max\.? ?|(?<![a-z\d/-])[01]{times.UNTIL})([3-7]|[125]0|100)(?![\d/-])"
+    rf"(?:out of |(?<!\d)/ ?|max\.? ?|(?<![a-z\d/-])[01]{UNTIL})([3-7]|[125]0|100)(?![\d/-])"
     r"|(\d+)(?:点満点|段階)"
 )
 _STARS = re.compile("([★⭐]+)(☆*)")
@@ -95,7 +96,7 @@ def duration(given: ColumnToRead) -> Reader:
     # In "Hours per week" the unit is the hour, and 時間 alone is just "time".
     heading = re.split(r"\b(?:per|by)\b|(?<! )/|[当あ]たり", _heading(given).replace("_", " "))[0]
     words = re.findall(r"(?<![\w'’])(?:[a-z:]+|分|秒)(?!\w)|(?<=[(\[:・])[^\W\d]+", heading)
-    units = [each for each in words if times.read_duration(f"1{each}")]
+    units = [each for each in words if read_duration(f"1{each}")]
     unit = units[0] if len(units) == 1 and not {"min", "max"} <= set(words) else ""
     clock = next((each for each in words if re.fullmatch("h+:m+|m+:s+", each)), "")
 
@@ -104,9 +105,9 @@ def duration(given: ColumnToRead) -> Reader:
         if clock and (parts := re.fullmatch(r"(\d+):([0-5]\d)", form)):
             form = f"{parts[1]}{clock[0]}{parts[2]}{clock[-1]}"
         if (number := read_number(form)) is None:
-            length: Atom | None = times.read_duration(form)
+            length: Atom | None = read_duration(form)
         elif _heading_unit(given).number == 1:
-            length = times.read_duration(form + unit) if unit else _whole(number, form)
+            length = read_duration(form + unit) if unit else _whole(number, form)
         else:
             return None
         return None if length is None else [(given.column, length)]

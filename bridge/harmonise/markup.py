@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from ..extract.rdf.terms import SCHEMA
 from ..extract.sources.source import NO_ADDRESS
 from ..extract.values import kind_of
+from ..extract.values.hours import OpeningPeriod
 from ..extract.values.languages import language_tag
-from ..extract.values.times import OpeningPeriod
 from ..lexicon.vocabulary import split_iri
 from .addresses import street_line
 from .formats import text_of

@@ -9,6 +9,7 @@ from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values import times
 from ..extract.values.dates import YEAR_LAST, read_days_between, read_known_date, read_years
+from ..extract.values.hours import days_in, read_days, read_hours
 from ..extract.values.spelling import AmbiguousError, narrowed
 from ..extract.values.temporal import Temporal
 from .column_reader import ColumnToRead, Placed, Reader
@@ -172,17 +173,17 @@ def year(given: ColumnToRead) -> Reader:
 
 def days(given: ColumnToRead) -> Reader:
     def read(text: str) -> Placed | None:
-        return [(given.column, day) for day in times.read_days(narrowed(text)) or ()] or None
+        return [(given.column, day) for day in read_days(narrowed(text)) or ()] or None
 
     return Reader(read, doubt="{} is more than days of the week")
 
 
 def hours(given: ColumnToRead) -> Reader:
     """Under the heading Monday, the day is part of each value."""
-    headed = times.days_in(narrowed(given.source.heading))
+    headed = days_in(narrowed(given.source.heading))
 
     def read(text: str) -> Placed | None:
-        if headed is not None and (periods := times.read_hours(narrowed(text), headed)):
+        if headed is not None and (periods := read_hours(narrowed(text), headed)):
             return [(given.column, each) for each in periods]
         if headed == () and not re.search(r"\d", text):
             return None

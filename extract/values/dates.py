@@ -7,10 +7,11 @@ from functools import cache
 from typing import NamedTuple
 
 from ...data import knowledge
+from .hours import WEEK, read_days
 from .numbers import kanji_in_digits
 from .spelling import DASHES, AmbiguousError
 from .temporal import Temporal
-from .times import WEEK, read_days, read_time
+from .times import read_time
 
 YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d./])")
 _WEEKDAY = re.compile(

@@ -3,11 +3,10 @@
 import math
 import re
 from decimal import Decimal
-from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...data import knowledge
-from .spelling import AmbiguousError, entries
+from .spelling import AmbiguousError, by_word, entries
 
 DecimalMark: TypeAlias = Literal[".", ",", "", "?"]
 """A point, a comma, nothing to show which, or evidence of both."""
@@ -68,12 +67,6 @@ class Amount(NamedTuple):
         return currency_of(self.unit)
 
 
-@cache
-def _currencies() -> dict[str, str]:
-    listed = knowledge("values")["currencies"]
-    return {sign: code for code, signs in listed.items() for sign in signs.split()}
-
-
 def currency_of(sign: str, *, any_code: bool = False) -> str | None:
     """The ISO 4217 code, "" for money that many countries share ($), else None.
 
@@ -84,7 +77,7 @@ def currency_of(sign: str, *, any_code: bool = False) -> str | None:
     if sign in knowledge("values")["small-change"]:  # GBp is pence.
         return None
     rare = knowledge("values")["rare-signs"] if any_code else {}
-    return _currencies().get(sign.lower(), rare.get(sign))
+    return by_word("currencies").get(sign.lower(), rare.get(sign))
 
 
 def may_stand_for(sign: str, code: str) -> bool:
@@ -213,7 +206,7 @@ def with_point(form: str, mark: DecimalMark) -> str:
 
 def is_unit(word: str) -> bool:
     """Whether a word after a number is its unit: 12 kg and 12人, but not 12 Monkeys or 12A."""
-    if word.lower() in entries("values", "units") or word.lower() in _currencies():
+    if word.lower() in entries("values", "units") or word.lower() in by_word("currencies"):
         return True
     if word.endswith(tuple(entries("values", "qualifiers"))):
         return False

@@ -40,6 +40,13 @@ def entries(table: str, name: str) -> frozenset[str]:
     return frozenset(entry.replace("_", " ") for entry in knowledge(table)[name].split())
 
 
+@cache
+def by_word(table: str) -> dict[str, str]:
+    """What each word in one of the tables of `data/values.toml` means."""
+    listed = knowledge("values")[table]
+    return {word: meaning for meaning, words in listed.items() for word in words.split()}
+
+
 def is_missing(form: str) -> bool:
     """Whether narrowed text only says that there is no value: NA, 不明, a dash."""
     # Na is sodium, and Nan and Nil are people.
