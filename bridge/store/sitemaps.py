@@ -1,5 +1,6 @@
 """Sitemaps, as sitemaps.org defines them: lists of a site's pages, or of other sitemaps."""
 
+import zlib
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
@@ -36,17 +37,27 @@ def read_sitemap(source: Source, *, is_expected: bool) -> Sitemap | None:
     feed counts only where one is expected, since it is a document too.
     """
     data, name = source.data, urlsplit(source.name).path.rpartition("/")[2].lower()
-    is_named = "sitemap" in name or name.endswith((".xml.gz", ".txt", ".txt.gz"))
-    if data.startswith(_GZIP) and (is_expected or is_named):
+    is_likely = is_expected or "sitemap" in name
+    is_text = name.endswith((".txt", ".txt.gz"))
+    if data.startswith(_GZIP) and (is_likely or is_text or is_sitemap(_unpacked_start(data))):
         data = read_body(source.name, [data], "gzip", _MOST_BYTES)
     if is_sitemap(data):
         places = _parsed(source, data).iterfind(f"{{*}}{_ROOTS[_root(data)]}/{{*}}loc")
         return Sitemap([(each.text or "").strip() for each in places], _root(data) != "urlset")
     if is_expected and _root(data) in _FEEDS:
         return Sitemap(feed_links(replace(source, data=data)))
-    lines = data.decode("utf-8-sig", "replace").split() if is_expected or is_named else []
-    are_urls = [line.startswith(("http://", "https://")) for line in lines]
-    return Sitemap(lines) if lines and (are_urls[0] if is_expected else all(are_urls)) else None
+    lines = data.decode("utf-8-sig", "replace").splitlines() if is_likely or is_text else []
+    lines = [line for line in map(str.strip, lines) if line and not line.startswith("#")]
+    urls = [line for line in lines if line.startswith(("http://", "https://"))]
+    is_list = len(urls) * 2 >= len(lines) if is_likely else urls == lines
+    return Sitemap(urls) if urls and is_list else None
+
+
+def _unpacked_start(data: bytes) -> bytes:
+    try:
+        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, 4096)
+    except zlib.error:
+        return b""
 
 
 def feed_links(source: Source) -> list[str]:
@@ -54,9 +65,14 @@ def feed_links(source: Source) -> list[str]:
     if _root(source.data) not in _FEEDS:
         return []
     items = _parsed(source, source.data).iter("{*}item", "{*}entry")
-    links = (link for item in items for link in item.iterchildren("{*}link"))
-    own = (link for link in links if link.get("rel", "alternate") == "alternate")
-    return list(filter(None, ((link.get("href") or link.text or "").strip() for link in own)))
+    return [link for item in items for link in _item_links(item) if link]
+
+
+def _item_links(item: _Element) -> list[str]:
+    """Without a link, an item's `guid` is its address unless it says otherwise."""
+    own = [e for e in item.iterchildren("{*}link") if e.get("rel", "alternate") == "alternate"]
+    own = own or [e for e in item.iterchildren("guid") if e.get("isPermaLink") != "false"]
+    return [(link.get("href") or link.text or "").strip() for link in own]
 
 
 def _parsed(source: Source, data: bytes) -> _Element:

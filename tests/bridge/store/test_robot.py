@@ -279,6 +279,16 @@ def test_a_broken_sitemap_is_reported(mapped):
     assert "/map:1: not well-formed XML" in failure
 
 
+def test_a_sitemap_in_text_may_have_a_comment_and_a_bad_line(mapped):
+    mapped.pages["/sitemap.txt"] = (200, {}, f"# Pages\nto do\n{mapped.url}/c\n")
+    assert crawl(mapped, 0, start="/sitemap.txt") == (["/c"], [])
+
+
+def test_a_sitemap_in_gzip_may_have_any_name(mapped):
+    mapped.pages["/pages.gz"] = mapped.pages["/1.xml.gz"]
+    assert crawl(mapped, 0, start="/pages.gz") == (["/books/a"], [])
+
+
 def test_a_named_sitemap_may_be_text_in_gzip(mapped):
     mapped.pages["/sitemap.gz"] = (200, {}, gzip.compress(f"{mapped.url}/c\n".encode()))
     assert crawl(mapped, 0, start="/sitemap.gz") == (["/c"], [])
@@ -290,8 +300,9 @@ def test_a_named_sitemap_may_be_text_in_gzip(mapped):
         "<rss><channel><link>{0}/books/</link><item><link>{0}/c</link></item></channel></rss>",
         '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="edit" href="{0}/books/a"/>'
         '<link href="{0}/c"/></entry></feed>',
+        "<rss><channel><item><guid>{0}/c</guid></item></channel></rss>",
     ],
-    ids=["rss", "atom"],
+    ids=["rss", "atom", "guid"],
 )
 def test_a_feed_that_robots_txt_names_is_a_sitemap(mapped, feed):
     mapped.pages["/map"] = (200, {"Content-Type": "application/xml"}, feed.format(mapped.url))
