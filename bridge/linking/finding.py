@@ -1,5 +1,6 @@
 """Which records a mapping file's rows are about, though a table's rows may have moved since."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -35,11 +36,14 @@ class RecordFinder:
     def place(self, file: MappingFile, row: FileRow, side: str) -> int | None:
         """The row's name for a record outranks its id, which as a rule is only a position."""
         iri = at_present_path(self.iri(file, row, side), self._documents)
-        place, label = self._places.get(iri), fold(unguarded(row.cells.get(f"{side}_label", "")))
-        if not label or (place is not None and fold(self._name(place)) == label):
+        place, label = self._places.get(iri), unguarded(row.cells.get(f"{side}_label", ""))
+        # In a report, a record is typed as "name <id>".
+        names = dict.fromkeys(map(fold, (label, re.sub(r" ?<[^<>]+>$", "", label))))
+        if not label or (place is not None and fold(self._name(place)) in names):
             return place
-        if named := self._namesakes.get((iri.partition("#")[0], label)):
-            return None if named[1:] else named[0]
+        for name in names:
+            if named := self._namesakes.get((iri.partition("#")[0], name)):
+                return None if named[1:] else named[0]
         return None if file.is_ours else place  # A person's own wording need be no record's name.
 
     def _name(self, place: int) -> str:
