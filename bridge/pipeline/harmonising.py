@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Protocol, Unpack, runtime_checkable
 
 from ..extract.errors import UsageError
@@ -84,14 +83,7 @@ def records_in(
     mapper = mapper_for(settings)
     if isinstance(sources, Indexed):
         return records_of(sources.mapped_documents(), mapper, selection)
-    named = {*map(str, sources if isinstance(sources, list | tuple) else [sources])}
-    passed_over = {each.resolve() for each in setting_files(settings, rdf=True)}
-    found, options = each_source(sources, options)
-    inputs = (
-        each
-        for each in found
-        if not isinstance(each, str) or each in named or Path(each).resolve() not in passed_over
-    )
+    inputs, options = each_source(sources, options, setting_files(settings, rdf=True))
     documents = (mapped(each, mapper, settings, options) for each in inputs)
     return records_of(documents, mapper, for_inputs(selection, settings, options))
 

@@ -1,25 +1,16 @@
 """One source or many, as the functions that read several take them."""
 
 import os
-<<<<<<< ours
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-=======
-from collections import Counter
-from collections.abc import Iterable, Iterator
->>>>>>> theirs
 from typing import TypeAlias, cast
 
 from ..extract.options import Options
 from ..extract.sources.frames import is_frame
-<<<<<<< ours
-from ..extract.sources.loading import Input
-from ..extract.sources.source import for_sources
-from .folders import files_of
-=======
-from ..extract.sources.loading import Input, expand, load
+from ..extract.sources.loading import Input, load
 from ..extract.sources.source import for_sources, told_apart
->>>>>>> theirs
+from .folders import files_of
 
 Sources: TypeAlias = "Input | Iterable[Input]"
 
@@ -33,18 +24,13 @@ def each_source(
     if is_one or is_frame(sources) or hasattr(sources, "read") or hasattr(sources, "triples"):
         sources = [cast(Input, sources)]
     given = list(cast(Iterable[Input], sources))
-<<<<<<< ours
-    return _expanded(given, passed_over), for_sources(options, given)
+    return _expanded(given, options, passed_over), for_sources(options, given)
 
 
-def _expanded(sources: Iterable[Input], passed_over: Sequence[Path]) -> Iterator[Input]:
-=======
-    return _expanded(given, options), for_sources(options, given)
-
-
-def _expanded(sources: Iterable[Input], options: Options) -> Iterator[Input]:
+def _expanded(
+    sources: Iterable[Input], options: Options, passed_over: Sequence[Path]
+) -> Iterator[Input]:
     seen: Counter[str] = Counter()
->>>>>>> theirs
     for source in sources:
         if isinstance(source, str | os.PathLike):
             yield from files_of(source, passed_over)
