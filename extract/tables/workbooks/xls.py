@@ -34,10 +34,10 @@ _EQUALS, _DOUBLE, _STRING = 2, 4, 6
 
 def xls_details(data: bytes, allowance: Allowance) -> list[SheetDetails]:
     """The details of each sheet, in order."""
-    from xlrd.compdoc import CompDoc  # Only the old format needs it.
+    import olefile  # Only the old format needs it.
 
-    file = CompDoc(data, io.StringIO(), ignore_workbook_corruption=True)
-    stream = file.get_named_stream("Workbook") or file.get_named_stream("Book")
+    with olefile.OleFileIO(io.BytesIO(data)) as file:
+        stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
     is_unicode = stream[4:6] != b"\0\x05"  # As it is since Excel 97.
     styles, starts, filters = CellStyles(), [], {}
     for kind, (record, *more) in _records(stream, 0):
