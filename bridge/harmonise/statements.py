@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ..data import knowledge
+from ..extract.nested.credits import credited
 from ..extract.rdf.terms import (
     FOAF,
     LABEL,
@@ -125,6 +126,7 @@ class GraphReader:
     def read(self, skip: Iterable[str] = ()) -> None:
         """Add what the triples say, but for those with a predicate that is in `skip`."""
         skipped = set(skip)
+        self._said.update(credited(self._said, self._target.own))
         left_out = self._administrative()
         parts: set[Term] = {*left_out} | {
             value

@@ -15,6 +15,7 @@ from ..extract.sources.formats import WORKBOOK_SIGNATURES, declared_format
 from ..extract.sources.source import Source
 from ..extract.tables.delimited import delimited_sheet
 from ..extract.tables.grid import Allowance
+from ..extract.tables.records import are_counts_of_days
 from ..extract.tables.sheet import Sheet
 from ..extract.tables.workbooks import workbook_sheets
 from ..extract.values.conventions import heads_identifiers
@@ -95,14 +96,16 @@ def _type(name: str, examples: Sequence[str]) -> FieldType:
     for yes, no in spellings["flags"]:
         if set(examples) <= {yes, no}:
             return types.BooleanType((yes,), (no,))
+    moments = {"dates": types.DateType, "times": types.TimeType, "both": types.DateTimeType}
+    for type in (kind(each) for key, kind in moments.items() for each in spellings[key]):
+        if all(map(type.read, examples)):
+            return type
+    if are_counts_of_days(name, examples):
+        return types.DateType(spellings["dates"][0])
     forms = list(map(narrowed, examples))
     if 2 * sum(map(bool, map(_NUMBER.fullmatch, forms))) > len(
         forms
     ):  # One may be a unit or a note.
         is_code = heads_identifiers(name) or any(re.match(r"0\d", each) for each in forms)
         return types.TextType() if is_code else types.NumberType()
-    moments = {"dates": types.DateType, "times": types.TimeType, "both": types.DateTimeType}
-    for type in (kind(each) for key, kind in moments.items() for each in spellings[key]):
-        if all(map(type.read, examples)):
-            return type
     return types.TextType()

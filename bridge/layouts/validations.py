@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ..extract.sources.formats import ZIP
 from ..extract.sources.source import Source
+from ..extract.tables.areas import read_area
 from ..extract.tables.sheet import Sheet
-from ..extract.tables.workbooks.xlsx import Package, _area
+from ..extract.tables.workbooks.xlsx import Package
 
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?([$A-Z0-9]+(?::[$A-Z0-9]+)?)")
 
@@ -49,7 +50,9 @@ class _ValidatedPackage(Package):
             ).strip()
             formula = (names.get(formula) or formula).removeprefix("=")
             choices = _choices(formula, sheet, sheets) if each.get("type") == "list" else []
-            for area in map(_area, (each.get("sqref") or each.findtext("{*}sqref") or "").split()):
+            for area in map(
+                read_area, (each.get("sqref") or each.findtext("{*}sqref") or "").split()
+            ):
                 if area.rows.stop > header + 1:
                     yield from (Validation(n, choices) for n in sheet.places if n in area.columns)
 
@@ -59,7 +62,7 @@ def _choices(formula: str, own: Sheet, sheets: Sequence[Sheet]) -> list[str]:
         return list(filter(None, map(str.strip, formula[1:-1].replace('""', '"').split(","))))
     if not (found := _RANGE.fullmatch(formula)):
         return []
-    area, name = _area(found[2]), (found[1] or own.name).replace("''", "'")
+    area, name = read_area(found[2]), (found[1] or own.name).replace("''", "'")
     return [
         text
         for sheet in sheets

@@ -90,7 +90,7 @@ Date[0].日付タイプ,Date[0].日付,資源タイプ.資源タイプ
 SAMPLES = {
     "sru.xml": (sru(NDL), CREDITED),
     "packed.xml": (sru(html.escape(NDL)), CREDITED),
-    "graph.rdf": (NDL, RIVERS | {"creator": ["Reed, Ann", "甲野, 一郎, 1946-"], "datePublished": "2010"}),
+    "graph.rdf": (NDL, CREDITED | {"creator": None, "datePublished": "2010"}),
     "binary.mrc": (JAPAN_MARC.as_marc() + marc("245$aGone", status="d").as_marc(), MARC_RECORD),
     "marc.xml": (pymarc.record_to_xml(JAPAN_MARC, namespace=True), MARC_RECORD),
     "oai.xml": (
