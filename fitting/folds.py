@@ -40,7 +40,7 @@ def hidden_rows(fold: int, *, unseen_headings: bool, public: bool = True) -> np.
     """
     arrays = shipped()
     counts, keys, groups = (
-        np.diff(arrays["row_starts"]),
+        arrays["row_counts"],
         unpacked(arrays["keys"]),
         arrays["row_groups"],
     )

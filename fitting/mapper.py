@@ -93,7 +93,7 @@ def main() -> None:
         found, COLUMN_FEATURES, units=48, epochs=10, decay=3e-4, none=True, members=4
     )
     for ranker in (ranker for pair in readers for reader in pair for ranker in reader.rankers):
-        ranker.column_network = Network.of(weights["columns"], COLUMN_FEATURES)
+        ranker.scorer.network = Network.of(weights["columns"], COLUMN_FEATURES)
 
     varied = [
         CHANCE.choice((each, each, each.varied(), each.varied(), each.one_label()))

@@ -129,11 +129,11 @@ def topic_choices(example: Example) -> Iterator[Choices]:
         elif CHANCE.random() < 0.07:
             other = CHANCE.choice([each for each in folds.corpus() if each.caption])
             context = replace(context, title=example.reader.captions.caption(other.caption))
-        topics, features = example.reader.tables.evidence.shortlist(context)
+        topics, are_allowed, features = example.reader.tables.evidence.shortlists([context])
+        rows, topics = stacked(features, topics.shape)[are_allowed], topics[are_allowed]
         line = [*example.reader.precedents.topics.line(example.topic), THING]
-        yield Choices(
-            stacked(features, topics.shape), topics == next(t for t in line if t in topics)
-        )
+        if right := [topic for topic in line if topic in topics]:
+            yield Choices(rows, topics == right[0])
 
 
 def same_words(heading: str, ranker: VocabularyRanking) -> set[TermPath]:
@@ -166,17 +166,18 @@ def column_choices(
     weight: float,
 ) -> Iterator[Choices]:
     in_order = CHANCE.random() < 0.7
-    for (measured, _, features), each in zip(
-        ranker.column_features(context, [guess]), answers, strict=True
+    options = ranker.options([context], [[guess]])
+    options.features[:, BY_ORDER] *= in_order
+    for found, own, each in zip(
+        options.measured.found, options.runs.slices(), answers, strict=True
     ):
-        features[..., BY_ORDER] *= in_order
-        paths = measured.candidates.paths
-        for right, share in each if paths else ():
-            yield Choices(features[0], np.array([path in right for path in paths]), weight * share)
+        for right, share in each if found.paths else ():
+            are_right = np.array([path in right for path in found.paths])
+            yield Choices(options.features[own], are_right, weight * share)
 
 
 def drawn_topic(reader: RankingStages, context: TableContext) -> int:
-    topics = reader.tables.topics(context) or {UNTOLD: 1}
+    topics = reader.tables.topics([context])[0] or {UNTOLD: 1}
     return CHANCE.choices(list(topics), list(topics.values()))[0]
 
 
@@ -241,7 +242,7 @@ def with_wrong_values(example: Example) -> Iterator[Choices]:
 def told_by_values(example: Example) -> Iterator[Choices]:
     """The columns whose headings have several meanings, each alone with its values."""
     for column in example.columns:
-        shares = example.reader.rankers[0].finder.exact_shares(form_of(column.heading).key) or {}
+        shares = example.reader.rankers[0].borrowing.exact_shares(form_of(column.heading).key) or {}
         own = sum(
             x for path, x in shares.items() if column.terms[0].endswith(split_iri(path.iri)[1])
         )
@@ -256,7 +257,7 @@ def homonyms(reader: RankingStages) -> Iterator[Choices]:
         folds.corpus(), reader.precedents.group_topics.tolist(), strict=True
     ):
         for each in collection.precedents if topic > THING and not collection.is_table else ():
-            shares = ranker.finder.exact_shares(form_of(each.heading).key) or {}
+            shares = ranker.borrowing.exact_shares(form_of(each.heading).key) or {}
             own = max(
                 (x for path, x in shares.items() if path.iri.endswith(f"/{each.terms[0]}")),
                 default=1,
@@ -315,7 +316,7 @@ def sample_values(term: Definition) -> tuple[str, ...]:
 
 def class_choices(example: Example) -> Iterator[Choices]:
     context, reader = example.context().without_twins, example.reader
-    topics = reader.tables.topics(context)
+    topics = dict(reader.tables.topics([context])[0])
     if CHANCE.random() < 0.12:  # A vocabulary may have a class that the precedents lack.
         topics.pop(example.topic, None)
         topics = {topic: chance / sum(topics.values()) for topic, chance in topics.items()}
@@ -327,9 +328,9 @@ def class_choices(example: Example) -> Iterator[Choices]:
         iris = [guess.iri for guess in guesses]
         line = [*(ranker.target.above(wanted) if wanted else ()), None]
         if len(set(iris)) > 1 and (right := [iri for iri in line if iri in iris]):
-            evidence = ranker.column_features(context, guesses)
-            columns = ranker.scored(context, evidence, in_order=False)
-            features = ranker.class_features(context, topics, guesses, columns)
+            options = ranker.options([context], [guesses])
+            chances = ranker.scorer.chances(options, in_order=False)
+            features = ranker.class_features(options, [topics], chances)
             yield Choices(
                 stacked(features, (len(iris),)), np.array([iri == right[0] for iri in iris])
             )

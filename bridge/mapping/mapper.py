@@ -15,7 +15,7 @@ from ..settings import MappingArguments, Settings
 from .hierarchy import Hierarchy
 from .mappings import Mappings
 from .model import Question, TableMapping, TableQuestion
-from .ranking.stages import RankingStages
+from .ranking.stages import Judged, RankingStages
 from .review.judging import SHORTLIST, ColumnJudge
 from .review.verdicts import Review
 from .vocabulary_files import digest_of, read_vocabulary
@@ -45,18 +45,25 @@ class Mapper(RankingStages):
 
     def map_table(self, table: TableQuestion, *, top: int = 5) -> TableMapping:
         """The readings of a table's columns and the class of its rows, chosen together."""
-        if self._judge is None:
-            return self._table(table, top, {})
-        guessed = self._table(table, SHORTLIST, {})
-        classes = [each.iri for each in guessed.rows.terms if each.asserted]
-        return self._table(table, top, self._judge.verdicts(guessed.columns, classes))
+        return self.map_tables([table], top=top)[0]
+
+    def map_tables(self, tables: Sequence[TableQuestion], *, top: int = 5) -> list[TableMapping]:
+        """As `map_table` for each, but in far less time."""
+        judged: list[Judged] = [{} for _ in tables]
+        if self._judge is not None:
+            judged = [
+                self._judge.verdicts(each.columns, [c.iri for c in each.rows.terms if c.asserted])
+                for each in self._tables(tables, SHORTLIST, judged)
+            ]
+        return list(self._tables(tables, top, judged))
 
     def map_each(self, questions: Iterable[Question], *, top: int = 5) -> Mappings:
         """As `map` for each label, but the judge is asked, once for those of each table."""
+        asked = list(questions)
         if self._judge is None:
             with uncollected():
-                return Mappings(self.map(each, top=top) for each in questions)
-        guessed = [self.map(each, top=SHORTLIST) for each in questions]
+                return Mappings(self._each(asked, top, {}))
+        guessed = list(self._each(asked, SHORTLIST, {}))
         tables = defaultdict(list)
         for place, each in enumerate(mapping.question for mapping in guessed):
             headings = frozenset([each.label, *each.siblings] if each.siblings else ())
@@ -66,9 +73,7 @@ class Mapper(RankingStages):
             for places in tables.values()
             for n, verdict in self._judge.verdicts([guessed[place] for place in places]).items()
         }
-        return Mappings(
-            self.map(each.question, top=top, judged=judged.get(n)) for n, each in enumerate(guessed)
-        )
+        return Mappings(self._each(asked, top, judged))
 
 
 def map_labels(

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from pyoxigraph import Literal
@@ -20,7 +21,7 @@ from ..mapping.context.values import SAMPLE
 from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
 from ..mapping.foreign import GRAPH, foreign_record_sets
 from ..mapping.hierarchy import EXACT_BRIDGES
-from ..mapping.model import TableQuestion
+from ..mapping.model import TableMapping, TableQuestion
 from ..settings import TARGETS, Settings
 from .fixed_meanings import asserted_in, is_built_in, with_meaning, with_own_term
 from .record_classes import class_above, classes_of_records
@@ -38,7 +39,7 @@ def read_labels(
     """Map a document's labels, but for those that already are terms of a target vocabulary."""
     labeller = _Labeller(extraction, mapper, settings, options)
     foreign = foreign_record_sets(extraction.statements, mapper.hierarchy)
-    mapped = list(map(labeller.mapped, (*extraction.record_sets, *foreign)))
+    mapped = labeller.mapped([*extraction.record_sets, *foreign])
     for which in labeller.given.unused:
         extraction.warn(f"--rows names the table {which!r}, and there is none")
     tables = (each for each in extraction.tables if each.kind != "skipped")
@@ -78,6 +79,15 @@ def axioms_of(document: MappedDocument, mapper: Mapper, options: Options) -> Axi
     return axioms
 
 
+class _Asked(NamedTuple):
+    """The fields of a record set that the mapper is asked about, by their places."""
+
+    groups: list[list[int]]
+    """Those that are read together. The first group also says what the records are."""
+    tables: list[TableQuestion]
+    alone: list[int]
+
+
 class _Labeller:
     """Reads the labels of one document's record sets, each set's columns together."""
 
@@ -90,9 +100,22 @@ class _Labeller:
         self._taken: set[str] = set()
         self.given = RowOptions(settings.rows, mapper)
 
-    def mapped(self, records: RecordSet) -> MappedRecordSet:
+    def mapped(self, record_sets: Sequence[RecordSet]) -> list[MappedRecordSet]:
+        asked = list(map(self._asked, record_sets))
+        answers = iter(self._mapper.map_tables([table for a in asked for table in a.tables]))
+        return [
+            self._mapped(records, each, list(islice(answers, len(each.tables))))
+            for records, each in zip(record_sets, asked, strict=True)
+        ]
+
+    def _mapped(
+        self, records: RecordSet, asked: _Asked, answers: Sequence[TableMapping]
+    ) -> MappedRecordSet:
         fields, mapper = records.fields, self._mapper
-        read, rows = self._guesses(records)
+        read = {n: mapper.map(question(fields[n])) for n in asked.alone}
+        for places, answer in zip(asked.groups, answers, strict=True):
+            read |= zip(places, answer.columns, strict=True)
+        rows = answers[0].rows if answers else None
         if records.part == GRAPH:
             links = (n for n in read if fields[n].label.role == "property")
             read |= {n: checked_link(fields[n], read[n], mapper) for n in links}
@@ -104,25 +127,18 @@ class _Labeller:
             return MappedRecordSet(records, mappings, None, own)
         return MappedRecordSet(records, mappings, *self._types(records, rows))
 
-    def _guesses(self, records: RecordSet) -> tuple[dict[int, Mapping], Mapping | None]:
-        """The mapper's readings of the fields, by their places, and of the records' class."""
-        fields, mapper = records.fields, self._mapper
+    def _asked(self, records: RecordSet) -> _Asked:
+        fields = records.fields
         raw = [n for n, field in enumerate(fields) if self._is_worth_asking(field.label)]
         columns = [n for n in raw if fields[n].label.role == "property"]
         # What a format leaves without a term must not sway the reading of the rest.
         spare = [n for n in columns if _is_termless(fields[n].label)]
         own, twins = _without_twins([n for n in columns if n not in spare] or spare, fields)
-        read: dict[int, Mapping] = {}
-        rows = None
-        if own:
-            asked = self._asked(records, [question(fields[n]) for n in own])
-            answer = mapper.map_table(asked)
-            read |= zip(own, answer.columns, strict=True)
-            rows = answer.rows
-            for more in filter(None, (twins, [n for n in spare if n not in read])):
-                again = replace(asked, columns=[question(fields[n]) for n in more])
-                read |= zip(more, mapper.map_table(again).columns, strict=True)
-        return read | {n: mapper.map(question(fields[n])) for n in raw if n not in read}, rows
+        groups = list(filter(None, (own, twins, [n for n in spare if n not in own])))
+        columns_of = [[question(fields[n]) for n in each] for each in groups]
+        tables = [self._table(records, each) for each in columns_of[:1]]
+        tables += (replace(tables[0], columns=each) for each in columns_of[1:])
+        return _Asked(groups, tables, [n for n in raw if fields[n].label.role != "property"])
 
     def _is_worth_asking(self, label: Label) -> bool:
         """Of a catalogue's hundreds of coded fields, the mapper could only guess."""
@@ -182,18 +198,19 @@ class _Labeller:
         field = Field(label, members, records.part)
         return RowType(field, with_meaning(guess, meaning, self._mapper))
 
-    def _asked(self, records: RecordSet, columns: list[Question]) -> TableQuestion:
+    def _table(self, records: RecordSet, columns: list[Question]) -> TableQuestion:
         if records.kind == "markup":
             return TableQuestion(columns, rows=records.meaning.terms if records.meaning else ())
         sheet = "" if _DEFAULT_SHEET.fullmatch(records.sheet) else records.sheet
         names = list(filter(None, (sheet, _stem(self._extraction.name))))
         asked = TableQuestion(columns, names, self._extraction.title, self.given.of(records.names))
         if asked.labels[0] in self._taken:
-            return replace(asked, label=f"{asked.labels[0]} {records.part}")
+            asked = replace(asked, label=f"{asked.labels[0]} {records.part}")
+        self._taken.add(self._mapper.rows_label(asked))
         return asked
 
     def _row_type(self, records: RecordSet, mapping: Mapping) -> RowType:
-        self._taken.add(text := mapping.label)
+        text = mapping.label
         label = Label(text, label_iri(text, "class", self._options), "class")
         whole = (each.values for each in records.fields if each.values.is_one_text_each)
         if column := next(whole, None):

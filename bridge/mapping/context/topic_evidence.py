@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..labels.forms import HeadingForm
-from ..precedents.index import Array
-from ..precedents.library import Precedents
+from ..precedents.library import Neighbours, Precedents
 from ..precedents.topics import STATISTICS, THING, UNTOLD, Kinship
+from ..runs import Array, Runs, grouped, in_order, maxima, sums
 from .captions import CaptionReader, Named
 from .table import TableContext
 
 _SHORTLIST = 32
 _text = attrgetter("text")
-_SIGN_WEIGHTS = np.array([1, 1, 1, 0.5, 1, 0.3, 1, 1])
+_SIGN_WEIGHTS = np.array([1, 1, 1, 0.5, 1, 0.3, 1, 1], np.float32)
 _UNHEARD_OF = 2e-5
 """The chance of a heading that no precedent of a topic has."""
 _VALUES_UNTOLD, _OTHER_VALUES, _OF_RELATED = 0.85, 0.7, 0.6
@@ -34,7 +34,7 @@ _INHERITED = {
 
 
 class TopicFeatures(NamedTuple):
-    """One number for each topic in each field. "Own" leaves out the topics above and below."""
+    """`[table, topic]` in each field. "Own" leaves out the topics above and below."""
 
     explained: Array | float
     """How well its precedents explain the headings, on average."""
@@ -95,62 +95,67 @@ class _Signs(NamedTuple):
     names_are: Array
 
 
+class Shortlists(NamedTuple):
+    """The topics that are worth scoring for each of some tables, as `[table, place]`."""
+
+    topics: Array
+    are_allowed: Array
+    features: TopicFeatures
+
+
 class TopicEvidence:
-    """Measures a table against every topic of the precedents."""
+    """Measures tables against every topic of the precedents."""
 
     def __init__(self, precedents: Precedents, captions: CaptionReader) -> None:
         self._precedents = precedents
         self._captions = captions
         kinship = precedents.topics.kinship
         self._above = kinship == Kinship.ABOVE
-        self._below = self._above.T.copy()
         self._depths, self._subtopics = self._above.sum(axis=1), self._above.sum(axis=0)
+        self._lines = Runs(self._depths), self._above.nonzero()[1]
+        """The topics above each."""
+        self._families = Runs(self._subtopics), self._above.T.nonzero()[1]
+        """The topics below each."""
         self._inherited = np.array([_INHERITED.get(k, 0) for k in Kinship], np.float32)[kinship.T]
         self._names_look = lru_cache(None)(self._look_of_names)
-        self._heading = lru_cache(5_000)(self._of_heading)
 
-    def shortlist(self, table: TableContext) -> tuple[Array, TopicFeatures]:
-        """The topics that are worth scoring, and their features."""
-        precedents, table = self._precedents, table.without_twins
-        forms = list({form.key: form for form in sorted(table.forms, key=_text)}.values())
-        asked = {column.form: column.values.kind for column in table.columns}
-        names = None if table.names is None else table.columns[table.names].values
-        known = [
-            each for form in forms if (each := self._heading(form, asked.get(form))) is not None
-        ]
-        sums = np.sum(known, axis=0) if known else np.zeros((5, len(precedents.topics)))
-        explained, total, own, likelihood, possible = sums
-        likelihood = likelihood / math.sqrt(len(forms))
-        tables = precedents.like_tables(table.keys, ())
-        found = tables.nonzero()[0]
-        look = self._names_look(names.kind if names else "")
-        signs = self._signs(table, forms)
-        np.maximum.at(signs[0], precedents.group_topics[found], tables[found])
-        telling = total / (possible[0] + 0.2)
+    def shortlists(self, tables: Sequence[TableContext]) -> Shortlists:
+        precedents, tables = self._precedents, [table.without_twins for table in tables]
+        forms = [list({f.key: f for f in sorted(t.forms, key=_text)}.values()) for t in tables]
+        explained, total, own, likelihood, possible = self._by_headings(tables, forms)
+        counts, numeric_share, first_repeats, has_names, one_label = np.array(
+            [*map(_outline, tables, forms)], np.float32
+        ).T[..., None]
+        likelihood /= np.sqrt(counts)
+        kinds = ("" if t.names is None else t.columns[t.names].values.kind for t in tables)
+        look = np.array([*map(self._names_look, kinds)], np.float32)
+        signs = self._signs(tables)
+        telling = total / (possible[:, :1] + 0.2)
         rough = (
             2 * telling
-            + own / (1 + own.max())
+            + own / (1 + _highest(own))
             + look.clip(min=0)
-            + _SIGN_WEIGHTS @ signs
+            + np.tensordot(_SIGN_WEIGHTS, signs, 1)
             + self._standing
         )
-        topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:_SHORTLIST])
-        topics = self._allowed(topics, table) if len(forms) == 1 else topics
-        marked = np.flatnonzero(signs.any(axis=0))
-        above, below = (
-            _Signs(*(signs[:, marked, None] * related[marked][:, topics]).max(axis=1, initial=0))
-            for related in (self._below, self._above)
+        topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:, :_SHORTLIST])
+        listed = np.arange(len(tables))[:, None], topics
+        direct, above, below = (
+            _Signs(*each[:, *listed])
+            for each in (signs, _passed(signs, *self._families), _passed(signs, *self._lines))
         )
-        direct, best = _Signs(*signs[:, topics]), _Signs(*signs.max(axis=1))
-        numeric = [c.values.sort in ("number", "date") for c in table.columns if c.values.kind]
-        return topics, TopicFeatures(
-            explained=explained[topics] / len(forms),
-            telling_explained=telling[topics],
-            telling_total=np.log1p(total[topics]),
-            telling_own=np.log1p(own[topics]),
-            behind_best_explained=np.log1p(total.max() - total[topics]),
-            likelihood=likelihood[topics],
-            behind_best_likelihood=np.log1p(likelihood.max() - likelihood[topics]),
+        best = _Signs(*_highest(signs))
+        are_allowed = np.ones(topics.shape, bool)
+        for place in (place for place, each in enumerate(forms) if len(each) == 1):
+            are_allowed[place] = self._allowed(topics[place], tables[place])
+        features = TopicFeatures(
+            explained=explained[listed] / counts,
+            telling_explained=telling[listed],
+            telling_total=np.log1p(total[listed]),
+            telling_own=np.log1p(own[listed]),
+            behind_best_explained=np.log1p(_highest(total) - total[listed]),
+            likelihood=likelihood[listed],
+            behind_best_likelihood=np.log1p(_highest(likelihood) - likelihood[listed]),
             like_table_own=direct.like_table,
             like_table_above=above.like_table,
             like_table_below=below.like_table,
@@ -173,85 +178,118 @@ class TopicEvidence:
             names_are_own=direct.names_are,
             names_are_above=above.names_are,
             names_are_below=below.names_are,
-            names_look_usual=look[topics],
-            first_repeats=not names and any(column.values.repeats for column in table.columns),
+            names_look_usual=look[listed],
+            first_repeats=first_repeats,
             tables=np.log1p(precedents.topic_tables[topics]),
             precedents=np.log1p(precedents.topic_sizes[topics]) / 3,
             depth=self._depths[topics] / 2,
             has_subtopics=np.log1p(self._subtopics[topics]) / 2,
             is_statistics=topics == STATISTICS,
             is_thing=topics == THING,
-            numeric_share=sum(numeric) / len(numeric) if numeric else 0.4,
-            has_names=names is not None or not numeric,
-            columns=math.log(len(forms)) / 2,
-            one_label=len(table.columns) == 1,
+            numeric_share=numeric_share,
+            has_names=has_names,
+            columns=np.log(counts) / 2,
+            one_label=one_label,
         )
+        return Shortlists(topics, are_allowed, features)
 
     def _allowed(self, topics: Array, table: TableContext) -> Array:
         """One heading cannot outweigh a caption that is no more than a word for the rows."""
         known = self._precedents.topics
         named = [topic for each in table.captions for topic in known.called.get(each.key, ())]
-        is_kin = (known.kinship[named][:, topics] < Kinship.UNRELATED).any(axis=0)
-        return topics[is_kin] if is_kin.any() else topics
+        is_kin = np.asarray((known.kinship[named][:, topics] < Kinship.UNRELATED).any(axis=0))
+        return is_kin if is_kin.any() else ~is_kin
 
-    def _signs(self, table: TableContext, forms: Sequence[HeadingForm]) -> Array:
-        """How plainly each of `_Signs` names each topic. The first is left to the caller."""
-        named_by, first = self._captions.named_by, table.names
-        nameable = [c.form for c in table.columns if c.values.may_be_names] + [*table.siblings]
+    def _signs(self, tables: Sequence[TableContext]) -> Array:
+        """`[sign, table, topic]`: how plainly each of `_Signs` names each topic."""
+        signs = np.zeros((len(_Signs._fields), len(tables), len(self._above)), np.float32)
+        like = self._precedents.like_tables([table.keys for table in tables])
+        found = np.flatnonzero(like > 0)
+        places, groups = np.divmod(found, like.shape[1])
+        pairs = places * len(self._above) + self._precedents.group_topics[groups]
+        np.maximum.at(signs[0].ravel(), pairs, like.ravel()[found])
+        said = [
+            ((sign * len(tables) + place) * len(self._above) + topic, strength)
+            for place, table in enumerate(tables)
+            for sign, source in enumerate(self._named(table), 1)
+            for named in source
+            if named
+            for topic, strength in named.items()
+        ]
+        cells, strengths = np.array(said).reshape(-1, 2).T
+        np.maximum.at(signs.ravel(), cells.astype(np.intp), strengths.astype(np.float32))
+        return signs
+
+    def _named(self, table: TableContext) -> Iterator[Iterable[Named]]:
+        """What each of `_Signs` but the first names."""
+        named_by = self._captions.named_by
+        yield (each.named for each in table.captions)
+        yield [table.title.named] if table.title else []
+        nameable = [column.form for column in table.columns if column.values.may_be_names]
+        yield map(named_by, (*nameable, *table.siblings))
+        yield [] if table.names is None else [named_by(table.columns[table.names].form)]
         mentions: dict[int, float] = defaultdict(float)
         for column in table.columns:
             for topic, strength in self._captions.mentioned(column.form).items():
                 mentions[topic] += strength
-        sources: list[Iterable[Named]] = [
-            (each.named for each in table.captions),
-            [table.title.named] if table.title else [],
-            map(named_by, nameable),
-            [] if first is None else [named_by(table.columns[first].form)],
-            [{topic: math.log1p(strength) for topic, strength in mentions.items()}],
-            [dict(table.endings)],
-            [dict(table.instances)],
-        ]
-        signs = np.zeros((len(_Signs._fields), len(self._above)), np.float32)
-        for row, source in zip(signs[1:], sources, strict=True):
-            for topic, strength in (pair for named in source for pair in named.items()):
-                row[topic] = max(row[topic], strength)
-        return signs
+        yield [{topic: math.log1p(strength) for topic, strength in mentions.items()}]
+        yield [dict(table.endings)]
+        yield [dict(table.instances)]
 
-    def _of_heading(self, form: HeadingForm, kind: str | None) -> Array | None:
-        """What a heading adds to each sum of `shortlist`.
+    def _by_headings(
+        self, tables: Sequence[TableContext], forms: Sequence[Sequence[HeadingForm]]
+    ) -> Array:
+        """`[sum, table, topic]`. A mere sibling is only looked up, and a column is searched for."""
+        columns: dict[tuple[HeadingForm, str], int] = {}
+        siblings: dict[str, int] = {}
+        chosen = []
+        for table, own in zip(tables, forms, strict=True):
+            kinds = {column.form: column.values.kind for column in table.columns}
+            asked = [columns.setdefault((f, kinds[f]), len(columns)) for f in own if f in kinds]
+            others = [~siblings.setdefault(f.key, len(siblings)) for f in own if f not in kinds]
+            chosen.append(asked + others)
+        near = self._precedents.neighbours([form for form, _ in columns])
+        kind = near.runs.spread(np.array([self._precedents.kinds.get(k, -1) for _, k in columns]))
+        unlike = np.where(near.kinds < 0, _VALUES_UNTOLD, _OTHER_VALUES)
+        closeness = near.near.likeness**4 * np.where((kind < 0) | (near.kinds == kind), 1, unlike)
+        added = np.zeros((len(columns) + len(siblings), 5, len(self._above)), np.float32)
+        self._add(near, closeness, added)
+        if siblings:  # Their numbers count back from the end.
+            same = self._precedents.namesakes(list(siblings))
+            self._add(same, same.near.likeness, added[::-1])
+        return np.array([added[each].sum(axis=0) for each in chosen]).transpose(1, 0, 2)
 
-        `kind` is that of its values. A mere sibling has None, and is only looked up.
-        """
-        precedents = self._precedents
-        if kind is None:
-            topics, meanings = precedents.with_heading(form.key)
-            closeness = np.ones(len(topics))
-        else:
-            near = precedents.neighbours(form)
-            topics, meanings, closeness = near.topics, near.meanings, near.near.likeness**4
-            if kind in precedents.kinds:
-                unlike = np.where(near.kinds < 0, _VALUES_UNTOLD, _OTHER_VALUES)
-                closeness = closeness * np.where(near.kinds == precedents.kinds[kind], 1, unlike)
-        closeness = closeness * np.where(precedents.is_of_related[meanings], _OF_RELATED, 1)
-        nearest: dict[int, float] = {}
-        counts: dict[int, float] = defaultdict(float)
-        for topic, each in zip(topics.tolist(), closeness.tolist(), strict=True):
-            if topic != UNTOLD:
-                nearest[topic] = max(each, nearest.get(topic, 0))
-                counts[topic] += each**2
-        if not nearest:
-            return None
-        found, strengths = list(nearest), np.array(list(nearest.values()), np.float32)
-        sums = np.zeros((5, len(self._above)), np.float32)
-        sums[0] = (strengths[:, None] * self._inherited[found]).max(axis=0)
-        best = max(nearest.values())
-        telling = best - sums[0] @ self._commonness
-        sums[1] = telling * sums[0]
-        sums[2, found] = telling * strengths
-        chances = np.array(list(counts.values()), np.float32) @ self._shares[found]
-        sums[3] = np.log((chances + _UNHEARD_OF) / (chances @ self._commonness + _UNHEARD_OF)) / 2
-        sums[4] = telling * best
-        return sums
+    def _add(self, near: Neighbours, closeness: Array, added: Array) -> None:
+        """Fill in `added[heading, sum, topic]`, which is what each heading adds to each sum."""
+        closeness = closeness * np.where(
+            self._precedents.is_of_related[near.meanings], _OF_RELATED, 1
+        )
+        told = (near.topics != UNTOLD).nonzero()[0]
+        told = told[in_order(near.runs.owners[told] * len(self._above) + near.topics[told])]
+        firsts, stretches = grouped(near.runs.owners[told], near.topics[told])
+        owners, topics = near.runs.owners[told[firsts]], near.topics[told[firsts]]
+        strengths = maxima(stretches, closeness[told], len(firsts)).astype(np.float32)
+        counts = sums(stretches, closeness[told] ** 2, len(firsts))
+        firsts, stretches = grouped(owners)
+        headings, best = owners[firsts], maxima(stretches, strengths, len(firsts))
+        explained = np.zeros((len(headings), len(self._above)), np.float32)
+        # Most headings have a few topics, so a round for each place is quicker than `reduceat`.
+        places = np.arange(len(owners)) - firsts[stretches]
+        order = in_order(places)
+        for each in Runs(np.bincount(places)).slices():
+            pairs, rows = order[each], stretches[order[each]]
+            offered = strengths[pairs, None] * self._inherited[topics[pairs]]
+            explained[rows] = np.maximum(explained[rows], offered)
+        telling = (best - explained @ self._commonness).astype(np.float32)
+        drawn = np.zeros_like(explained)
+        drawn[stretches, topics] = counts
+        chances = drawn @ self._shares
+        anywhere = chances @ self._commonness + _UNHEARD_OF
+        added[headings, 0] = explained
+        added[headings, 1] = telling[:, None] * explained
+        added[owners, 2, topics] = telling[stretches] * strengths
+        added[headings, 3] = np.log((chances + _UNHEARD_OF) / anywhere[:, None]) / 2
+        added[headings, 4, 0] = telling * best
 
     def _look_of_names(self, kind: str) -> Array:
         """For each topic, the log odds that its things' names are of this kind."""
@@ -283,3 +321,31 @@ class TopicEvidence:
         standing = 0.1 * np.log1p(self._precedents.topic_tables)
         standing[[STATISTICS, THING, UNTOLD]] = np.inf, np.inf, -np.inf
         return np.asarray(standing)
+
+
+def _outline(table: TableContext, forms: Sequence[HeadingForm]) -> tuple[float, ...]:
+    """The features that are the same for every topic."""
+    numeric = [c.values.sort in ("number", "date") for c in table.columns if c.values.kind]
+    return (
+        len(forms),
+        sum(numeric) / len(numeric) if numeric else 0.4,
+        table.names is None and any(column.values.repeats for column in table.columns),
+        table.names is not None or not numeric,
+        len(table.columns) == 1,
+    )
+
+
+def _passed(signs: Array, runs: Runs, relatives: Array) -> Array:
+    """Each topic's strongest sign among those that have it as a relative."""
+    marked = np.flatnonzero(signs > 0)
+    topics = marked % len(runs)
+    reached, places = runs.taken(topics)
+    passed = np.zeros(signs.size, np.float32)
+    cells = reached.spread(marked - topics) + relatives[places]
+    np.maximum.at(passed, cells, reached.spread(signs.ravel()[marked]))
+    return passed.reshape(signs.shape)
+
+
+def _highest(values: Array) -> Array:
+    found: Array = values.max(axis=-1, keepdims=True)
+    return found

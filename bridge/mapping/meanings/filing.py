@@ -32,7 +32,7 @@ class PrecedentFiling:
         return dict(found)
 
     def _of_heading(self, form: HeadingForm) -> dict[str, float]:
-        near = self._precedents.neighbours(form)
+        near = self._precedents.neighbours([form])
         likeness = near.near.likeness
         shares = self._shares(near.meanings, near.weights * likeness**_STEEPNESS)
         return {term: share * float(likeness.max()) ** 2 for term, share in shares.items()}

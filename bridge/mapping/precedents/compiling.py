@@ -10,7 +10,7 @@ from ...lexicon import Vocabulary
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm, form_of
 from .corpus import NO_TERM, UNKNOWN, Collection, Precedent
-from .index import Array, build_index, packed, starts_of
+from .index import Array, build_index, packed
 from .spellings import fuller_spellings
 from .topics import FIRST_TOPICS, THING, UNTOLD, Kinship, Topic
 
@@ -45,7 +45,7 @@ def compile_precedents(
     return build_index([forms[key] for key in keys], analyser) | {
         "texts": packed([forms[key].text for key in keys]),
         "spellings": packed([key for pair in fuller_spellings(keys).items() for key in pair]),
-        "row_starts": starts_of([counts[key] for key in keys]),
+        "row_counts": np.array([counts[key] for key in keys], np.int32),
         "row_groups": np.array([row[1] for row in ordered], np.int16),
         "row_topics": np.array([row[2] for row in ordered], np.int16),
         "row_meanings": np.array([row[3] for row in ordered], np.int16),

@@ -8,20 +8,19 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm
 from ..labels.phrases import Phrase, Slot
+from ..runs import Array as Array
+from ..runs import Runs, best_of_each, grouped, in_order, maxima, sums
 
-Array: TypeAlias = NDArray[Any]
 Arrays: TypeAlias = Mapping[str, Array]
 
 _NEAREST = 24
@@ -56,87 +55,106 @@ class HeadingIndex:
         self.keys = numbered(arrays["keys"])
         self._grams = numbered(arrays["grams"])
         self._words = numbered(arrays["words"])
-        self._matches = lru_cache(20_000)(self._phrases_with)
+        self._by_gram = Runs(arrays["gram_counts"])
+        self._by_word = Runs(arrays["word_counts"])
+        self._like = lru_cache(20_000)(self._words_like)
 
-    def nearest(self, form: HeadingForm) -> NearHeadings:
-        spelling = self._by_spelling(form.key)
-        if not form.words:  # 246 is no nearer to 245 than any other number is.
-            spelling[spelling < _SAME_SPELLING] = 0
-        phrases = _phrases(form, self._analyser, 3)
-        compared = [self._by_meaning(phrase) for phrase in phrases]
-        found = np.concatenate(compared, axis=1) if compared else np.zeros((5, 0))
-        found = found[:, np.argsort(found[1], kind="stable")]
-        owners = found[0].astype(np.intp)
-        spelt = (spelling > _LEAST_SPELLING).nonzero()[0]
-        # Of a heading's several matches the last is the best, and one that has none gets zeros.
-        matches = dict.fromkeys(spelt.tolist(), -1) | dict(zip(owners.tolist(), count()))
-        headings = np.array(list(matches), np.intp)
-        details = np.append(found[1:], np.zeros((4, 1)), axis=1)[:, list(matches.values())]
-        spelling = spelling[headings]
-        likeness = 0.97 - 0.97 * (1 - 0.9 * details[0]) * (1 - 0.8 * spelling**2)
-        likeness[headings == self.keys.get(form.key, -1)] = 1
-        best = (-likeness).argsort(kind="stable")[:_NEAREST]
-        return NearHeadings(headings[best], likeness[best], spelling[best], *details[:, best])
+    def nearest(self, forms: Sequence[HeadingForm]) -> list[Array]:
+        """For each form, the rows of its `NearHeadings`, nearest first."""
+        size = len(self.keys)
+        # A pair is one of the forms with one of the headings, as `form * size + heading`.
+        spelt, spelling = self._by_spelling(forms)
+        meant, meaning = self._by_meaning(forms)
+        pairs = np.sort(np.concatenate([spelt[spelling > _LEAST_SPELLING], meant]))
+        pairs = pairs[grouped(pairs)[0]]
+        spelling, meaning = _looked_up(pairs, spelt, spelling), _looked_up(pairs, meant, meaning)
+        owners, headings = np.divmod(pairs, size)
+        likeness = 0.97 - 0.97 * (1 - 0.9 * meaning[0]) * (1 - 0.8 * spelling**2)
+        likeness[headings == np.array([self.keys.get(form.key, -1) for form in forms])[owners]] = 1
+        best = best_of_each(owners, likeness, _NEAREST)
+        rows = np.vstack([headings, likeness, spelling, meaning])[:, best]
+        runs = Runs(np.bincount(owners[best], minlength=len(forms)))
+        return [rows[:, each].copy() for each in runs.slices()]
 
-    def _by_spelling(self, key: str) -> Array:
-        """The cosine of each heading's letter groups with the key's."""
-        grams, arrays = _letter_groups(key), self._arrays
-        known = [self._grams[gram] for gram in grams if gram in self._grams]
-        if not known:
-            return np.zeros(len(self.keys), np.float32)
-        starts, weights = arrays["gram_starts"], arrays["gram_weights"][known] ** 2
-        postings = [arrays["gram_headings"][starts[each] : starts[each + 1]] for each in known]
-        length = math.sqrt(weights.sum() + (len(grams) - len(known)) * _UNSEEN_WEIGHT**2)
-        headings = np.concatenate(postings)
-        shares = (weights / length).repeat([*map(len, postings)])
-        shares *= arrays["inverse_lengths"].take(headings)
-        return np.bincount(headings, shares, len(self.keys))
+    def _by_spelling(self, forms: Sequence[HeadingForm]) -> tuple[Array, Array]:
+        """The pairs that share letter groups, in order, and the cosine of those groups."""
+        arrays, size = self._arrays, len(self.keys)
+        groups = [_letter_groups(form.key) for form in forms]
+        grams = np.array([self._grams.get(g, -1) for each in groups for g in each], np.intp)
+        runs, is_known = Runs([*map(len, groups)]), grams >= 0
+        weights = np.full(len(grams), _UNSEEN_WEIGHT**2)
+        weights[is_known] = arrays["gram_weights"][grams[is_known]] ** 2
+        weights = weights / runs.spread(np.sqrt(runs.sums(weights)))
+        postings, places = self._by_gram.taken(grams[is_known])
+        headings = arrays["gram_headings"][places]
+        pairs = postings.spread(runs.owners[is_known] * size) + headings
+        shares = postings.spread(weights[is_known]) * arrays["inverse_lengths"][headings]
+        order = in_order(pairs)
+        firsts, stretches = grouped(pairs := pairs[order])
+        pairs, cosines = pairs[firsts], sums(stretches, shares[order], len(firsts))
+        for number in (number for number, form in enumerate(forms) if not form.words):
+            # 246 is no nearer to 245 than any other number is.
+            cosines[(pairs // size == number) & (cosines < _SAME_SPELLING)] = 0
+        return pairs, cosines
 
-    def _by_meaning(self, phrase: Phrase) -> Array:
-        """Rows of: heading, likeness, label covered, precedent covered, same head."""
-        arrays, slots = self._arrays, phrase.content
-        weights = [self._weight(slot) for slot in slots]
-        matches = [self._matches(slot) for slot in slots]
-        if len(slots) == 1:
-            entries, of_label, of_precedent, heads = matches[0]
-        else:
-            joined = np.concatenate([m[0] for m in matches])
-            entries = np.sort(joined)
-            entries = entries[_are_first(entries)]
-            places = entries.searchsorted(joined)
-            shares = [m[1] * (w / sum(weights)) for m, w in zip(matches, weights, strict=True)]
-            of_label = np.bincount(places, np.concatenate(shares))
-            of_precedent = np.bincount(places, np.concatenate([m[2] for m in matches])).clip(max=1)
-            heads = np.zeros(len(entries))
-            heads[places[len(places) - len(matches[-1][0]) :]] = matches[-1][3]
-        sureness = arrays["phrase_weights"][entries] * math.sqrt(phrase.weight)
+    def _by_meaning(self, forms: Sequence[HeadingForm]) -> tuple[Array, Array]:
+        """The pairs that mean much the same, in order, and the last four rows of `NearHeadings`."""
+        arrays, readings = self._arrays, [_phrases(form, self._analyser, 3) for form in forms]
+        phrases = [phrase for each in readings for phrase in each]
+        asked, entries, of_label, of_precedent, heads = self._overlaps(phrases)
+        sureness = arrays["phrase_weights"][entries] * np.sqrt([p.weight for p in phrases])[asked]
         likeness = np.sqrt(of_label * of_precedent) * (0.8 + 0.2 * heads) * sureness
-        kept = np.flatnonzero(likeness > _LEAST)
-        if len(kept) > 4 * _NEAREST:
-            kept = kept[np.argsort(-likeness[kept], kind="stable")[: 4 * _NEAREST]]
-        owners = arrays["phrase_headings"][entries[kept]]
-        return np.array([owners, likeness[kept], of_label[kept], of_precedent[kept], heads[kept]])
+        kept = (likeness > _LEAST).nonzero()[0]
+        kept = kept[best_of_each(asked[kept], likeness[kept], 4 * _NEAREST)]
+        owners = Runs([*map(len, readings)]).owners[asked[kept]]
+        pairs = owners * len(self.keys) + arrays["phrase_headings"][entries[kept]]
+        best = best_of_each(pairs, likeness[kept], 1)
+        rows = (each[kept[best]] for each in (likeness, of_label, of_precedent, heads))
+        return pairs[best], np.array([*rows])
+
+    def _overlaps(self, phrases: Sequence[Phrase]) -> tuple[Array, Array, Array, Array, Array]:
+        """Each phrase with each of the index's that has a word like one of its own.
+
+        Beside the two stand how much of each the other covers, and how alike their heads are.
+        """
+        arrays, size = self._arrays, len(self._arrays["phrase_headings"])
+        slots = Runs([len(phrase.content) for phrase in phrases])
+        weights = np.array([self._weight(slot) for each in phrases for slot in each.content])
+        weights = weights / slots.spread(slots.sums(weights))
+        is_last = slots.places == slots.spread(slots.lengths - 1)
+        like = [self._like(slot) for each in phrases for slot in each.content]
+        postings, places = self._by_word.taken(np.array([w for x in like for w in x], np.intp))
+        slot = postings.spread(Runs([*map(len, like)]).owners)
+        strength = postings.spread(np.array([x for each in like for x in each.values()]))
+        pairs = slots.owners[slot] * size + arrays["posting_phrases"][places]
+        order = in_order(pairs)
+        pairs, slot, places = pairs[order], slot[order], places[order]
+        strength = strength[order] * arrays["posting_strengths"][places]
+        shares = arrays["posting_shares"][places]
+        # A word of the label counts once in each phrase, however many words there are like it.
+        firsts, stretches = grouped(pairs, slot)
+        strength, covered, heads = (
+            maxima(stretches, each, len(firsts))
+            for each in (strength, strength * np.abs(shares), strength * (shares < 0))
+        )
+        pairs, slot = pairs[firsts], slot[firsts]
+        firsts, stretches = grouped(pairs)
+        of_label, of_precedent, heads = (
+            sums(stretches, each, len(firsts))
+            for each in (strength * weights[slot], covered, heads * is_last[slot])
+        )
+        asked = slots.owners[slot[firsts]]
+        return asked, pairs[firsts] - asked * size, of_label, of_precedent.clip(max=1), heads
 
     def _weight(self, slot: Slot) -> float:
         word = self._words.get(slot.word or slot.text)
         return _UNSEEN_WEIGHT if word is None else float(self._arrays["word_weights"][word])
 
-    def _phrases_with(self, slot: Slot) -> tuple[Array, Array, Array, Array]:
-        """The phrases with a word like this: how like, its share of each, and if it is the head."""
+    def _words_like(self, slot: Slot) -> dict[int, float]:
+        """The index's words that are like this one, by their numbers, and how like."""
         near = self._thesaurus.around(slot).items()
         offered = {word: 0.9 * x for word, (x, _) in near if 0.9 * x > 0.45} | _stands_for(slot)
-        known = [(self._words[word], x) for word, x in offered.items() if word in self._words]
-        starts, arrays = self._arrays["word_starts"], self._arrays
-        words = np.array([word for word, _ in known], np.intp)
-        postings = spans(starts, words)
-        strength = np.repeat([x for _, x in known], starts[words + 1] - starts[words])
-        strength = strength * arrays["posting_strengths"][postings]
-        entries = arrays["posting_phrases"][postings]
-        order = np.lexsort((-strength, entries))
-        best = order[_are_first(entries[order])]
-        entries, postings, strength = entries[best], postings[best], strength[best]
-        shares = arrays["posting_shares"][postings]
-        return entries, strength, strength * np.abs(shares), strength * (shares < 0)
+        return {self._words[word]: x for word, x in offered.items() if word in self._words}
 
 
 def build_index(forms: Sequence[HeadingForm], analyser: Analyser) -> dict[str, Array]:
@@ -158,7 +176,7 @@ def _spelling_arrays(forms: Sequence[HeadingForm]) -> dict[str, Array]:
     return {
         "grams": packed(list(grams)),
         "gram_weights": weights,
-        "gram_starts": starts_of(counts),
+        "gram_counts": np.array(counts, np.int32),
         "gram_headings": headings,
         "inverse_lengths": (1 / lengths.clip(min=1e-3)).astype(np.float32),
     }
@@ -185,7 +203,7 @@ def _meaning_arrays(forms: Sequence[HeadingForm], analyser: Analyser) -> dict[st
     return {
         "words": packed(list(postings)),
         "word_weights": np.array(rarities, np.float32),
-        "word_starts": starts_of([len(each) for each in postings.values()]),
+        "word_counts": np.array([len(each) for each in postings.values()], np.int32),
         "posting_phrases": table[:, 0].astype(np.int32),
         "posting_strengths": table[:, 1].astype(np.float32),
         "posting_shares": table[:, 2].astype(np.float32),
@@ -201,11 +219,13 @@ def _phrases(form: HeadingForm, analyser: Analyser, most: int) -> list[Phrase]:
     return list({id(each): each for each in (*phrases[:1], *own, *phrases)}.values())[:most]
 
 
-def _are_first(numbers: Array) -> Array:
-    """Which of some sorted numbers differ from the one before."""
-    firsts = np.ones(len(numbers), bool)
-    firsts[1:] = numbers[1:] != numbers[:-1]
-    return firsts
+def _looked_up(wanted: Array, keys: Array, values: Array) -> Array:
+    """The values of some keys, which are in order, and zeros for those that are not there."""
+    if not len(keys):
+        return np.zeros((*values.shape[:-1], len(wanted)))
+    places = keys.searchsorted(wanted).clip(max=len(keys) - 1)
+    found: Array = values[..., places] * (keys[places] == wanted)
+    return found
 
 
 def _stands_for(slot: Slot) -> dict[str, float]:
@@ -217,11 +237,7 @@ def _stands_for(slot: Slot) -> dict[str, float]:
 
 def _letter_groups(key: str) -> list[str]:
     size, padded = (3 if key.isascii() else 2), f"^{key}$"
-    return list(dict.fromkeys(_windows(padded, size)))
-
-
-def _windows(text: str, size: int) -> Iterator[str]:
-    return (text[start : start + size] for start in range(len(text) - size + 1))
+    return list({padded[start : start + size]: None for start in range(len(padded) - size + 1)})
 
 
 def _rarity(count: int, total: int) -> float:
@@ -240,15 +256,3 @@ def unpacked(array: Array) -> list[str]:
 def numbered(array: Array) -> dict[str, int]:
     texts = unpacked(array)
     return dict(zip(texts, range(len(texts)), strict=True))
-
-
-def starts_of(counts: Sequence[int] | Array) -> Array:
-    """Where each of some runs begins, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
-
-
-def spans(starts: Array, runs: Array) -> Array:
-    """Every place in some of the runs."""
-    counts = starts[runs + 1] - starts[runs]
-    places: Array = np.repeat(starts[runs] - counts.cumsum() + counts, counts)
-    return places + np.arange(len(places))

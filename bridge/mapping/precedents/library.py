@@ -1,4 +1,4 @@
-"""The compiled precedents, and the nearest to a heading."""
+"""The compiled precedents, and the nearest to any heading."""
 
 from __future__ import annotations
 
@@ -13,21 +13,15 @@ from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm, form_of
 from ..labels.qualifiers import plain_form
-from .index import (
-    Array,
-    HeadingIndex,
-    NearHeadings,
-    numbered,
-    spans,
-    starts_of,
-    unpacked,
-)
+from ..runs import Array, Batched, Runs, grouped
+from .index import HeadingIndex, NearHeadings, numbered, unpacked
 from .spellings import bare_spelling
 from .topics import UNTOLD, HeadingRoles, Topics
 
 COMPILED = FOLDER / "precedents.npz"
 
-_NO_ROWS = np.arange(0)
+_ROWS = ("row_topics", "row_meanings", "row_kinds", "row_groups")
+_NOTHING_NEAR = np.zeros((len(NearHeadings._fields), 0))
 _SAME_CAPTION = 0.3
 _WELL_KNOWN = 12
 """With so many precedents of its own that speak of schema.org, a heading needs no others."""
@@ -39,8 +33,10 @@ _NAMES_ROWS = 0.2
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    """The precedents that are nearest to a heading, with one entry of each array for each."""
+    """The precedents that are nearest to some headings, with one entry of each array for each."""
 
+    runs: Runs
+    """Which are whose."""
     near: NearHeadings
     topics: Array
     meanings: Array
@@ -67,68 +63,77 @@ class Precedents:
         hidden: Array | None = None,
     ) -> None:
         """Fitting does without the `hidden` rows."""
-        self._arrays = arrays = shipped()
+        self._arrays = arrays = shipped() if hidden is None else _without(hidden, shipped())
         self._index = HeadingIndex(arrays, analyser, thesaurus)
         self._japanese = analyser.japanese
+        self._by_heading = Runs(np.append(arrays["row_counts"], 0))
+        """The last run is for a heading that no precedent has."""
         self.topics = Topics(arrays, lru_cache(5_000)(self._roles))
         self.kinds = numbered(arrays["kinds"])
         self.meanings = unpacked(arrays["meanings"])
         """The terms of each meaning, as in "schema:director dcterms:creator"."""
-        self._visible = np.ones(len(arrays["row_topics"]), bool) if hidden is None else ~hidden
         self.usual = lru_cache(5_000)(self._usual)
-        self.is_well_known = lru_cache(5_000)(self._is_well_known)
-        self.neighbours = lru_cache(5_000)(self._neighbours)
-        self.like_tables = lru_cache(200)(self._like_tables)
-        self._groups = lru_cache(20_000)(self._tables_with)
-        self.exact = lru_cache(20_000)(self._exact)
+        self._nearest = Batched(self._nearest_headings, 5_000)
 
-    def heading(self, neighbours: Neighbours, place: int) -> str:
-        """One neighbour's heading as it was written."""
-        return self._texts[int(neighbours.near.headings[place])]
+    def heading(self, number: int) -> str:
+        """A heading as it was written."""
+        return self._texts[number]
+
+    def has(self, key: str) -> bool:
+        """Whether any precedent has exactly this key."""
+        return key in self._index.keys and bool(self._by_heading.lengths[self._index.keys[key]])
+
+    def is_well_known(self, key: str) -> bool:
+        return bool(self._are_well_known[self._index.keys.get(key, -1)])
 
     def with_heading(self, key: str) -> tuple[Array, Array]:
         """The topic and the meaning of each precedent with exactly this key."""
-        rows = self.exact(key)
+        rows = self._rows(key)
         return self._arrays["row_topics"][rows], self._arrays["row_meanings"][rows]
+
+    def neighbours(self, forms: Sequence[HeadingForm]) -> Neighbours:
+        """The precedents that are nearest to each heading."""
+        found = self._nearest([*map(self.usual, forms)])
+        headings, *measures = np.concatenate([_NOTHING_NEAR, *found], axis=1)
+        near = NearHeadings(headings.astype(np.intp), *measures)
+        return self._neighbours(Runs([each.shape[1] for each in found]), near)
+
+    def namesakes(self, keys: Sequence[str]) -> Neighbours:
+        """The precedents that have exactly each key."""
+        near = NearHeadings(self._numbers(keys), *np.ones((6, len(keys))))
+        return self._neighbours(Runs([1] * len(keys)), near)
 
     def usual_kind(self, key: str) -> str:
         """The kind of value that most precedents with this heading have, or ""."""
-        kinds = self._arrays["row_kinds"][self.exact(key)]
+        kinds = self._arrays["row_kinds"][self._rows(key)]
         counts = np.bincount(kinds[kinds >= 0], minlength=1)
         is_usual = counts.max() > max(1, counts.sum() / 2)
         return list(self.kinds)[int(counts.argmax())] if is_usual else ""
 
-    def usage(self, meanings: Sequence[int]) -> tuple[Array, Array]:
-        """How many precedents of each topic, and of each kind of value, have these meanings."""
-        order, starts = self._by_meaning
-        rows = order[spans(starts, np.array(meanings, np.intp))]
-        kinds = self._arrays["row_kinds"][rows]
-        return (
-            np.bincount(self._arrays["row_topics"][rows], minlength=len(self.topics)),
-            np.bincount(kinds[kinds >= 0], minlength=len(self.kinds)),
-        )
+    @property
+    def all(self) -> tuple[Array, Array, Array]:
+        """Every precedent's topic, meaning, and kind of value or else -1."""
+        return self._arrays["row_topics"], self._arrays["row_meanings"], self._arrays["row_kinds"]
 
-    def meanings_of_kind(self, kind: int) -> Array:
-        """The meaning of each precedent whose values are of a kind."""
-        found: Array = self._arrays["row_meanings"][
-            self._visible & (self._arrays["row_kinds"] == kind)
-        ]
-        return found
-
-    def _like_tables(self, keys: frozenset[str], captions: tuple[str, ...]) -> Array:
-        """For each table among the precedents, how much it is like one with these headings."""
-        groups = np.concatenate([self._groups(key) for key in keys])
-        shared = np.bincount(groups, minlength=len(self._group_sizes))
-        found = (shared > 1).nonzero()[0]
-        likeness = np.zeros(len(shared))
-        likeness[found] = (shared[found] - 1) / np.sqrt(len(keys) * self._group_sizes[found] + 4)
-        for caption in captions:
-            likeness[self._captioned.get(caption, [])] += _SAME_CAPTION
+    def like_tables(
+        self, tables: Sequence[frozenset[str]], captions: Sequence[Sequence[str]] = ()
+    ) -> Array:
+        """`[table, group]`: how much each of the precedents' tables is like one with such keys."""
+        sizes, keys = self._group_sizes, Runs([*map(len, tables)])
+        uses, rows = self._by_heading.taken(self._numbers([key for t in tables for key in t]))
+        groups = self._arrays["row_groups"][rows]
+        once = grouped(uses.owners, groups)[0]
+        once = once[self._arrays["group_is_table"][groups[once]]]
+        pairs = np.sort(keys.owners[uses.owners[once]] * len(sizes) + groups[once])
+        firsts, stretches = grouped(pairs)
+        table, group = np.divmod(pairs[firsts], len(sizes))
+        likeness = np.zeros((len(tables), len(sizes)), np.float32)
+        shared = np.bincount(stretches) - 1
+        likeness[table, group] = shared / np.sqrt(keys.lengths[table] * sizes[group] + 4)
+        for row, own in zip(likeness, captions, strict=False):
+            for same in filter(None, map(self._captioned.get, own)):
+                row[same] += _SAME_CAPTION
         return likeness
-
-    def _tables_with(self, key: str) -> Array:
-        groups = set(self._arrays["row_groups"][self.exact(key)].tolist())
-        return np.array([each for each in groups if self._arrays["group_is_table"][each]], np.intp)
 
     @property
     def group_topics(self) -> Array:
@@ -137,7 +142,7 @@ class Precedents:
     @cached_property
     def topic_sizes(self) -> Array:
         """How many precedents each topic has."""
-        return np.bincount(self._arrays["row_topics"][self._visible], minlength=len(self.topics))
+        return np.bincount(self._arrays["row_topics"], minlength=len(self.topics))
 
     @cached_property
     def topic_tables(self) -> Array:
@@ -149,7 +154,7 @@ class Precedents:
     def name_kinds(self) -> Array:
         """`name_kinds[topic, kind]`: how many columns that name the rows have such values."""
         arrays = self._arrays
-        rows = self._visible & self._is_name[arrays["row_meanings"]] & (arrays["row_kinds"] >= 0)
+        rows = self._is_name[arrays["row_meanings"]] & (arrays["row_kinds"] >= 0)
         counts = np.zeros((len(self.topics), len(self.kinds)))
         np.add.at(counts, (arrays["row_topics"][rows], arrays["row_kinds"][rows]), 1)
         return counts
@@ -171,8 +176,9 @@ class Precedents:
         return np.array([each.partition(" ")[0] == "schema:name" for each in self.meanings])
 
     @cached_property
-    def _speaks_of_schema(self) -> Array:
-        return np.array(["schema:" in each for each in self.meanings])
+    def _are_well_known(self) -> Array:
+        speaks = np.array(["schema:" in each for each in self.meanings])
+        return self._by_heading.sums(speaks[self._arrays["row_meanings"]]) >= _WELL_KNOWN
 
     @cached_property
     def _fuller_spellings(self) -> dict[str, str]:
@@ -185,8 +191,7 @@ class Precedents:
 
     @cached_property
     def _group_sizes(self) -> Array:
-        groups = self._arrays["row_groups"][self._visible]
-        return np.bincount(groups, minlength=len(self.group_topics))
+        return np.bincount(self._arrays["row_groups"], minlength=len(self.group_topics))
 
     @cached_property
     def _captioned(self) -> dict[str, list[int]]:
@@ -196,26 +201,17 @@ class Precedents:
                 found.setdefault(caption, []).append(group)
         return found
 
-    @cached_property
-    def _by_meaning(self) -> tuple[Array, Array]:
-        rows = np.flatnonzero(self._visible)
-        meanings = self._arrays["row_meanings"][rows]
-        counts = np.bincount(meanings, minlength=len(self.meanings))
-        return rows[np.argsort(meanings, kind="stable")], starts_of(counts)
+    def _numbers(self, keys: Sequence[str]) -> Array:
+        return np.array([self._index.keys.get(key, -1) for key in keys], np.intp)
 
-    def _exact(self, key: str) -> Array:
-        if (heading := self._index.keys.get(key)) is None:
-            return _NO_ROWS
-        start, end = self._arrays["row_starts"][heading : heading + 2].tolist()
-        return self._visible[start:end].nonzero()[0] + int(start)
-
-    def _is_well_known(self, key: str) -> bool:
-        meanings = self.with_heading(key)[1]
-        return int(np.count_nonzero(self._speaks_of_schema[meanings])) >= _WELL_KNOWN
+    def _rows(self, key: str) -> slice:
+        heading = self._index.keys.get(key, -1)
+        start = self._by_heading.starts[heading]
+        return slice(start, start + self._by_heading.lengths[heading])
 
     def _roles(self, form: HeadingForm) -> HeadingRoles:
         """The share is by its own precedents, and one more like the longest known end of it."""
-        ends = (end for _, end in form.splits() if len(self.exact(end)))
+        ends = (end for _, end in form.splits() if self.has(end))
         share = _NAMING_UNKNOWN
         for key in (next(ends, ""), form.key):
             topics, meanings = self.with_heading(key)
@@ -226,9 +222,9 @@ class Precedents:
 
     def _usual(self, form: HeadingForm) -> HeadingForm:
         """A heading as some precedent has it, or else as it is."""
-        if len(self.exact(form.key)):
+        if self.has(form.key):
             return form
-        known = (key for key in self._rewordings(form) if len(self.exact(key)))
+        known = (key for key in self._rewordings(form) if self.has(key))
         key = next(known, None)
         return form if key is None else form_of(self._texts[self._index.keys[key]])
 
@@ -244,24 +240,28 @@ class Precedents:
                 is_of_rows = self.topics.roles(form_of(front)).naming_share >= _NAMES_ROWS
                 yield key if is_of_rows else front
 
-    def _neighbours(self, form: HeadingForm) -> Neighbours:
-        form = self.usual(form)
-        if self.is_well_known(form.key):
-            near = NearHeadings(np.array([self._index.keys[form.key]]), *np.ones((6, 1)))
-        else:
-            near = self._index.nearest(form)
-        starts, arrays = self._arrays["row_starts"], self._arrays
-        rows = spans(starts, near.headings)
-        places = np.arange(len(near.headings)).repeat(
-            starts[near.headings + 1] - starts[near.headings]
-        )
-        visible = self._visible[rows]
-        rows, places = rows[visible], places[visible]
+    def _nearest_headings(self, forms: Sequence[HeadingForm]) -> list[Array]:
+        sought = [form for form in forms if not self.is_well_known(form.key)]
+        found = dict(zip(sought, self._index.nearest(sought), strict=True)) if sought else {}
+        return [
+            found[form] if form in found else np.array([[self._index.keys[form.key]], *[[1.0]] * 6])
+            for form in forms
+        ]
+
+    def _neighbours(self, asked: Runs, near: NearHeadings) -> Neighbours:
+        runs, rows = self._by_heading.taken(near.headings)
+        topics, meanings, kinds, groups = (self._arrays[name][rows] for name in _ROWS)
         return Neighbours(
-            NearHeadings(*(each[places] for each in near)),
-            arrays["row_topics"][rows],
-            arrays["row_meanings"][rows],
-            arrays["row_kinds"][rows],
-            arrays["row_groups"][rows],
-            1 / np.sqrt(np.bincount(places)[places]),
+            Runs(asked.sums(runs.lengths)),
+            NearHeadings(*map(runs.spread, near)),
+            topics.astype(np.intp),
+            meanings.astype(np.intp),
+            kinds,
+            groups.astype(np.intp),
+            1 / np.sqrt(runs.spread(runs.lengths)),
         )
+
+
+def _without(hidden: Array, arrays: dict[str, Array]) -> dict[str, Array]:
+    counts = Runs(arrays["row_counts"]).sums(~hidden).astype(np.int32)
+    return arrays | {name: arrays[name][~hidden] for name in _ROWS} | {"row_counts": counts}

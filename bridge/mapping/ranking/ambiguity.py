@@ -36,7 +36,7 @@ class Ambiguity:
     def is_ambiguous(self, label: str) -> bool:
         """Whether it means different terms on different tables, or has senses far apart."""
         for ranker in self._rankers:
-            shares = ranker.finder.exact_shares(form_of(label).key) or {}
+            shares = ranker.borrowing.exact_shares(form_of(label).key) or {}
             # "Author" names the rows of a list of authors, which is no other meaning.
             others = [*shares.items()][1:]
             if any(
@@ -80,7 +80,7 @@ class Ambiguity:
         may_be_anothers = iri in ranker.borrowing.links and not ranker.target.leads_to_things(iri)
         if may_be_anothers or iri in ranker.finder.name_terms:
             return False
-        shares = ranker.finder.exact_shares(form_of(label).key)
+        shares = ranker.borrowing.exact_shares(form_of(label).key)
         if shares is None:
             whole = self._analyser.analyse(label).whole
             return not whole or len(whole.senses) == 1

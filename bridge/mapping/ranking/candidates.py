@@ -1,23 +1,19 @@
 """The terms of one vocabulary that a heading may mean, whatever its table turns out to be."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from ...data import word_list
 from ...extract.rdf.terms import DCTERMS, SCHEMA
 from ..context.table import ColumnContext
-from ..context.values import VAGUE, ValueProfile
+from ..context.values import VAGUE
 from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
 from ..labels.forms import HeadingForm, form_of
 from ..labels.phrases import Analysis
-from ..precedents.index import Array
-from ..precedents.library import Neighbours, Precedents
+from ..precedents.library import Precedents
 from .name_matching import NameMatch, align, identical
 from .precedent_votes import PrecedentVotes, TermPath
 from .targets import TermIndex, squeezed
@@ -40,8 +36,6 @@ _TAKEN_FOR = {
 }
 """What values of each kind are taken for when they come with notes, or without their hyphens."""
 _UNTIDY = frozenset().union(*_TAKEN_FOR.values())
-_STEEPNESS = 8
-"""The power of a neighbour's likeness that is its weight in a vote."""
 
 
 class KnownAffix(NamedTuple):
@@ -52,24 +46,7 @@ class KnownAffix(NamedTuple):
     shares: dict[TermPath, float] = {}  # noqa: RUF012 - it is never changed.
 
 
-@dataclass(frozen=True, eq=False)
-class Poll:
-    """What the nearest precedents say in one vocabulary. The arrays are over the neighbours."""
-
-    neighbours: Neighbours
-    weights: Array
-    none: Array
-    speaks: Array
-    """Whether each says anything of this vocabulary."""
-    meanings: list[int]
-    places: Array
-    """The place of each neighbour's meaning among `meanings`."""
-    shares: dict[TermPath, float]
-    """Each term's share of the vote, largest first, scaled by the nearest voter's likeness."""
-
-
-@dataclass(frozen=True, eq=False)
-class CandidateSet:
+class CandidateSet(NamedTuple):
     """The candidates for one column, and where each came from."""
 
     column: ColumnContext
@@ -77,7 +54,8 @@ class CandidateSet:
     """What was looked up, which may be only the heading's last level."""
     label: Analysis
     paths: list[TermPath]
-    poll: Poll
+    shares: dict[TermPath, float]
+    """What the nearest precedents say."""
     matches: dict[str, NameMatch]
     """The terms whose own names are like the heading."""
     spelt: frozenset[str]
@@ -112,21 +90,19 @@ class CandidateFinder:
         """The terms for the rows' own names."""
         self.telling = lru_cache(5_000)(self._telling)
         self.find = lru_cache(2_000)(self._find)
-        self.claims = lru_cache(20_000)(self._claims)
-        self.poll = lru_cache(5_000)(self._poll)
-        self.exact_shares = lru_cache(20_000)(self._exact_shares)
+        self._usual_for = lru_cache(None)(self._usual_for_kind)
 
-    def nothing(self, column: ColumnContext) -> CandidateSet:
+    def nothing(self, column: ColumnContext, shares: dict[TermPath, float]) -> CandidateSet:
         """A column's place among the candidate sets, without the work of finding any."""
-        form, affix = self.telling(column.form), KnownAffix()
-        label, poll, none = Analysis(form.text), self.poll(form), frozenset[str]()
-        return CandidateSet(column, form, label, [], poll, {}, none, {}, affix, affix, none)
+        form, affix, none = self.telling(column.form), KnownAffix(), frozenset[str]()
+        label = Analysis(form.text)
+        return CandidateSet(column, form, label, [], shares, {}, none, {}, affix, affix, none)
 
     def _find(self, column: ColumnContext) -> CandidateSet:
         form, target = self.telling(column.form), self._target
-        column = replace(column, values=self._tidied(column.values, form))
+        column = self._tidied(column, form)
         is_settled = bool(target.prefix) and self._precedents.is_well_known(form.key)
-        label, poll = self._analyser.analyse(form.text), self.poll(form)
+        label, [shares] = self._analyser.analyse(form.text), self._borrowing.shares([form])
         spelt = [term.iri for term in target.spelt.get(squeezed(label.text), ())]
         most = _BY_BUILT_IN_NAME if target.prefix else _BY_NAME
         matches = {} if is_settled else align(label.phrases, target, most)
@@ -136,30 +112,24 @@ class CandidateFinder:
         tail = self._part((back, front) for front, back in splits)
         front = self._part(reversed(splits))
         inherited = {} if is_settled else self._inherited(label)
-        suggested = (
-            self._borrowing.suggested(column.values.kind)
-            if column.values.kind in self._precedents.kinds
-            else {}
-        )
         paths = [
-            *list(poll.shares)[:_BY_PRECEDENT],
+            *list(shares)[:_BY_PRECEDENT],
             *(TermPath(iri) for iri in (*matches, *inherited)),
             *(path for part in (tail, front) for path in list(part.shares)[:_BY_PART]),
-            *(path for path, share in suggested.items() if share > _BY_KIND_FROM),
+            *self._usual_for(column.values.kind),
             *(TermPath(iri) for iri in sorted(self.name_terms) if column.values.may_be_names),
         ]
         leads = self._leads(tail.rest)
         paths += (TermPath(p.iri, via) for via in sorted(leads) for p in list(tail.shares)[:1])
-        for best in list(poll.shares)[:1]:
-            ways = self._borrowing.links.get(best.iri, ())
-            paths += sorted(ways, key=lambda way: -self._borrowing.usage(way)[0].sum())[:_LINKS]
+        for best in list(shares)[:1]:
+            paths += self._borrowing.links.get(best.iri, ())[:_LINKS]
         paths = [p for p in dict.fromkeys(paths) if not (p.via and p.iri in self.name_terms)]
         return CandidateSet(
             column,
             form,
             label,
             paths,
-            poll,
+            shares,
             matches,
             frozenset(spelt),
             inherited,
@@ -168,72 +138,38 @@ class CandidateFinder:
             leads,
         )
 
-    def _tidied(self, values: ValueProfile, form: HeadingForm) -> ValueProfile:
+    def _tidied(self, column: ColumnContext, form: HeadingForm) -> ColumnContext:
         """Under 所在地, an address with the telephone number after it is still an address."""
-        if values.digits and values.kind in _UNTIDY:
+        if (values := column.values).digits and values.kind in _UNTIDY:
             usual = self._precedents.usual_kind(form.key)
             if values.kind in _TAKEN_FOR.get(usual, ()):
-                return replace(values, kind=usual)
-        return values
+                return replace(column, values=replace(values, kind=usual))
+        return column
 
-    def _claims(self, form: HeadingForm, is_asked: bool) -> dict[TermPath, float]:
-        """What a heading is likely to mean, by its precedents or else by its spelling."""
-        form = self.telling(form)
-        spelt = self._target.spelt.get(squeezed(form.key), ())
-        shares = self.poll(form).shares if is_asked else self.exact_shares(form.key)
-        return shares or {TermPath(term.iri): 1 for term in spelt}
+    def _usual_for_kind(self, kind: str) -> list[TermPath]:
+        return [path for path, x in self._borrowing.suggested(kind).items() if x > _BY_KIND_FROM]
 
     def _telling(self, form: HeadingForm) -> HeadingForm:
         """A heading, in its usual spelling, and without a level that only groups columns."""
         usual = self._precedents.usual(form)
-        if not form.levels or len(self._precedents.exact(usual.key)):
+        if not form.levels or self._precedents.has(usual.key):
             # A user's vocabulary may have a term for the very words that were typed.
             return usual if self._target.prefix else form
         upper, last = map(form_of, form.levels)
         is_whole = last.key in _DEPENDENT or not last.words or self._leads(upper.key)
         return form if is_whole else self.telling(last)
 
-    def _poll(self, form: HeadingForm) -> Poll:
-        neighbours = self._precedents.neighbours(form)
-        numbers: dict[int, int] = {}
-        each = neighbours.meanings.tolist()
-        places = np.array([numbers.setdefault(one, len(numbers)) for one in each], np.intp)
-        meanings = list(numbers)
-        votes = [self._borrowing.vote(meaning) for meaning in meanings]
-        none = np.array([vote.none for vote in votes], float)[places]
-        speaks = np.array([bool(vote.paths or vote.loose or vote.none) for vote in votes], bool)[
-            places
-        ]
-        likeness = neighbours.near.likeness * speaks
-        weights = neighbours.weights * likeness**_STEEPNESS
-        totals = np.bincount(places, weights) * likeness.max(initial=0) / (weights.sum() + 1e-9)
-        shares: dict[TermPath, float] = defaultdict(float)
-        for vote, total in zip(votes, totals.tolist(), strict=True):
-            for path in vote.paths:
-                shares[path] += total
-            for path in vote.loose:
-                shares[path] += total / 4
-        return Poll(neighbours, weights, none, speaks, meanings, places, _descending(shares))
-
-    def _exact_shares(self, key: str) -> dict[TermPath, float] | None:
-        """Each term's share of the precedents with exactly this heading, if there are any."""
-        if not len(self._precedents.exact(key)):
-            return None
-        votes = map(self._borrowing.vote, self._precedents.with_heading(key)[1].tolist())
-        voters = [vote for vote in votes if vote.paths or vote.loose or vote.none]
-        shares: dict[TermPath, float] = defaultdict(float)
-        for path in (path for vote in voters for path in vote.paths):
-            shares[path] += 1 / len(voters)
-        return _descending(shares) if voters else None
-
     def _part(self, cuts: Iterable[tuple[str, str]]) -> KnownAffix:
         for key, rest in cuts:
-            if len(key) > key.isascii() and (shares := self.exact_shares(key)) is not None:
+            if (
+                len(key) > key.isascii()
+                and (shares := self._borrowing.exact_shares(key)) is not None
+            ):
                 return KnownAffix(key, rest, shares)
         return KnownAffix()
 
     def _leads(self, key: str) -> frozenset[str]:
-        shares = (self.exact_shares(key) if key else None) or {}
+        shares = (self._borrowing.exact_shares(key) if key else None) or {}
         likely = [path.iri for path, share in shares.items() if share > 0.2 and not path.via]
         return frozenset(iri for iri in likely[:2] if self._target.leads_to_things(iri))
 
@@ -247,7 +183,3 @@ class CandidateFinder:
                     synset, strength = found.get(iri, (above.synset, 0))
                     found[iri] = synset, strength + sense.chance * 0.85**distance
         return {iri: each for iri, each in found.items() if each[1] > 0.15}
-
-
-def _descending(shares: dict[TermPath, float]) -> dict[TermPath, float]:
-    return dict(sorted(shares.items(), key=lambda pair: -pair[1]))

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from ...data import knowledge
 from ...extract.rdf.terms import SCHEMA, expand
 from ..model import ASSERT
-from ..precedents.index import Array
-from .features import TableFeatures
-from .heading_evidence import Measured
+from ..runs import Array
+from .candidates import CandidateSet
 from .precedent_votes import TermPath
 from .row_classes import RowClass
 from .targets import TermIndex
@@ -22,14 +21,14 @@ _A_SHARE = 0.08
 """The chance from which a term is one of those that a column's chance is split between."""
 
 
-@dataclass(frozen=True, eq=False)
-class ColumnChoice:
+class ColumnChoice(NamedTuple):
     """A column's candidates, with each one's chance under each guess at the class."""
 
-    measured: Measured
-    table: TableFeatures | None
-    """None if there is no candidate."""
+    candidates: CandidateSet
+    cited: Array
+    """The heading of each candidate's nearest precedent."""
     features: Array
+    """`[guess, candidate, feature]`."""
     chances: Array
     is_second_name: bool = False
     """Whether it translates another column, whose choice this is."""
@@ -38,7 +37,7 @@ class ColumnChoice:
         """A candidate, or the term that it must be for this column."""
         if self.is_second_name and path.iri in _NAMES:
             return TermPath(SCHEMA + "alternateName")
-        if path.iri == _STREET and self.measured.candidates.column.values.is_whole_address:
+        if path.iri == _STREET and self.candidates.column.values.is_whole_address:
             return path._replace(iri=_VAGUER[_STREET])
         return path
 
@@ -67,7 +66,7 @@ class TableChoice:
     def ranked(self, place: int, target: TermIndex) -> list[RankedTerm]:
         """Each of a column's terms, best first, whether it is said of the row or of another."""
         column = self.columns[place]
-        overall, paths = (self.chances @ column.chances).tolist(), column.measured.candidates.paths
+        overall, paths = (self.chances @ column.chances).tolist(), column.candidates.paths
         settled = ((self.chances * self.in_family) @ column.chances).tolist()
         likeliest: dict[str, tuple[int, TermPath]] = {}
         totals: dict[str, float] = {}

@@ -1,6 +1,6 @@
 """The evidence for a term or for the rows' class, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ...extract.rdf.terms import term_name
 from ..context.captions import CaptionReader
@@ -8,6 +8,7 @@ from ..context.table import TableContext
 from ..precedents.library import Precedents
 from ..precedents.topics import THING, Kinship
 from .choices import TableChoice
+from .features import COLUMN_FEATURE
 from .joint import VocabularyRanking
 from .name_matching import NameMatch
 from .row_classes import RowClass
@@ -15,36 +16,40 @@ from .vetoes import Proposal
 
 _CITED_FROM = 0.5
 _COLUMNS_CITED = 4
+_KIN = (Kinship.SAME, Kinship.ABOVE, Kinship.BELOW)
+_FOR_THE_CLASS = [COLUMN_FEATURE[name] for name in ("narrow_domain_fits", "used_in_own_class")]
 
 
 def term_evidence(proposal: Proposal, precedents: Precedents, rows: str) -> Iterator[str]:
     """`rows` is what the rows were taken to be, or "" if that is not known."""
-    found, path = proposal.candidates, proposal.path
-    heading, around = proposal.heading, proposal.around
+    found, path, feature = proposal.candidates, proposal.path, proposal.feature
     if path.iri in found.spelt:
         yield "the term has this very name"
     elif (match := found.matches.get(path.iri)) and (
-        match.fit > 0.6 or heading.nearest < _CITED_FROM
+        match.fit > 0.6 or feature("nearest") < _CITED_FROM
     ):
         yield from _wording(match)
     elif not found.form.key.isascii() and found.label.phrases and all(found.label.phrases[0].words):
         yield f"“{found.label.text}” translates as “{' '.join(found.label.phrases[0].words)}”"
-    if heading.nearest >= _CITED_FROM:
+    if feature("nearest") >= _CITED_FROM:
         yield _precedent(proposal, precedents)
-    elif heading.tail_share > 0.3:
+    elif feature("tail_share") > 0.3:
         yield f"it ends in “{found.tail.key}”, which has meant this"
-    elif heading.front_share > 0.3:
+    elif feature("front_share") > 0.3:
         yield f"it starts with “{found.front.key}”, which has meant this"
-    if heading.anchored_sense > 0.3:
+    if feature("anchored_sense") > 0.3:
         synset = proposal.analyser.lexicon.name(found.inherited[path.iri][0])
         yield f"its sense is or lies under {synset}, an anchor of the term"
     if path.via:
         yield f"it is about the row's {term_name(path.via)}, and not the row itself"
-    elif proposal.is_name and max(around.heading_names_class, around.heading_repeats_caption) > 0.6:
+    elif (
+        feature("is_name")
+        and max(feature("heading_names_class"), feature("heading_repeats_caption")) > 0.6
+    ):
         yield "it is a word for the rows themselves"
-    elif rows and around.narrow_domain_fits + around.used_in_class > 0.4:
+    elif rows and feature("narrow_domain_fits") + feature("used_in_class") > 0.4:
         yield f"the term suits rows of {rows}"
-    if heading.values_usual > 0.3 or heading.values_suit_range:
+    if feature("values_usual") > 0.3 or feature("values_suit_range"):
         yield f"the values look like {found.column.values}"
 
 
@@ -60,12 +65,9 @@ def _wording(match: NameMatch) -> Iterator[str]:
 
 
 def _precedent(proposal: Proposal, precedents: Precedents) -> str:
-    neighbours = proposal.candidates.poll.neighbours
-    likeness = neighbours.near.likeness * proposal.column.measured.votes[proposal.place]
-    nearest = int(likeness.argmax())
-    if likeness[nearest] == 1:
+    if proposal.feature("exact_share"):
         return "the heading has meant this in other tables"
-    heading = precedents.heading(neighbours, nearest)
+    heading = precedents.heading(proposal.cited)
     return f"it is like “{heading}”, which has meant this in other tables"
 
 
@@ -77,17 +79,16 @@ def class_evidence(
     precedents: Precedents,
     captions: CaptionReader,
 ) -> Iterator[str]:
-    kinship = precedents.topics.kinship[guess.topic]
-    near = (Kinship.SAME, Kinship.ABOVE, Kinship.BELOW)
+    kinship = precedents.topics.kinship[guess.topic].tobytes()
 
-    def names(named: dict[int, float]) -> bool:
-        return any(t > THING and kinship[t] in near and x >= _CITED_FROM for t, x in named.items())
+    def names(named: Mapping[int, float]) -> bool:
+        return any(t > THING and kinship[t] in _KIN and x >= _CITED_FROM for t, x in named.items())
 
     for caption in (*table.captions, *filter(None, [table.title])):
-        if names(dict(caption.named)) or guess.iri in ranker.classes.named(caption):
+        if names(caption.named) or guess.iri in ranker.classes.named(caption):
             yield f"“{caption.text}” names such things"
     for column in table.columns:
-        if column.values.may_be_names and names(dict(captions.named_by(column.form))):
+        if column.values.may_be_names and names(captions.named_by(column.form)):
             yield f"the heading “{column.form.text}” is a word for such things"
             break
     if names(dict(table.endings)):
@@ -96,11 +97,8 @@ def class_evidence(
         yield "the lexicon knows the rows' names as such things"
     place = choice.guesses.index(guess)
     support = {
-        context.form.text: (
-            column.chances * (column.table.narrow_domain_fits + column.table.used_in_own_class)
-        )[place].sum()
+        context.form.text: sum(column.chances[place].dot(column.features[place])[_FOR_THE_CLASS])
         for context, column in zip(table.columns, choice.columns, strict=True)
-        if column.table is not None
     }
     telling = sorted((text for text in support if support[text] > 0.1), key=lambda t: -support[t])
     cited = telling[:_COLUMNS_CITED] or [form.text for form in table.forms[:_COLUMNS_CITED]]

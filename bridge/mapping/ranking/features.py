@@ -1,12 +1,12 @@
 """The evidence for and against each candidate of a column, as numbers from about 0 to 1.
 
-Each field is an array over the candidates, over the guesses at the rows' class and the candidates,
-or one number for all. `data/networks.json` has a weight for each, by its name.
+A `Feature` is an array over a whole batch of tables. `data/networks.json` has the weights of each
+field, by its name.
 """
 
 from typing import NamedTuple, TypeAlias
 
-from ..precedents.index import Array
+from ..runs import Array
 
 Feature: TypeAlias = Array | float
 
@@ -46,8 +46,56 @@ class TermFeatures(NamedTuple):
     no_domain: float
 
 
+class CandidateFeatures(NamedTuple):
+    """What the heading's parts, its senses and its values say of one term."""
+
+    leaf_vote: float
+    """For a related thing's term, the vote for the term alone."""
+    tail_share: float
+    front_share: float
+    heading_names_link: float
+    anchored_sense: float
+    behind_best_fit: float
+    another_is_spelt_so: float
+    word_suits_range: float
+    unit_suits_range: float
+    values_usual: float
+    """How much likelier this kind of value is under the term than under any."""
+    values_known: float
+    values_suggest: float
+    values_suit_range: float
+    values_defy_range: float
+
+
 class HeadingFeatures(NamedTuple):
-    """What the heading, its precedents and its values say, whatever the table."""
+    """What a column and the vocabulary are like, whatever the term."""
+
+    well_known: float
+    """It has so many precedents of its own that no others were looked for."""
+    tail_none: float
+    last_level_alone: float
+    tail_length: float
+    front_length: float
+    heading_starts_with_link: float
+    best_fit: float
+    has_values: float
+    values_numeric: float
+    values_flags: float
+    values_names: float
+    values_text: float
+    values_repeat: float
+    is_japanese: float
+    label_words: float
+    label_senses: float
+    short_label: float
+    dublin_core: float
+    own_vocabulary: float
+    named_by_precedents: float
+    vocabulary_size: float
+
+
+class PrecedentFeatures(NamedTuple):
+    """What the nearest precedents say of each candidate, whatever the table."""
 
     nearest: Feature
     """The likeness of the nearest precedent for the term."""
@@ -56,8 +104,6 @@ class HeadingFeatures(NamedTuple):
     exact_share: Feature
     """Its share of the precedents with this very heading."""
     exact_count: Feature
-    well_known: Feature
-    """It has so many precedents of its own that no others were looked for."""
     spelling: Feature
     meaning: Feature
     precedent_covers_label: Feature
@@ -67,43 +113,7 @@ class HeadingFeatures(NamedTuple):
     loose_vote: Feature
     none_vote: Feature
     nearest_none: Feature
-    leaf_vote: Feature
-    """For a related thing's term, the vote for the term alone."""
-    tail_share: Feature
-    tail_none: Feature
-    last_level_alone: Feature
-    tail_length: Feature
-    front_share: Feature
-    front_length: Feature
-    heading_names_link: Feature
-    heading_starts_with_link: Feature
-    anchored_sense: Feature
-    behind_best_fit: Feature
-    best_fit: Feature
-    another_is_spelt_so: Feature
-    word_suits_range: Feature
-    unit_suits_range: Feature
-    has_values: Feature
-    values_usual: Feature
-    """How much likelier this kind of value is under the term than under any."""
-    values_known: Feature
-    values_suggest: Feature
     vote_with_like_values: Feature
-    values_suit_range: Feature
-    values_defy_range: Feature
-    values_numeric: Feature
-    values_flags: Feature
-    values_names: Feature
-    values_text: Feature
-    values_repeat: Feature
-    is_japanese: Feature
-    label_words: Feature
-    label_senses: Feature
-    short_label: Feature
-    dublin_core: Feature
-    own_vocabulary: Feature
-    named_by_precedents: Feature
-    vocabulary_size: Feature
 
 
 class TableFeatures(NamedTuple):
@@ -153,9 +163,12 @@ BY_ORDER = slice(-3, None)
 COLUMN_FEATURES = (
     *NameFeatures._fields,
     *TermFeatures._fields,
+    *CandidateFeatures._fields,
     *HeadingFeatures._fields,
+    *PrecedentFeatures._fields,
     *TableFeatures._fields,
 )
+COLUMN_FEATURE = {name: place for place, name in enumerate(COLUMN_FEATURES)}
 
 
 class ClassFeatures(NamedTuple):

@@ -1,8 +1,9 @@
-"""Measuring a column's candidates against its heading, its precedents and its values."""
+"""Measuring columns' candidates against their headings, precedents and values."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +11,23 @@ from ...extract.rdf.terms import XSD
 from ..context.table import ColumnContext
 from ..labels.kinds import Kinds
 from ..labels.phrases import DIRECTIONS
-from ..precedents.index import Array
 from ..precedents.library import Precedents
+from ..runs import Array, Runs, best_of_each, maxima, sums
 from .candidates import CandidateFinder, CandidateSet
-from .features import HeadingFeatures, NameFeatures, TermFeatures
+from .features import (
+    CandidateFeatures,
+    HeadingFeatures,
+    NameFeatures,
+    PrecedentFeatures,
+    TermFeatures,
+)
 from .name_matching import NameMatch
-from .network import stacked
-from .precedent_votes import PrecedentVotes, TermPath
+from .precedent_votes import Poll, PrecedentVotes, TermPath
 from .row_classes import class_words
 from .targets import TermIndex
 
+_OWN = len(NameFeatures._fields) + len(TermFeatures._fields) + len(CandidateFeatures._fields)
+_NO_FEATURES = np.zeros((0, _OWN + len(HeadingFeatures._fields)), np.float32)
 _NO_MATCH = NameFeatures()
 _ALSO_SUITS = {
     "event": {"date": 0.6, "place": 0.3},
@@ -34,18 +42,45 @@ _ALSO_SUITS = {
 """How well a word of one kind suits a term of another: an event's column holds its date."""
 
 
-@dataclass(frozen=True, eq=False)
-class Measured:
-    """A column's candidates, with the features that do not depend on its table."""
+class Votes(NamedTuple):
+    """The votes of a poll that are for a candidate outright."""
 
-    candidates: CandidateSet
-    votes: Array
-    """`votes[candidate, neighbour]` is 1 if the neighbour is a precedent for the candidate."""
+    runs: Runs
+    """Which are each column's."""
+    candidates: Array
+    voters: Array
+
+
+class Measured(NamedTuple):
+    """Some columns' candidates, with the features that do not depend on their tables."""
+
+    found: Sequence[CandidateSet]
+    candidates: Runs
+    """Which candidates are each column's."""
+    numbers: Array
+    """Each candidate's `PrecedentVotes.number`."""
+    poll: Poll
+    votes: Votes
+    cited: Array
+    """The heading of each candidate's nearest precedent."""
     features: Array
+    """`[candidate, feature]`."""
+
+
+class _Term(NamedTuple):
+    """What the evidence needs of a term, whatever the heading."""
+
+    features: TermFeatures
+    leaf: TermPath
+    takes: frozenset[str]
+    odds: list[float]
+    """The log of the odds of each kind of value under it."""
+    known: float
+    """How well those are known."""
 
 
 class HeadingEvidence:
-    """Measures each column once, however many tables have it."""
+    """Measures columns apart from their tables."""
 
     def __init__(
         self,
@@ -60,99 +95,77 @@ class HeadingEvidence:
         self._finder = finder
         self._precedents = precedents
         self._kinds = kinds
-        self.measure = lru_cache(2_000)(self._measure)
+        self._own = lru_cache(2_000)(self._of_column)
         self._term = lru_cache(None)(self._of_term)
         self._hints = lru_cache(None)(self._words_around)
-        self._usual = lru_cache(None)(self._kinds_under)
 
-    def _measure(self, column: ColumnContext) -> Measured:
+    def measure(
+        self, columns: Sequence[ColumnContext], poll: Poll, are_asked: Sequence[bool]
+    ) -> Measured:
+        """A column that is not asked gets no candidates."""
+        finder = self._finder
+        shares = self._borrowing.shares([finder.telling(column.form) for column in columns])
+        found = [
+            finder.find(column) if is_asked else finder.nothing(column, own)
+            for column, own, is_asked in zip(columns, shares, are_asked, strict=True)
+        ]
+        own = (self._own(column) for column, each in zip(columns, found, strict=True) if each.paths)
+        candidates = Runs([len(each.paths) for each in found])
+        numbers = np.array([self._borrowing.number(p) for c in found for p in c.paths], np.intp)
+        kinds = [self._precedents.kinds.get(each.column.values.kind, -2) for each in found]
+        places = np.full((len(found), len(self._borrowing.uses)), -1, np.int32)
+        places[candidates.owners, numbers] = np.arange(len(numbers))
+        chosen = places[poll.neighbours.runs.owners[poll.voters], poll.paths].astype(np.intp)
+        votes, cited, said = _of_precedents(poll, candidates, chosen, np.array(kinds))
+        features = np.hstack([np.concatenate([_NO_FEATURES, *own]), np.array(said, np.float32).T])
+        return Measured(found, candidates, numbers, poll, votes, cited, features)
+
+    def _of_column(self, column: ColumnContext) -> Array:
+        """The features of a column's candidates, up to `PrecedentFeatures`."""
         found = self._finder.find(column)
-        paths, poll = found.paths, found.poll
-        places = {path: place for place, path in enumerate(paths)}
-        said = np.zeros((2, len(paths), len(poll.meanings)))
-        for number, vote in enumerate(map(self._borrowing.vote, poll.meanings)):
-            for path, strength in vote.paths.items():
-                if path in places:
-                    said[0, places[path], number] = strength
-            for path in vote.loose:
-                if path in places:
-                    said[1, places[path], number] = 1
-        directness, loose = said[:, :, poll.places]
-        names = {iri: self._of_name(match, found) for iri, match in found.matches.items()}
-        named = [_NO_MATCH if path.via else names.get(path.iri, _NO_MATCH) for path in paths]
-        heading = self._of_heading(found, directness, loose, np.array([n.fit for n in named]))
-        own = [(*name, *self._term(path)) for name, path in zip(named, paths, strict=True)]
-        width = len(NameFeatures._fields) + len(TermFeatures._fields)
-        features = [np.array(own, np.float32).reshape(-1, width), stacked(heading, (len(paths),))]
-        return Measured(found, (directness > 0) * 1.0, np.concatenate(features, axis=1))
-
-    def passed_over(self, column: ColumnContext) -> Measured:
-        """A column as if it had no candidates."""
-        return Measured(self._finder.nothing(column), np.zeros((0, 0)), np.zeros((0, 0)))
-
-    def _of_heading(
-        self, found: CandidateSet, directness: Array, loose: Array, fits: Array
-    ) -> HeadingFeatures:
-        target, paths, poll, label = self._target, found.paths, found.poll, found.label
-        values, key, near = found.column.values, found.form.key, poll.neighbours.near
-        votes, total = directness > 0, poll.weights.sum() + 1e-9
-        exact = (near.likeness == 1) & poll.speaks
-        closeness = votes * near.likeness
-        nearest = closeness.max(axis=1, initial=0)
-        exact_count, best_fit = np.count_nonzero(exact), fits.max(initial=0)
-        # The nearest voter for each candidate. One that has no voter gets a last place of zeros.
-        voter = np.concatenate([closeness, np.full((len(paths), 1), 1e-6)], axis=1).argmax(axis=1)
-        details = np.zeros((5, len(near.likeness) + 1))
-        details[:, :-1] = near[2:]
-        spelling, meaning, label_covered, precedent_covered, same_head = details[:, voter]
+        values, label, tail, front = found.column.values, found.label, found.tail, found.front
+        best_fit = max((match.fit for match in found.matches.values()), default=0)
         kind = self._precedents.kinds.get(values.kind)
-        alike = poll.weights * (poll.neighbours.kinds == kind)
-        suggested = self._borrowing.suggested(values.kind) if kind is not None else {}
-        ranges = [target.value_kinds(path.iri) for path in paths]
-        word_kinds = self._kinds.of_label(label)
-        suits = {each: _suits(word_kinds, each) for each in set(ranges)}
-        defies = {each: values.rules_out(each) for each in suits}
-        leaves = [TermPath(path.iri) if path.via else path for path in paths]
-        usual = list(map(self._usual, leaves))
-        has_via = np.array([bool(path.via) for path in paths])
+        suggested, word_kinds = self._borrowing.suggested(values.kind), self._kinds.of_label(label)
+        terms = list(map(self._term, found.paths))
+        suits = {each: _suits(word_kinds, each) for each in {term.takes for term in terms}}
+        numbers: list[float] = []
+        for path, term in zip(found.paths, terms, strict=True):
+            match = None if path.via else found.matches.get(path.iri)
+            numbers += (name := self._of_name(match, found) if match else _NO_MATCH)
+            numbers += term.features
+            numbers += CandidateFeatures(
+                leaf_vote=found.shares.get(term.leaf, 0) if path.via else 0,
+                tail_share=tail.shares.get(term.leaf, 0),
+                front_share=front.shares.get(path, 0),
+                heading_names_link=path.via in found.leads,
+                anchored_sense=found.inherited.get(path.iri, ("", 0))[1],
+                behind_best_fit=best_fit - name.fit,
+                another_is_spelt_so=len(found.spelt) > (path.iri in found.spelt),
+                word_suits_range=suits[term.takes],
+                unit_suits_range=label.measured and "number" in term.takes,
+                values_usual=0 if kind is None else term.odds[kind],
+                values_known=term.known,
+                values_suggest=suggested.get(term.leaf, 0),
+                values_suit_range=values.sort in term.takes,
+                values_defy_range=values.rules_out(term.takes),
+            )
+        features = np.empty((len(terms), _NO_FEATURES.shape[1]), np.float32)
+        features[:, :_OWN] = np.fromiter(numbers, np.float32).reshape(-1, _OWN)
+        features[:, _OWN:] = self._of_heading(found, best_fit)
+        return features
+
+    def _of_heading(self, found: CandidateSet, best_fit: float) -> HeadingFeatures:
+        target, values, key, label = self._target, found.column.values, found.form.key, found.label
         return HeadingFeatures(
-            nearest=nearest,
-            behind_nearest=(near.likeness * poll.speaks).max(initial=0) - nearest,
-            vote=votes @ poll.weights / total,
-            exact_share=votes @ (exact * 1.0) / max(1, exact_count),
-            exact_count=math.log1p(exact_count) / 2,
             well_known=self._precedents.is_well_known(self._precedents.usual(found.form).key),
-            spelling=spelling,
-            meaning=meaning,
-            precedent_covers_label=label_covered,
-            label_covers_precedent=precedent_covered,
-            same_head=same_head,
-            directness=directness.max(axis=1, initial=0),
-            loose_vote=loose @ poll.weights / total,
-            none_vote=poll.none @ poll.weights / total,
-            nearest_none=(poll.none * near.likeness).max(initial=0),
-            leaf_vote=np.array([poll.shares.get(leaf, 0) for leaf in leaves]) * has_via,
-            tail_share=np.array([found.tail.shares.get(leaf, 0) for leaf in leaves]),
             tail_none=1 - min(1, sum(found.tail.shares.values())) if found.tail.key else 0,
             last_level_alone=bool(found.column.form.levels and not found.form.levels),
             tail_length=len(found.tail.key) / max(1, len(key)),
-            front_share=np.array([found.front.shares.get(p, 0) for p in paths]),
             front_length=len(found.front.key) / max(1, len(key)),
-            heading_names_link=np.array([p.via in found.leads for p in paths]),
             heading_starts_with_link=bool(found.leads),
-            anchored_sense=np.array([found.inherited.get(p.iri, ("", 0))[1] for p in paths]),
-            behind_best_fit=best_fit - fits,
             best_fit=best_fit,
-            another_is_spelt_so=np.array([bool(found.spelt - {p.iri}) for p in paths]),
-            word_suits_range=np.array([suits[each] for each in ranges]),
-            unit_suits_range=np.array([label.measured and "number" in each for each in ranges]),
-            has_values=kind is not None,
-            values_usual=0 if kind is None else np.array([odds[kind] for odds, _ in usual]),
-            values_known=np.array([known for _, known in usual]),
-            values_suggest=np.array([suggested.get(leaf, 0) for leaf in leaves]),
-            vote_with_like_values=votes @ alike / (alike.sum() + 0.1 * total),
-            values_suit_range=np.array([values.sort in each for each in ranges]),
-            values_defy_range=np.array([defies[each] for each in ranges]),
+            has_values=values.kind in self._precedents.kinds,
             values_numeric=values.sort == "number",
             values_flags=values.kind == "flag",
             values_names=bool(values.kind) and values.may_be_names,
@@ -168,19 +181,21 @@ class HeadingEvidence:
             vocabulary_size=math.log10(len(target.names) + 60) / 3,
         )
 
-    def _kinds_under(self, path: TermPath) -> tuple[list[float], float]:
-        """The log of the odds of each kind of value under a term, and how well that is known."""
-        counts, shares = self._borrowing.usage(path)[1], self._precedents.kind_shares
-        odds = np.log((counts + 2 * shares) / (counts.sum() + 2) / shares) / 3
-        return odds.tolist(), math.log1p(counts.sum()) / 4
+    @cached_property
+    def _kinds_under(self) -> tuple[Array, list[float]]:
+        """`_Term.odds` and `_Term.known`, for every term."""
+        counts, shares = self._borrowing.usage[1], self._precedents.kind_shares
+        totals = counts.sum(axis=1)
+        odds = np.log((counts + 2 * shares) / (totals[:, None] + 2) / shares) / 3
+        return odds, (np.log1p(totals) / 4).tolist()
 
-    def _of_term(self, path: TermPath) -> TermFeatures:
-        target = self._target
+    def _of_term(self, path: TermPath) -> _Term:
+        target, borrowing, leaf = self._target, self._borrowing, TermPath(path.iri)
         term = target.vocabulary.terms[path.iri]
-        return TermFeatures(
+        features = TermFeatures(
             is_name=path.iri in self._finder.name_terms,
             is_related_thing=bool(path.via),
-            used=math.log1p(self._borrowing.usage(path)[0].sum()) / 4,
+            used=math.log1p(borrowing.uses[borrowing.number(path)]) / 4,
             takes_only_strings=term.ranges == [XSD + "string"],
             in_hierarchy=term.iri in target.related,
             superseded=term.status == "superseded",
@@ -188,6 +203,9 @@ class HeadingEvidence:
             breadth=target.breadth(term.iri),
             no_domain=not term.domains,
         )
+        (odds, known), number = self._kinds_under, borrowing.number(leaf)
+        takes = target.value_kinds(path.iri)
+        return _Term(features, leaf, takes, odds[number].tolist(), known[number])
 
     def _words_around(self, iri: str) -> tuple[frozenset[str], frozenset[str]]:
         """The words of a term's comment, and those with the words of its domains and ranges."""
@@ -219,8 +237,54 @@ class HeadingEvidence:
         )
 
 
-def _suits(word_kinds: dict[str, float], takes: frozenset[str]) -> float:
-    return sum(
-        share * max(1 if each == kind else _ALSO_SUITS.get(kind, {}).get(each, 0) for each in takes)
-        for kind, share in (word_kinds.items() if takes else ())
+def _of_precedents(
+    poll: Poll, candidates: Runs, chosen: Array, kinds: Array
+) -> tuple[Votes, Array, PrecedentFeatures]:
+    """`chosen` has the candidate that each vote is for, or -1. `kinds` is over the columns."""
+    near, runs, size = poll.neighbours.near, poll.neighbours.runs, len(candidates.owners)
+    is_outright, is_loose = ((chosen >= 0) & x for x in (poll.strengths > 0, poll.strengths == 0))
+    voted, voters = chosen[is_outright], poll.voters[is_outright]
+
+    def share(weights: Array, of_at_least: Array | float) -> Array:
+        total = candidates.spread(runs.sums(weights) + of_at_least)
+        found: Array = sums(voted, weights[voters], size) / total
+        return found
+
+    total = runs.sums(poll.weights) + 1e-9
+    exact = (poll.likeness == 1) * 1.0
+    exact_count = runs.sums(exact)
+    best = best_of_each(voted, poll.likeness[voters], 1)
+    details = np.zeros((len(near), size))
+    details[:, voted[best]] = [each[voters[best]] for each in near]
+    cited, nearest, spelling, meaning, label_covered, precedent_covered, same_head = details
+    loose = sums(chosen[is_loose], poll.weights[poll.voters[is_loose]], size)
+    alike = poll.weights * (poll.neighbours.kinds == runs.spread(kinds))
+    features = PrecedentFeatures(
+        nearest=nearest,
+        behind_nearest=candidates.spread(runs.maxima(poll.likeness)) - nearest,
+        vote=share(poll.weights, 1e-9),
+        exact_share=share(exact, exact_count == 0),
+        exact_count=candidates.spread(np.log1p(exact_count) / 2),
+        spelling=spelling,
+        meaning=meaning,
+        precedent_covers_label=label_covered,
+        label_covers_precedent=precedent_covered,
+        same_head=same_head,
+        directness=maxima(voted, poll.strengths[is_outright], size),
+        loose_vote=loose / candidates.spread(total),
+        none_vote=candidates.spread(runs.sums(poll.none * poll.weights) / total),
+        nearest_none=candidates.spread(runs.maxima(poll.none * poll.likeness)),
+        vote_with_like_values=share(alike, 0.1 * total),
     )
+    by_column = Runs(np.bincount(runs.owners[voters], minlength=len(runs)))
+    return Votes(by_column, voted, voters), cited.astype(np.intp), features
+
+
+def _suits(word_kinds: dict[str, float], takes: frozenset[str]) -> float:
+    return sum([share * _suit(kind, takes) for kind, share in word_kinds.items()])
+
+
+@cache
+def _suit(kind: str, takes: frozenset[str]) -> float:
+    also = _ALSO_SUITS.get(kind, {})
+    return max((1 if each == kind else also.get(each, 0) for each in takes), default=0)

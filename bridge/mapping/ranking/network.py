@@ -3,15 +3,18 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from ...data import FOLDER
-from ..precedents.index import Array
+from ..runs import Array, Runs
 
 WEIGHTS = FOLDER / "networks.json"
+_ROWS = 256
+"""So many rows' hidden units fit in the processor's cache."""
+_SUREST = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +37,18 @@ class Network:
         )
         return cls(next(layers), next(layers), next(layers), weights["offset"])
 
+    @cached_property
+    def _zeros(self) -> Array:
+        """numpy compares with a row several times as fast as with one number."""
+        return np.zeros_like(self.bias)
+
     def __call__(self, features: Array) -> Array:
         rows = features.reshape(-1, features.shape[-1])
-        scores: Array = np.maximum(rows @ self.hidden + self.bias, 0) @ self.output
+        scores = np.empty(len(rows), np.float32)
+        for start in range(0, len(rows), _ROWS):
+            units = rows[start : start + _ROWS] @ self.hidden
+            units += self.bias
+            scores[start : start + _ROWS] = np.maximum(units, self._zeros, out=units) @ self.output
         return scores.reshape(features.shape[:-1]) + self.offset
 
 
@@ -59,4 +71,11 @@ def chances(scores: Array, *, none: bool = False) -> Array:
     most = scores.max(axis=-1, keepdims=True, initial=0 if none else -np.inf)
     odds = np.exp(scores - most)
     found: Array = odds / (odds.sum(axis=-1, keepdims=True) + (np.exp(-most) if none else 0))
+    return found
+
+
+def chances_within(runs: Runs, scores: Array, *, none: bool = False) -> Array:
+    """As `chances`, for each run."""
+    odds = np.exp(scores.clip(-_SUREST, _SUREST), dtype=float)
+    found: Array = odds / runs.spread(runs.sums(odds) + none)
     return found

@@ -107,7 +107,7 @@ class FieldRanking:
             return {}
         column = rows.columns[place]
         overall = (rows.chances @ column.chances).tolist()
-        return dict(zip(column.measured.candidates.paths, overall, strict=True))
+        return dict(zip(column.candidates.paths, overall, strict=True))
 
     def _out_of_domain(self, iri: str, rows: TableChoice) -> float:
         """The chance that the rows' class is neither under a term's domains nor above one."""

@@ -57,10 +57,18 @@ class ReadingWriter:
         for candidate, path, score, shared_by in choice.ranked(place, target):
             if path.iri in rejected:
                 continue
-            takes = target.value_kinds(path.iri)
-            proposal = Proposal(table, column, candidate, choice.chances, self._analyser, takes)
-            explained = is_first or score >= _EXPLAINED_FROM
-            reasons = tuple(term_evidence(proposal, self._precedents, rows)) if explained else ()
+            reasons: tuple[str, ...] = ()
+            if is_first or score >= _EXPLAINED_FROM:
+                proposal = Proposal(
+                    table,
+                    column.candidates,
+                    column.candidates.paths[candidate],
+                    int(column.cited[candidate]),
+                    choice.chances.dot(column.features[:, candidate]).tolist(),
+                    self._analyser,
+                    target.value_kinds(path.iri),
+                )
+                reasons = tuple(term_evidence(proposal, self._precedents, rows))
             if shared_by:
                 narrower = " or ".join(map(term_name, shared_by))
                 reasons += (f"it may be {narrower}, and is this in any case",)

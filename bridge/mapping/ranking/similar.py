@@ -14,7 +14,7 @@ from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm, form_of
 from ..model import Question, Reading
-from ..precedents.index import HeadingIndex, build_index
+from ..precedents.index import HeadingIndex, NearHeadings, build_index
 
 _LIKE_FROM = 0.7
 _COVERED_FROM = 0.75
@@ -60,11 +60,11 @@ class SimilarDecisions:
     def _nearest(self, form: HeadingForm) -> Iterator[tuple[str, float]]:
         named = (front for front, rest in form.splits() if rest in word_list("name-words"))
         yield from ((self._labels[key], 1) for key in (form.key, *named) if key in self._labels)
-        near, labels = self._index.nearest(form), list(self._labels.values())
+        near, labels = NearHeadings(*self._index.nearest([form])[0]), list(self._labels.values())
         for place, likeness in enumerate(near.likeness.tolist()):
             covered = min(near.label_covered[place], near.precedent_covered[place])
             if likeness >= _LIKE_FROM and covered >= _COVERED_FROM:
-                yield labels[near.headings[place]], likeness
+                yield labels[int(near.headings[place])], likeness
 
     @cached_property
     def _index(self) -> HeadingIndex:

@@ -21,8 +21,8 @@ from ..labels.forms import form_of
 from ..labels.kinds import Kinds
 from ..labels.phrases import Analysis
 from ..model import RELATE_SENSE, Mapping, Question, Reading, TableMapping, TableQuestion
-from ..precedents.index import Array
 from ..precedents.library import Precedents
+from ..runs import BATCH, Array
 from .ambiguity import Ambiguity
 from .claims import displaced
 from .classes import class_readings
@@ -31,8 +31,10 @@ from .readings import ReadingWriter, only_related, reconciled
 from .row_classes import class_words
 from .senses import SenseChooser, SenseRanking, Subject
 from .similar import SimilarDecisions, Suggestion, with_suggestion
-from .tables import TableRanking
+from .tables import AskedTable, TableRanking, TableReading
 from .targets import TermIndex, squeezed
+
+Judged = dict[int, Verdict]
 
 _SIBLING_SENSES = 5
 _NAMES = word_list("name-words")
@@ -75,48 +77,76 @@ class RankingStages:
         self._rows = lru_cache(200)(self._read_rows)
         self._hypernyms = lru_cache(10_000)(self._line_above)
 
-    def map(self, question: Question, *, top: int = 5, judged: Verdict | None = None) -> Mapping:
+    def map(self, question: Question, *, top: int = 5) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
-        if question.role == "class":
-            return self._read_class(question, judged or self.review.verdict(question, ""), top)
-        table = TableQuestion([question])
-        return self._columns(table, self.context(table), (), top, {0: judged} if judged else {})[0]
+        return next(self._each([question], top, {}))
 
-    def map_table(self, table: TableQuestion, *, top: int = 5) -> TableMapping:
-        """The readings of a table's columns and the class of its rows, chosen together."""
-        return self._table(table, top, {})
+    def _each(self, questions: Sequence[Question], top: int, judged: Judged) -> Iterator[Mapping]:
+        """`judged` has the judge's verdicts, by the places of their questions."""
+        for start in range(0, len(questions), BATCH):
+            batch = dict(enumerate(questions[start : start + BATCH], start))
+            tables = {n: TableQuestion([q]) for n, q in batch.items() if q.role != "class"}
+            found = self.tables.read([AskedTable(self.context(each)) for each in tables.values()])
+            read = dict(zip(tables, found, strict=True))
+            for place, each in batch.items():
+                verdict = judged.get(place)
+                if place in read:
+                    own = {0: verdict} if verdict else {}
+                    yield from self._columns(tables[place], read[place], top, own)
+                else:
+                    yield self._read_class(each, verdict or self.review.verdict(each, ""), top)
 
-    def _table(self, table: TableQuestion, top: int, judged: dict[int, Verdict]) -> TableMapping:
-        """`judged` has the judge's verdicts, by the places of their columns."""
-        asked = [Question(label, role="class") for label in table.labels]
-        question = next((q for q in asked if self.review.about(q.label, "class")), asked[0])
-        question = replace(question, siblings=tuple(each.label for each in table.columns))
-        table = replace(table, columns=[replace(q, table=asked[0].label) for q in table.columns])
+    def _tables(
+        self, tables: Sequence[TableQuestion], top: int, judged: Sequence[Judged]
+    ) -> Iterator[TableMapping]:
+        """`judged` has the judge's verdicts on each table, by the places of their columns."""
+        for start in range(0, len(tables), BATCH):
+            batch = [self._with_rows(each) for each in tables[start : start + BATCH]]
+            given = (tuple(r.iri for r in v.terms or () if r.asserted) for _, _, v in batch)
+            contexts = (self.context(table) for table, _, _ in batch)
+            found = self.tables.read(list(map(AskedTable, contexts, given)))
+            for place, (table, question, verdict) in enumerate(batch):
+                columns = self._columns(table, found[place], top, judged[start + place])
+                yield TableMapping(
+                    tuple(columns), self._of_rows(question, verdict, found[place], top)
+                )
+
+    def rows_label(self, table: TableQuestion) -> str:
+        """What a table's rows are called: as a mapping file calls them, or else by its caption."""
+        labels = table.labels
+        return next((each for each in labels if self.review.about(each, "class")), labels[0])
+
+    def _with_rows(self, table: TableQuestion) -> tuple[TableQuestion, Question, Verdict]:
+        """A table whose columns know its name, the question of its rows, and what is decided."""
+        siblings, name = tuple(each.label for each in table.columns), table.labels[0]
+        question = Question(self.rows_label(table), siblings=siblings, role="class")
+        table = replace(table, columns=[replace(each, table=name) for each in table.columns])
         verdict = self.review.verdict(question, "")
-        if table.rows:
-            verdict = Verdict(tuple(map(self._given, table.rows)))
-        given = tuple(each.iri for each in verdict.terms or () if each.asserted)
-        context = self.context(table)
-        classes = [self._without(verdict.rejected, each) for each in self._rows(context, given)]
-        kinds = self.tables.read(context, given).kinds
-        rows = Mapping(
+        return (
+            table,
             question,
-            _kept(
-                overruled(verdict.terms, [c for c in classes if c.iri not in verdict.rejected]), top
-            ),
-            rows=next(iter(kinds), ""),
-            row_kinds=kinds,
+            Verdict(tuple(map(self._given, table.rows))) if table.rows else verdict,
         )
-        return TableMapping(tuple(self._columns(table, context, given, top, judged)), rows)
+
+    def _of_rows(
+        self, question: Question, verdict: Verdict, read: TableReading, top: int
+    ) -> Mapping:
+        classes = (each for each in self._rows(read) if each.iri not in verdict.rejected)
+        terms = overruled(verdict.terms, [self._without(verdict.rejected, c) for c in classes])
+        kind = next(iter(read.kinds), "")
+        return Mapping(question, _kept(terms, top), rows=kind, row_kinds=read.kinds)
 
     def context(self, table: TableQuestion) -> TableContext:
         return table_context(table, self.captions, self._values, sampled=self.tables.reads_values)
 
     def may_be_heading(self, word: str, glosses: Sequence[str]) -> bool:
         """A quick test of whether a word is worth ranking terms for."""
-        named = (squeezed(g) in ranker.target.spelt and ranker.finder.exact_shares(form_of(g).key)
-                 for g in glosses for ranker in self.rankers)  # fmt: skip
-        known = (ranker.finder.exact_shares(form_of(word).key) for ranker in self.rankers)
+        named = (
+            squeezed(gloss) in each.target.spelt and each.borrowing.exact_shares(form_of(gloss).key)
+            for gloss in glosses
+            for each in self.rankers
+        )
+        known = (each.borrowing.exact_shares(form_of(word).key) for each in self.rankers)
         return any(known) or any(named) or bool(self.review.about(word, "property"))
 
     @cached_property
@@ -140,32 +170,27 @@ class RankingStages:
     def _unreviewed(self, question: Question) -> Mapping:
         if question.role == "class":
             return self._read_class(question, Verdict(), 5)
-        context = self.context(TableQuestion([question]))
+        [read] = self.tables.read([AskedTable(self.context(TableQuestion([question])))])
         # In some table it may stand beside a column that a person has given the same term.
         name = local_name(question.label)
         claims = () if any(each.name == name for each in self._claims) else tuple(self._claims)
-        return self._column(context, (), 0, Verdict(claims=claims), Suggestion(), 5)[0]
+        return self._column(read, 0, Verdict(claims=claims), Suggestion(), 5)[0]
 
     @cached_property
     def _claims(self) -> list[Decision]:
         return [each for each in self.review.decisions if each.is_claim]
 
     def _columns(
-        self,
-        table: TableQuestion,
-        context: TableContext,
-        given: tuple[str, ...],
-        top: int,
-        judged: dict[int, Verdict],
+        self, table: TableQuestion, read: TableReading, top: int, judged: Judged
     ) -> list[Mapping]:
-        rows = "|".join(self.tables.read(context, given).kinds)
+        rows = "|".join(read.kinds)
         claims = self._claims_in(table, rows)
         mappings = []
         for place, each in enumerate(table.columns):
             others = tuple(claim for claim in claims if claim.name != local_name(each.label))
             verdict = replace(judged.get(place) or self._verdict(each, rows), claims=others)
             suggestion = self._similar.suggest(each, rows)
-            mapping, lost_to = self._column(context, given, place, verdict, suggestion, top)
+            mapping, lost_to = self._column(read, place, verdict, suggestion, top)
             mappings.append(replace(mapping, question=each))
             if lost_to:
                 given_to = f"{term_name(lost_to.iri)} is for “{lost_to.label}”"
@@ -182,22 +207,16 @@ class RankingStages:
             columns = [replace(columns[0], label=each, siblings=labels) for each in labels]
         return [claim for each in columns for claim in self.review.claims(each, rows)]
 
-    def _read_rows(self, table: TableContext, given: tuple[str, ...]) -> list[Reading]:
-        choices = zip(self.tables.read(table, given).choices, self.rankers, strict=True)
-        found = (each for pair in choices for each in self._writer.of_rows(table, *pair))
+    def _read_rows(self, read: TableReading) -> list[Reading]:
+        choices = zip(read.choices, self.rankers, strict=True)
+        found = (each for pair in choices for each in self._writer.of_rows(read.table, *pair))
         return sorted(found, key=lambda reading: -reading.score)
 
     def _read_column(
-        self,
-        table: TableContext,
-        given: tuple[str, ...],
-        place: int,
-        verdict: Verdict,
-        suggestion: Suggestion,
-        top: int,
+        self, read: TableReading, place: int, verdict: Verdict, suggestion: Suggestion, top: int
     ) -> tuple[Mapping, Decision | None]:
         """A column's readings, and the decision on another column that displaced its guess."""
-        read, column = self.tables.read(table, given), table.columns[place]
+        table, column = read.table, read.table.columns[place]
         analysis = self.analyser.analyse(column.form.text)
         classes = [each for each in read.classes if each]
         subject = Subject(

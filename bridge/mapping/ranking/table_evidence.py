@@ -1,234 +1,183 @@
-"""Measuring a column's candidates against the rest of its table, under each guess at its class."""
+"""Measuring columns' candidates against their tables, under each guess at the rows' class."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from ..context.captions import CaptionReader
-from ..context.table import ColumnContext, TableContext
-from ..precedents.index import Array
 from ..precedents.library import Precedents
 from ..precedents.topics import STATISTICS, UNTOLD, Kinship
-from .candidates import CandidateFinder
-from .features import TableFeatures
+from ..runs import Array, Runs, maxima, sums
+from .features import COLUMN_FEATURE, COLUMN_FEATURES, TableFeatures
 from .heading_evidence import Measured
-from .precedent_votes import PrecedentVotes, TermPath
-from .row_classes import DomainFit, RowClass, RowClasses, class_words
-from .targets import TermIndex
+from .precedent_votes import Poll, PrecedentVotes
+from .row_classes import DomainFit
+from .table_words import RELEVANCE, TableWordReader, TableWords
+from .trials import Trials
 
-_RELEVANCE = {
-    Kinship.SAME: 1,
-    Kinship.ABOVE: 0.8,
-    Kinship.GENERAL: 0.5,
-    Kinship.BELOW: 0.4,
-    Kinship.COUSIN: 0.2,
-    Kinship.UNRELATED: 0.02,
-    Kinship.UNTOLD: 0.25,
-}
-"""How much a precedent counts, by how its rows are related to the table's."""
-_BY_KINSHIP = np.array([_RELEVANCE[each] for each in Kinship])
+_BY_KINSHIP = np.array(RELEVANCE)
 _AS_WEIGHT, _AS_CLOSENESS = _BY_KINSHIP**2, _BY_KINSHIP**0.3
-_IS_INHERITED = np.array([each <= Kinship.GENERAL for each in Kinship], float)
-_FITS = np.eye(len(DomainFit))
-_CLAIM_FROM = 0.1
 _A_FAINT_VOTE = 0.003
 
 
-class _Paths(NamedTuple):
-    """What a column's candidates are like in any table."""
+class Options(NamedTuple):
+    """Every candidate in every trial, with all the evidence on it."""
 
-    terms: list[str]
-    """What each says of the row itself: the term, or the property that leads to a related thing."""
-    narrowness: Array
-    used: Array
-    """`used[topic, candidate]`: how many precedents there are."""
-    unsaid: list[tuple[int, frozenset[str]]]
-    """The candidates whose names have words that the heading lacks, with those words."""
-    domain_words: list[frozenset[str]]
-    likeness: Array
-    """Each neighbour's, or 0 if it says nothing of this vocabulary."""
+    trials: Trials
+    measured: Measured
+    runs: Runs
+    """Which options are each trial's."""
+    candidates: Array
+    """Each option's."""
+    features: Array
+    """`[option, feature]`."""
+
+    def feature(self, name: str) -> Array:
+        return self.features[:, COLUMN_FEATURE[name]]
 
 
 class TableEvidence:
-    """What one table says of its columns' candidates in one vocabulary."""
+    """What tables say of their columns' candidates in one vocabulary."""
 
     def __init__(
-        self, sources: "EvidenceSources", table: TableContext, guesses: Sequence[RowClass]
+        self, precedents: Precedents, borrowing: PrecedentVotes, words: TableWordReader
     ) -> None:
-        self._sources = sources
-        self._table = table
-        self._guesses = guesses
-        self._topics = np.array([guess.topic for guess in guesses])
-        self._kinship = kinship = sources.precedents.topics.kinship[self._topics]
-        self._inherited = _IS_INHERITED.take(kinship)
-        self._fits = [sources.classes.fits(guess.iri) for guess in guesses]
-        self._is_untold = (self._topics == UNTOLD)[:, None]
-        self._is_statistics = (self._topics == STATISTICS)[:, None]
-        self._is_unknown = np.array([[guess.iri is None] for guess in guesses])
-        forms, captions = table.forms, tuple(caption.key for caption in table.captions)
-        self._like = sources.precedents.like_tables(table.keys, captions)
-        self._most_like = self._like.max()
-        self._words = table.caption_words
-        self._class_words = [class_words((guess.iri or "",)) for guess in guesses]
-        self._claims: dict[TermPath, list[tuple[int, str, float]]] = defaultdict(list)
-        domains: list[str] = []
-        self.names_class = np.zeros((len(forms), len(guesses)))
-        """`names_class[column, guess]`: whether the heading is a word for such things."""
-        own_classes = {} if sources.target.prefix else sources.target.classes
-        for place, form in enumerate(forms):
-            for path, share in sources.finder.claims(form, place < len(table.columns)).items():
-                if share <= _CLAIM_FROM:
-                    break
-                self._claims[path].append((place, form.key, share))
-                domains += sources.target.vocabulary.terms[path.iri].domains if share > 0.5 else ()
-            if named := sources.captions.named_by(form):
-                self.names_class[place] = self._most_relevant(list(named))
-            if own := own_classes.get((form.key,)):
-                self.names_class[place, [guess.iri in own for guess in guesses]] = 1
-        self._domains = Counter(domains)
+        self._precedents = precedents
+        self._borrowing = borrowing
+        self._words = words
 
-    def features(self, place: int, measured: Measured) -> TableFeatures:
-        sources, table, found = self._sources, self._table, measured.candidates
-        paths, poll, votes, key = found.paths, found.poll, measured.votes, found.column.form.key
-        terms, narrowness, used, unsaid, domains, likeness = sources.paths(measured)
-        kinship = self._kinship.take(poll.neighbours.topics, axis=1)
-        weights = poll.weights * _AS_WEIGHT.take(kinship)
-        total = weights.sum(axis=1, keepdims=True) + 1e-9
-        closeness = likeness * _AS_CLOSENESS.take(kinship)
-        nearest = _largest(closeness[:, None] * votes)
-        exact = (likeness == 1).nonzero()[0]
-        like = self._like[poll.neighbours.groups]
-        alike = poll.weights * like**2
-        fits = _FITS.take([[*map(fit, terms)] for fit in self._fits], axis=0)
-        unsaid_is_class = np.zeros((len(self._guesses), len(paths)))
-        unsaid_in_caption = np.zeros(len(paths))
-        for candidate, words in unsaid:
-            unsaid_in_caption[candidate] = not words.isdisjoint(self._words)
-            for guess, class_name in enumerate(self._class_words):
-                if words <= class_name:
-                    unsaid_is_class[guess, candidate] = 1
-        claims = np.array([self._claimed(path, key, place) for path in paths])
-        start = sources.precedents.topics.called.get(found.tail.rest)
-        others = self.names_class.copy()
-        others[place] = 0
+    def support(self, trials: Trials, poll: Poll) -> Array:
+        """The largest share of each column's precedents, under any guess, that has a term."""
+        runs, neighbours, kinship = self._polled(trials, poll)
+        weights = poll.weights[neighbours] * _AS_WEIGHT[kinship]
+        shares = runs.sums(weights * (1 - poll.none[neighbours]))
+        return trials.column_trials.maxima(shares / (runs.sums(weights) + _A_FAINT_VOTE))
+
+    def options(self, trials: Trials, measured: Measured) -> Options:
+        runs, candidates = measured.candidates.taken(trials.column)
+        own = measured.features.shape[1]
+        features = np.empty((len(candidates), len(COLUMN_FEATURES)), np.float32)
+        if len(candidates):
+            features[:, :own] = measured.features[candidates]
+            around = self._features(trials, measured, runs, candidates)
+            features[:, own:] = np.array(around, np.float32).T
+        return Options(trials, measured, runs, candidates, features)
+
+    def _polled(self, trials: Trials, poll: Poll) -> tuple[Runs, Array, Array]:
+        """Each trial's neighbours, and how their rows are related to those that it guesses."""
+        runs, neighbours = poll.neighbours.runs.taken(trials.column)
+        topics = runs.spread(trials.topics[trials.guess]), poll.neighbours.topics[neighbours]
+        return runs, neighbours, self._precedents.topics.kinship[topics].astype(np.intp)
+
+    def _features(
+        self, trials: Trials, measured: Measured, options: Runs, candidates: Array
+    ) -> TableFeatures:
+        poll, votes, size = measured.poll, measured.votes, len(candidates)
+        polled, neighbours, kinship = self._polled(trials, poll)
+        likeness, none = poll.likeness[neighbours], poll.none[neighbours]
+        weights = poll.weights[neighbours] * _AS_WEIGHT[kinship]
+        closeness = likeness * _AS_CLOSENESS[kinship]
+        total = polled.sums(weights) + 1e-9
+        # Each vote is cast again in each trial of its column.
+        cast, again = votes.runs.taken(trials.column)
+        voted = votes.candidates[again]
+        voted += cast.spread(options.starts - measured.candidates.starts[trials.column])
+        voters = votes.voters[again]
+        voters += cast.spread(polled.starts - poll.neighbours.runs.starts[trials.column])
+        nearest = maxima(voted, closeness[voters], size)
+        exact = _BY_KINSHIP[kinship[voters]] * (likeness[voters] == 1)
+        like_vote, like_nearest, most_like = self._like_tables(trials, measured)
+        guess, column = options.spread(trials.guess), options.spread(trials.column)
+        topic = trials.topics[guess]
+        used_in_class, used_in_own_class = self._used(topic, measured.numbers[candidates])
+        words = self._read_words(trials, measured)
+        repeats_caption, likeliest, first, position, count, is_alone, has_caption = _spread(
+            words.of_columns, column
+        )
+        names_class, start_names_class, sibling_names_class = _spread(
+            words.of_trials, options.owners
+        )
+        unsaid_in_caption, in_caption, shared, claims, earlier, link_claims, narrowness = _spread(
+            words.of_candidates, candidates
+        )
+        fits, unsaid_is_class = np.array(words.fits), np.zeros(size)
+        unsaid_is_class[words.unsaid_is_class] = 1
+        has_no_class = np.array([guess.iri is None for each in trials.guesses for guess in each])
         return TableFeatures(
-            vote_in_class=weights @ votes.T / total,
+            vote_in_class=sums(voted, weights[voters], size) / options.spread(total),
             nearest_in_class=nearest,
-            behind_nearest_in_class=_largest(closeness)[:, None] - nearest,
-            exact_in_class=_largest(_BY_KINSHIP[kinship[:, None, exact]] * votes[:, exact]),
-            none_vote_in_class=(weights @ poll.none)[:, None] / total,
-            nearest_none_in_class=_largest(closeness * poll.none)[:, None],
-            vote_in_like_tables=votes @ alike / (alike.sum() + 0.01 * poll.weights.sum() + 1e-9),
-            nearest_in_like_table=_largest(votes * (likeness * np.sqrt(like))),
-            most_like_table=self._most_like,
-            used_in_class=np.log1p(self._inherited @ used) / 3,
-            used_in_own_class=np.log1p(used[self._topics]) / 3 * ~self._is_untold,
-            domain_fits=fits[..., 0],
-            narrow_domain_fits=fits[..., 0] * narrowness,
-            rows_may_be_of_domain=fits[..., 1],
-            domain_differs=fits[..., 2],
-            class_unknown=self._is_unknown,
-            class_untold=self._is_untold,
-            statistics=self._is_statistics,
-            heading_names_class=self.names_class[place][:, None],
-            heading_repeats_caption=self._repeats_caption(place),
-            start_names_class=self._most_relevant(start)[:, None] if start else 0,
+            behind_nearest_in_class=options.spread(polled.maxima(closeness)) - nearest,
+            exact_in_class=maxima(voted, exact, size),
+            none_vote_in_class=options.spread(polled.sums(weights * none) / total),
+            nearest_none_in_class=options.spread(polled.maxima(closeness * none)),
+            vote_in_like_tables=like_vote[candidates],
+            nearest_in_like_table=like_nearest[candidates],
+            most_like_table=most_like[trials.table_columns.owners[column]],
+            used_in_class=np.log1p(used_in_class) / 3,
+            used_in_own_class=np.log1p(used_in_own_class) / 3 * (topic != UNTOLD),
+            domain_fits=fits == DomainFit.FITS,
+            narrow_domain_fits=(fits == DomainFit.FITS) * narrowness,
+            rows_may_be_of_domain=fits == DomainFit.BELOW,
+            domain_differs=fits == DomainFit.DIFFERS,
+            class_unknown=has_no_class[guess],
+            class_untold=topic == UNTOLD,
+            statistics=topic == STATISTICS,
+            heading_names_class=names_class,
+            heading_repeats_caption=repeats_caption,
+            start_names_class=start_names_class,
             unsaid_word_is_class=unsaid_is_class,
             unsaid_word_in_caption=unsaid_in_caption,
-            domain_in_caption=np.array([not self._words.isdisjoint(each) for each in domains]),
-            siblings_share_domain=np.array([self._shared_domain(path.iri) for path in paths]),
-            sibling_claims=claims[:, 0],
-            earlier_claims=claims[:, 1],
-            sibling_names_class=_largest(others.T)[:, None],
-            link_has_column=np.array(
-                [self._claimed(TermPath(p.via), key, place)[0] if p.via else 0 for p in paths]
-            ),
-            likeliest_names=place == table.names and len(table.columns) > 1,
-            first_names=place == table.first_names and len(table.columns) > 1,
-            position=1 / (1 + place) if len(table.columns) > 1 else 0,
-            columns=math.log(len(self.names_class)) / 2,
-            one_label=len(table.columns) == 1,
-            has_caption=any(caption.named for caption in table.captions),
+            domain_in_caption=in_caption,
+            siblings_share_domain=shared,
+            sibling_claims=claims,
+            sibling_names_class=sibling_names_class,
+            link_has_column=link_claims,
+            likeliest_names=likeliest,
+            columns=count,
+            one_label=is_alone,
+            has_caption=has_caption,
+            earlier_claims=earlier,
+            first_names=first,
+            position=position,
         )
 
-    def _most_relevant(self, topics: list[int]) -> Array:
-        """For each guess, how much a precedent of the nearest of some topics would count."""
-        return _largest(_BY_KINSHIP[self._kinship[:, topics]])
+    def _read_words(self, trials: Trials, measured: Measured) -> TableWords:
+        words = TableWords([], [], [], [], [])
+        tables = zip(trials.tables, trials.guesses, trials.table_columns.slices(), strict=True)
+        for table, guesses, columns in tables:
+            self._words.read(table, guesses, measured.found[columns], words)
+        return words
 
-    def _claimed(self, path: TermPath, key: str, place: int) -> tuple[float, float]:
-        """How strongly any other column claims a term, and any before this one."""
-        anywhere = earlier = 0.0
-        for other, other_key, share in self._claims.get(path, ()):
-            if other_key != key:
-                anywhere = max(anywhere, share)
-                earlier = max(earlier, share * (other < place))
-        return anywhere, earlier
-
-    def _shared_domain(self, iri: str) -> float:
-        target, shared = self._sources.target, 0
-        for domain in target.vocabulary.terms[iri].domains:
-            if domain in self._domains:
-                shared = max(shared, self._domains[domain])
-        return min(shared / 4, 1) * (1 - target.breadth(iri)) if shared else 0
-
-    def _repeats_caption(self, place: int) -> bool:
-        key = self._table.columns[place].form.key
-        nouns = (caption.noun for caption in self._table.captions if caption.noun)
-        return any(
-            key in (noun.text, noun.word, noun.text + "名", noun.word + "name") for noun in nouns
+    def _like_tables(self, trials: Trials, measured: Measured) -> tuple[Array, Array, Array]:
+        """Each candidate's vote and nearest voter in like tables, and each table's most like."""
+        poll, votes, size = measured.poll, measured.votes, len(measured.numbers)
+        runs, captions = poll.neighbours.runs, [[c.key for c in t.captions] for t in trials.tables]
+        tables = self._precedents.like_tables([table.keys for table in trials.tables], captions)
+        like = tables[runs.spread(trials.table_columns.owners), poll.neighbours.groups]
+        alike = poll.weights * like**2
+        total = measured.candidates.spread(runs.sums(alike + 0.01 * poll.weights) + 1e-9)
+        nearest = maxima(votes.candidates, (poll.likeness * np.sqrt(like))[votes.voters], size)
+        return (
+            sums(votes.candidates, alike[votes.voters], size) / total,
+            nearest,
+            tables.max(axis=1),
         )
 
-
-class EvidenceSources:
-    """What every table is measured with, in one vocabulary."""
-
-    def __init__(
-        self,
-        target: TermIndex,
-        precedents: Precedents,
-        borrowing: PrecedentVotes,
-        finder: CandidateFinder,
-        classes: RowClasses,
-        captions: CaptionReader,
-    ) -> None:
-        self.target = target
-        self.precedents = precedents
-        self.borrowing = borrowing
-        self.finder = finder
-        self.classes = classes
-        self.captions = captions
-        terms = target.vocabulary.terms
-        self._domain_words = lru_cache(None)(lambda iri: class_words(tuple(terms[iri].domains)))
-        self.paths = lru_cache(500)(self._paths)
-
-    def support(self, column: ColumnContext, topics: Array) -> float:
-        """The largest share of a column's precedents, under any of some topics, that has a term."""
-        poll = self.finder.poll(self.finder.telling(column.form))
-        if not poll.shares:
-            return 0
-        kinship = self.precedents.topics.kinship[topics[:, None], poll.neighbours.topics]
-        weights = poll.weights * _AS_WEIGHT.take(kinship)
-        return float((weights @ (1 - poll.none) / (weights.sum(axis=1) + _A_FAINT_VOTE)).max())
-
-    def _paths(self, measured: Measured) -> _Paths:
-        paths, matches, poll = (found := measured.candidates).paths, found.matches, found.poll
-        terms = [path.via or path.iri for path in paths]
-        matched = ((place, matches.get(path.iri)) for place, path in enumerate(paths))
-        return _Paths(
-            terms,
-            np.array([1 - self.target.breadth(iri) for iri in terms]),
-            np.array([self.borrowing.usage(path)[0] for path in paths], float).T,
-            [(place, match.unsaid) for place, match in matched if match and match.unsaid],
-            [self._domain_words(path.iri) for path in paths],
-            poll.neighbours.near.likeness * poll.speaks,
-        )
+    def _used(self, topics: Array, terms: Array) -> tuple[Array, Array]:
+        """How many precedents of each topic have each term, with those above it, and without."""
+        usage = self._borrowing.usage[0]
+        (rows, topic), (columns, term) = map(_numbered, (topics, terms))
+        inherited = (self._precedents.topics.kinship[rows] <= Kinship.GENERAL).astype(np.float32)
+        return (inherited @ usage[columns].T)[topic, term], usage[terms, topics]
 
 
-def _largest(values: Array) -> Array:
-    """The largest along the last axis, or 0 if there are none."""
-    found: Array = np.maximum.reduce(values, axis=-1, initial=0)
-    return found
+def _numbered(values: Array) -> tuple[Array, Array]:
+    """The distinct ones of some small numbers, and the place of each among those."""
+    is_there = np.bincount(values) > 0
+    return is_there.nonzero()[0], (is_there.cumsum() - 1)[values]
+
+
+def _spread(rows: list[tuple[float, ...]], chosen: Array) -> Array:
+    """Some of the rows, as columns."""
+    numbers = np.fromiter(chain.from_iterable(rows), np.float32)
+    return numbers.reshape(len(rows), -1)[chosen].T

@@ -1,11 +1,11 @@
-"""Reading one table in every vocabulary: from the topics' evidence to each vocabulary's choice."""
+"""Reading tables in every vocabulary: from the topics' evidence to each vocabulary's choice."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from ..context.table import TableContext
 from ..context.topic_evidence import TopicEvidence, TopicFeatures
 from ..precedents.library import Precedents
 from ..precedents.topics import THING, UNTOLD
-from .joint import TableChoice, VocabularyRanking
+from ..runs import Batched
+from .choices import TableChoice
+from .joint import VocabularyRanking
 from .network import Network, chances, shipped_weights, stacked
 from .row_classes import RowClass
 from .targets import is_root
@@ -30,12 +32,21 @@ _KINDS: dict[str, str] = knowledge("classes")["kinds"]
 _TOPICS = 5
 _LEAST_TOPIC = 0.025
 _LEAST_REST = 0.08
+_UNTOLD = {UNTOLD: 1.0}
+
+
+class AskedTable(NamedTuple):
+    """A table, and the classes that the user gave for its rows."""
+
+    table: TableContext
+    rows: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class TableReading:
     """One table's choice in each vocabulary, and the coarse kinds that its rows are of."""
 
+    table: TableContext
     choices: Sequence[TableChoice]
     classes: Sequence[str | None]
     """The class that each vocabulary asserts, if any."""
@@ -66,58 +77,62 @@ class TableRanking:
         """Whether it needs some of each column's values, and not only their look."""
         self.evidence = TopicEvidence(precedents, captions)
         self._kinds_of = lru_cache(None)(self._kinds_of_topic)
-        self.read = lru_cache(200)(self._read)
+        self.read = Batched(self._read, 300)
 
     @cached_property
     def network(self) -> Network:
         return Network.of(shipped_weights()["topics"], TopicFeatures._fields)
 
-    def topics(self, table: TableContext) -> dict[int, float]:
-        """The likeliest topics, each with its chance before the columns are read."""
-        if table.is_bare:
-            return {UNTOLD: 1}
-        topics, features = self.evidence.shortlist(table)
-        found = chances(self.network(stacked(features, topics.shape)))
-        best = np.argsort(-found, kind="stable")[:_TOPICS]
-        likely = {int(topics[n]): float(found[n]) for n in best if found[n] > _LEAST_TOPIC}
-        # What is left over is for "something else", which has no class.
-        if (rest := 1 - sum(likely.values())) > _LEAST_REST:
-            likely[THING] = likely.get(THING, 0) + rest
-        return likely
+    def topics(self, tables: Sequence[TableContext]) -> list[dict[int, float]]:
+        """Each table's likeliest topics, with their chances before the columns are read."""
+        likely = dict.fromkeys(tables, _UNTOLD)
+        if told := [table for table in likely if not table.is_bare]:
+            topics, are_allowed, features = self.evidence.shortlists(told)
+            scores = self.network(stacked(features, topics.shape))
+            found = chances(np.where(are_allowed, scores, -np.inf))
+            best = np.arange(len(told))[:, None], np.argsort(-found, kind="stable")[:, :_TOPICS]
+            likely.update(
+                zip(told, map(_likely, topics[best].tolist(), found[best].tolist()), strict=True)
+            )
+        return [likely[table] for table in tables]
 
-    def _read(self, table: TableContext, rows: tuple[str, ...]) -> TableReading:
-        """`rows` has the classes that the user gave."""
+    def _read(self, asked: Sequence[AskedTable]) -> list[TableReading]:
         built_in = any(ranker.target.prefix for ranker in self._rankers)
-        rankers = [
+        leaders = [
             *([self._schema()] if built_in else ()),
             *(r for r in self._rankers if not r.target.prefix),
         ]
-        given = {
+        tables = [each.table for each in asked]
+        given = [self._given(each.rows, leaders) for each in asked]
+        told = [{g.topic: 1.0 for g in each.values() if g.topic != UNTOLD} for each in given]
+        guessed = iter(self.topics([t for t, own in zip(tables, told, strict=True) if not own]))
+        topics = [each or next(guessed) for each in told]
+        choices = {ranker: _led(ranker, tables, given, topics) for ranker in leaders}
+        settled = list(map(_by_topic, choices[leaders[0]]))
+        for ranker in set(self._rankers) - choices.keys():
+            guesses = [{RowClass(topic): x for topic, x in each.items()} for each in settled]
+            choices[ranker] = ranker.given(tables, guesses)
+        by_table = zip(*(choices[each] for each in self._rankers), strict=True)
+        return list(map(self._reading, tables, by_table, settled))
+
+    def _given(
+        self, rows: Sequence[str], leaders: Sequence[VocabularyRanking]
+    ) -> dict[VocabularyRanking, RowClass]:
+        return {
             ranker: ranker.classes.of_class(iri)
-            for ranker in (*rankers, *([self._schema()] if rows else ()))
+            for ranker in ((*leaders, self._schema()) if rows else ())
             for iri in rows
             if iri in ranker.target.vocabulary.terms
         }
-        topics = {guess.topic: 1.0 for guess in given.values() if guess.topic != UNTOLD}
-        topics = topics or self.topics(table)
-        choices = {
-            ranker: ranker.given(table, {given.get(ranker, RowClass()): 1})
-            if ranker in given or (table.is_bare and not given)
-            else ranker.choose(table, topics)
-            for ranker in rankers
-        }
-        settled = _by_topic(choices[rankers[0]])
-        for ranker in set(self._rankers) - choices.keys():
-            choices[ranker] = ranker.given(table, {RowClass(t): x for t, x in settled.items()})
-        best = (class_chances(choices[ranker], ranker)[:1] for ranker in self._rankers)
+
+    def _reading(
+        self, table: TableContext, choices: Sequence[TableChoice], topics: Mapping[int, float]
+    ) -> TableReading:
+        pairs = list(zip(choices, self._rankers, strict=True))
+        best = (class_chances(*pair)[:1] for pair in pairs)
         classes = [each[0][0] if each and each[0][1] >= TYPED else None for each in best]
-        fields = {r: own.choose(table, choices[r]) for r, own in self._own.items()}
-        return TableReading(
-            [choices[each] for each in self._rankers],
-            classes,
-            self._kinds(settled),
-            list(map(fields.get, self._rankers)),
-        )
+        fields = [self._own[r].choose(table, c) if r in self._own else None for c, r in pairs]
+        return TableReading(table, choices, classes, self._kinds(topics), fields)
 
     def _kinds(self, topics: Mapping[int, float]) -> tuple[str, ...]:
         shares = dict.fromkeys(_KINDS, 0.0)
@@ -156,6 +171,36 @@ def class_chances(
             others[guess.iri] = others.get(guess.iri, 0) + chance
     ranked = ({best: totals[best]} if best else {}) | others
     return [(iri, chance, likeliest[iri]) for iri, chance in ranked.items()]
+
+
+def _likely(topics: Sequence[int], found: Sequence[float]) -> dict[int, float]:
+    likely = {topic: x for topic, x in zip(topics, found, strict=True) if x > _LEAST_TOPIC}
+    # What is left over is for "something else", which has no class.
+    if (rest := 1 - sum(likely.values())) > _LEAST_REST:
+        likely[THING] = likely.get(THING, 0) + rest
+    return likely
+
+
+def _led(
+    ranker: VocabularyRanking,
+    tables: Sequence[TableContext],
+    given: Sequence[Mapping[VocabularyRanking, RowClass]],
+    topics: Sequence[Mapping[int, float]],
+) -> list[TableChoice]:
+    """The choices of a vocabulary that finds its own class, unless there is none to find."""
+    settled = {
+        place: {own.get(ranker, RowClass()): 1.0}
+        for place, (table, own) in enumerate(zip(tables, given, strict=True))
+        if ranker in own or (table.is_bare and not own)
+    }
+    others = [place for place in range(len(tables)) if place not in settled]
+    found: list[TableChoice] = []
+    if settled:
+        found += ranker.given([tables[place] for place in settled], list(settled.values()))
+    if others:
+        found += ranker.choose([tables[n] for n in others], [topics[n] for n in others])
+    choices = dict(zip([*settled, *others], found, strict=True))
+    return [choices[place] for place in range(len(tables))]
 
 
 def _by_topic(choice: TableChoice) -> dict[int, float]:

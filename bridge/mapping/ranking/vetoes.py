@@ -1,8 +1,6 @@
 """The few reasons not to assert a term, however well it scores. A wrong axiom makes wrong facts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...data import word_list
@@ -10,10 +8,8 @@ from ..context.table import TableContext
 from ..context.values import VAGUE
 from ..labels.analyser import Analyser
 from ..labels.phrases import DIRECTIONS, GENERIC
-from ..precedents.index import Array
 from .candidates import CandidateSet
-from .choices import ColumnChoice
-from .features import COLUMN_FEATURES, HeadingFeatures, TableFeatures
+from .features import COLUMN_FEATURE
 from .precedent_votes import TermPath
 
 _NEAR_PRECEDENT = 0.7
@@ -22,48 +18,22 @@ _TELLING_KINDS = ("isbn", "issn", "doi", "email", "telephone", "image", "address
 """The kinds of value that say what a column is, whatever its heading."""
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(NamedTuple):
     """One candidate of one column, once the chances of the rows' classes are known."""
 
     table: TableContext
-    column: ColumnChoice
-    place: int
-    class_chances: Array
+    candidates: CandidateSet
+    path: TermPath
+    cited: int
+    """The heading of its nearest precedent."""
+    features: Sequence[float]
+    """The mean of each over the guesses at the class."""
     analyser: Analyser
     takes: frozenset[str]
     """The coarse kinds of value that the term takes."""
 
-    @property
-    def candidates(self) -> CandidateSet:
-        return self.column.measured.candidates
-
-    @property
-    def path(self) -> TermPath:
-        return self.candidates.paths[self.place]
-
-    @cached_property
-    def heading(self) -> HeadingFeatures:
-        return HeadingFeatures(
-            *self._features[-_OF_TABLE - len(HeadingFeatures._fields) : -_OF_TABLE]
-        )
-
-    @cached_property
-    def around(self) -> TableFeatures:
-        return TableFeatures(*self._features[-_OF_TABLE:])
-
-    @property
-    def is_name(self) -> bool:
-        return bool(self._features[COLUMN_FEATURES.index("is_name")])
-
-    @cached_property
-    def _features(self) -> list[float]:
-        """Each feature's mean over the guesses at the class."""
-        means: list[float] = (self.class_chances @ self.column.features[:, self.place]).tolist()
-        return means
-
-
-_OF_TABLE = len(TableFeatures._fields)
+    def feature(self, name: str) -> float:
+        return self.features[COLUMN_FEATURE[name]]
 
 
 class Veto(NamedTuple):
@@ -76,14 +46,13 @@ class Veto(NamedTuple):
 
 def _wrong_kind_of_value(proposal: Proposal) -> object:
     found = proposal.candidates
-    if proposal.is_name and found.form.key not in word_list("name-words"):
+    if proposal.feature("is_name") and found.form.key not in word_list("name-words"):
         return found.column.values.sort in ("number", "date")
-    heading = proposal.heading
     # People write "none" or "ask at the desk" under 定員 and 料金, and mean them no less.
     is_in_words = found.column.values.kind in VAGUE and "number" in proposal.takes
-    if is_in_words and heading.exact_share >= _NEAR_PRECEDENT:
+    if is_in_words and proposal.feature("exact_share") >= _NEAR_PRECEDENT:
         return False
-    return heading.values_defy_range > 0.5 and heading.values_usual < -0.2
+    return proposal.feature("values_defy_range") > 0.5 and proposal.feature("values_usual") < -0.2
 
 
 def _only_a_part(proposal: Proposal) -> bool:
@@ -101,25 +70,28 @@ def _only_a_part(proposal: Proposal) -> bool:
 def _only_broader(proposal: Proposal) -> object:
     match = proposal.candidates.matches.get(proposal.path.iri)
     unsaid = match.unsaid - DIRECTIONS - GENERIC.keys() if match else ()
-    implied = proposal.around.unsaid_word_is_class + proposal.around.unsaid_word_in_caption > 0.5
-    heading = proposal.heading
-    has_meant_it = max(heading.nearest, heading.front_share) >= _NEAR_PRECEDENT
+    implied = (
+        proposal.feature("unsaid_word_is_class") + proposal.feature("unsaid_word_in_caption") > 0.5
+    )
+    has_meant_it = (
+        max(proposal.feature("nearest"), proposal.feature("front_share")) >= _NEAR_PRECEDENT
+    )
     return unsaid and not implied and not has_meant_it
 
 
 def _for_other_things(proposal: Proposal) -> object:
-    return proposal.around.domain_differs > 0.7 and proposal.around.used_in_class < 0.1
+    return proposal.feature("domain_differs") > 0.7 and proposal.feature("used_in_class") < 0.1
 
 
 def _repeated_names(proposal: Proposal) -> object:
     repeats = proposal.candidates.column.values.repeats
-    return proposal.is_name and repeats and proposal.heading.exact_share < 0.5
+    return proposal.feature("is_name") and repeats and proposal.feature("exact_share") < 0.5
 
 
 def _by_values_alone(proposal: Proposal) -> object:
-    heading, found = proposal.heading, proposal.candidates
-    worded = max(heading.nearest, heading.tail_share, heading.front_share, heading.anchored_sense)
-    is_plain = found.column.values.kind in _TELLING_KINDS or proposal.is_name
+    found = proposal.candidates
+    worded = max(map(proposal.feature, ("nearest", "tail_share", "front_share", "anchored_sense")))
+    is_plain = found.column.values.kind in _TELLING_KINDS or proposal.feature("is_name")
     return worded < _SOME_WORDING and proposal.path.iri not in found.matches and not is_plain
 
 

@@ -16,9 +16,7 @@ def ranked(chances):
     """The terms of a column whose candidates, such as "location/address", have these chances."""
     paths = [TermPath(*(SCHEMA + name for name in each.split("/")[::-1])) for each in chances]
     found = SimpleNamespace(paths=paths, column=SimpleNamespace(values=ValueProfile()))
-    column = ColumnChoice(
-        SimpleNamespace(candidates=found), None, None, np.array([[*chances.values()]])
-    )
+    column = ColumnChoice(found, None, None, np.array([[*chances.values()]]))
     choice = TableChoice([RowClass()], np.ones(1), [column], [True])
     terms = choice.ranked(0, mapper_for(Settings(to="schema")).rankers[0].target)
     return {
