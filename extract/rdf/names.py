@@ -16,8 +16,10 @@ JAPANESE = (
 )
 """Kana and kanji, for use in a character class."""
 
-_JAPANESE = re.compile(f"[{JAPANESE}]")
-_PADDING = re.compile(rf"(?<=[{JAPANESE}])\s+(?=[{JAPANESE}])")
+JAPANESE_RUN = re.compile(f"([{JAPANESE}]+)")
+"""Shared, because each use of so large a class takes a millisecond or two to compile."""
+
+_SPACES = re.compile(r"(?<=(\S))\s+(?=(\S))")
 _FOOTNOTE = re.compile(
     r"""
       \[ \s* (?: \d{1,3} | [a-z] | (?:note|nb|n|注釈?|脚注|※|\*) \s* \d* | citation\ needed
@@ -49,11 +51,17 @@ def local_name(text: str) -> str:
     ['release_date', '会社名', '_2024', 'c_u0023_']
     """
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text).lower())
-    plain = _PADDING.sub("", _FOOTNOTE.sub(" ", plain).strip() or plain)
+    if plain.isascii() and plain.isalpha():
+        return plain
+    plain = _SPACES.sub(_unless_padding, _FOOTNOTE.sub(" ", plain).strip() or plain)
     comparing = {i for sign in _COMPARISON.finditer(plain) for i in range(*sign.span())}
     spelled = (_escaped(c) if i in comparing else _spelled(c) for i, c in enumerate(plain))
     name = "_".join("".join(spelled).split())
     return f"_{name}" if name and not NAME.match(name) else name
+
+
+def _unless_padding(space: re.Match[str]) -> str:
+    return "" if JAPANESE_RUN.fullmatch(space[1] + space[2]) else space[0]
 
 
 def _spelled(character: str) -> str:
@@ -70,7 +78,7 @@ def _escaped(character: str) -> str:
 @lru_cache(maxsize=4096)
 def language(text: str) -> str:
     """The language that a label is read in: "ja" if it has kana or kanji, else "en"."""
-    return "ja" if _JAPANESE.search(unicodedata.normalize("NFKC", text)) else "en"
+    return "ja" if JAPANESE_RUN.search(unicodedata.normalize("NFKC", text)) else "en"
 
 
 def label_iri(

@@ -1,6 +1,7 @@
 """How nearly a word of a label means an English word."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +21,13 @@ class Affinity(NamedTuple):
 
 
 _TOO_WEAK = Affinity(0.25, "")
+_SAME = Affinity(1, "is")
+_INFLECTED = Affinity(0.92, "is a form of")
+_ALIKE = Affinity(0.75, "can mean")
+_DERIVED = Affinity(0.72, "is derived like")
+_TWICE_DERIVED = Affinity(0.58, "is derived like")
+_CEILINGS = (0.85, 0.62, 0.5, 0.4)
+"""The strongest tie to a word of a sense, of its hypernyms, and so on upwards."""
 
 
 class Thesaurus:
@@ -34,23 +42,20 @@ class Thesaurus:
 
     def _around(self, slot: Slot) -> dict[str, Affinity]:
         found: dict[str, Affinity] = {}
-
-        def offer(word: str, strength: float, how: str) -> None:
-            if strength > found.get(word, _TOO_WEAK)[0]:
-                found[word] = Affinity(strength, how)
-
         for word, weight in slot.words.items():
-            for other, (strength, how) in self._forms(word).items():
-                offer(other, weight * strength, how)
-        for sense in slot.senses[:8] if slot.word not in DIRECTIONS else ():
-            if sense.chance < _LEAST_CHANCE:
+            for other, tie in self._forms(word).items():
+                if (strength := weight * tie.strength) > found.get(other, _TOO_WEAK).strength:
+                    found[other] = tie if weight == 1 else Affinity(strength, tie.how)
+        for synset, chance, source, _ in slot.senses[:8] if slot.word not in DIRECTIONS else ():
+            if chance < _LEAST_CHANCE:
                 break
-            start = sense.source == "gloss head"
-            for synset, distance in self._just_above(sense.synset).items():
-                ceiling = (0.85, 0.62, 0.5, 0.4)[distance + start]
-                for lemma, share in self._lemmas(synset):
-                    strength = ceiling * (0.35 + 0.65 * math.sqrt(sense.chance * share))
-                    offer(lemma, strength, "is a kind of" if distance + start else "means")
+            for above, distance in self._just_above(synset).items():
+                steps = distance + (source == "gloss head")
+                ceiling = _CEILINGS[steps]
+                for lemma, share in self._lemmas(above):
+                    strength = ceiling * (0.35 + 0.65 * math.sqrt(chance * share))
+                    if strength > found.get(lemma, _TOO_WEAK).strength:
+                        found[lemma] = Affinity(strength, "is a kind of" if steps else "means")
         return found
 
     def _just_above(self, synset: str) -> dict[str, int]:
@@ -64,20 +69,25 @@ class Thesaurus:
 
     def _related_forms(self, word: str) -> dict[str, Affinity]:
         if word in DIRECTIONS:
-            return {word: Affinity(1, "is")}
+            return {word: _SAME}
         verbs = self._lexicon.lemmas(word, "v")
+        stems = dict.fromkeys((word, *verbs))
         # The weakest come first, so that a closer tie to the same word replaces them.
-        near = [other for each in (word, *verbs) for other in self._relatives(each)]
-        found = {far: Affinity(0.58, "is derived like") for e in near for far in self._relatives(e)}
-        found |= dict.fromkeys(near, Affinity(0.72, "is derived like"))
-        for each in (word, *verbs):
-            found |= dict.fromkeys(ALIKE.get(each, ()), Affinity(0.75, "can mean"))
-        found |= dict.fromkeys(verbs, Affinity(0.92, "is a form of"))
-        return found | {word: Affinity(1, "is")}
+        near = [other for each in stems for other in self._relatives(each)]
+        found = {far: _TWICE_DERIVED for each in near for far in self._relatives(each)}
+        for other in near:
+            found[other] = _DERIVED
+        for each in stems:
+            for other in ALIKE.get(each, ()):
+                found[other] = _ALIKE
+        for verb in verbs:
+            found[verb] = _INFLECTED
+        found[word] = _SAME
+        return found
 
-    def _relatives(self, word: str) -> list[str]:
+    def _relatives(self, word: str) -> Sequence[str]:
         known = self._lexicon.word(word)
-        return list(known.relatives) if known else []
+        return known.relatives if known else ()
 
     def _usual_lemmas(self, synset: str) -> list[tuple[str, float]]:
         lemmas = self._lexicon.synset(synset).lemmas[:6]

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 from ...data import knowledge
 from ...lexicon import Lexicon
@@ -27,7 +28,9 @@ _LONGEST_WORD = 40
 
 def tokens(text: str) -> list[str]:
     """The lower-case words of camelCase, snake_case or plain text, without digits."""
-    if not text.isalpha():
+    if text.isascii() and text.isalpha() and text.islower():
+        return [text]
+    if "." in text or "-" in text:
         text = _INSIDE_WORD.sub("", text)
     return [word.lower() for word in _WORD.findall(text)]
 
@@ -39,6 +42,7 @@ class English:
         self._lexicon = lexicon
         self.slot = lru_cache(50_000)(self._slot)
         self.singular = lru_cache(50_000)(self._singular)
+        self.wording = lru_cache(50_000)(self._wording)
         self._frequencies = lru_cache(50_000)(self._noun_frequencies)
         self._split = lru_cache(50_000)(self._run_together)
 
@@ -65,6 +69,8 @@ class English:
 
     def name(self, words: Sequence[str]) -> tuple[str, ...]:
         """The words in the form and order that names are compared in: "birth date"."""
+        if len(words) == 1 and words[0] not in _ABBREVIATIONS:
+            return (self.singular(words[0]),)
         kept = [
             part
             for word in words
@@ -87,7 +93,7 @@ class English:
 
     def phrase(self, gloss: str, weight: float, source: str) -> Phrase | None:
         """A translation as a phrase. Its words keep their forms but not their senses."""
-        words = self.name(tokens(gloss.removeprefix("to ").removeprefix("be ")))
+        words = self.wording(gloss)
         return Phrase(tuple(map(_bare, words)), weight, source) if words else None
 
     def share(self, lemma: str, synset: str) -> float:
@@ -95,20 +101,27 @@ class English:
         weights = self._frequencies(lemma.lower())
         return weights[synset] / sum(weights.values()) if synset in weights else 0
 
+    def _wording(self, gloss: str) -> tuple[str, ...]:
+        """A translation's words, as `name` has them."""
+        return self.name(tokens(gloss.removeprefix("to ").removeprefix("be ")))
+
     def _noun_frequencies(self, lemma: str) -> dict[str, float]:
         """The counts come from running text, so they are flattened for headings."""
         word = self._lexicon.word(lemma)
-        counts = [(key, n) for key, n in word.senses.items() if key[-1] == "n"] if word else []
-        return {key: (n + 1 / (1 + rank)) ** 0.7 for rank, (key, n) in enumerate(counts)}
+        weights: dict[str, float] = {}
+        for key, count in word.senses.items() if word else ():
+            if key[-1] == "n":
+                weights[key] = (count + 1 / (1 + len(weights))) ** 0.7
+        return weights
 
     def _slot(self, word: str) -> Slot:
         if len(word) == 1:  # WordNet would make a chemical element of it.
             return _bare(word)
         lemmas = [word] if self._lexicon.senses(word) else [self.singular(word)]
         senses = self._senses(lemmas, "lemma")
-        verbs = [verb for verb in self._lexicon.lemmas(word, "v") if verb != word]
         if all(self._lexicon.synset(sense.synset).instance for sense in senses):
             # "Published" and "Born" mean what "publication" and "birth" do.
+            verbs = [verb for verb in self._lexicon.lemmas(word, "v") if verb != word]
             known = filter(None, map(self._lexicon.word, verbs or [word]))
             nouns = [noun for each in known for noun in each.relatives] + ALIKE.get(word, [])[:1]
             senses = self._senses(nouns, "derivation") or senses
@@ -127,8 +140,8 @@ class English:
                 weights[key] = weights.get(key, 0) + weight
                 glosses[key] = (*glosses.get(key, ()), lemma)
         total = sum(weights.values())
-        ranked = sorted(weights, key=lambda key: -weights[key])
-        return tuple(SenseGuess(key, weights[key] / total, source, glosses[key]) for key in ranked)
+        ranked = sorted(weights.items(), key=itemgetter(1), reverse=True)
+        return tuple([SenseGuess(key, x / total, source, glosses[key]) for key, x in ranked])
 
     def _singular(self, word: str) -> str:
         if len(word) < 4 or not word.endswith(_PLURAL_ENDINGS):
@@ -143,12 +156,12 @@ class English:
 
     def _run_together(self, word: str) -> tuple[str, ...]:
         """The words in "dateofbirth". A word that is known, or has no good split, stays whole."""
-        if not 5 <= len(word) <= _LONGEST_WORD or self._cost(word) < math.inf:
+        if not 5 <= len(word) <= _LONGEST_WORD or self._is_known(word):
             return (word,)
         best: list[tuple[float, tuple[str, ...]]] = [(0, ())]
         for end in range(1, len(word) + 1):
             ways = (
-                (cost + self._cost(word[start:end], part=True), (*parts, word[start:end]))
+                (cost + self._cost(word[start:end]), (*parts, word[start:end]))
                 for start, (cost, parts) in enumerate(best)
                 if cost < math.inf
             )
@@ -161,10 +174,14 @@ class English:
         ending = next((each for each in endings if self._count(self.singular(each)) > 2), "")
         return (word.removesuffix(ending), ending) if ending else (word,)
 
-    def _cost(self, word: str, *, part: bool = False) -> float:
+    def _is_known(self, word: str) -> bool:
+        known = self._lexicon.word(word)
+        return bool(known and known.senses) or self._cost(word) < math.inf
+
+    def _cost(self, word: str) -> float:
         if word in ("of", "by", "in", "to", "per", "the") or word in _ABBREVIATIONS:
             return 1 if len(word) > 2 or word in ("of", "by") else 1.6
-        if part and len(word) < 3:
+        if len(word) < 3:
             return math.inf
         lemmas = [lemma for pos in "nva" for lemma in self._lexicon.lemmas(word, pos)]
         if not lemmas:
@@ -175,7 +192,7 @@ class English:
     def _compound(self, word: str) -> list[Phrase]:
         """A closed compound as its two words: "birthplace" is also "birth place"."""
         for cut in range(4, len(word) - 3):
-            if min(self._count(word[:cut]), self._count(word[cut:])) > 3:
+            if self._count(word[:cut]) > 3 and self._count(word[cut:]) > 3:
                 return [Phrase((self.slot(word[:cut]), self.slot(word[cut:])), 0.9)]
         return []
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...data import knowledge, word_list
-from ...extract.rdf.names import JAPANESE
+from ...extract.rdf.names import JAPANESE_RUN
 from ...extract.rdf.terms import DC, DCTERMS, SCHEMA, expand
 from .english import UNITS, tokens
 
@@ -26,8 +26,7 @@ _TAG_FAMILIES = tuple(knowledge("tags")["families"])
 _UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\ufe00-\ufe0f\ufeff]")
 _ASIDE = re.compile(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
 _SYMBOLS = str.maketrans({"#": " no ", "〒": "郵便番号", "%": " percent ", "&": " and "})
-_RUNS = re.compile(f"([{JAPANESE}]+)|([^{JAPANESE}]+)")
-_ONE_WORD = re.compile("[a-z]+|[\u3041-\u3096\u30a1-\u30fa\u30fc\u4e00-\u9fff]+")
+_PLAIN_WORDS = re.compile("[A-Za-z]+(?: [A-Za-z]+)*")
 _LEVELS = re.compile(r" / |\.(?=[A-Za-z_]{2})")
 _FOOTNOTE = re.compile(r"(?<=\w\w) ?\(?※[^/]*$")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:\D+\d{1,4}){0,2}\D*")
@@ -70,8 +69,9 @@ def form_of(label: str) -> HeadingForm:
     >>> {form_of(text).key for text in typed}
     {'releasedate'}
     """
-    if len(label) <= _LONGEST and _ONE_WORD.fullmatch(label):
-        return HeadingForm(label, (label,), _singular(label))
+    if len(label) <= _LONGEST and _is_plain(label):
+        words = _words(label)
+        return HeadingForm(label, words, _key(label, words))
     text = " ".join(unicodedata.normalize("NFKC", _UNPRINTED.sub("", label)).split())[-_LONGEST:]
     text, terms = _without_prefix(_FOOTNOTE.sub("", text))
     *upper, last = _LEVELS.split(text)
@@ -89,6 +89,13 @@ def key_of(text: str) -> str:
     return _singular("".join(_words(text)))
 
 
+def _is_plain(label: str) -> bool:
+    """Whether a heading is only words, with nothing to take off."""
+    if label.isascii():
+        return bool(_PLAIN_WORDS.fullmatch(label))
+    return label.isalpha() and unicodedata.is_normalized("NFKC", label)
+
+
 def _key(text: str, words: tuple[str, ...]) -> str:
     """Digits only number the columns, unless they are all that there is or are part of a name."""
     if not words:
@@ -103,8 +110,10 @@ def _key(text: str, words: tuple[str, ...]) -> str:
 
 def _words(text: str) -> tuple[str, ...]:
     words: list[str] = []
-    for japanese, other in _RUNS.findall(text.translate(_SYMBOLS)):
-        words += [japanese] if japanese else tokens(other)
+    text = text if text.isalpha() else text.translate(_SYMBOLS)
+    # The runs of Japanese come at the odd places.
+    for place, run in enumerate([text] if text.isascii() else JAPANESE_RUN.split(text)):
+        words += [run] if place % 2 else tokens(run)
     while len(words) > 1 and words[-1] in UNITS:
         words.pop()
     return tuple(words)

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter, itemgetter
 
 from ...data import knowledge
-from ...extract.rdf.names import JAPANESE
+from ...extract.rdf.names import JAPANESE, JAPANESE_RUN
 from ...lexicon import Entry, Lexicon
+from ...lexicon.records import Link
 from .english import UNITS, English, tokens
 from .phrases import DIRECTIONS, GENERIC, Analysis, Phrase, SenseGuess, Slot
 
@@ -18,9 +19,10 @@ _SUFFIXES: dict[str, str] = _HEADINGS["suffixes"]
 _SUFFIX_READINGS: dict[str, str] = _HEADINGS["readings"]
 _GRAMMAR = {form: word for word, forms in _HEADINGS["grammar"].items() for form in forms.split()}
 _MODERN = str.maketrans(dict(_HEADINGS["variants"]["kanji"].split()))
+_OLD_KANJI = frozenset(map(chr, _MODERN))
 _HIRAGANA = str.maketrans({chr(code + 0x60): chr(code) for code in range(0x3041, 0x3097)})
 _KATAKANA = {ord(hiragana): chr(code) for code, hiragana in _HIRAGANA.items()}
-_RUNS = re.compile(f"([{JAPANESE}]+)|([A-Za-z]+)")
+_LATIN = re.compile("[A-Za-z]+")
 _ONLY_KANA = re.compile("[\u3041-\u30ff]+")
 _LOANWORD = re.compile("(?<![\u30a1-\u30fc])[\u30a1-\u30fa\u30fc]{2,}")
 _LOAN_SPELLINGS = [
@@ -38,7 +40,7 @@ _INFLECTIONS = [
     *[("した", "す"), ("し", "す"), ("いた", "く"), ("き", "く"), ("んだ", "む"), ("み", "む")],
     *[("った", "う"), ("い", "う"), ("った", "つ"), ("ち", "つ")],
 ]
-_PARTICLES = frozenset({"up", "down", "out", "off", "being", "under", "into", "something"})
+_PARTICLES = DIRECTIONS | {"up", "down", "out", "off", "being", "under", "into", "something"}
 _LAST_KANJI = 0.55
 _DOER = 0.72
 _LONGEST_WORD = 14
@@ -58,8 +60,11 @@ class Japanese:
         self._affix = lru_cache(None)(self._affix_slot)
 
     def analyse(self, text: str) -> Analysis:
-        text = re.sub(rf"(?<=[{JAPANESE}]) (?=[{JAPANESE}](?: |$))", "", text)
-        runs = [match[0] for match in _RUNS.finditer(text)]
+        if " " in text:
+            text = re.sub(rf"(?<=[{JAPANESE}]) (?=[{JAPANESE}](?: |$))", "", text)
+        runs: list[str] = []
+        for place, run in enumerate(JAPANESE_RUN.split(text)):
+            runs += [run] if place % 2 else _LATIN.findall(run)
         measured = False
         while len(runs) > 1 and runs[-1].lower() in UNITS:
             measured = bool(runs.pop())
@@ -86,7 +91,7 @@ class Japanese:
         ):
             phrases[0] = Phrase(phrases[0].slots, 0.45)
         doer = self._doer(headword or joined)
-        phrases += [replace(doer, weight=_DOER)] if doer else []
+        phrases += [Phrase(doer.slots, _DOER, doer.source)] if doer else []
         if joined in _SUFFIXES:
             phrases.append(Phrase((self._affix(joined, _SUFFIXES[joined]),), 0.8))
         if whole is None and len(parts) == 1 and parts[0].words:
@@ -96,7 +101,7 @@ class Japanese:
 
     def _headword(self, text: str) -> str | None:
         """The spelling under which the lexicon has this word."""
-        return next((form for form in self._spellings(text) if self.entry(form)), None)
+        return next(filter(self.entry, self._spellings(text)), None)
 
     def entry(self, headword: str) -> Entry | None:
         entry = self._lexicon.entry(headword)
@@ -155,7 +160,8 @@ class Japanese:
 
     def _pieces(self, run: str, start: int) -> Iterator[tuple[str, float]]:
         rest = run[start : start + _LONGEST_WORD]
-        listed = set(self._lexicon.prefixes(rest))
+        listed = self._lexicon.prefixes(rest)
+        may_vary = _ONLY_KANA.search(rest) or not _OLD_KANJI.isdisjoint(rest)
         yield rest[0], _UNKNOWN
         # A name in katakana is one unknown word, not a row of short known ones.
         if loan := _LOANWORD.match(run, start):
@@ -168,7 +174,11 @@ class Japanese:
                 yield piece, 0.8 if last else 1.1
             elif piece in _PREFIXES and not last:
                 yield piece, 1.1 if start else 0.9
-            elif found := piece if piece in listed else self._variant(piece, rest[length:]):
+            elif (
+                found := piece
+                if piece in listed
+                else may_vary and self._variant(piece, rest[length:])
+            ):
                 entry = self.entry(found)
                 if entry and not _is_syllable(piece):
                     price = 1 + 0.2 * (not entry.common) + 0.3 * (not entry.senses)
@@ -177,10 +187,9 @@ class Japanese:
 
     def _variant(self, piece: str, following: str) -> str | None:
         """The headword of a variant spelling or an inflected verb."""
-        is_loan = _LOANWORD.fullmatch(piece)
-        if is_loan and _LOANWORD.match(following):
+        if _LOANWORD.match(following) and _LOANWORD.fullmatch(piece):
             return None  # Trying each spelling of each stretch of a loanword would be slow.
-        if piece != piece.translate(_MODERN) or (len(piece) > 2 and _ONLY_KANA.fullmatch(piece)):
+        if not _OLD_KANJI.isdisjoint(piece) or (len(piece) > 2 and _ONLY_KANA.fullmatch(piece)):
             return self.headword(piece)
         if 1 < len(piece) <= 6 and "\u3041" <= piece[-1] <= "\u3096":
             for ending, plain in _INFLECTIONS:
@@ -241,11 +250,11 @@ class Japanese:
         entry = self.entry(headword) or Entry()
         words: dict[str, float] = {}
         for gloss, weight in self._glosses(entry):
-            name = self._english.name(tokens(gloss.removeprefix("to ").removeprefix("be ")))
-            content = [word for word in name if word not in DIRECTIONS | _PARTICLES]
+            content = [word for word in self._english.wording(gloss) if word not in _PARTICLES]
             for word in content:
                 share = 1 if len(content) == 1 else 0.8 if word == content[-1] else 0.72
-                words[word] = max(words.get(word, 0), weight * share)
+                if weight * share > words.setdefault(word, 0):
+                    words[word] = weight * share
         senses = self.senses(entry)
         for sense in senses[:3]:
             for word in words.keys() & sense.glosses[:1]:
@@ -255,7 +264,7 @@ class Japanese:
             last = _SUFFIXES.get(headword[1], "").partition(",")[0] or self.slot(headword[1]).word
             words.setdefault(last, _LAST_KANJI)
             words.pop("", None)
-        ranked = sorted(words.items(), key=lambda pair: -pair[1])[:16]
+        ranked = sorted(words.items(), key=itemgetter(1), reverse=True)[:16]
         return Slot(headword, dict(ranked), senses)
 
     def _translations(self, whole: Slot) -> Iterator[Phrase]:
@@ -291,25 +300,21 @@ class Japanese:
         if not found:
             guesses = self.senses(entry)[:3]
             found = [(self._lexicon.synset(each.synset).lemmas[0], 0.85) for each in guesses]
-        return sorted(found, key=lambda pair: -pair[1])
+        return sorted(found, key=itemgetter(1), reverse=True)
 
     def senses(self, entry: Entry) -> tuple[SenseGuess, ...]:
         """An entry's noun senses, likeliest first."""
         links = [link for link in entry.links if self._wnja or link.source != "wnja"]
         if self._wnja and any(link.source in ("both", "wnja") for link in links):
-            # The Japanese WordNet is mostly right but has no order; EDICT's scores supply one.
-            weights = [
-                {"both": 4 * link.score + 12, "wnja": 1 + 4 * self._usual(link.synset)}.get(
-                    link.source, link.score
-                )
-                for link in links
-            ]
-            chances = [0.97 * weight / sum(weights) for weight in weights]
+            weights = [*map(self._link_weight, links)]
+            total = sum(weights)
+            chances = [0.97 * weight / total for weight in weights]
         else:
             chances = [
                 0.5 if link.source == "gloss head" else max(link.score, 1) / 100 for link in links
             ]
-            chances = [chance / max(1, sum(chances)) for chance in chances]
+            total = max(1, sum(chances))
+            chances = [chance / total for chance in chances]
         guesses = (
             SenseGuess(
                 link.synset,
@@ -319,7 +324,13 @@ class Japanese:
             )
             for link, chance in zip(links, chances, strict=True)
         )
-        return tuple(sorted(guesses, key=lambda guess: -guess.chance))
+        return tuple(sorted(guesses, key=attrgetter("chance"), reverse=True))
+
+    def _link_weight(self, link: Link) -> float:
+        """The Japanese WordNet is mostly right but has no order; EDICT's scores supply one."""
+        if link.source == "wnja":
+            return 1 + 4 * self._usual(link.synset)
+        return 4 * link.score + 12 if link.source == "both" else link.score
 
     def _usual(self, synset: str) -> float:
         """Whether a synset is the commonest sense of its first lemma."""

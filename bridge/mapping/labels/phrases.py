@@ -1,8 +1,8 @@
 """A label as the rest of the mapper sees it: English phrases, whatever its own language."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Final, NamedTuple
 
 from ...data import knowledge
 
@@ -32,43 +32,37 @@ class SenseGuess(NamedTuple):
     glosses: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
 class Slot:
     """One word of a label. Equal words are one object, so identity is equality."""
 
-    text: str
-    words: Mapping[str, float]
-    """The English words that it can stand for, the likeliest first, each from 0 to 1."""
-    senses: tuple[SenseGuess, ...] = ()
-    word: str = field(init=False)
-    weight: float = field(init=False)
+    __slots__ = ("senses", "text", "weight", "word", "words")
 
-    def __post_init__(self) -> None:
-        word = next(iter(self.words), "")
-        object.__setattr__(self, "word", word)
-        object.__setattr__(self, "weight", importance(word))
+    def __init__(
+        self, text: str, words: Mapping[str, float], senses: tuple[SenseGuess, ...] = ()
+    ) -> None:
+        self.text: Final = text
+        self.words: Final = words
+        """The English words that it can stand for, the likeliest first, each from 0 to 1."""
+        self.senses: Final = senses
+        self.word: Final = next(iter(words), "")
+        self.weight: Final = importance(self.word)
 
 
-@dataclass(frozen=True, slots=True)
 class Phrase:
     """One way to read a label, with its modifiers first, as in "birth date"."""
 
-    slots: tuple[Slot, ...]
-    weight: float = 1
-    source: str = ""
-    """Where the wording comes from, if not from the label itself."""
-    content: tuple[Slot, ...] = field(init=False, compare=False)
-    """The words without "of" and "by"."""
-    words: tuple[str, ...] = field(init=False, compare=False)
+    __slots__ = ("content", "head", "slots", "source", "weight", "weights", "words")
 
-    def __post_init__(self) -> None:
-        content = tuple(slot for slot in self.slots if slot.word not in DIRECTIONS)
-        object.__setattr__(self, "content", content or self.slots)
-        object.__setattr__(self, "words", tuple(slot.word for slot in self.slots))
-
-    @property
-    def head(self) -> Slot:
-        return self.content[-1]
+    def __init__(self, slots: tuple[Slot, ...], weight: float = 1, source: str = "") -> None:
+        self.slots: Final = slots
+        self.weight: Final = weight
+        self.source: Final = source
+        """Where the wording comes from, if not from the label itself."""
+        self.words: Final = tuple([slot.word for slot in slots])
+        self.weights: Final = tuple([slot.weight for slot in slots])
+        self.content: Final = tuple([s for s in slots if s.word not in DIRECTIONS]) or slots
+        """The words without "of" and "by"."""
+        self.head: Final = self.content[-1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ...extract.rdf.terms import term_name
 from ..labels.analyser import Analyser
-from ..labels.english import tokens
 from ..labels.phrases import Analysis, Phrase, SenseGuess
 from ..model import RELATE, LinkType, Reading
 from .targets import TermIndex, squeezed
@@ -76,16 +75,12 @@ def _by_sense(
     for sense in senses[:5]:
         found: dict[str, float] = {}
         for above, distance in analyser.lexicon.ancestors(sense.synset).items():
-            # "Entity", "object" and "group" mean less in WordNet than in any vocabulary.
-            vague = distance and len(analyser.lexicon.ancestors(above)) <= 3
-            for lemma in () if vague else analyser.lexicon.synset(above).lemmas:
-                classes = target.classes.get(analyser.english.name(tokens(lemma)), ())
-                # A class called "Table" is not for every sense of "table".
-                if classes and analyser.english.share(lemma, above) > 0.3:
-                    for iri in classes:
-                        found.setdefault(iri, 0.88 * 0.96**distance)
-                        relation = "is a kind of" if distance else "means"
-                        reasons.setdefault(iri, f"in WordNet it {relation} “{lemma}”")
+            for iri, lemma in target.classes_called(above):
+                # "Entity", "object" and "group" mean less in WordNet than in any vocabulary.
+                if not distance or len(analyser.lexicon.ancestors(above)) > 3:
+                    found.setdefault(iri, 0.88 * 0.96**distance)
+                    relation = "is a kind of" if distance else "means"
+                    reasons.setdefault(iri, f"in WordNet it {relation} “{lemma}”")
         for iri, closeness in found.items():
             scores[iri] = scores.get(iri, 0) + sense.chance * closeness
     return (ClassMatch(iri, score, reasons[iri]) for iri, score in scores.items())

@@ -1,12 +1,9 @@
 """Matching the words of a label to the words of a term's names."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from heapq import nlargest
+from collections.abc import Iterable, Sequence
 from operator import itemgetter, mul
+from typing import NamedTuple
 
 from ..labels.affinity import Affinity
 from ..labels.phrases import DIRECTIONS, GENERIC, Phrase, Slot
@@ -17,29 +14,23 @@ _ABSORBED = 0.8
 _ODD_LABEL = 0.9
 _HOPELESS = 0.22
 """The share of the best rough score below which a name is not looked at."""
-_NO_TIE = Affinity(0, "")
 
 
-@dataclass(frozen=True)
-class NameMatch:
+class NameMatch(NamedTuple):
     """How the words of a label pair off with the words of a term's name."""
 
     phrase: Phrase
     name: Name
-    slots: tuple[float, ...]
+    slots: Sequence[float]
     """How well each word of the label is matched."""
-    words: tuple[float, ...]
+    words: Sequence[float]
     """How well each word of the name is."""
-    ties: tuple[tuple[Slot, str, Affinity], ...]
+    ties: Sequence[tuple[Slot, str, Affinity]]
     label_cover: float
     name_cover: float
+    fit: float
 
-    @cached_property
-    def fit(self) -> float:
-        both = math.sqrt(self.label_cover * self.name_cover)
-        return both * self.phrase.weight * (_ODD_LABEL if self.name.is_odd else 1)
-
-    @cached_property
+    @property
     def unsaid(self) -> frozenset[str]:
         """The words of the name that the label lacks."""
         return frozenset(w for w, met in zip(self.name.words, self.words, strict=True) if not met)
@@ -52,56 +43,61 @@ class NameMatch:
 
 def align(phrases: Iterable[Phrase], target: TermIndex, most: int) -> dict[str, NameMatch]:
     """For each term that the label may mean, the best match of a phrase to one of its names."""
-    rough: list[tuple[float, Phrase, Name]] = []
-    for phrase in phrases:
-        rough += ((score, phrase, name) for name, score in _overlaps(phrase, target).items())
-    rough = nlargest(3 * most, rough, key=itemgetter(0))
+    rough = [each for phrase in phrases for each in _overlaps(phrase, target)]
+    rough.sort(key=itemgetter(0), reverse=True)
     best: dict[str, NameMatch] = {}
-    for score, phrase, name in rough:
+    for score, phrase, name in rough[: 3 * most]:
         if score < _HOPELESS * rough[0][0]:
             break
-        iri = name.term.iri
-        if iri in best or len(best) < most:
+        rival = best.get(name.term.iri)
+        if rival or len(best) < most:
             match = match_name(phrase, name, target)
-            if iri not in best or match.fit > best[iri].fit:
-                best[iri] = match
+            if not rival or match.fit > rival.fit:
+                best[name.term.iri] = match
     return best
 
 
 def identical(phrase: Phrase, name: Name) -> NameMatch:
     """The match of a label that is spelt as the name is, however each was split into words."""
-    return NameMatch(phrase, name, (1,) * len(phrase.slots), (1,) * len(name.words), (), 1, 1)
+    slots, words = (1,) * len(phrase.slots), (1,) * len(name.words)
+    return NameMatch(phrase, name, slots, words, (), 1, 1, _fit(phrase, name, 1))
 
 
-def _overlaps(phrase: Phrase, target: TermIndex) -> Mapping[Name, float]:
+def _fit(phrase: Phrase, name: Name, cover: float) -> float:
+    return math.sqrt(cover) * phrase.weight * (_ODD_LABEL if name.is_odd else 1)
+
+
+def _overlaps(phrase: Phrase, target: TermIndex) -> list[tuple[float, Phrase, Name]]:
     """A quick estimate of the fit of every name that shares a word with the phrase."""
-    of_label: dict[Name, float] = defaultdict(float)
-    of_name: dict[Name, float] = defaultdict(float)
+    of_label: dict[Name, float] = {}
+    of_name: dict[Name, float] = {}
     for slot in phrase.content:
         seen: dict[Name, float] = {}
         for word, (strength, _) in target.affinities(slot).items():
-            for name, place in target.postings[word]:
-                of_name[name] += strength * name.weights[place]
-                if strength > seen.get(name, 0):
-                    seen[name] = strength
-        for name, strength in seen.items():
-            of_label[name] += strength * slot.weight
+            share = strength * slot.weight
+            for name, weight in target.postings[word]:
+                of_name[name] = of_name.get(name, 0) + strength * weight
+                if name not in seen or share > seen[name]:
+                    seen[name] = share
+        for name in seen.keys() & of_label.keys():
+            seen[name] += of_label[name]
+        of_label |= seen
     scale = phrase.weight**2 / sum(slot.weight for slot in phrase.content)
-    return {
-        name: scale * share * min(1, of_name[name] / name.weight)
+    return [
+        (scale * share * (cover if (cover := of_name[name] / name.weight) < 1 else 1), phrase, name)
         for name, share in of_label.items()
-    }
+    ]
 
 
 def match_name(phrase: Phrase, name: Name, target: TermIndex) -> NameMatch:
     """Pair the words off, strongest ties first."""
-    ties = [
-        (tie, at, place)
-        for at, affinities in enumerate(map(target.affinities, phrase.slots))
-        for place, word in enumerate(name.words)
-        if (tie := affinities.get(word, _NO_TIE)).strength
-    ]
-    ties.sort(key=lambda row: -row[0].strength)
+    ties = []
+    for at, affinities in enumerate(map(target.affinities, phrase.slots)):
+        for place, word in enumerate(name.words):
+            if word in affinities:
+                ties.append((affinities[word], at, place))
+    if len(ties) > 1:
+        ties.sort(key=lambda row: -row[0].strength)
     slots, words = [0.0] * len(phrase.slots), [0.0] * len(name.words)
     made = []
     for tie, at, place in ties:
@@ -119,16 +115,10 @@ def match_name(phrase: Phrase, name: Name, target: TermIndex) -> NameMatch:
         # 寄与 and 者 together say all that "contributor" does.
         if GENERIC.get(phrase.head.word) == "agent" and _is_agent_noun(name, made):
             slots[at] = slots[at - 1] = words[-1] = min(0.92, 1.4 * words[-1])
-    weights = [slot.weight for slot in phrase.slots]
-    return NameMatch(
-        phrase,
-        name,
-        tuple(slots),
-        tuple(words),
-        tuple(made),
-        sum(map(mul, slots, weights)) / sum(weights),
-        sum(map(mul, words, name.weights)) / name.weight,
-    )
+    of_label = sum(map(mul, slots, phrase.weights)) / sum(phrase.weights)
+    of_name = sum(map(mul, words, name.weights)) / name.weight
+    fit = _fit(phrase, name, of_label * of_name)
+    return NameMatch(phrase, name, slots, words, made, of_label, of_name, fit)
 
 
 def _is_agent_noun(name: Name, ties: list[tuple[Slot, str, Affinity]]) -> bool:

@@ -4,8 +4,8 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Final
 from urllib.parse import unquote
 
 from ...data import knowledge
@@ -34,19 +34,18 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _PARTICIPLES = ("lt", "ght", "en", "rn", "wn", "on", "ld", "id")
 
 
-@dataclass(frozen=True, eq=False, slots=True)
 class Name:
     """A way to say a term: its name, a label or a synonym."""
 
-    term: Definition
-    words: Words
-    weights: tuple[float, ...]
-    is_odd: bool = False
-    """Whether it is a label at odds with a readable name, which is often a mistake."""
-    weight: float = field(init=False)
+    __slots__ = ("is_odd", "term", "weight", "weights", "words")
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "weight", sum(self.weights))
+    def __init__(self, term: Definition, words: Words, *, is_odd: bool) -> None:
+        self.term: Final = term
+        self.words: Final = words
+        self.weights: Final = tuple(map(importance, words))
+        self.weight: Final = sum(self.weights)
+        self.is_odd: Final = is_odd
+        """Whether it is a label at odds with a readable name, which is often a mistake."""
 
     @property
     def head(self) -> int:
@@ -77,7 +76,8 @@ class TermIndex:
         self.anchored: dict[Anchor, list[str]] = defaultdict(list)
         self.spelt: dict[str, list[Definition]] = defaultdict(list)
         """The terms under each of their names, in lower case and without spaces."""
-        self.postings: dict[str, list[tuple[Name, int]]] = defaultdict(list)
+        self.postings: dict[str, list[tuple[Name, float]]] = defaultdict(list)
+        """The names that have each word, with its weight in them."""
         self.names: dict[str, list[Name]] = defaultdict(list)
         self._inflected: dict[str, list[str]] = defaultdict(list)
         self.prefix = _PREFIXES.get(vocabulary.name, "") if built_in else ""
@@ -86,6 +86,7 @@ class TermIndex:
         self._index(anchors)
         self._speller = Speller(self.postings)
         self.affinities = lru_cache(20_000)(self._affinities)
+        self.classes_called = lru_cache(20_000)(self._classes_called)
         self.value_kinds = lru_cache(None)(self._value_kinds)
         self._range_kind = lru_cache(None)(self._kind_of_class)
         self.breadth = lru_cache(None)(self._breadth)
@@ -98,10 +99,10 @@ class TermIndex:
         found: dict[Words, list[str]] = defaultdict(list)
         for term in self.vocabulary.terms.values():
             if term.role == "class" and term.status != "superseded":
-                for words in self._own_names(term):
-                    found[words].append(term.iri)
-                for text in self._texts(term):
-                    found[(squeezed(text),)] += {term.iri} - {*found[(squeezed(text),)]}
+                texts = self._texts(term)
+                keys = (*map(self._words, texts), *[(squeezed(text),) for text in texts])
+                for key in dict.fromkeys(keys):
+                    found[key].append(term.iri)
         return dict(found)
 
     @cached_property
@@ -173,28 +174,30 @@ class TermIndex:
         return known.bases if known else ()
 
     def _add_own_names(self, term: Definition) -> None:
-        local, names = unquote(term.name), self.names[term.iri]
+        names = self.names[term.iri]
+        texts = self._texts(term)
         # An opaque name (P50) leaves it to the labels.
-        opaque = is_opaque(term)
-        for text in dict.fromkeys(self._texts(term)[:: 1 if opaque else -1]):
+        opaque = len(texts) > 1 and is_opaque(term)
+        for text in texts[:: 1 if opaque else -1]:
             words = self._words(text)
-            agrees = opaque or text == local or not text.isascii()
-            agrees = agrees or set(words) >= set(self._words(local))
+            agrees = opaque or not names or not text.isascii() or {*words} >= {*names[0].words}
             if not names or all(name.words != words for name in names):
-                names.append(name := Name(term, words, tuple(map(importance, words)), not agrees))
-                for place, word in enumerate(words):
-                    self.postings[word].append((name, place))
-            if agrees or not set(words) <= set(self._words(local)):
+                names.append(name := Name(term, words, is_odd=not agrees))
+                for word, weight in zip(words, name.weights, strict=True):
+                    self.postings[word].append((name, weight))
+            if agrees or not {*words} <= {*names[0].words}:
                 alike = self.spelt[squeezed(text)]
-                alike += [term] if not alike or alike[-1] is not term else []
+                if not alike or alike[-1] is not term:
+                    alike.append(term)
 
-    def _texts(self, term: Definition) -> list[str]:
+    def _texts(self, term: Definition) -> Sequence[str]:
+        """A term's labels, and then its local name unless that is only a code."""
+        name = term.name
+        if len(term.labels) == 1 and term.labels[0] == name and name.isalpha():
+            return term.labels
         labels = [label.partition(" (")[0] for label in term.labels]
-        is_code = labels and term.name.isascii() and is_opaque(term)
-        return labels if is_code else [*labels, unquote(term.name)]
-
-    def _own_names(self, term: Definition) -> list[Words]:
-        return list(dict.fromkeys(map(self._words, dict.fromkeys(self._texts(term)))))
+        is_code = labels and name.isascii() and is_opaque(term)
+        return labels if is_code else [*labels, unquote(name)]
 
     def _name_words(self, text: str) -> Words:
         if not text.isascii() and language(text) == "ja":
@@ -217,6 +220,16 @@ class TermIndex:
             for word in self._inflected[verb]:
                 if word not in found or found[word].strength < 0.92 * strength:
                     found[word] = Affinity(0.92 * strength, "is a form of" if how == "is" else how)
+        return found
+
+    def _classes_called(self, synset: str) -> list[tuple[str, str]]:
+        """The classes that are named by a word of a synset, each with that word."""
+        english, found = self.analyser.english, []
+        for lemma in self.analyser.lexicon.synset(synset).lemmas:
+            classes = self.classes.get(english.name(tokens(lemma)), ())
+            # A class called "Table" is not for every sense of "table".
+            if classes and english.share(lemma, synset) > 0.3:
+                found += [(iri, lemma) for iri in classes]
         return found
 
     def _value_kinds(self, iri: str) -> frozenset[str]:
@@ -246,7 +259,8 @@ class TermIndex:
 
 def squeezed(text: str) -> str:
     """A name without case, spaces, punctuation or a plural's s."""
-    return _NOT_ALPHANUMERIC.sub("", text.casefold()).removesuffix("s")
+    text = text.casefold()
+    return (text if text.isalnum() else _NOT_ALPHANUMERIC.sub("", text)).removesuffix("s")
 
 
 def shown_name(term: Definition) -> str:
