@@ -158,7 +158,7 @@ class Axioms:
 
     def _holds_everywhere(self, mapping: Mapping, reading: Reading) -> bool:
         label, role = mapping.label, mapping.question.role
-        is_plain = reading.iri in self.mapper.ambiguity.sole_readings(label, role)
+        is_plain = self.mapper.ambiguity.is_plain(label, role, reading.iri)
         return is_plain and not self.mapper.review.may_withhold(label, role, reading.iri)
 
     def add_synset(self, word: NamedNode, reading: Reading, glosses: Sequence[str]) -> None:

@@ -1,16 +1,17 @@
 """Whether a label means the same on every page, so that one direct axiom can say what."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ..decided import Decisions
 from ..labels.analyser import Analyser
 from ..labels.forms import form_of
 from ..model import Mapping, Question, Role
+from ..precedents.library import Precedents
 from .joint import VocabularyRanking
 
-_PLAIN = 0.65
-"""The score that a label must have with no table around it."""
+_PLAIN, _PLAIN_IF_WELL_KNOWN = 0.85, 0.65
+"""The score that a label must have with no table around it. A few precedents can agree by luck."""
 _ANOTHER_MEANING = 0.05
 """The share of a heading's precedents from which a term is one of its meanings."""
 _AGREED = 0.85
@@ -23,15 +24,17 @@ class Ambiguity:
     def __init__(
         self,
         analyser: Analyser,
+        precedents: Precedents,
         rankers: Sequence[VocabularyRanking],
         review: Decisions,
         unreviewed: Callable[[Question], Mapping],
     ) -> None:
         self._analyser = analyser
+        self._precedents = precedents
         self._rankers = rankers
         self._review = review
         self._unreviewed = unreviewed
-        self.sole_readings = lru_cache(10_000)(self._sole_readings)
+        self.is_plain = lru_cache(10_000)(self._is_plain)
 
     def is_ambiguous(self, label: str) -> bool:
         """Whether it means different terms on different tables, or has senses far apart."""
@@ -49,29 +52,25 @@ class Ambiguity:
         # A publisher is a firm or a person, and the same thing to a catalogue.
         return len(categories) > 1 and categories != {"person", "group"}
 
-    def _sole_readings(self, label: str, role: Role) -> frozenset[str]:
-        """The terms that the label means whatever its surroundings."""
+    def _is_plain(self, label: str, role: Role, iri: str) -> bool:
+        """Whether the label means a term whatever its surroundings."""
         decisions = [each for each in self._review.about(label, role) if not each.is_as_guessed]
         rejected = {each.iri for each in decisions if each.link == "none"}
         accepted: dict[str, set[str]] = {each.scope: set() for each in decisions}
         for each in decisions:
             accepted[each.scope] |= {each.iri} if each.link.startswith("sub") else set()
-        if accepted.keys() == {""} and accepted[""] and not self.is_ambiguous(label):
-            return frozenset(accepted[""] - rejected)
-        plain = frozenset(self._plain_readings(label, role))
-        return plain.intersection(*accepted.values()) - rejected
-
-    def _plain_readings(self, label: str, role: Role) -> Iterator[str]:
+        if iri in rejected or not all(iri in each for each in accepted.values()):
+            return False
+        if accepted.keys() == {""} and not self.is_ambiguous(label):
+            return True
+        if role == "property" and not all(self._always_means(label, iri, r) for r in self._rankers):
+            return False
         alone = self._unreviewed(Question(label, role=role))
-        if role == "class":
-            yield from (
-                each.iri for each in alone.terms if each.asserted and len(alone.synsets) == 1
-            )
-            return
-        for reading in alone.terms:
-            sure = reading.asserted and reading.score >= _PLAIN and not reading.via
-            if sure and all(self._always_means(label, reading.iri, r) for r in self._rankers):
-                yield reading.iri
+        reading = next((each for each in alone.terms if each.iri == iri and each.asserted), None)
+        if reading is None or role == "class":
+            return reading is not None and len(alone.synsets) == 1
+        is_known = self._precedents.is_well_known(form_of(label).key)
+        return reading.score >= (_PLAIN_IF_WELL_KNOWN if is_known else _PLAIN) and not reading.via
 
     def _always_means(self, label: str, iri: str, ranker: VocabularyRanking) -> bool:
         if iri not in ranker.target.vocabulary.terms:

@@ -66,17 +66,23 @@ class TableChoice:
     def ranked(self, place: int, target: TermIndex) -> list[RankedTerm]:
         """Each of a column's terms, best first, whether it is said of the row or of another."""
         column = self.columns[place]
-        overall, paths = (self.chances @ column.chances).tolist(), column.candidates.paths
-        settled = ((self.chances * self.in_family) @ column.chances).tolist()
+        if not (paths := column.candidates.paths):
+            return []
+        overall = self.chances.dot(column.chances).tolist()
+        settled = (self.chances * self.in_family).dot(column.chances).tolist()
         likeliest: dict[str, tuple[int, TermPath]] = {}
         totals: dict[str, float] = {}
         for each in sorted(range(len(paths)), key=settled.__getitem__, reverse=True):
             path = column.corrected(paths[each])
             likeliest.setdefault(path.iri, (each, path))
             totals[path.iri] = totals.get(path.iri, 0) + overall[each]
-        terms = [RankedTerm(*likeliest[iri], chance) for iri, chance in totals.items()]
-        terms.sort(key=lambda term: -term.chance)
-        return terms if not terms or terms[0].chance >= ASSERT else _in_common(terms, target)
+        order = sorted(totals, key=totals.__getitem__, reverse=True)
+        terms = [RankedTerm(*likeliest[iri], totals[iri]) for iri in order]
+        return (
+            terms
+            if terms[0].chance >= ASSERT or sum(overall) < ASSERT
+            else _in_common(terms, target)
+        )
 
 
 def _in_common(terms: list[RankedTerm], target: TermIndex) -> list[RankedTerm]:

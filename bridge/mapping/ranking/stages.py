@@ -7,7 +7,7 @@ from itertools import islice
 
 from ...data import word_list
 from ...extract.rdf.names import local_name
-from ...extract.rdf.terms import PWN30, term_name
+from ...extract.rdf.terms import term_name
 from ...lexicon import Lexicon, Vocabulary
 from ..context.captions import CaptionReader
 from ..context.table import TableContext, table_context
@@ -19,8 +19,7 @@ from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
 from ..labels.forms import form_of
 from ..labels.kinds import Kinds
-from ..labels.phrases import Analysis
-from ..model import RELATE_SENSE, Mapping, Question, Reading, TableMapping, TableQuestion
+from ..model import Mapping, Question, Reading, TableMapping, TableQuestion
 from ..precedents.library import Precedents
 from ..runs import BATCH, Array
 from .ambiguity import Ambiguity
@@ -29,13 +28,15 @@ from .classes import class_readings
 from .joint import VocabularyRanking
 from .readings import ReadingWriter, only_related, reconciled
 from .row_classes import class_words
-from .senses import SenseChooser, SenseRanking, Subject
+from .senses import SenseChooser, Subject
 from .similar import SimilarDecisions, Suggestion, with_suggestion
+from .synset_readings import SynsetWriter
 from .tables import AskedTable, TableRanking, TableReading
 from .targets import TermIndex, squeezed
 
 Judged = dict[int, Verdict]
 
+_ANY_QUESTION = Question("")
 _SIBLING_SENSES = 5
 _NAMES = word_list("name-words")
 
@@ -69,13 +70,15 @@ class RankingStages:
         self.tables = TableRanking(
             self.precedents, self.captions, self.rankers, lambda: self._schema
         )
-        self.ambiguity = Ambiguity(self.analyser, self.rankers, review, self._unreviewed)
+        self.ambiguity = Ambiguity(
+            self.analyser, self.precedents, self.rankers, review, self._unreviewed
+        )
         self._similar = SimilarDecisions(review, self.analyser, self._thesaurus)
         self._writer = ReadingWriter(self.precedents, self.captions, self.analyser)
+        self._synsets = SynsetWriter(lexicon, self.chooser)
         # A site's pages repeat their tables, with values that differ but look alike.
         self._column = lru_cache(2_000)(self._read_column)
         self._rows = lru_cache(200)(self._read_rows)
-        self._hypernyms = lru_cache(10_000)(self._line_above)
 
     def map(self, question: Question, *, top: int = 5) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
@@ -187,8 +190,9 @@ class RankingStages:
         claims = self._claims_in(table, rows)
         mappings = []
         for place, each in enumerate(table.columns):
-            others = tuple(claim for claim in claims if claim.name != local_name(each.label))
-            verdict = replace(judged.get(place) or self._verdict(each, rows), claims=others)
+            verdict = judged.get(place) or self._verdict(each, rows)
+            if others := tuple(claim for claim in claims if claim.name != local_name(each.label)):
+                verdict = replace(verdict, claims=others)
             suggestion = self._similar.suggest(each, rows)
             mapping, lost_to = self._column(read, place, verdict, suggestion, top)
             mappings.append(replace(mapping, question=each))
@@ -223,8 +227,8 @@ class RankingStages:
             next((each.text for each in table.captions), term_name(classes[0]) if classes else ""),
             table.caption_words | class_words(tuple(classes)),
         )
-        words = [form.text for form in table.forms if len(form.words) == 1]
-        siblings = map(self.analyser.analyse, words[:_SIBLING_SENSES])
+        words = (form.text for form in table.forms if len(form.words) == 1)
+        siblings = map(self.analyser.analyse, islice(words, _SIBLING_SENSES))
         senses = self.chooser.choose(analysis, subject, column.values, siblings)
         terms: list[Reading] = []
         targets = zip(self.rankers, read.choices, read.classes, read.fields, strict=True)
@@ -235,11 +239,12 @@ class RankingStages:
                 found = self._writer.of_column(table, choice, place, ranker, iri, verdict.rejected)
             terms += islice(found, top)
         terms = with_suggestion(suggestion, reconciled(terms))
-        terms = sorted(
-            (self._without(verdict.rejected, each) for each in terms), key=lambda r: -r.score
-        )
-        left = list(displaced(overruled(verdict.terms, terms), verdict.claims, self.hierarchy))
-        terms, lost_to = [each for each, _ in left], next((by for _, by in left if by), None)
+        terms.sort(key=lambda reading: -reading.score)
+        terms = overruled(verdict.terms, [self._without(verdict.rejected, each) for each in terms])
+        lost_to = None
+        if verdict.claims:
+            left = list(displaced(terms, verdict.claims, self.hierarchy))
+            terms, lost_to = [each for each, _ in left], next((by for _, by in left if by), None)
         is_name = False
         for reading in (each for each in terms if each.asserted):
             for ranker in (each for each in self.rankers if reading.iri in each.target.names):
@@ -247,9 +252,16 @@ class RankingStages:
                 is_name |= reading.iri in ranker.finder.name_terms
         is_open = not (lost_to or verdict.maker == "person" or any(r.asserted for r in terms))
         is_name |= is_open and self._is_termless_name(table, place)
-        mapping = self._mapping(analysis, senses, terms, verdict, top)
-        kind = next(iter(read.kinds), "")
-        return replace(mapping, is_name=is_name, rows=kind, row_kinds=read.kinds), lost_to
+        mapping = Mapping(
+            _ANY_QUESTION,
+            _kept(terms, top),
+            *self._synsets.readings(analysis, senses, verdict, top),
+            is_name=is_name,
+            rows=next(iter(read.kinds), ""),
+            row_kinds=read.kinds,
+            judge=verdict.model,
+        )
+        return mapping, lost_to
 
     def _is_termless_name(self, table: TableContext, place: int) -> bool:
         """Whether a column names the rows, in vocabularies that may have no term for that."""
@@ -275,28 +287,8 @@ class RankingStages:
             )
         )
         terms = overruled(verdict.terms, sorted(found, key=lambda reading: -reading.score))
-        return replace(self._mapping(analysis, senses, terms, verdict, top), question=question)
-
-    def _mapping(
-        self,
-        analysis: Analysis,
-        senses: SenseRanking,
-        terms: Sequence[Reading],
-        verdict: Verdict,
-        top: int,
-    ) -> Mapping:
-        synsets = overruled(verdict.synsets, list(self._synsets(senses, verdict.rejected, top)))
-        synsets = [replace(each, definition=self.lexicon.definition(each.id)) for each in synsets]
-        return Mapping(
-            Question(analysis.text),
-            terms=_kept(terms, top),
-            synsets=tuple(synsets[:top]),
-            hypernyms=self._hypernyms(synsets[0].id) if synsets else (),
-            glosses=self._glosses(senses, synsets),
-            head=senses.head if synsets else "",
-            denotes=self._denotes(analysis, synsets),
-            judge=verdict.model,
-        )
+        synsets = self._synsets.readings(analysis, senses, verdict, top)
+        return Mapping(question, _kept(terms, top), *synsets, judge=verdict.model)
 
     def _verdict(self, question: Question, rows: str) -> Verdict:
         verdict = self.review.verdict(question, rows)
@@ -314,39 +306,6 @@ class RankingStages:
         if rejected and reading.asserted and rejected & {*self.hierarchy.above(reading.iri)}:
             return only_related(reading, "it implies a term that was rejected")
         return reading
-
-    def _synsets(
-        self, choice: SenseRanking, rejected: frozenset[str], top: int
-    ) -> Iterator[Reading]:
-        senses = [sense for sense in choice.senses if PWN30 + sense.synset not in rejected]
-        for place, sense in enumerate(senses[:top]):
-            synset = self.lexicon.synset(sense.synset)
-            yield Reading(
-                synset.iri,
-                ", ".join(synset.lemmas[:3]),
-                round(sense.chance, 3),
-                "relation" if place == 0 and sense.chance >= RELATE_SENSE else "none",
-                self.chooser.evidence(choice, sense),
-            )
-
-    def _line_above(self, synset: str) -> tuple[Reading, ...]:
-        above = [self.lexicon.synset(synset)]
-        while above[-1].hypernyms:
-            above.append(self.lexicon.synset(above[-1].hypernyms[0]))
-        return tuple(Reading(each.iri, ", ".join(each.lemmas[:3]), 1) for each in above[1:])
-
-    def _glosses(self, choice: SenseRanking, synsets: Sequence[Reading]) -> tuple[str, ...]:
-        if not synsets:
-            return ()
-        found = next((s.glosses for s in choice.senses if s.synset == synsets[0].id), ())
-        return found or tuple(self.lexicon.synset(synsets[0].id).lemmas[:1])
-
-    def _denotes(self, analysis: Analysis, synsets: Sequence[Reading]) -> tuple[str, ...]:
-        if (named := self.chooser.named(analysis)) and not (synsets and synsets[0].reviewed):
-            scored = [(sense.synset, sense.chance) for sense in named.senses]
-        else:
-            scored = [(reading.id, reading.score) for reading in synsets]
-        return tuple(key for key, score in scored[:3] if score >= 0.6 * scored[0][1])
 
 
 def _kept(terms: Sequence[Reading], top: int) -> tuple[Reading, ...]:

@@ -60,7 +60,9 @@ def _only_a_part(proposal: Proposal) -> bool:
     if len(proposal.candidates.label.parts) < 2 or "date" not in proposal.path.iri.lower():
         return False
     *stem, last = proposal.candidates.label.parts
-    others = (proposal.analyser.analyse(form.text).parts for form in proposal.table.forms)
+    start = proposal.candidates.form.key[:1]
+    forms = (form for form in proposal.table.forms if start in form.key)
+    others = (proposal.analyser.analyse(form.text).parts for form in forms)
     beside_month = (parts[-1].word == "month" for parts in others if [*parts[:-1]] == stem)
     if proposal.candidates.column.values.kind == "date" or stem[-1].word == "year":
         return False
