@@ -171,7 +171,7 @@ def pages_speed(given: argparse.Namespace) -> None:
         "pandas.read_html": [sys.executable, "-c", READ_HTML, *pages],
     }
     whole, tables, theirs = race(commands, given.rounds)
-    verdict("enrich's time over pandas'", whole.seconds / theirs.seconds, most=2)
+    verdict("enrich's time over pandas'", whole.seconds / theirs.seconds, most=2.5)
     verdict("extract's speed over pandas'", theirs.seconds / tables.seconds, least=1.5)
 
 

@@ -38,6 +38,7 @@ _IN_CONTEXT = 4.0
 class Reconciler:
     """Reconciles any number of values against one scheme.
 
+    >>> from kakehashi.reconciling.model import Concept
     >>> shelves = Scheme("shelves", [Concept("urn:x:1", ["絵本"]), Concept("urn:x:2", ["小説"])])
     >>> [Reconciler(shelves).reconcile(value) for value in ("ＥＨＯＮ", "tax return")]
     [<'ＥＨＯＮ': 絵本, ...>, <'tax return': none>]
