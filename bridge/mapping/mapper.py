@@ -62,8 +62,8 @@ class Mapper(RankingStages):
         asked = list(questions)
         if self._judge is None:
             with uncollected():
-                return Mappings(self._each(asked, top, {}))
-        guessed = list(self._each(asked, SHORTLIST, {}))
+                return Mappings(self.ranked(asked, top))
+        guessed = list(self.ranked(asked, SHORTLIST))
         tables = defaultdict(list)
         for place, each in enumerate(mapping.question for mapping in guessed):
             headings = frozenset([each.label, *each.siblings] if each.siblings else ())
@@ -73,7 +73,7 @@ class Mapper(RankingStages):
             for places in tables.values()
             for n, verdict in self._judge.verdicts([guessed[place] for place in places]).items()
         }
-        return Mappings(self._each(asked, top, judged))
+        return Mappings(self.ranked(asked, top, judged))
 
 
 def map_labels(

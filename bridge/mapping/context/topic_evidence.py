@@ -95,6 +95,22 @@ class _Signs(NamedTuple):
     names_are: Array
 
 
+class _Relatives:
+    """For each topic, the topics to which it passes some of what speaks for it."""
+
+    def __init__(self, shares: Array) -> None:
+        self._runs, self._topics = Runs(np.count_nonzero(shares, axis=1)), shares.nonzero()[1]
+        self._shares = shares[shares.nonzero()].astype(np.float32)
+
+    def passed(self, rows: Array, topics: Array, strengths: Array, shape: tuple[int, int]) -> Array:
+        """`[row, topic]`: the most that each gets from the strengths of some topics in that row."""
+        reached, places = self._runs.taken(topics)
+        passed = np.zeros(shape, np.float32)
+        cells = reached.spread(rows * shape[1]) + self._topics[places]
+        np.maximum.at(passed.ravel(), cells, reached.spread(strengths) * self._shares[places])
+        return passed
+
+
 class Shortlists(NamedTuple):
     """The topics that are worth scoring for each of some tables, as `[table, place]`."""
 
@@ -112,11 +128,9 @@ class TopicEvidence:
         kinship = precedents.topics.kinship
         self._above = kinship == Kinship.ABOVE
         self._depths, self._subtopics = self._above.sum(axis=1), self._above.sum(axis=0)
-        self._lines = Runs(self._depths), self._above.nonzero()[1]
-        """The topics above each."""
-        self._families = Runs(self._subtopics), self._above.T.nonzero()[1]
-        """The topics below each."""
         self._inherited = np.array([_INHERITED.get(k, 0) for k in Kinship], np.float32)[kinship.T]
+        self._heirs = _Relatives(self._inherited)
+        self._downwards, self._upwards = _Relatives(self._above.T), _Relatives(self._above)
         self._names_look = lru_cache(None)(self._look_of_names)
 
     def shortlists(self, tables: Sequence[TableContext]) -> Shortlists:
@@ -140,9 +154,11 @@ class TopicEvidence:
         )
         topics = np.sort(np.argpartition(-rough, _SHORTLIST)[:, :_SHORTLIST])
         listed = np.arange(len(tables))[:, None], topics
+        marked, shape = np.flatnonzero(signs > 0), (len(signs) * len(tables), len(self._above))
+        said = *np.divmod(marked, shape[1]), signs.ravel()[marked]
+        passed = (each.passed(*said, shape) for each in (self._downwards, self._upwards))
         direct, above, below = (
-            _Signs(*each[:, *listed])
-            for each in (signs, _passed(signs, *self._families), _passed(signs, *self._lines))
+            _Signs(*x.reshape(signs.shape)[:, *listed]) for x in (signs, *passed)
         )
         best = _Signs(*_highest(signs))
         are_allowed = np.ones(topics.shape, bool)
@@ -272,14 +288,8 @@ class TopicEvidence:
         counts = sums(stretches, closeness[told] ** 2, len(firsts))
         firsts, stretches = grouped(owners)
         headings, best = owners[firsts], maxima(stretches, strengths, len(firsts))
-        explained = np.zeros((len(headings), len(self._above)), np.float32)
-        # Most headings have a few topics, so a round for each place is quicker than `reduceat`.
-        places = np.arange(len(owners)) - firsts[stretches]
-        order = in_order(places)
-        for each in Runs(np.bincount(places)).slices():
-            pairs, rows = order[each], stretches[order[each]]
-            offered = strengths[pairs, None] * self._inherited[topics[pairs]]
-            explained[rows] = np.maximum(explained[rows], offered)
+        shape = len(headings), len(self._above)
+        explained = self._heirs.passed(stretches, topics, strengths, shape)
         telling = (best - explained @ self._commonness).astype(np.float32)
         drawn = np.zeros_like(explained)
         drawn[stretches, topics] = counts
@@ -333,17 +343,6 @@ def _outline(table: TableContext, forms: Sequence[HeadingForm]) -> tuple[float, 
         table.names is not None or not numeric,
         len(table.columns) == 1,
     )
-
-
-def _passed(signs: Array, runs: Runs, relatives: Array) -> Array:
-    """Each topic's strongest sign among those that have it as a relative."""
-    marked = np.flatnonzero(signs > 0)
-    topics = marked % len(runs)
-    reached, places = runs.taken(topics)
-    passed = np.zeros(signs.size, np.float32)
-    cells = reached.spread(marked - topics) + relatives[places]
-    np.maximum.at(passed, cells, reached.spread(signs.ravel()[marked]))
-    return passed.reshape(signs.shape)
 
 
 def _highest(values: Array) -> Array:

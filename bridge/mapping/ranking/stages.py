@@ -36,6 +36,7 @@ from .targets import TermIndex, squeezed
 
 Judged = dict[int, Verdict]
 
+_NO_VERDICTS: Judged = {}
 _ANY_QUESTION = Question("")
 _SIBLING_SENSES = 5
 _NAMES = word_list("name-words")
@@ -82,10 +83,12 @@ class RankingStages:
 
     def map(self, question: Question, *, top: int = 5) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
-        return next(self._each([question], top, {}))
+        return next(self.ranked([question], top))
 
-    def _each(self, questions: Sequence[Question], top: int, judged: Judged) -> Iterator[Mapping]:
-        """`judged` has the judge's verdicts, by the places of their questions."""
+    def ranked(
+        self, questions: Sequence[Question], top: int, judged: Judged = _NO_VERDICTS
+    ) -> Iterator[Mapping]:
+        """As `map` for each, in far less time. `judged` has verdicts by their questions' places."""
         for start in range(0, len(questions), BATCH):
             batch = dict(enumerate(questions[start : start + BATCH], start))
             tables = {n: TableQuestion([q]) for n, q in batch.items() if q.role != "class"}
