@@ -5,9 +5,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from .numbers import currency_of, is_unit
-from .spelling import narrowed
+from .numbers import currency_of, is_unit, read_quantity
+from .spelling import by_word, narrowed
+from .units import speaks_of_scale
 
+_LOCAL_SIGN = re.compile(r"\[\$([$¥￥])-0*([\w-]+)\]")
 _PIECE = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\[[^\]]*\]|[_*].|\\(.)|(General|.)')
 
 
@@ -32,6 +34,9 @@ def read_number_format(format: str) -> NumberFormat:
     '€25.50'
     """
     literals, digits = ["", ""], ""
+    format = _LOCAL_SIGN.sub(
+        lambda m: f"[${by_word('locales').get(m[2].lower(), '')}{m[1]}]", format
+    )
     for *literal, code in _PIECE.findall(format.partition(";")[0]):
         if code and (code in "0#?,.E+" or code == "General") and not literals[1].strip():
             digits += code
@@ -42,9 +47,11 @@ def read_number_format(format: str) -> NumberFormat:
     if not digits or digits.endswith(",") or "E" in digits:  # #,##0,"千円" shows thousands.
         return NumberFormat()
     before, after = map(narrowed, literals)
-    is_known = currency_of(after, any_code=True) is not None or is_unit(after)
+    before = before if currency_of(before, any_code=True) is not None else ""
+    is_known = is_unit(after) or read_quantity(f"1 {after}") or speaks_of_scale(after)
+    is_known = after and (is_known or read_quantity(f"{before}1{after}"))
     return NumberFormat(
-        before if currency_of(before, any_code=True) is not None else "",
+        before,
         f"{' ' * after.isascii()}{after}" if is_known and after != "%" else "",
         digits.partition(".")[2].count("0"),
     )
