@@ -103,9 +103,10 @@ def test_the_lexicon_opens_whole():
     assert mapping.synsets[0].name == "writer, author"
 
 
-def test_the_ontology_still_applies_to_data():
-    graph = rdflib.Graph().parse(FOLDER / "ontology.ttl")
-    graph += kakehashi.extract.extract(FOLDER / "books.csv").graph
+@pytest.mark.parametrize("release", [FOLDER, SECOND], ids=lambda folder: folder.name)
+def test_the_ontology_still_applies_to_data(release):
+    graph = rdflib.Graph().parse(release / "ontology.ttl")
+    graph += kakehashi.extract.extract(release / "books.csv").graph
     creators = kakehashi.reason(graph).objects(None, rdflib.DCTERMS.creator)
     assert set(AUTHORS) <= set(map(str, creators))
 
