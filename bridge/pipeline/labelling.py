@@ -86,6 +86,8 @@ class _Asked(NamedTuple):
     """Those that are read together. The first group also says what the records are."""
     tables: list[TableQuestion]
     alone: list[int]
+    twins: dict[int, int]
+    """For the class of a column, the column's heading."""
 
 
 class _Labeller:
@@ -115,6 +117,7 @@ class _Labeller:
         read = {n: mapper.map(question(fields[n])) for n in asked.alone}
         for places, answer in zip(asked.groups, answers, strict=True):
             read |= zip(places, answer.columns, strict=True)
+        read |= {n: mapper.under_heading(read[n], read[own]) for n, own in asked.twins.items()}
         rows = answers[0].rows if answers else None
         if records.part == GRAPH:
             links = (n for n in read if fields[n].label.role == "property")
@@ -134,11 +137,11 @@ class _Labeller:
         # What a format leaves without a term must not sway the reading of the rest.
         spare = [n for n in columns if _is_termless(fields[n].label)]
         own, twins = _without_twins([n for n in columns if n not in spare] or spare, fields)
-        groups = list(filter(None, (own, twins, [n for n in spare if n not in own])))
+        groups = list(filter(None, (own, [*twins], [n for n in spare if n not in own])))
         columns_of = [[question(fields[n]) for n in each] for each in groups]
         tables = [self._table(records, each) for each in columns_of[:1]]
         tables += (replace(tables[0], columns=each) for each in columns_of[1:])
-        return _Asked(groups, tables, [n for n in raw if fields[n].label.role != "property"])
+        return _Asked(groups, tables, [n for n in raw if n not in columns], twins)
 
     def _is_worth_asking(self, label: Label) -> bool:
         """Of a catalogue's hundreds of coded fields, the mapper could only guess."""
@@ -226,15 +229,19 @@ def _is_termless(label: Label) -> bool:
     return label.meaning is not None and not label.meaning.terms
 
 
-def _without_twins(columns: Sequence[int], fields: Sequence[Field]) -> tuple[list[int], list[int]]:
+def _without_twins(
+    columns: Sequence[int], fields: Sequence[Field]
+) -> tuple[list[int], dict[int, int]]:
     """Some columns, and the second labels that `col` classes give to the same cells."""
     own: list[int] = []
-    twins: list[int] = []
+    twins: dict[int, int] = {}
     for place in columns:
         last = fields[own[-1]].values if own else None
         values = fields[place].values
-        is_twin = last is not None and values[0].column and last[0] == values[0] and last == values
-        (twins if is_twin else own).append(place)
+        if last is not None and values[0].column and last[0] == values[0] and last == values:
+            twins[place] = own[-1]
+        else:
+            own.append(place)
     return own, twins
 
 

@@ -142,6 +142,16 @@ class RankingStages:
         kind = next(iter(read.kinds), "")
         return Mapping(question, _kept(terms, top), rows=kind, row_kinds=read.kinds)
 
+    def under_heading(self, mapping: Mapping, heading: Mapping) -> Mapping:
+        """The readings of a column's class name, less what is rejected for the column's heading."""
+        rejected = self.review.verdict(heading.question, "|".join(heading.row_kinds)).rejected
+        if not rejected or any(
+            each.manual for each in self.review.about(mapping.label, "property")
+        ):
+            return mapping
+        kept = (each for each in mapping.terms if each.iri not in rejected)
+        return replace(mapping, terms=tuple(self._without(rejected, each) for each in kept))
+
     def context(self, table: TableQuestion) -> TableContext:
         return table_context(table, self.captions, self._values, sampled=self.tables.reads_values)
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from ...extract.errors import InputError
@@ -142,6 +143,9 @@ class Review:
         An axiom on the word itself would reach that table too, once the graphs are merged.
         """
         is_sense = iri.startswith(PWN30)
+        # A rejection for any heading also holds for the class of its column, which may be this.
+        if not is_sense and not self._rejected.isdisjoint(self._terms.above(iri)):
+            return True
         scoped: dict[str, list[Decision]] = defaultdict(list)
         for each in self._rows(label, role):
             scoped[each.scope].append(each)
@@ -157,6 +161,10 @@ class Review:
             if not scope and any(self.is_all or each.manual for each in giving):
                 is_open = False
         return is_open or self.deleted.has(local_name(label), role, is_sense=is_sense)
+
+    @cached_property
+    def _rejected(self) -> set[str]:
+        return {each.iri for each in self.decisions if each.link == "none"}
 
     def _rows(self, label: str, role: Role) -> list[Decision]:
         return self._decisions.get((local_name(label), role), []) if self._decisions else []
@@ -201,8 +209,6 @@ class Review:
                 if cause := self._why_missed(each, use):
                     self.warn(each, f"not applied to “{use.mapping.label}”, since {cause}")
                     break
-            if use.heading:
-                self._check_column(use.heading, use)
 
     def _why_missed(self, decision: Decision, use: LabelUse) -> str:
         """Nothing, if the row is plainly meant for other tables."""
@@ -213,16 +219,6 @@ class Review:
         if decision.manual and not use.kinds and not self.bearing_on(use):
             return f"it is for rows of the kind “{scope}”, and these are of no known kind"
         return ""
-
-    def _check_column(self, heading: LabelUse, twin: LabelUse) -> None:
-        given = {iri for r in twin.mapping.terms if r.asserted for iri in self._terms.above(r.iri)}
-        is_meant = any(each.manual for each in self.bearing_on(twin))
-        for each in self.bearing_on(heading):
-            if each.link == "none" and each.iri in given and not is_meant:
-                cause = f"the column also has the class “{twin.mapping.label}”"
-                self.warn(
-                    each, f"{cause}, which still gives {term_name(each.iri)}: reject that too"
-                )
 
     def warn(self, decision: Decision, message: str, about: str = "") -> None:
         """Warn once of a row, and once more for each other label that it is `about`."""

@@ -178,9 +178,12 @@ def test_another_tools_categories_are_not_taken_for_captions(reviewed, caplog):
     assert "applies to every table" in caplog.text
 
 
-def test_rejecting_a_heading_warns_that_its_columns_class_still_holds(reviewed, example, caplog):
-    enrich(example, mappings=reviewed("出版社 rdfs:subPropertyOf dcterms:publisher Not"))
-    assert "the column also has the class “publisher”" in caplog.text
+def test_a_term_rejected_for_a_heading_is_not_given_by_its_columns_class(reviewed, example):
+    rejection = "出版社 rdfs:subPropertyOf dcterms:publisher Not"
+    assert values(enrich(example), DCTERMS.publisher)
+    assert not values(enrich(example, mappings=reviewed(rejection)), DCTERMS.publisher)
+    own_row = reviewed(rejection, "publisher rdfs:subPropertyOf dcterms:publisher")
+    assert values(enrich(example, mappings=own_row), DCTERMS.publisher)
 
 
 def test_a_class_row_scoped_to_a_kind_as_the_first_release_wrote_it_applies(reviewed, example):
