@@ -128,6 +128,9 @@ class Vocabulary:
 @lru_cache(20_000)
 def split_iri(iri: str) -> tuple[str, str]:
     """An IRI's namespace and local name."""
+    namespace, slash, name = iri.rpartition("/")
+    if name.isalnum():
+        return namespace + slash, name
     stem = iri.rstrip("/#")
     cut = max(stem.rfind("#"), stem.rfind("/"), stem.rfind(":")) + 1
     return iri[:cut], stem[cut:]

@@ -1,10 +1,11 @@
 """Text tables whose columns line up in a terminal, Japanese included."""
 
-import re
 from collections.abc import Iterable, Sequence
 
+from ..extract.patterns import lazy_pattern
+
 # Controls, line separators and direction overrides, with which a page could redraw the screen.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = lazy_pattern("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST_PADDING = 100
 
 

@@ -6,12 +6,14 @@ from urllib.parse import quote, urljoin
 
 from pyoxigraph import NamedNode
 
-_SIMPLE = re.compile(r"(?:https?://|/(?!/)|\w[\w%-]*+(?![\w.+-]*:))[!-\[\]-~]*", re.ASCII)
-_IGNORED = re.compile(r"[\t\n\r]")
-_UNSAFE = re.compile(
+from ..patterns import lazy_pattern
+
+_SIMPLE = lazy_pattern(r"(?:https?://|/(?!/)|\w[\w%-]*+(?![\w.+-]*:))[!-\[\]-~]*", re.ASCII)
+_IGNORED = lazy_pattern(r"[\t\n\r]")
+_UNSAFE = lazy_pattern(
     r"%(?![0-9A-Fa-f]{2})|\s|[^-\w.~:/?#\[\]@!$&'()*+,;=%\u00a1-\ud7ff\uf900-\ufdcf\ufdf0-\uffef]"
 )
-_AUTHORITY = re.compile(r"[^/?#]*//[^/?#]*|")
+_AUTHORITY = lazy_pattern(r"[^/?#]*//[^/?#]*|")
 _NO_RESOURCE = ("javascript:", "vbscript:", "data:", "about:")
 
 

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 
 from pyoxigraph import NamedNode
 
+from ..patterns import lazy_pattern
 from .terms import DC, JP, WN
 from .xmlnames import NAME
 
@@ -16,11 +17,11 @@ JAPANESE = (
 )
 """Kana and kanji, for use in a character class."""
 
-JAPANESE_RUN = re.compile(f"([{JAPANESE}]+)")
+JAPANESE_RUN = lazy_pattern(f"([{JAPANESE}]+)")
 """Shared, because each use of so large a class takes a millisecond or two to compile."""
 
-_SPACES = re.compile(r"(?<=(\S))\s+(?=(\S))")
-_FOOTNOTE = re.compile(
+_SPACES = lazy_pattern(r"(?<=(\S))\s+(?=(\S))")
+_FOOTNOTE = lazy_pattern(
     r"""
       \[ \s* (?: \d{1,3} | [a-z] | (?:note|nb|n|注釈?|脚注|※|\*) \s* \d* | citation\ needed
                | 要出典 | edit | 編集 ) \s* \]
@@ -30,8 +31,8 @@ _FOOTNOTE = re.compile(
     re.VERBOSE,
 )
 _MEANINGFUL = frozenset("+#%‰°±≤≥〒")
-_COMPARISON = re.compile(r"[<>]=?(?=\s*\d)")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
+_COMPARISON = lazy_pattern(r"[<>]=?(?=\s*\d)")
+_INVISIBLE = lazy_pattern("[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 
 
 class Namespaces(Protocol):
@@ -53,17 +54,19 @@ def local_name(text: str) -> str:
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text).lower())
     if plain.isascii() and plain.isalpha():
         return plain
-    plain = _SPACES.sub(_unless_padding, _FOOTNOTE.sub(" ", plain).strip() or plain)
+    plain = _SPACES.sub(unless_padding, _FOOTNOTE.sub(" ", plain).strip() or plain)
     comparing = {i for sign in _COMPARISON.finditer(plain) for i in range(*sign.span())}
     spelled = (_escaped(c) if i in comparing else _spelled(c) for i, c in enumerate(plain))
     name = "_".join("".join(spelled).split())
     return f"_{name}" if name and not NAME.match(name) else name
 
 
-def _unless_padding(space: re.Match[str]) -> str:
+def unless_padding(space: re.Match[str]) -> str:
+    """Some white space, or "" if the two letters that were caught around it are Japanese."""
     return "" if JAPANESE_RUN.fullmatch(space[1] + space[2]) else space[0]
 
 
+@lru_cache(maxsize=4096)
 def _spelled(character: str) -> str:
     category = unicodedata.category(character)
     if category[0] in "LMN":

@@ -2,6 +2,8 @@
 
 import re
 
+from ..patterns import lazy_pattern
+
 _LETTERS = """
 41-5A 5F 61-7A
 C0-D6 D8-F6 F8-131 134-13E 141-148 14A-17E 180-1C3 1CD-1F0 1F4-1F5 1FA-217 250-2A8 2BB-2C1 386
@@ -43,5 +45,5 @@ def _characters(ranges: str) -> str:
 _FIRST = _characters(" ".join(_LETTERS.split()))
 _LATER = _characters(" ".join(_DIGITS_MARKS_AND_EXTENDERS.split()))
 
-NAME = re.compile(f"[{_FIRST}][{_FIRST}{_LATER}]*")
+NAME = lazy_pattern(f"[{_FIRST}][{_FIRST}{_LATER}]*")
 """A name without a colon."""

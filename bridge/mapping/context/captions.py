@@ -1,12 +1,13 @@
 """What a caption, a heading or a list of names says that the rows are."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from ...data import word_list
+from ...extract.patterns import lazy_pattern
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm, form_of, key_of
 from ..labels.phrases import Phrase, Slot
@@ -17,8 +18,8 @@ Named = Mapping[int, float]
 
 _COLLECTIVE = word_list("collective")
 _NAME_WORDS = word_list("name-words")
-_QUALIFIER = re.compile(r"(?<=\w) (?:of|in|by|for|from|at|with|on|since) .*")
-_LISTING = re.compile(r"^.*?\b(?:lists?|table|index|directory|database|ranking) of ")
+_QUALIFIER = lazy_pattern(r"(?<=\w) (?:of|in|by|for|from|at|with|on|since) .*")
+_LISTING = lazy_pattern(r"^.*?\b(?:lists?|table|index|directory|database|ranking) of ")
 _LONGEST = 10
 _ASIDE = 0.6
 _WITHIN_A_LONGER = 0.25
@@ -49,6 +50,7 @@ class CaptionReader:
         self.caption = lru_cache(2_000)(self._caption)
         self.mentioned = lru_cache(5_000)(self._mentioned)
         self._instance = lru_cache(20_000)(self._topics_above)
+        self._under = lru_cache(20_000)(self._nearest_topics)
         self.named_by = lru_cache(5_000)(self._named_by)
 
     def _caption(self, text: str) -> Caption:
@@ -82,7 +84,8 @@ class CaptionReader:
         """
         roles, called = self._topics.roles(heading), self.named_by(heading)
         topics = {topic for topic in (*roles.names, *called) if topic > THING}
-        fits = Counter(t for each in others for t in self._topics.roles(each).describes & topics)
+        describing = others if topics else ()
+        fits = Counter([t for e in describing for t in self._topics.roles(e).describes & topics])
         described = max(fits.values(), default=0) / len(others)
         return roles.naming_share + _WORD_FOR_ROWS * bool(called) + described
 
@@ -115,12 +118,15 @@ class CaptionReader:
             senses = next(filter(None, map(lexicon.senses, forms)), [])[:1]
         return next((self._under(each) for each in senses), ([], 0))[0]
 
-    def _under(self, synset: str) -> tuple[list[int], int]:
+    def _nearest_topics(self, synset: str) -> tuple[list[int], int]:
         """The topics of the nearest synset, at or above this one, that has any, and how far up."""
         lexicon, share = self._analyser.lexicon, self._analyser.english.share
-        for above, distance in list(lexicon.ancestors(synset).items())[:8]:
-            usual = (w for w in lexicon.synset(above).lemmas[:3] if share(w, above) > 0.25)
-            if topics := [t for word in usual for t in self._topics.called.get(key_of(word), ())]:
+        for above, distance in islice(lexicon.ancestors(synset).items(), 8):
+            topics = []
+            for word in lexicon.synset(above).lemmas[:3]:
+                if (called := self._topics.called.get(key_of(word))) and share(word, above) > 0.25:
+                    topics += called
+            if topics:
                 return topics, distance
         return [], 0
 

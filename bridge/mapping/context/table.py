@@ -7,18 +7,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...data import word_list
+from ...extract.patterns import lazy_pattern
 from ..labels.forms import HeadingForm, form_of
 from ..labels.qualifiers import plain_form
 from ..model import Question, TableQuestion
 from .captions import Caption, CaptionReader
 from .twins import Twin, twins_of
-from .values import SAMPLE, ValueProfile, ValueReader
+from .values import NO_VALUES, SAMPLE, ValueProfile, ValueReader
 
 _MOST_SIBLINGS = 40
 _NAMES_READ = 8
 _SAMPLE_LETTERS = 80
 _FEW = 3
-_DEFAULT_NAME = re.compile(
+_DEFAULT_NAME = lazy_pattern(
     r"(?:copy of )?(?:(?:(?:work)?book|document|presentation|image|map|mappe|classeur|libro"
     r"|ブック|文書)[ _-]?\d{1,3}"
     r"|(?:untitled|無題|名称未設定|新規 ?microsoft|新しいテキスト|new microsoft|new text).*"
@@ -33,7 +34,7 @@ class ColumnContext:
     """One heading, with the look of the values under it."""
 
     form: HeadingForm
-    values: ValueProfile = ValueProfile()  # noqa: RUF009 - it is frozen.
+    values: ValueProfile = NO_VALUES
     sample: tuple[str, ...] = ()
     """Some distinct values, kept only for a user's own target, whose fields may list theirs."""
 
@@ -99,10 +100,16 @@ class TableContext:
         """The places of the columns that `without_twins` keeps."""
         return list(dict.fromkeys(twin.leader for twin in self.twins))
 
-    @cached_property
+    @property
     def without_twins(self) -> "TableContext":
         """The table with one column for Creator_1 and Creator_2, or for a title in any language."""
+        return self._merged or self
+
+    @cached_property
+    def _merged(self) -> "TableContext | None":
         twins, leaders = self.twins, self.leaders
+        if all(twin[:2] == (n, self.columns[n].form) for n, twin in enumerate(twins)):
+            return None
         columns = tuple(replace(self.columns[n], form=twins[n].form) for n in leaders)
         names = None if self.names is None else leaders.index(twins[self.names].leader)
         return replace(self, columns=columns, names=names)
@@ -132,8 +139,8 @@ def table_context(
         tuple(caption for caption in captions if caption.noun),
         title if title and title.noun else None,
         place,
-        tuple(sorted(reader.endings(names).items())),
-        tuple(sorted(reader.instances(names).items())),
+        tuple(sorted(reader.endings(names).items())) if names else (),
+        tuple(sorted(reader.instances(names).items())) if names else (),
     )
 
 
@@ -143,7 +150,9 @@ def _column(question: Question, reader: ValueReader, sampled: bool) -> ColumnCon
     is_few = len(question.values) <= _FEW and not values.may_be_names
     if is_few and values.sort != "url" and form.key in word_list("title-words"):
         values = ValueProfile("words")
-    texts = (value.strip()[:_SAMPLE_LETTERS] for value in question.values[:SAMPLE] if sampled)
+    if not sampled:
+        return ColumnContext(form, values)
+    texts = (value.strip()[:_SAMPLE_LETTERS] for value in question.values[:SAMPLE])
     return ColumnContext(form, values, tuple(dict.fromkeys(filter(None, texts)))[:_NAMES_READ])
 
 

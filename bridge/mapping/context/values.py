@@ -1,12 +1,11 @@
 """What a column's values look like."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ...data import knowledge, word_list
+from ...extract.patterns import lazy_pattern
 from ..labels.analyser import Analyser
 
 SAMPLE = 24
@@ -33,10 +32,10 @@ _NAMES = (
 _PLAIN = ("words", "kana", "person", "region")
 _OF_FILES = ("words", "code")
 _WORDS_READ = 8
-_MUNICIPALITY = re.compile(r"\w{1,6}[市区町村]")
-_DIGIT = re.compile(r"\d|[〇一二三四五六七八九十]+[年月人]|元年|無料|無償|^[Ff]ree\b")
-_FILE = re.compile(r"(?i)\S+\.(?:[ct]sv|docx?|html?|json|mp[34]|pdf|pptx?|txt|wav|xlsx?|xml|zip)")
-_WHOLE_ADDRESS = re.compile(
+_MUNICIPALITY = lazy_pattern(r"\w{1,6}[市区町村]")
+_DIGIT = lazy_pattern(r"\d|[〇一二三四五六七八九十]+[年月人]|元年|無料|無償|^[Ff]ree\b")
+_FILE = lazy_pattern(r"(?i)\S+\.(?:[ct]sv|docx?|html?|json|mp[34]|pdf|pptx?|txt|wav|xlsx?|xml|zip)")
+_WHOLE_ADDRESS = lazy_pattern(
     r"^(?:〒|\w{2,3}[都道府県])|, *[A-Z]{2},? \d{5}\b|,.*\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
 )
 _DESCRIPTIONS: dict[str, str] = knowledge("headings")["descriptions"]
@@ -89,42 +88,50 @@ class ValueProfile:
         return sort != "flag" or self.kind in ("words", "integer")
 
 
+NO_VALUES = ValueProfile()
+
+
 class ValueReader:
     """Profiles a column by the recogniser, and plain words by what WordNet says they are."""
 
     def __init__(self, analyser: Analyser) -> None:
         self._analyser = analyser
-        self._cities = set(analyser.lexicon.ids("city.n.01 town.n.01 national_capital.n.01"))
-        self._occupations = set(analyser.lexicon.ids(" ".join(word_list("occupations"))))
         self._word_kind = lru_cache(20_000)(self._kind_of_words)
+
+    @cached_property
+    def _cities(self) -> set[str]:
+        return set(self._analyser.lexicon.ids("city.n.01 town.n.01 national_capital.n.01"))
+
+    @cached_property
+    def _occupations(self) -> set[str]:
+        return set(self._analyser.lexicon.ids(" ".join(word_list("occupations"))))
 
     def profile(self, values: Sequence[str]) -> ValueProfile:
         sample = [value for value in values[:SAMPLE] if value.strip()]
         if not sample:
-            return ValueProfile()
+            return NO_VALUES
         from ...extract.values import column_kind
 
         if (kind := column_kind(sample)) == "missing":
-            return ValueProfile()
+            return NO_VALUES
         distinct = list(dict.fromkeys(sample))
         if kind in _OF_FILES and _are_most(_FILE.fullmatch, sample):
             kind = "file"
         elif kind in _PLAIN:
-            read = distinct[:_WORDS_READ]
-            [(best, count)] = Counter(filter(None, map(self._word_kind, read))).most_common(1) or [
-                ("", 0)
-            ]
-            kind = (
-                best
-                if count > len(read) * (0.3 if (kind, best) == ("words", "city") else 0.55)
-                else kind
-            )
+            kind = self._finer_kind(kind, distinct[:_WORDS_READ])
         return ValueProfile(
             kind,
             digits=_are_most(_DIGIT.search, sample),
             repeats=len(sample) > 1 and len(distinct) <= max(1, len(sample) // 3),
             is_whole_address=kind == "address" and _are_most(_WHOLE_ADDRESS.search, sample),
         )
+
+    def _finer_kind(self, kind: str, texts: Sequence[str]) -> str:
+        """What enough of some plain texts are by the lexicon, or else `kind`."""
+        found = [each for each in map(self._word_kind, texts) if each]
+        best = max(found, key=found.count, default="")
+        share = 0.3 if (kind, best) == ("words", "city") else 0.55
+        return best if found.count(best) > share * len(texts) else kind
 
     def _kind_of_words(self, text: str) -> str:
         lexicon, words = self._analyser.lexicon, text.lower().split()
@@ -137,14 +144,18 @@ class ValueReader:
             return "occupation"
         if text.isascii():
             senses = lexicon.senses(words[-1])[:1] if len(words) < 4 else []
-            # Ann Baker is no baker, but a Head Baker is.
-            is_plain = all(map(lexicon.word, words)) and not any(map(self._is_name, words[:-1]))
+            english = words
         else:
             word = self._analyser.japanese.slot(text) if lexicon.entry(text) else None
-            senses, is_plain = [s.synset for s in word.senses[:3]] if word else [], True
+            senses, english = [s.synset for s in word.senses[:3]] if word else [], []
         kinds = (each for each in senses if not lexicon.synset(each).instance)
         is_role = any(not self._occupations.isdisjoint(lexicon.ancestors(each)) for each in kinds)
-        return "occupation" if is_role and is_plain else ""
+        return "occupation" if is_role and self._are_plain(english) else ""
+
+    def _are_plain(self, words: Sequence[str]) -> bool:
+        """Ann Baker is no baker, but a Head Baker is."""
+        are_known = all(map(self._analyser.lexicon.word, words))
+        return are_known and not any(map(self._is_name, words[:-1]))
 
     def _is_name(self, word: str) -> bool:
         lexicon = self._analyser.lexicon
@@ -152,4 +163,4 @@ class ValueReader:
 
 
 def _are_most(test: Callable[[str], object], values: Sequence[str]) -> bool:
-    return 2 * sum(bool(test(value[:200])) for value in values) >= len(values)
+    return 2 * len([value for value in values if test(value[:200])]) >= len(values)

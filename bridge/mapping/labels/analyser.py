@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from ...extract.patterns import lazy_pattern
 from ...extract.rdf.names import language
 from ...lexicon import Lexicon
 from .english import UNITS, English
+from .forms import ASIDE, UNPRINTED
 from .japanese import Japanese
 from .phrases import Analysis, Phrase
 
-_BRACKETS = re.compile(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
-_JAPANESE_UNITS = re.compile("[円人名個件歳回%]|キロ|メートル|マイル|グラム|トン")
+_JAPANESE_UNITS = lazy_pattern("[円人名個件歳回%]|キロ|メートル|マイル|グラム|トン")
 _SYMBOLS = str.maketrans({"#": " number ", "〒": "郵便番号", "%": " percentage "})
-_UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\ufe00-\ufe0f\ufeff]")
-_NUMBERING = re.compile(r"(?<=\D)[\s_-]*\d+$")
+_NUMBERING = lazy_pattern(r"(?<=\D)[\s_-]*\d+$")
 _LONGEST = 80
 """Anything longer is a sentence, and only its end is read."""
 
@@ -34,9 +34,9 @@ class Analyser:
     def _analyse(self, label: str) -> Analysis:
         if label.isalpha() and unicodedata.is_normalized("NFKC", label):
             return self._plain(label[-_LONGEST:])
-        text = unicodedata.normalize("NFKC", _UNPRINTED.sub("", label))
-        asides = " ".join(_BRACKETS.findall(text))
-        text = _BRACKETS.sub("", text).strip() or asides
+        text = unicodedata.normalize("NFKC", UNPRINTED.sub("", label))
+        asides = " ".join(ASIDE.findall(text))
+        text = ASIDE.sub("", text).strip() or asides
         text = " ".join(text.translate(_SYMBOLS).split())[-_LONGEST:]
         # Numbered columns (著者1, 著者2) share one analysis.
         analysis = self._plain(_NUMBERING.sub("", text))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...data import knowledge, word_list
+from ...extract.patterns import lazy_pattern
 from ...extract.rdf.names import JAPANESE_RUN
 from ...extract.rdf.terms import DC, DCTERMS, SCHEMA, expand
 from .english import UNITS, tokens
@@ -23,14 +24,14 @@ _NUMBERED_NAMES = tuple(word_list("numbered-names"))
 _TAGS: dict[str, str] = knowledge("tags")["terms"]
 _TAG_FAMILIES = tuple(knowledge("tags")["families"])
 
-_UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\ufe00-\ufe0f\ufeff]")
-_ASIDE = re.compile(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
+UNPRINTED = lazy_pattern("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b-\u200f\ufe00-\ufe0f\ufeff]")
+ASIDE = lazy_pattern(r"[(\[【〔《〈<]([^()\[\]【】〔〕《》〈〉<>]*)[)\]】〕》〉>]")
 _SYMBOLS = str.maketrans({"#": " no ", "〒": "郵便番号", "%": " percent ", "&": " and "})
-_PLAIN_WORDS = re.compile("[A-Za-z]+(?: [A-Za-z]+)*")
-_LEVELS = re.compile(r" / |\.(?=[A-Za-z_]{2})")
-_FOOTNOTE = re.compile(r"(?<=\w\w) ?\(?※[^/]*$")
-_YEAR = re.compile(r"(?:1[89]|20)\d\d(?:\D+\d{1,4}){0,2}\D*")
-_PREFIXED = re.compile(
+_PLAIN_WORDS = lazy_pattern("[A-Za-z]+(?: [A-Za-z]+)*")
+_LEVELS = lazy_pattern(r" / |\.(?=[A-Za-z_]{2})")
+_FOOTNOTE = lazy_pattern(r"(?<=\w\w) ?\(?※[^/]*$")
+_YEAR = lazy_pattern(r"(?:1[89]|20)\d\d(?:\D+\d{1,4}){0,2}\D*")
+_PREFIXED = lazy_pattern(
     r"(?:(?P<dc>dc|dct|dcterms|dcterm)[:.]|(?P<schema>schema|sdo):|[a-z]{1,8}:)"
     r"(?P<path>[a-z]\w*(?:\.\w+)*)\s*(?:\[[\w-]*\]|[@^;].*)?",
     re.IGNORECASE,
@@ -72,21 +73,22 @@ def form_of(label: str) -> HeadingForm:
     if len(label) <= _LONGEST and _is_plain(label):
         words = _words(label)
         return HeadingForm(label, words, _key(label, words))
-    text = " ".join(unicodedata.normalize("NFKC", _UNPRINTED.sub("", label)).split())[-_LONGEST:]
+    text = " ".join(unicodedata.normalize("NFKC", UNPRINTED.sub("", label)).split())[-_LONGEST:]
     text, terms = _without_prefix(_FOOTNOTE.sub("", text))
     *upper, last = _LEVELS.split(text)
     if kept := [level for level in upper if key_of(level) not in _NEUTRAL]:
         text = text if kept == upper else " / ".join([*kept, last])
     else:
         text = last
-    words = _words(_ASIDE.sub(_unless_unit, text)) or _words(text)
+    words = _words(ASIDE.sub(_unless_unit, text)) or _words(text)
     return HeadingForm(text, words, _key(text, words), terms, (kept[-1], last) if kept else None)
 
 
 @lru_cache(20_000)
 def key_of(text: str) -> str:
     """The key of some text that is no more than words."""
-    return _singular("".join(_words(text)))
+    is_word = text.isascii() and text.isalpha() and text[1:].islower()
+    return _singular(text.lower() if is_word else "".join(_words(text)))
 
 
 def _is_plain(label: str) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import attrgetter, itemgetter
 
 from ...data import knowledge
-from ...extract.rdf.names import JAPANESE, JAPANESE_RUN
+from ...extract.rdf.names import JAPANESE_RUN, unless_padding
 from ...lexicon import Entry, Lexicon
 from ...lexicon.records import Link
 from .english import UNITS, English, tokens
@@ -23,6 +23,7 @@ _OLD_KANJI = frozenset(map(chr, _MODERN))
 _HIRAGANA = str.maketrans({chr(code + 0x60): chr(code) for code in range(0x3041, 0x3097)})
 _KATAKANA = {ord(hiragana): chr(code) for code, hiragana in _HIRAGANA.items()}
 _LATIN = re.compile("[A-Za-z]+")
+_BEFORE_A_LETTER = re.compile(r"(?<=(.)) (?=(.)(?: |$))")
 _ONLY_KANA = re.compile("[\u3041-\u30ff]+")
 _LOANWORD = re.compile("(?<![\u30a1-\u30fc])[\u30a1-\u30fa\u30fc]{2,}")
 _LOAN_SPELLINGS = [
@@ -60,8 +61,7 @@ class Japanese:
         self._affix = lru_cache(None)(self._affix_slot)
 
     def analyse(self, text: str) -> Analysis:
-        if " " in text:
-            text = re.sub(rf"(?<=[{JAPANESE}]) (?=[{JAPANESE}](?: |$))", "", text)
+        text = _BEFORE_A_LETTER.sub(unless_padding, text)
         runs: list[str] = []
         for place, run in enumerate(JAPANESE_RUN.split(text)):
             runs += [run] if place % 2 else _LATIN.findall(run)
