@@ -9,7 +9,7 @@ from functools import cache
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
 from ..extract.values.conventions import Conventions
-from ..extract.values.durations import read_duration
+from ..extract.values.durations import duration_unit, read_duration
 from ..extract.values.numbers import (
     Amount,
     currency_of,
@@ -36,10 +36,10 @@ _SCALE = re.compile(
     r"|(\d+)(?:点満点|段階)"
 )
 _STARS = re.compile("([★⭐]+)(☆*)")
-_SIGN = re.compile("[$€£¥￥円₹₫]|R\\$|Rp|kr|zł")
+_SIGN = re.compile("[$€£¥￥円₹₫₺₽]|R\\$|Rp|kr|zł")
 _APART = re.compile(r"(?<=\d)(?:\s*[\n\u3000]\s*|\s\s+)(?=\d)")
 """White space that parts two numbers, and not the thousands of one."""
-_SLIP = re.compile(r"(?<![\d,])[1-9]\d{0,2}\.\d{3}(?![\d兆億万千百]| ?[a-z])")
+_SLIP = re.compile(r"(?<![\d,])[1-9]\d{0,2}\.\d{3}(?![\d兆億万千百]| ?[a-zE])")
 """1.200円 and 1.200人, which may have a point for a comma."""
 _PAGINATION = re.compile(r"(?:[2-9]|\d\d),\d{3} ?(?:p|頁)")
 """A catalogue's 12,300p is 12 pages and then 300."""
@@ -93,21 +93,16 @@ def _whole(number: Decimal, form: str) -> int | Decimal:
 def duration(given: ColumnToRead) -> Reader:
     """A length of time. A bare number has its heading's unit, or else stays a number."""
     plain = _figures(given)[0]
-    # In "Hours per week" the unit is the hour, and 時間 alone is just "time".
-    heading = re.split(r"\b(?:per|by)\b|(?<! )/|[当あ]たり", _heading(given).replace("_", " "))[0]
-    words = re.findall(r"(?<![\w'’])(?:[a-z:]+|分|秒)(?!\w)|(?<=[(\[:・])[^\W\d]+", heading)
-    units = [each for each in words if read_duration(f"1{each}")]
-    unit = units[0] if len(units) == 1 and not {"min", "max"} <= set(words) else ""
-    clock = next((each for each in words if re.fullmatch("h+:m+|m+:s+", each)), "")
+    unit = duration_unit(_heading(given))
 
     def read(text: str) -> Placed | None:
         form = plain(text)
-        if clock and (parts := re.fullmatch(r"(\d+):([0-5]\d)", form)):
-            form = f"{parts[1]}{clock[0]}{parts[2]}{clock[-1]}"
+        if ":" in unit and (parts := re.fullmatch(r"(\d+):([0-5]\d)", form)):
+            form = f"{parts[1]}{unit[0]}{parts[2]}{unit[-1]}"
         if (number := read_number(form)) is None:
             length: Atom | None = read_duration(form)
         elif _heading_unit(given).number == 1:
-            length = read_duration(form + unit) if unit else _whole(number, form)
+            length = read_duration(form + unit) or _whole(number, form)
         else:
             return None
         return None if length is None else [(given.column, length)]

@@ -65,7 +65,7 @@ def _split_names(text: str) -> list[str]:
     are_whole = all(" " in name and not re.search(r"\d|\.$", name) for name in bare)
     is_long = len(pieces) > 2 and are_whole and kind_of(pieces[-1]) != "organization"
     # A dot also joins the parts of one name: 環境省水・大気環境局.
-    is_whole = _is_body if "・" in text else _is_whole_in_kanji
+    is_whole = _is_body if "・" in text and any(map(_is_body, bare)) else _is_whole_in_kanji
     known = [is_person(name) or is_whole(name) for name in bare]
     # "García Márquez, Gabriel José" is one name, and Ann Reed cannot be a surname.
     return pieces if has_roles or is_long or all(known) or (are_whole and known[0]) else [text]
@@ -123,7 +123,7 @@ def _is_in_katakana(name: str) -> bool:
 
 def _is_whole_in_kanji(name: str) -> bool:
     """Hardly any surname or given name has four characters."""
-    return bool(re.fullmatch("[一-鿿々]{4,6}", name))
+    return bool(re.fullmatch("[一-鿿々]{4,6}(?<![局課室])", name))
 
 
 @cache

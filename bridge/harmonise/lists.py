@@ -11,6 +11,7 @@ from .target import listed
 SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
 
 _BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|&#?\w+;|\[[^\[\]]*\]|\"[^\"]*\"|“[^“”]*”"
+_BRACED = r"\{[^{}]*\}"
 _LOCANTS = r"\b\d\d?(?:,\d\d?)+(?=[- ]\w)|\bN,N\b"
 """A comma within a word: 1,2-dichloroethane, 1,5 l."""
 _COMMA = r"[,，](?!\d{3}(?!\d))(?!(?<=Korea,) (?:South|North)| [\w'. ]{0,30}\bof(?: the)?(?:,|$))"
@@ -27,7 +28,7 @@ _AND = re.compile(r"(?:^| )(?:and|&) ")
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:
     pieces, start = [], 0
-    for match in re.finditer(f"{_BRACKETED}|{_LOCANTS}|({separator})", text):
+    for match in re.finditer(f"{_BRACKETED}|{_BRACED}|{_LOCANTS}|({separator})", text):
         if match[1]:
             pieces.append(text[start : match.start()])
             start = match.end()
@@ -44,10 +45,8 @@ def _split_plainly(text: str) -> list[str]:
 
 def items_of(text: str) -> list[str] | None:
     """The items of a list as JSON, Python or PostgreSQL writes it: ['a', 'b'], {a,b}."""
-    if braced := re.fullmatch(r"\{([\w -]+(?:,[\w -]+)*)\}", text):
-        return (
-            [each.strip() for each in braced[1].split(",") if each.strip()] if "," in text else None
-        )
+    if re.fullmatch(r"\{[\w-]+(?:,[\w-]+)+\}", text):
+        return text[1:-1].split(",")
     if not _LITERAL.fullmatch(text):
         return None
     try:

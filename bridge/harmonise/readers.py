@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import chain
 
 from ..data import knowledge
 from ..extract.rdf.terms import SCHEMA
@@ -92,11 +93,12 @@ def names(given: ColumnToRead) -> Reader:
     homes = {role: home(role) for role in knowledge("records")["roles"]} if with_roles else {}
 
     def read(text: str) -> Placed | None:
-        if (items := items_of(text)) is not None:
-            return [(column, each) for each in items]
         placed: Placed = []
         bare = _BEFORE_NEXT_AREA.sub("", text).removesuffix(",") or text
-        for each_name, roles in credited(bare, with_roles=with_roles):
+        if (items := items_of(text)) == []:
+            return []
+        credits = (credited(each, with_roles=with_roles) for each in items or [bare])
+        for each_name, roles in chain.from_iterable(credits):
             for each in [homes[role] for role in roles] or [column]:
                 if each is None:
                     return None

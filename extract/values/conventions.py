@@ -22,7 +22,7 @@ Choice = TypeVar("Choice", bound=Hashable)
 
 _SAMPLE = 40
 _STRAY_SHARE = 0.1
-_NUMBER = re.compile(rf"[^\d\0]{{0,6}}({FIGURE.pattern})[^\d\0]{{0,12}}")
+_NUMBER = re.compile(rf"[^\d\0]{{0,6}}({FIGURE.pattern})(?: ?/ ?\d+)?[^\d\0]{{0,12}}")
 _DATE = re.compile(rf"(?<![\d/.]){YEAR_LAST.pattern}(?!\d)")
 _IN_DOUBT = re.compile(r"\d[,，]\d|\d[.．]\d{3}(?!\d)")
 _EITHER_WAY = re.compile(r"(?<![\d.])[1-9１-９]\d{0,2}[,，]\d{3}(?!\d)")
@@ -131,7 +131,11 @@ class Conventions:
         if witnesses := _axis_orders(forms) or self._axis_orders:
             return _verdict(witnesses)
         # Read so, New York at -73.98, 40.75 would be in Antarctica.
-        return None if any(re.match(r"\[|\(?[-−][6-8]\d", form) for form in forms) else False
+        return (
+            None
+            if any(re.match(r"\[|\(?[-−](?:5[7-9]|[6-8]\d)", form) for form in forms)
+            else False
+        )
 
     @cached_property
     def has_24_hour_clock(self) -> bool:

@@ -7,6 +7,10 @@ from ...data import knowledge
 from .spelling import by_word
 from .temporal import Temporal
 
+_UNIT_PLACES = re.compile(
+    r"(?:(?<=[(\[:・])|(?<=\bin ))[^\W\d]+(?![\w:])|\b(?:[a-z]{2,}s\b|(?!day)[a-z]{2,3}$|[分秒]$)"
+)
+"""In brackets, after "in", in the plural, or short and last. "Day trip" has no unit."""
 _DURATION = re.compile(
     r"P(?=.)(?!.*\.\d+[A-Z].)(?:#W|(?:#Y)?(?:#M)?(?:#D)?(?:T(?=.)(?:#H)?(?:#M)?(?:#S)?)?)".replace(
         "#", r"[0-9]+(?:\.[0-9]+)?"
@@ -44,3 +48,20 @@ def read_duration(form: str) -> Temporal | None:
     days, clock = ("".join(text for unit, text in parts if len(unit) == n) for n in (1, 2))
     iso = f"P{days}{clock and 'T'}{clock}"
     return Temporal(iso) if _DURATION.fullmatch(iso) else None
+
+
+def duration_unit(heading: str) -> str:
+    """The unit or the form, such as "mm:ss", that a heading in lower case gives its durations.
+
+    >>> [duration_unit(each) for each in ("hours per week", "second leg (min)", "day trip", "時間")]
+    ['hours', 'min', '', '']
+    """
+    heading = re.split(r"\b(?:per|by)\b|(?<! )/|[当あ]たり", heading.replace("_", " "))[0].strip()
+    if clock := re.search(r"\b(?:h+:m+|m+:s+)\b", heading):
+        return clock[0]
+    if clock := re.search("時間?:分|分:秒", heading):
+        return "m:s" if "秒" in clock[0] else "h:m"
+    if "max" in heading:  # Then min is no minute.
+        heading = heading.replace("min", "")
+    units = {word for word in _UNIT_PLACES.findall(heading) if read_duration(f"1{word}")}
+    return units.pop() if len(units) == 1 else ""

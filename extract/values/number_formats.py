@@ -48,10 +48,7 @@ def read_number_format(format: str) -> NumberFormat:
         return NumberFormat()
     before, after = map(narrowed, literals)
     before = before if currency_of(before, any_code=True) is not None else ""
-    is_known = is_unit(after) or read_quantity(f"1 {after}") or speaks_of_scale(after)
-    is_known = after and (is_known or read_quantity(f"{before}1{after}"))
-    return NumberFormat(
-        before,
-        f"{' ' * after.isascii()}{after}" if is_known and after != "%" else "",
-        digits.partition(".")[2].count("0"),
-    )
+    spaced = f"{' ' * after.isascii()}{after}"
+    is_read = any(read_quantity(f"{sign}1{spaced}") for sign in ("", before))
+    is_kept = after not in ("", "%") and (is_read or is_unit(after) or speaks_of_scale(after))
+    return NumberFormat(before, spaced if is_kept else "", digits.partition(".")[2].count("0"))

@@ -25,7 +25,7 @@ _FIGURES: dict[DecimalMark, re.Pattern[str]] = {
 }
 _HAS_POINT = re.compile(r"[£¥₹円]|US\$|\b(?:GBP|JPY|INR)\b")
 _MAY_HAVE_COMMA = re.compile(
-    r"\d ?(?:€|\$)|R\$|\b(?:kr|zł|Kč|SEK|NOK|DKK|PLN|CZK|BRL|TRY|RUB|KWD|BHD|OMR|JOD|TND)\b"
+    r"\d ?[€$]|[₺₽₫]|€/|R[$p]|\b(?:kr|zł|Kč|SEK|NOK|DKK|PLN|CZK|BRL|TRY|RUB|KWD|BHD|OMR|JOD|TND)\b"
 )
 """Money that is written with a decimal comma, or that has three decimals."""
 _MOST_DIGITS = 40

@@ -28,7 +28,7 @@ _ABOUT_MONEY = re.compile(
 _NO_MONEY = ("ALL", "TOP", "CUP")
 """In a heading these are more often words than the codes of currencies."""
 _RATE = re.compile(
-    r"(?i)\bper\b|\bfor 1|/ ?1(?!0+\)?$)"
+    r"(?i)\bper\b|\b(?:for|top) 1|/ ?1(?!0+\)?$)"
     r"|[当あ]たり|[万千]人?対|以上|以下|未満|\b(?:over|under)\b|[<>]"
 )
 
