@@ -7,25 +7,26 @@ from functools import cache
 from typing import NamedTuple
 
 from ...data import knowledge
+from ..patterns import lazy_pattern
 from .hours import WEEK, read_days
 from .numbers import kanji_in_digits
 from .spelling import DASHES, AmbiguousError
 from .temporal import Temporal
 from .times import read_time
 
-YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d./])")
-_WEEKDAY = re.compile(
+YEAR_LAST = lazy_pattern(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d./])")
+_WEEKDAY = lazy_pattern(
     r" ?\(([月火水木金土日])(?:曜日?)?(?:・?(?:祝|振?休))?\)| ?([月火水木金土日])曜日?"
     r"|^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? "
     r"| ?\(((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\)",
     re.IGNORECASE,
 )
-_MOMENT = re.compile(
+_MOMENT = lazy_pattern(
     r"(.+?)(?:T|,? (?:at )?|(?<=日))"
     r"((?:午[前後] ?)?\d\d?(?:[:時]|\S{0,3} ?[apAP]\.?[mM]).*)"
 )
 # After a space, 10:00-11:00 is a range and has no time zone.
-_ISO_TIME = re.compile(
+_ISO_TIME = lazy_pattern(
     r"(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|[-+](?:0\d|1[0-4])(?::?\d\d)?)?"
 )
 _SPELLINGS = {
@@ -50,7 +51,7 @@ _SPELLINGS = {
     r"(?<=月)号$|^ ": "",
 }
 """Other ways to write what is known to be a date, each with the way that `read_date` takes."""
-_KANJI = re.compile("[〇一二三四五六七八九十]+(?=[年月日])")
+_KANJI = lazy_pattern("[〇一二三四五六七八九十]+(?=[年月日])")
 _FIRST_SOLAR_YEAR = 1873
 _LAST_SURE_MONTH = 10
 """A later month of the old calendar may lie in our next year."""

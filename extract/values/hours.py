@@ -4,22 +4,23 @@ import re
 from itertools import combinations
 from typing import Self
 
+from ..patterns import lazy_pattern
 from .spelling import by_word
 from .temporal import Temporal
 from .times import UNTIL, read_times, with_named_times
 
 _ONE_TIME = r"(?:翌[日朝]?)?(?:午前|午後|[ap]m)? ?\d[\d:.時分半]*(?: ?[ap]\.?m\b\.?)?"
-_PERIOD = re.compile(rf"(\D*?)({_ONE_TIME}){UNTIL}({_ONE_TIME})(?:まで)?[ ,、;/|]*")
+_PERIOD = lazy_pattern(rf"(\D*?)({_ONE_TIME}){UNTIL}({_ONE_TIME})(?:まで)?[ ,、;/|]*")
 _RANGE = rf"{_ONE_TIME}{UNTIL}{_ONE_TIME}"
-_DAYS_LAST = re.compile(
+_DAYS_LAST = lazy_pattern(
     rf"({_RANGE}(?:[ ,、/]+{_RANGE})*)([^\d,、]\D*?|,\D+$)(?=(?:午[前後])?\d|$)"
 )
-_TERSE_RANGE = re.compile(
+_TERSE_RANGE = lazy_pattern(
     rf"(?<![\d:.])(?=[01]\d(?:[03]0|[14]5)|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?{UNTIL}"
     r"(?=\d{4}|\d+[.h])([0-2]?\d)[.h]?([0-5]\d)?(?![\d:.]| ?[ap]\.?m)"
 )
 """0900-1700, 9.00-17.30 and 9h-17h."""
-_CLOSED = re.compile(
+_CLOSED = lazy_pattern(
     r"(?:^|(?<=[,、; ]))((?![ap]\.?m\b)[^\d,、; ][^\d,、;]*?)"
     r"(?:closed|off|定休日?|休[み館業診])\.?"
 )
@@ -27,11 +28,11 @@ _JAPANESE_DAYS = (
     r"[月火水木金土日]曜日?|平日|週末|祝祭?日|土日祝?"
     r"|(?<![^\W_])(?<!\w )[月火水木金土日祝]+(?![^\W_])"
 )
-_OTHER_LIMITS = re.compile(
+_OTHER_LIMITS = lazy_pattern(
     r"(?i)except|excl|other than|summer|winter|term.time"
     r"|以外|除|(?<!定)休日|[夏冬][季期時]|年末|第\d"
 )
-_ALWAYS = re.compile(r"24時間(?:営業|開放)?|24/7|(?:open )?24 ?h(?:ours|rs)?|終日")
+_ALWAYS = lazy_pattern(r"24時間(?:営業|開放)?|24/7|(?:open )?24 ?h(?:ours|rs)?|終日")
 WEEK = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 

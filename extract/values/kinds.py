@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 
+from ..patterns import lazy_pattern
 from .dates import eras, read_date
 from .names import kind_of_name
 from .numbers import DECIMAL_COMMA, Amount, is_unit, read_amount
@@ -85,6 +86,10 @@ _AFTER_NUMBERS = {
     "code": r"0\d+|[a-z]{1,6}[-_:.]?\d[a-z\d_.:/-]*|\d+(?:[-_.]\d+){2,}|\d+[-_]\d+"
     r"|(?=.*[a-z])[a-z\d]*\d[a-z\d]*(?:[-_:][a-z\d]+)*|(?:第|no\. ?|#)\d+号?",
 }
+_DIGITS = lazy_pattern(r"\d|[元〇一二三四五六七八九十]年")
+_SMALL_NUMBER = lazy_pattern("[1-9][0-9]{0,2}")
+_DAYS = lazy_pattern(rf"(?:毎週)?{_DAY}(?:(?:{UNTIL}|[,、・;/ ]*| and ){_DAY})*")
+_KANA = lazy_pattern("[ぁ-んァ-ヶー・ ,]{2,}")
 
 
 @cache
@@ -129,7 +134,7 @@ def kind_of(text: str) -> str:
         return "flag"
     if "." in form and (kind := _shape("links", lower)):
         return kind
-    if re.search(r"\d|[元〇一二三四五六七八九十]年", form) and (kind := _with_digits(form, lower)):
+    if _DIGITS.search(form) and (kind := _with_digits(form, lower)):
         return kind
     if "。" in form or len(text[:300].encode(errors="replace")) > _SENTENCE_BYTES:
         is_list = form.count(",") + form.count(";") + form.count("、") > len(form) / 25
@@ -138,6 +143,8 @@ def kind_of(text: str) -> str:
 
 
 def _with_digits(form: str, lower: str) -> str:
+    if _SMALL_NUMBER.fullmatch(form):
+        return "integer"
     if _has_check_digit(lower):
         return "isbn" if len(lower) == 10 else "issn"
     if kind := _shape("before", lower):
@@ -187,12 +194,12 @@ def _kind_of_amount(form: str, amount: Amount) -> str:
 def _in_words(form: str, lower: str) -> str:
     if lower in entries("values", "genders"):
         return "gender"
-    if re.fullmatch(rf"(?:毎週)?{_DAY}(?:(?:{UNTIL}|[,、・;/ ]*| and ){_DAY})*", lower):
+    if _DAYS.fullmatch(lower):
         return "weekday"
     kind = kind_of_name(form)
     if kind in ("", "person") and _address().match(lower):
         return "address"
-    if re.fullmatch("[ぁ-んァ-ヶー・ ,]{2,}", form) and kind not in ("country", "person"):
+    if _KANA.fullmatch(form) and kind not in ("country", "person"):
         return "kana"
     is_sentence = form.count(" ") >= 5 and form.endswith((".", "!", "?"))
     return kind or ("text" if is_sentence else "words")
@@ -226,7 +233,9 @@ def column_kind(texts: Iterable[str]) -> str:
     >>> column_kind(["34.3428", "34.3501"]), column_kind(["134.0466", "134.0512"])
     ('latitude', 'longitude')
     """
-    sample = [(text, kind) for text in _sample(texts) if (kind := kind_of(text)) != "missing"]
+    chosen = _sample(texts)
+    kinds = {text: kind_of(text) for text in set(chosen)}
+    sample = [(text, kinds[text]) for text in chosen if kinds[text] != "missing"]
     if not sample:
         return "missing"
     counts = Counter(kind for _, kind in sample)

@@ -7,13 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...data import knowledge
+from ..patterns import lazy_pattern
 from .kinds import SAMPLE, column_kind
 from .spelling import entries, narrowed
 
-_TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?")
+_TAG = lazy_pattern(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?")
 _KANA, _HAN, _HANGUL = "ぁ-ゖァ-ヺｦ-ｯｱ-ﾝ", "一-鿿", "가-힣"
 _SCRIPTS = {"ja": f"[{_KANA}{_HAN}]", "zh": f"[{_HAN}]", "ko": f"[{_HANGUL}]"}
-_EAST_ASIAN = re.compile(f"[{_KANA}{_HAN}{_HANGUL}]")
+_EAST_ASIAN = lazy_pattern(f"[{_KANA}{_HAN}{_HANGUL}]")
 _WORDS = "words text kana person organization facility address country region language"
 """The kinds of value that are in a language."""
 

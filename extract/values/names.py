@@ -3,18 +3,20 @@
 import re
 from functools import cache
 
+from ..patterns import lazy_pattern
 from .spelling import entries
 
 _KANJI = "一-鿿々﨑髙ヶケノ之"
-_JAPANESE_NAME = re.compile(rf"([{_KANJI}]{{1,4}})(?:,? |,)([{_KANJI}ぁ-んァ-ー]{{1,5}})")
-_GIVEN_NAME = re.compile(rf"[{_KANJI}]{{1,2}}[郎朗子介助衛門男夫雄美]?|[ぁ-ん]{{2,4}}子?")
-_AFTER_NAME = re.compile(
+_JAPANESE_NAME = lazy_pattern(rf"([{_KANJI}]{{1,4}})(?:,? |,)([{_KANJI}ぁ-んァ-ー]{{1,5}})")
+_GIVEN_NAME = lazy_pattern(rf"[{_KANJI}]{{1,2}}[郎朗子介助衛門男夫雄美]?|[ぁ-ん]{{2,4}}子?")
+_AFTER_NAME = lazy_pattern(
     r",? ?\(?\d{4}\??-(?:\d{4})?\)?\.?$|,? (?:Jr|Sr|I{2,3})\.?$"
     r"|[ ∥/]+\[?(?:[共編]?[著編訳]|[作画絵文]|監修|ほか|他)\]?$|(?<=...)[著編訳氏]$"
 )
-_BETWEEN_NAMES = re.compile(r" ?(?:[、;|/]| and | & ) ?")
-_INITIALS = re.compile(r"(?:[A-Z]\.-?)+|[A-Z]")
-_ASIDE = re.compile(r" ?\([^()]*\)$")
+_BETWEEN_NAMES = lazy_pattern(r" ?(?:[、;|/]| and | & ) ?")
+_BETWEEN_ITEMS = lazy_pattern(" ?[,、;/|] ?")
+_INITIALS = lazy_pattern(r"(?:[A-Z]\.-?)+|[A-Z]")
+_ASIDE = lazy_pattern(r" ?\([^()]*\)$")
 
 
 def _listed(name: str) -> frozenset[str]:
@@ -46,9 +48,9 @@ def kind_of_name(form: str) -> str:
     known = _known()
     if kind := known.get(form) or known.get(form.lower().removesuffix(" prefecture")):
         return kind
-    if re.split("[-_]", form)[0] in _listed("language-codes") and len(form) <= 7:
+    if len(form) <= 7 and re.split("[-_]", form)[0] in _listed("language-codes"):
         return "language"
-    first, *others = re.split(" ?[,、;/|] ?", form.lower())
+    first, *others = _BETWEEN_ITEMS.split(form.lower())
     if others and first in known and all(known.get(other) == known[first] for other in others):
         return known[first]
     if any(map(form.__contains__, _listed("legal-forms"))):
@@ -80,7 +82,8 @@ def _by_english_words(name: str) -> str:
 
 
 def _begins_with_person(names: str) -> bool:
-    first = _AFTER_NAME.sub("", _BETWEEN_NAMES.split(_AFTER_NAME.sub("", names))[0])
+    first = _BETWEEN_NAMES.split(_AFTER_NAME.sub("", names))[0]
+    first = first if first == names else _AFTER_NAME.sub("", first)
     return is_person(first) or ("," in first and is_person(first.partition(",")[0]))
 
 

@@ -6,25 +6,26 @@ from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...data import knowledge
+from ..patterns import lazy_pattern
 from .spelling import AmbiguousError, by_word, entries
 
 DecimalMark: TypeAlias = Literal[".", ",", "", "?"]
 """A point, a comma, nothing to show which, or evidence of both."""
 
-FIGURE = re.compile(r"[0-9](?:[0-9]|[.,'’](?=[0-9])| (?=[0-9]{3}(?![0-9])))*+")
+FIGURE = lazy_pattern(r"[0-9](?:[0-9]|[.,'’](?=[0-9])| (?=[0-9]{3}(?![0-9])))*+")
 """A run of digits, with whatever parts them."""
-EXPONENT = re.compile(r"[-+]?\d+(?:\.\d+[eE][-+]?|[eE][-+])\d{1,3}", re.ASCII)
-DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
-_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,39}|0)(?:\.\d+)?|\.\d+", re.ASCII)
+EXPONENT = lazy_pattern(r"[-+]?\d+(?:\.\d+[eE][-+]?|[eE][-+])\d{1,3}", re.ASCII)
+DECIMAL_COMMA = lazy_pattern(r"[-+]?(?:\d+|\d{1,3}(?:[. ]\d{3})+),\d+")
+_NUMBER = lazy_pattern(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,39}|0)(?:\.\d+)?|\.\d+", re.ASCII)
 _FIGURES: dict[DecimalMark, re.Pattern[str]] = {
     # India groups its digits in twos, but for the last three.
-    ".": re.compile(
+    ".": lazy_pattern(
         r"(?:\d+|[1-9]\d{0,2}([,'’ ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"
     ),
-    ",": re.compile(r"(?:\d+|[1-9]\d{0,2}([.'’ ])\d{3}(?:\1\d{3})*)(?:,\d+)?"),
+    ",": lazy_pattern(r"(?:\d+|[1-9]\d{0,2}([.'’ ])\d{3}(?:\1\d{3})*)(?:,\d+)?"),
 }
-_HAS_POINT = re.compile(r"[£¥₹円]|US\$|\b(?:GBP|JPY|INR)\b")
-_MAY_HAVE_COMMA = re.compile(
+_HAS_POINT = lazy_pattern(r"[£¥₹円]|US\$|\b(?:GBP|JPY|INR)\b")
+_MAY_HAVE_COMMA = lazy_pattern(
     r"\d ?[€$]|[₺₽₫]|€/|R[$p]|\b(?:kr|zł|Kč|SEK|NOK|DKK|PLN|CZK|BRL|TRY|RUB|KWD|BHD|OMR|JOD|TND)\b"
 )
 """Money that is written with a decimal comma, or that has three decimals."""
@@ -35,7 +36,7 @@ _SIGNS = {"-": -1, "−": -1, "▲": -1, "△": -1, "+": 1}
 _MYRIADS = {"兆": 10**12, "億": 10**8, "万": 10**4}
 _UNITS = {"千": 1000, "百": 100, "十": 10}
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
-_AMOUNT = re.compile(
+_AMOUNT = lazy_pattern(
     r"(?P<sign>[-−▲△+]?)(?P<before>[A-Za-z]{0,2}[$¥€£₩₹฿₱₽₺₪₫\\]|[A-Z]{3}|R[sp]\.?|RM)? ?"
     r"(?P<digits>[-−]?[\d.][\d,.兆億万千百十]*(?<![,.]))"
     r"(?: (?P<scale>(?i:thousand|(?:m|b|tr)illion|lakh|crore)))? ?"
@@ -52,7 +53,7 @@ _SPELLINGS = {
     r"^([\d.]+ ?(?:[kKMB]|[mb]n|Mio|Mrd))\.? ?((?<= )[A-Z]{3}|€)$": r"\2 \1",
 }
 """Other ways to write an amount, each with the way that `read_amount` takes."""
-_VAGUE = re.compile(r"[ぁ-ん]{2}|[半位迄前後]$|[万億千]\d(?![\d千百十万億.,])")
+_VAGUE = lazy_pattern(r"[ぁ-ん]{2}|[半位迄前後]$|[万億千]\d(?![\d千百十万億.,])")
 """What is no unit and no clear number: 5くらい, 5キロ半, and 1万5, which is said for 15,000."""
 
 

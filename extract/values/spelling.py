@@ -6,14 +6,15 @@ from collections.abc import Collection
 from functools import cache
 
 from ...data import knowledge
+from ..patterns import lazy_pattern
 
 DASHES = "-‐‑–—―−ー─"
-_MARKS = re.compile(f"[{DASHES}….・*]*")
-_MAY_BE_MISSING = re.compile(
+_MARKS = lazy_pattern(f"[{DASHES}….・*]*")
+_MAY_BE_MISSING = lazy_pattern(
     r"\0((?:[^\w\0]|ー)++|[#\[\\]?[nstuNSTUｎＮ][^\0]{0,13}+|[^\0]{0,3}[不未な無][^\0]?)(?=\0)"
 )
 """Finds the few texts of a big column that are worth a look."""
-_CODE = re.compile("[A-Z][A-Z&/]{0,5}")
+_CODE = lazy_pattern("[A-Z][A-Z&/]{0,5}")
 
 
 class AmbiguousError(Exception):

@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from ..patterns import lazy_pattern
 from .spelling import DASHES
 from .temporal import Temporal
 
 UNTIL = rf" ?(?:[{DASHES}~〜]|\bto\b|から) ?"
 """What stands between the two ends of a range."""
-_TIME = re.compile(
+_TIME = lazy_pattern(
     r"(?P<next>翌[日朝]?)?(?:(?P<before>午前|午後|am|pm) ?)?(?P<h>[0-2]?\d)"
     r"(?P<clock>:(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d))?|時(?:(?P<minutes>[0-5]?\d)分|(?P<half>半))?"
     r"|\.(?P<dotted>[0-5]\d))?(?: ?(?P<after>[ap])\.?m\.?)?"
