@@ -32,6 +32,7 @@ from ..labels.phrases import SenseGuess
 from ..model import ASSERT, RELATE, RELATE_SENSE, Mapping, Question, Reading, Role
 from ..ranking.readings import only_related
 from ..ranking.stages import RankingStages
+from ..runs import BATCH
 from .document import RELATION, SUB, Axioms
 from .publication import Publication
 from .row_kinds import RowKind, row_kind
@@ -115,7 +116,7 @@ def _body(
     said = [triple for group in groups for triple in writer.describe_group(group)]
     # The order of the inputs must not change the bytes.
     said = sorted(set(said), key=lambda triple: (triple[1] != TYPE, *map(str, triple)))
-    said += (triple for word in chosen for triple in writer.describe(word))
+    said += writer.describe(chosen)
     yield from dict.fromkeys(said)
     labels = sorted({mapping.label for group in groups for mapping in group.mappings})
     linked = {s for s, p, o in said if p == RELATION and o.value.startswith(PWN30)}
@@ -123,18 +124,17 @@ def _body(
     if lost:
         log.warning("no link to WordNet: %s", ", ".join(f"“{w}”" for w in dict.fromkeys(lost)))
     if everything:
-        for word in progress(sorted(set(mapper.lexicon.headwords()) - {*chosen, *labels}), "words"):
-            entry = mapper.analyser.japanese.entry(word)
-            if entry and entry.is_noun and language(word) == "ja":
-                yield from writer.describe(word, in_bulk=True)
+        rest = progress(sorted(set(mapper.lexicon.headwords()) - {*chosen, *labels}), "words")
+        entries = ((word, mapper.analyser.japanese.entry(word)) for word in rest)
+        nouns = (w for w, entry in entries if entry and entry.is_noun and language(w) == "ja")
+        yield from writer.describe(nouns, in_bulk=True)
 
 
 def describe_words(
     words: Iterable[str], mapper: RankingStages, options: Options
 ) -> Iterator[Triple]:
     """What the ontology says of each word, without its header."""
-    writer = _Writer(mapper, options)
-    return (triple for word in words for triple in writer.describe(word))
+    return _Writer(mapper, options).describe(words)
 
 
 def links_of(word: str, mapper: RankingStages) -> list[SenseGuess]:
@@ -157,20 +157,37 @@ def links_of(word: str, mapper: RankingStages) -> list[SenseGuess]:
 
 
 class _Writer:
-    """Describes words one at a time, and writes each shared axiom once."""
+    """Describes words and tables, and writes each shared axiom once."""
 
     def __init__(self, mapper: RankingStages, options: Options) -> None:
         self._mapper = mapper
         self._options = options
         self._axioms = Axioms(mapper, options)
 
-    def describe(self, word: str, *, in_bulk: bool = False) -> Iterator[Triple]:
-        """A word by itself, as a property."""
+    def describe(self, words: Iterable[str], *, in_bulk: bool = False) -> Iterator[Triple]:
+        """Each word by itself, as a property. Their terms are ranked a batch at a time."""
+        waiting = iter(words)
+        while True:
+            senses, asked = {}, []
+            for word in waiting:
+                senses[word] = self._reviewed(word, links_of(word, self._mapper))
+                if not in_bulk or self._may_be_heading(word, senses[word]):
+                    asked.append(Question(word))
+                if len(asked) == BATCH:
+                    break
+            if not senses:
+                return
+            mappings = {each.label: each for each in self._mapper.ranked(asked, 1)}
+            for word, found in senses.items():
+                yield from self._word(word, found, mappings.get(word), in_bulk=in_bulk)
+
+    def _word(
+        self, word: str, senses: list[SenseGuess], mapping: Mapping | None, *, in_bulk: bool
+    ) -> Iterator[Triple]:
         term = label_iri(word, options=self._options)
         if not in_bulk:
             yield term, TYPE, _PROPERTY
         yield from self._spelling(term, word, is_headword=in_bulk)
-        senses = self._reviewed(word, links_of(word, self._mapper))
         for sense in senses:
             yield from _sourced(term, sense)
             reading_of = Reading(PWN30 + sense.synset, sense.synset, sense.chance)
@@ -178,8 +195,7 @@ class _Writer:
         if senses and not in_bulk:
             is_broader = senses[0].source in ("gloss head", "compound head")
             yield from self._defined(term, senses[0].synset, is_broader=is_broader)
-        if not in_bulk or self._may_be_heading(word, senses):
-            mapping = self._mapper.map(Question(word), top=1)
+        if mapping:
             for each in mapping.terms:
                 self._axioms.add_term(term, mapping, each)
         yield from self._drained()
