@@ -204,6 +204,11 @@ class Cells(Sequence[Value]):
             cells[place] = (*held, text) if type(held) is tuple else (held, text) if held else text  # type: ignore[assignment]
         return cells
 
+    def sample(self, most: int) -> tuple[str, ...]:
+        """The texts of some values, from all along the column."""
+        chosen = self._filled[:: max(1, len(self) // most)][:most]
+        return tuple(self.texts[each] for each in chosen)
+
     def triples(self, predicate: NamedNode) -> Iterator[Triple]:
         triples = zip(self._subjects(), repeat(predicate), self._objects())
         return compress(triples, self._is_filled())

@@ -56,7 +56,7 @@ def command(
         raise click.UsageError("--report needs every input in one process: leave out --jobs")
     if rml and not options.key:
         raise click.UsageError("RML cannot name rows by their position: name a column with --key")
-    enricher = Enricher(settings)
+    enricher = Enricher(settings) if report or sssom else Enricher(settings, top=1)
     alone = len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112
     wanted = Wanted(summary=not quiet, readings=bool(sssom), result=bool(report), rml=bool(rml))
     work = partial(finish, enricher, options, wanted, alone=alone)

@@ -14,7 +14,7 @@ from ..review.judge import Answerer, Judge
 from ..settings import MappingArguments, Settings
 from .hierarchy import Hierarchy
 from .mappings import Mappings
-from .model import Question, TableMapping, TableQuestion
+from .model import TOP, Question, TableMapping, TableQuestion
 from .ranking.stages import Judged, RankingStages
 from .review.judging import SHORTLIST, ColumnJudge
 from .review.verdicts import Review
@@ -43,11 +43,11 @@ class Mapper(RankingStages):
         judge = judge or Judge.of(settings)
         self._judge = ColumnJudge(judge, review, hierarchy, vocabularies) if judge else None
 
-    def map_table(self, table: TableQuestion, *, top: int = 5) -> TableMapping:
+    def map_table(self, table: TableQuestion, *, top: int = TOP) -> TableMapping:
         """The readings of a table's columns and the class of its rows, chosen together."""
         return self.map_tables([table], top=top)[0]
 
-    def map_tables(self, tables: Sequence[TableQuestion], *, top: int = 5) -> list[TableMapping]:
+    def map_tables(self, tables: Sequence[TableQuestion], *, top: int = TOP) -> list[TableMapping]:
         """As `map_table` for each, but in far less time."""
         judged: list[Judged] = [{} for _ in tables]
         if self._judge is not None:
@@ -57,7 +57,7 @@ class Mapper(RankingStages):
             ]
         return list(self._tables(tables, top, judged))
 
-    def map_each(self, questions: Iterable[Question], *, top: int = 5) -> Mappings:
+    def map_each(self, questions: Iterable[Question], *, top: int = TOP) -> Mappings:
         """As `map` for each label, but the judge is asked, once for those of each table."""
         asked = list(questions)
         if self._judge is None:
@@ -81,7 +81,7 @@ def map_labels(
     *,
     context: str = "",
     siblings: Sequence[str] = (),
-    top: int = 5,
+    top: int = TOP,
     **settings: Unpack[MappingArguments],
 ) -> Mappings:
     """The ranked readings of each label.

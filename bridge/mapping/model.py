@@ -12,6 +12,8 @@ from ..lexicon.vocabulary import Role as Role
 
 LinkType = Literal["subPropertyOf", "subClassOf", "relation", "none"]
 
+TOP = 5
+"""How many readings of each sort a label is given, for a person to choose from."""
 ASSERT = 0.55
 """The score from which the best reading is asserted, unless it is vetoed."""
 RELATE = 0.25

@@ -15,6 +15,7 @@ from ..extract.rdf.terms import Triple
 from ..extract.sources.loading import Input
 from ..mapping.foreign import only_defines_terms
 from ..mapping.mapper import mapper_for
+from ..mapping.model import TOP
 from ..reasoning import DEFAULT_LIMIT
 from ..settings import Arguments, Settings, separate
 from .enrichment import Enrichment
@@ -29,12 +30,14 @@ _CLASHES_SHOWN = 5
 class Enricher:
     """Maps and reasons over any number of documents with one set of settings."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, *, top: int = TOP) -> None:
+        """It keeps `top` readings of each sort for a label. The graph needs only the first."""
+        self.top = top
         self.settings = settings or Settings()
         self.mapper = mapper_for(self.settings)
 
     def enrich(self, extraction: Extraction, options: Options = DEFAULTS) -> Enrichment:
-        document = read_labels(extraction, self.mapper, self.settings, options)
+        document = read_labels(extraction, self.mapper, self.settings, options, top=self.top)
         axioms = axioms_of(document, self.mapper, options)
         result = Enrichment(extraction, document, self.mapper, axioms, self.settings)
         for clash in result.clashes[:_CLASHES_SHOWN]:
@@ -57,7 +60,7 @@ class Enricher:
 
     def __reduce__(self) -> tuple[object, ...]:
         """In another process, the same settings give one enricher for all of its tasks."""
-        return _enricher_for, (pickle.dumps(self.settings),)
+        return _enricher_for, (pickle.dumps(self.settings), self.top)
 
     def graphs(self, results: Sequence[Enrichment]) -> list[tuple[NamedNode, list[Triple]]]:
         """The named graphs of several documents, with what follows from them only together.
@@ -78,8 +81,8 @@ class Enricher:
 
 
 @cache
-def _enricher_for(settings: bytes) -> Enricher:
-    return Enricher(pickle.loads(settings))
+def _enricher_for(settings: bytes, top: int) -> Enricher:
+    return Enricher(pickle.loads(settings), top=top)
 
 
 def enrich(source: Input, **arguments: Unpack[Arguments]) -> Enrichment:

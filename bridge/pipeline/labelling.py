@@ -21,7 +21,7 @@ from ..mapping.context.values import SAMPLE
 from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
 from ..mapping.foreign import GRAPH, foreign_record_sets
 from ..mapping.hierarchy import EXACT_BRIDGES
-from ..mapping.model import TableMapping, TableQuestion
+from ..mapping.model import TOP, TableMapping, TableQuestion
 from ..settings import TARGETS, Settings
 from .fixed_meanings import asserted_in, is_built_in, with_meaning, with_own_term
 from .record_classes import class_above, classes_of_records
@@ -34,12 +34,12 @@ _DEFAULT_SHEET = re.compile(
 
 
 def read_labels(
-    extraction: Extraction, mapper: Mapper, settings: Settings, options: Options
+    extraction: Extraction, mapper: Mapper, settings: Settings, options: Options, *, top: int = TOP
 ) -> MappedDocument:
     """Map a document's labels, but for those that already are terms of a target vocabulary."""
     labeller = _Labeller(extraction, mapper, settings, options)
     foreign = foreign_record_sets(extraction.statements, mapper.hierarchy)
-    mapped = labeller.mapped([*extraction.record_sets, *foreign])
+    mapped = labeller.mapped([*extraction.record_sets, *foreign], top)
     for which in labeller.given.unused:
         extraction.warn(f"--rows names the table {which!r}, and there is none")
     tables = (each for each in extraction.tables if each.kind != "skipped")
@@ -102,9 +102,10 @@ class _Labeller:
         self._taken: set[str] = set()
         self.given = RowOptions(settings.rows, mapper)
 
-    def mapped(self, record_sets: Sequence[RecordSet]) -> list[MappedRecordSet]:
+    def mapped(self, record_sets: Sequence[RecordSet], top: int) -> list[MappedRecordSet]:
         asked = list(map(self._asked, record_sets))
-        answers = iter(self._mapper.map_tables([table for a in asked for table in a.tables]))
+        tables = [table for each in asked for table in each.tables]
+        answers = iter(self._mapper.map_tables(tables, top=top))
         return [
             self._mapped(records, each, list(islice(answers, len(each.tables))))
             for records, each in zip(record_sets, asked, strict=True)
@@ -283,12 +284,5 @@ def _warn_of_literals(
 def question(field: Field) -> Question:
     """What to ask the mapper about a field."""
     label = field.label
-    step = max(1, len(field.values) // SAMPLE)
-    values = [value.text for value in field.values[::step][:SAMPLE]]
-    return Question(
-        label.text,
-        label.context,
-        label.siblings,
-        () if label.role == "class" else tuple(values),
-        label.role,
-    )
+    values = () if label.role == "class" else field.values.sample(SAMPLE)
+    return Question(label.text, label.context, label.siblings, values, label.role)

@@ -1,6 +1,6 @@
 """The terms of one vocabulary that a heading may mean, whatever its table turns out to be."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -92,11 +92,19 @@ class CandidateFinder:
         self.find = lru_cache(2_000)(self._find)
         self._usual_for = lru_cache(None)(self._usual_for_kind)
 
-    def nothing(self, column: ColumnContext, shares: dict[TermPath, float]) -> CandidateSet:
+    def find_each(
+        self, columns: Sequence[ColumnContext], are_asked: Sequence[bool]
+    ) -> list[CandidateSet]:
+        """The precedents are polled for all the columns at once, which `find` then draws on."""
+        pairs = list(zip(columns, are_asked, strict=True))
+        self._borrowing.shares([self.telling(each.form) for each, is_asked in pairs if is_asked])
+        return [self.find(each) if is_asked else self._nothing(each) for each, is_asked in pairs]
+
+    def _nothing(self, column: ColumnContext) -> CandidateSet:
         """A column's place among the candidate sets, without the work of finding any."""
         form, affix, none = self.telling(column.form), KnownAffix(), frozenset[str]()
         label = Analysis(form.text)
-        return CandidateSet(column, form, label, [], shares, {}, none, {}, affix, affix, none)
+        return CandidateSet(column, form, label, [], {}, {}, none, {}, affix, affix, none)
 
     def _find(self, column: ColumnContext) -> CandidateSet:
         form, target = self.telling(column.form), self._target

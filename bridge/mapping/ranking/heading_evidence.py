@@ -103,12 +103,7 @@ class HeadingEvidence:
         self, columns: Sequence[ColumnContext], poll: Poll, are_asked: Sequence[bool]
     ) -> Measured:
         """A column that is not asked gets no candidates."""
-        finder = self._finder
-        shares = self._borrowing.shares([finder.telling(column.form) for column in columns])
-        found = [
-            finder.find(column) if is_asked else finder.nothing(column, own)
-            for column, own, is_asked in zip(columns, shares, are_asked, strict=True)
-        ]
+        found = self._finder.find_each(columns, are_asked)
         own = (self._own(column) for column, each in zip(columns, found, strict=True) if each.paths)
         candidates = Runs([len(each.paths) for each in found])
         numbers = np.array([self._borrowing.number(p) for c in found for p in c.paths], np.intp)

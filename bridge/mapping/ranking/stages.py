@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from ...data import word_list
 from ...extract.rdf.names import local_name
@@ -19,7 +19,7 @@ from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
 from ..labels.forms import form_of
 from ..labels.kinds import Kinds
-from ..model import Mapping, Question, Reading, TableMapping, TableQuestion
+from ..model import TOP, Mapping, Question, Reading, TableMapping, TableQuestion
 from ..precedents.library import Precedents
 from ..runs import BATCH, Array
 from .ambiguity import Ambiguity
@@ -81,7 +81,7 @@ class RankingStages:
         self._column = lru_cache(2_000)(self._read_column)
         self._rows = lru_cache(200)(self._read_rows)
 
-    def map(self, question: Question, *, top: int = 5) -> Mapping:
+    def map(self, question: Question, *, top: int = TOP) -> Mapping:
         """The label's readings: `top` of each sort, and whatever else would be asserted."""
         return next(self.ranked([question], top))
 
@@ -137,7 +137,8 @@ class RankingStages:
     def _of_rows(
         self, question: Question, verdict: Verdict, read: TableReading, top: int
     ) -> Mapping:
-        classes = (each for each in self._rows(read) if each.iri not in verdict.rejected)
+        found = self._rows(read, top + len(verdict.rejected) + len(verdict.terms or ()))
+        classes = (each for each in found if each.iri not in verdict.rejected)
         terms = overruled(verdict.terms, [self._without(verdict.rejected, c) for c in classes])
         kind = next(iter(read.kinds), "")
         return Mapping(question, _kept(terms, top), rows=kind, row_kinds=read.kinds)
@@ -185,12 +186,12 @@ class RankingStages:
 
     def _unreviewed(self, question: Question) -> Mapping:
         if question.role == "class":
-            return self._read_class(question, Verdict(), 5)
+            return self._read_class(question, Verdict(), TOP)
         [read] = self.tables.read([AskedTable(self.context(TableQuestion([question])))])
         # In some table it may stand beside a column that a person has given the same term.
         name = local_name(question.label)
         claims = () if any(each.name == name for each in self._claims) else tuple(self._claims)
-        return self._column(read, 0, Verdict(claims=claims), Suggestion(), 5)[0]
+        return self._column(read, 0, Verdict(claims=claims), Suggestion(), TOP)[0]
 
     @cached_property
     def _claims(self) -> list[Decision]:
@@ -224,10 +225,10 @@ class RankingStages:
             columns = [replace(columns[0], label=each, siblings=labels) for each in labels]
         return [claim for each in columns for claim in self.review.claims(each, rows)]
 
-    def _read_rows(self, read: TableReading) -> list[Reading]:
+    def _read_rows(self, read: TableReading, most: int) -> list[Reading]:
         choices = zip(read.choices, self.rankers, strict=True)
-        found = (each for pair in choices for each in self._writer.of_rows(read.table, *pair))
-        return sorted(found, key=lambda reading: -reading.score)
+        found = (islice(self._writer.of_rows(read.table, *pair), most) for pair in choices)
+        return sorted(chain.from_iterable(found), key=lambda reading: -reading.score)
 
     def _read_column(
         self, read: TableReading, place: int, verdict: Verdict, suggestion: Suggestion, top: int

@@ -79,6 +79,10 @@ class TableWordReader:
         columns: Sequence[CandidateSet],
         into: TableWords,
     ) -> None:
+        if not any(each.paths for each in columns):
+            into.of_columns.extend([_of_column(table, 0)] * len(columns))
+            into.of_trials.extend([(0, 0, 0)] * len(columns) * len(guesses))
+            return
         claims, domains = self._claims(table, columns)
         naming = self._naming(table, guesses)
         words, nothing = table.caption_words, [0.0] * len(guesses)
