@@ -72,9 +72,13 @@ class Outline:
                 styles.append(element.text or "")
             elif element.tag != "title" or heading is None:
                 heading = element
-        rules = ConcealingRules.of(" ".join(styles))
-        if self.elements and not with_hidden and {"table", "dl"}.intersection(tags):
-            rules.inline(document.root)
+        rules = ConcealingRules.of(css := " ".join(styles))
+        if rules.others and not with_hidden:
+            holders = (each for each in self.elements if each.tag in ("table", "dl"))
+            outer = [
+                each for each in holders if next(each.iterancestors(str(each.tag)), None) is None
+            ]
+            rules.inline(outer, document.text, css)
         self.visibility = Visibility(rules, shows_all=with_hidden)
         self.reader = TextReader(document.base, self.visibility)
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
 from lxml import etree
 from lxml.etree import _Element
@@ -21,7 +21,7 @@ _NAME = re.compile(r"[.#]([\w-]+)")
 _ON_EVERY_SCREEN = re.compile(r"\s*@media\s+(?:only\s+)?(?:screen|all)\s*")
 _OF_A_STATE = re.compile(r"::|:(?!nth-|first-|last-)|^[a-z\s>*]*$")
 """A selector for a pointer's place or the like, or one that resets a kind of element."""
-_MOST_SELECTORS = 100
+_MOST_SELECTORS = 200
 
 
 @dataclass(slots=True)
@@ -58,25 +58,30 @@ class ConcealingRules:
         }
         return rules
 
-    def inline(self, root: _Element) -> None:
-        """Write the longer selectors' declarations into the parts of tables and of lists.
+    def inline(self, holders: list[_Element], page: str, css: str) -> None:
+        """Write the longer selectors' declarations into what some tables or lists hold.
 
         A whole table that such a rule hides is left alone, since a script nearly always shows it.
         """
-        if not self.others:
-            return
-        from turbohtml.convert import SelectorError, css_to_xpath
+        used = [
+            selector
+            for selector in islice(self.others, _MOST_SELECTORS if holders else 0)
+            if all(page.count(name) > css.count(name) for name in _NAME.findall(selector))
+        ]
+        for selector in used:
+            select = _compiled(selector)
+            for element in chain.from_iterable(map(select, holders) if select else ()):
+                if not _SHOWING.search(own := element.get("style", "")):
+                    element.set("style", f"{own};{self.others[selector]}")
 
-        names = set(" ".join(root.xpath("//@class | //@id", smart_strings=False)).split())
-        used = [each for each in self.others if names.issuperset(_NAME.findall(each))]
-        for selector in used[:_MOST_SELECTORS]:
-            with suppress(ValueError, SelectorError, etree.XPathError):  # A browser skips it too.
-                for element in root.xpath(
-                    f"({css_to_xpath(selector)})[ancestor::table or ancestor::dl]"
-                ):
-                    own = element.get("style", "")
-                    if not _SHOWING.search(own):
-                        element.set("style", f"{own};{self.others[selector]}")
+
+def _compiled(selector: str) -> etree.XPath | None:
+    from turbohtml.convert import SelectorError, css_to_xpath
+
+    try:
+        return etree.XPath(css_to_xpath(f":is({selector})", prefix="descendant::"))
+    except (ValueError, SelectorError, etree.XPathError):
+        return None  # A browser skips it too.
 
 
 def _rules(css: str) -> Iterator[tuple[str, str, bool]]:

@@ -217,14 +217,23 @@ def _labelled(sheet: Sheet, body: range) -> Iterator[tuple[int, tuple[int, str]]
     for column, texts in enumerate(sheet.columns[:reach]):
         for start in range(body.start, body.stop, _BATCH):
             batch = texts[start : min(start + _BATCH, body.stop)]
-            distinct = set(batch)
-            joined = "|".join(distinct).lower()
-            stems = list(filter(joined.__contains__, words("total-stems")))
-            suspects = (t for t in distinct if any(map(t.lower().__contains__, stems)))
-            names = {t: _name(t) for t in (suspects if stems else ()) if len(t) <= _LONGEST_LABEL}
+            names = {text: _name(text) for text in _with_stems(batch)}
             names = {t: n for t, n in names.items() if n in known or _QUALIFIED.fullmatch(n)}
-            for index in compress(count(start), map(names.__contains__, batch if names else ())):
-                yield index, (column, names[texts[index]])
+            lowered = map(str.lower, batch if names else ())
+            for index in compress(count(start), map(names.__contains__, lowered)):
+                yield index, (column, names[texts[index].lower()])
+
+
+def _with_stems(texts: Sequence[str]) -> set[str]:
+    """Those short texts, in lower case, that have a part of a label. It scans all at once."""
+    joined, found = f"|{'|'.join(texts)}|".lower(), set()
+    for stem in filter(joined.__contains__, words("total-stems")):
+        end = 0
+        while (place := joined.find(stem, end)) >= 0:
+            start, end = joined.rfind("|", 0, place + 1), joined.find("|", place + 1)
+            if end - start <= _LONGEST_LABEL:
+                found.add(joined[start + 1 : end])
+    return found
 
 
 def _name(label: str) -> str:
