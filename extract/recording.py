@@ -125,6 +125,12 @@ class Recorder:
 
     def add_statements(self, predicate: NamedNode, values: Sequence[Value]) -> None:
         """Record values of a property that is in a shared vocabulary already."""
+        if len(values) == 1 and not self.options.lang:  # Most are, and a column costs far more.
+            subject, value, text = values[0][:3]
+            self.found.statements.append((subject, predicate, value))
+            if type(value) is NamedNode and text:
+                self.found.statements.append((value, LABEL, Literal(text)))
+            return
         cells = self._converted(self._cells(values), {})
         self.found.statements += cells.triples(predicate)
         self._label_links(cells)

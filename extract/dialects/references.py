@@ -49,10 +49,10 @@ def record_reference(
     read = outline.reader.text
     citation = "\n".join(filter(None, map(read, bodies)))
     key = " ".join(map(read, keys))
-    cites = [read(cite) for body in bodies for cite in body.iter("cite")]
+    cites = (cite for body in bodies for cite in body.iter("cite"))
     # Some sites put a whole citation in <cite>, with the title as its link.
     is_whole = link in (inner for body in bodies for inner in body.iterfind(".//cite//a"))
-    titles = [read(link), *cites] if is_whole else [*cites, read(link)]
+    titles = map(read, [link, *cites] if is_whole else [*cites, link])
     title = next((each for each in titles if each and not _ADDRESS.fullmatch(each)), "")
     title = "" if re.fullmatch(r"\[.*\]", title) else title.strip('"“”')
     facts = {
@@ -93,7 +93,8 @@ def _cited_link(parts: list[_Element], outline: Outline) -> tuple[_Element, Name
         is_titled = link.find("cite") is not None or any(True for _ in link.iterancestors("cite"))
         return 0 if is_titled else 1 if _ADDRESS.fullmatch(outline.reader.text(link)) else 2
 
-    return min((each for each in links if is_elsewhere(*each)), key=rank, default=None)
+    others = [each for each in links if is_elsewhere(*each)]
+    return min(others, key=rank) if others[1:] else next(iter(others), None)
 
 
 def _date(citation: str) -> str:
@@ -109,8 +110,10 @@ def _record_classes(
     named = [
         (name, value_of(work, text, line=line_of(span)))
         for span in spans
-        if (text := outline.reader.text(span)) and not outline.visibility.hides(span)
-        for name in span.get("class", "").split()
+        if (names := span.get("class"))
+        and (text := outline.reader.text(span))
+        and not outline.visibility.hides(span)
+        for name in names.split()
     ]
     words = [name for name, _ in named if "-" not in name and property_names(name)]
     for name, value in named:

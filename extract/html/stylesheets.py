@@ -66,7 +66,7 @@ class ConcealingRules:
         used = [
             selector
             for selector in islice(self.others, _MOST_SELECTORS if holders else 0)
-            if all(page.count(name) > css.count(name) for name in _NAME.findall(selector))
+            if all(page.count(name) > css.count(name) for name in _NAME.findall(selector)[-1:])
         ]
         for selector in used:
             select = _compiled(selector)
@@ -78,8 +78,13 @@ class ConcealingRules:
 def _compiled(selector: str) -> etree.XPath | None:
     from turbohtml.convert import SelectorError, css_to_xpath
 
+    # A rough test first spares most elements the exact one.
+    tag, name = re.match("[a-z0-9]*", last := _last(selector)), re.search(r"\.([\w-]+)", last)
+    rough = ((tag and tag[0]) or "*") + (
+        f"[contains(@class, '{name[1]}')]" if name and "(" not in last else ""
+    )
     try:
-        return etree.XPath(css_to_xpath(f":is({selector})", prefix="descendant::"))
+        return etree.XPath(css_to_xpath(f":is({selector})", prefix=f"descendant::{rough}/self::"))
     except (ValueError, SelectorError, etree.XPathError):
         return None  # A browser skips it too.
 

@@ -100,7 +100,7 @@ def read_region(sheet: Sheet, header: Header, *, is_marked: bool = False) -> Reg
     if header.rows and is_unit_row(sheet, body.start):
         region.roles[body.start] = "unit"
     region.roles |= dict.fromkeys(_about_series(sheet, body), "note")
-    for index in body[:_MOST_GUIDES] if header.rows else ():
+    for index in body[:_MOST_GUIDES] if header.rows and not is_marked else ():
         if index not in region.roles:
             if not _is_guide(sheet, index):
                 break

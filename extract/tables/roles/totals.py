@@ -16,6 +16,7 @@ from ..sheet import Sheet
 from .signs import has_digit, kind, narrow, unit_in, words
 
 _LABEL_COLUMNS, _INDENTED_LABEL_COLUMNS = 3, 12
+_FIRST_ROWS, _LAST_ROWS = 4, 30
 _COLUMNS_ADDED = 6
 _LONGEST_LABEL = 40
 _MOST_CHARGES = 4
@@ -215,19 +216,22 @@ def _labelled(sheet: Sheet, body: range) -> Iterator[tuple[int, tuple[int, str]]
     known = words("totals", "doubtful-totals", "wholes", "averages")
     reach = _LABEL_COLUMNS if all(sheet.columns[0]) else _INDENTED_LABEL_COLUMNS
     for column, texts in enumerate(sheet.columns[:reach]):
+        outer = [*texts[body.start : body.start + _FIRST_ROWS], *texts[-_LAST_ROWS:]]
+        suspects = _with_stems(outer, "outer-stems")
         for start in range(body.start, body.stop, _BATCH):
-            batch = texts[start : min(start + _BATCH, body.stop)]
-            names = {text: _name(text) for text in _with_stems(batch)}
-            names = {t: n for t, n in names.items() if n in known or _QUALIFIED.fullmatch(n)}
-            lowered = map(str.lower, batch if names else ())
-            for index in compress(count(start), map(names.__contains__, lowered)):
+            suspects |= _with_stems(texts[start : min(start + _BATCH, body.stop)], "total-stems")
+        names = {text: _name(text) for text in suspects}
+        names = {t: n for t, n in names.items() if n in known or _QUALIFIED.fullmatch(n)}
+        lowered = map(str.lower, texts if names else ())
+        for index in compress(count(), map(names.__contains__, lowered)):
+            if index in body:
                 yield index, (column, names[texts[index].lower()])
 
 
-def _with_stems(texts: Sequence[str]) -> set[str]:
+def _with_stems(texts: Sequence[str], stems: str) -> set[str]:
     """Those short texts, in lower case, that have a part of a label. It scans all at once."""
     joined, found = f"|{'|'.join(texts)}|".lower(), set()
-    for stem in filter(joined.__contains__, words("total-stems")):
+    for stem in filter(joined.__contains__, words(stems)):
         end = 0
         while (place := joined.find(stem, end)) >= 0:
             start, end = joined.rfind("|", 0, place + 1), joined.find("|", place + 1)
