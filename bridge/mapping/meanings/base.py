@@ -18,6 +18,8 @@ SAME, LOOSE = 0.92, 0.55
 _TOKEN = re.compile(
     rf"[{JAPANESE}]+|[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+"
 )
+_SETTLED = re.compile("[a-z ]+|[\u3041-\u3096\u30a1-\u30faー\u4e00-\u9fff]+")
+"""A text that is its own tokens already, as most of the base's wordings are."""
 _LINE = re.compile(r"(?P<name>[a-z0-9 ]+?)(?: \[(?P<kind>[a-z ]+)\])? =(?P<wordings>.*)")
 _ACCENTS = re.compile("[\u0300-\u036f]|['’]s\\b")
 _SYMBOLS = str.maketrans(
@@ -67,7 +69,7 @@ class MeaningBase:
         return word in self._meanings
 
     def _add(self, wording: str, name: str, strength: float) -> None:
-        words = stems(wording)
+        words = stems(wording.removeprefix("~"))
         self.stems.update(words)
         if len(words) > 2 and strength > LOOSE:
             self.initials[name].add("".join(word[0] for word in words))
@@ -97,6 +99,8 @@ def tokens(text: str) -> list[str]:
     >>> tokens("RoadName_2 (Straße)")
     ['road', 'name', '2', 'strasse']
     """
+    if _SETTLED.fullmatch(text):
+        return text.split()
     if not text.isascii():
         plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_SYMBOLS)))
         text = unicodedata.normalize("NFC", plain)

@@ -30,6 +30,8 @@ def field_evidence(index: FieldIndex, column: ColumnComparison, place: int) -> I
         yield "the term's definition has the heading's words"
     if column["values_listed"][place] > _CITED_FROM:
         yield "its values are among those that the term lists"
+    elif column["values_typical"][place] > _CITED_FROM:
+        yield "its values are typical of such a term"
     elif column["values_suit"][place]:
         yield f"the values look like {column.column.values}"
     elif column["values_defy"][place]:

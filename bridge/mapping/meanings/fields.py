@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from urllib.parse import unquote
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..precedents.index import Array
 from .base import LOOSE, WORDS, stem, tokens
 from .likeness import TargetWords
 from .paraphrases import MOST_WORDS, NameMeaning, Paraphrase, Paraphraser, vector_of
+from .structure import TargetStructure
 from .vectors import normalised
 from .words import NameWord
 
@@ -30,7 +32,8 @@ _RANGES: dict[str, str] = {
 _CUES = {kind: re.compile(row["cue"], re.I) for kind, row in WORDS["kinds"].items() if "cue" in row}
 _LEAD = 80
 """How much of a definition says what kind of value it is about."""
-_LEAST_GROUP = 3
+NAMED, _SHORTENED = 8, 5
+"""How many phrases a field has for its names, and for its shorthands."""
 _TYPICAL: dict[str, str] = knowledge("meanings/values")
 _NOISE = re.compile(r"https?://\S+|<[^<>]*>")
 _CODE = re.compile(r"[A-Za-z]{0,8}[_-]?\d{2,}|[A-Za-z]\d")
@@ -63,12 +66,6 @@ class TargetField:
         named = (each.kind for each in self.wordings[::-1])
         return next(filter(None, (self.declared_kind, *named, *defined)), "")
 
-    @property
-    def group(self) -> str:
-        """What it describes, in a target of several things: "venue", for `venue_name`."""
-        words = self.wordings[-1].phrases[0].words
-        return " ".join(self.term.domains) or (words[0].text if words[1:] else "")
-
 
 class FieldIndex:
     """The fields of one target. An array's first axis is over the fields, or over their phrases."""
@@ -76,13 +73,21 @@ class FieldIndex:
     def __init__(self, terms: Iterable[Definition], reader: Paraphraser) -> None:
         self.reader = reader
         self.fields = [_field(term, reader) for term in terms]
-        phrases = [[p for each in f.wordings for p in each.phrases] for f in self.fields]
+        own_names = [reader.words.stems(each.names[-1]) for each in self.fields]
+        self.structure = TargetStructure(own_names, [each.term.domains for each in self.fields])
+        self.shorthands = [list(map(reader.read, each)) for each in self.structure.shorthands]
+        rows = list(map(_phrases, self.fields, self.shorthands))
+        phrases = [list(dict.fromkeys(row)) for row in rows]
         self.phrases: list[Paraphrase] = [each for own in phrases for each in own]
         self.owners = np.repeat(np.arange(len(phrases)), list(map(len, phrases)))
         """The field of each phrase."""
         self.starts = np.searchsorted(self.owners, np.arange(len(phrases)))
+        places = [list(map(own.index, row)) for own, row in zip(phrases, rows, strict=True)]
+        self.phrases_of = self.starts[:, None] + np.array(places)
+        """Each field's `NAMED` phrases, those of its shorthands, and its own name as typed."""
         named = [word for each in self.phrases for word in each.words]
-        self.words = TargetWords([*named, *(word for f in self.fields for word in f.definition)])
+        defining = (word for each in self.fields for word in each.definition)
+        self.words = TargetWords([*named, *defining], reader.words)
         self.phrase_words = self.words.places([each.words for each in self.phrases], MOST_WORDS)
         self.phrase_weights = np.array([each.weight for each in self.phrases], np.float32)
         self.lengths = np.array([len(each.words) for each in self.phrases])
@@ -102,6 +107,7 @@ class FieldIndex:
         )
         self.spelt: dict[str, list[int]] = defaultdict(list)
         self.meanings: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        self.short_meanings: dict[str, list[tuple[int, float]]] = defaultdict(list)
         self.parts: dict[str, list[tuple[int, float]]] = defaultdict(list)
         self.grams: dict[str, list[int]] = defaultdict(list)
         self.initials: dict[str, list[int]] = defaultdict(list)
@@ -110,9 +116,9 @@ class FieldIndex:
         self.has_meaning = np.array(
             [max([0, *(x for w in f.wordings for x in w.meanings.values())]) for f in self.fields]
         )
-        self.groups = np.unique([each.group for each in self.fields], return_inverse=True)[1]
-        sizes = np.bincount(self.groups)[self.groups] * [bool(f.group) for f in self.fields]
-        self.group_sizes = np.where(sizes < _LEAST_GROUP, 0, sizes)
+        self.subject_vector = normalised(
+            subject_vector(named, reader) + 0.5 * subject_vector(self.words.all, reader)
+        )
         self.group_mentions = self._group_mentions()
         self._subjects = self._subject_shares()
         self.gram_counts = np.array([len(grams(each.names[0])) for each in self.fields])
@@ -123,10 +129,11 @@ class FieldIndex:
 
     def _group_mentions(self) -> Array:
         mentions: Counter[str] = Counter()
-        for field in self.fields:
+        things = self.structure.things
+        for field, thing in zip(self.fields, things, strict=True):
             words = (*field.wordings[-1].phrases[0].words, *field.definition)
-            mentions.update({word.text for word in words} - {field.group})
-        found = np.array([mentions[each.group] for each in self.fields]) * (self.group_sizes > 0)
+            mentions.update({word.text for word in words} - {thing})
+        found = np.array([mentions[each] for each in things]) * (self.structure.sizes > 0)
         shares: Array = found / (1 + found.max())
         return shares
 
@@ -157,6 +164,9 @@ class FieldIndex:
                 self.parts[name].append((place, strength))
             if len(words := wording.phrases[0].words) > 1:
                 self.initials["".join(word.text[0] for word in words)].append(place)
+        for wording in self.shorthands[place]:
+            for name, strength in wording.meanings.items():
+                self.short_meanings[name].append((place, strength))
         for gram in grams(field.names[0]):
             self.grams[gram].append(place)
 
@@ -170,6 +180,13 @@ class FieldIndex:
                 row += word.vector * (word.weight * rarity / (1 + place / 8))
             row[:] = normalised(row)
         return found
+
+
+def subject_vector(words: Iterable[NameWord], reader: Paraphraser) -> Array:
+    """What some words are about, without those that any table has."""
+    counts = Counter(word for word in words if not word.is_plain)
+    vectors = (word.vector * count**0.5 for word, count in counts.items())
+    return normalised(sum(vectors, reader.words.vectors.zero))
 
 
 def spelling(text: str) -> str:
@@ -201,6 +218,18 @@ def _field(term: Definition, reader: Paraphraser) -> TargetField:
         frozenset(map(spelling, _listed(term))),
         frozenset(map(spelling, filter(None, typical))),
     )
+
+
+def _phrases(field: TargetField, shorthands: Sequence[NameMeaning]) -> list[Paraphrase]:
+    """A row of `phrases_of`. A field with too few has its first again."""
+
+    def best(wordings: Sequence[NameMeaning], count: int) -> list[Paraphrase]:
+        by_turns = zip_longest(*(each.phrases for each in wordings))
+        found = [phrase for turn in by_turns for phrase in turn if phrase]
+        return [*found, *[field.wordings[0].phrases[0]] * count][:count]
+
+    own = field.wordings[-1].phrases[0]
+    return [*best(field.wordings, NAMED), *best(shorthands, _SHORTENED), own]
 
 
 def _listed(term: Definition) -> list[str]:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from ..precedents.index import Array
 from .base import WORDS
-from .words import NameWord
+from .words import NameWord, WordSplitter
 
 _UNRELATED, _SYNONYMOUS = 0.25, 0.85
 """The cosines at which two words' vectors start to count, and count in full."""
@@ -27,10 +27,12 @@ for _group in map(str.split, WORDS["contrasts"]):
 class TargetWords:
     """Some words. Each array over them has one more place at its end, which stands for no word."""
 
-    def __init__(self, words: Iterable[NameWord]) -> None:
+    def __init__(self, words: Iterable[NameWord], splitter: WordSplitter) -> None:
+        self._splitter = splitter
         self.all = list(dict.fromkeys(words))
         self._places = {word: place for place, word in enumerate(self.all)}
         self.weights = np.array([*(word.weight for word in self.all), 0], np.float32)
+        self.parties = np.array([*(word.is_party for word in self.all), 0], np.float32)
         self._vectors = np.array([word.vector for word in self.all])
         self._senses: dict[str, list[tuple[int, float]]] = defaultdict(list)
         self._letters: dict[str, list[int]] = defaultdict(list)
@@ -58,6 +60,9 @@ class TargetWords:
         guessed[:-1] = _BY_VECTOR * ((cosines - _UNRELATED) / (_SYNONYMOUS - _UNRELATED)).clip(0, 1)
         for place in {n for letter in _letters(word.text) for n in self._letters.get(letter, ())}:
             guessed[place] = max(guessed[place], _spelt_alike(word, self.all[place]))
+        for name, strength in self._splitter.broader(word).items():
+            for place, other in self._senses.get(name, ()):
+                guessed[place] = max(guessed[place], strength * other**4)
         for name, strength in word.senses.items():
             for place, other in self._senses.get(name, ()):
                 known[place] = max(known[place], strength * other)

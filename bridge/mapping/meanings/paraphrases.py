@@ -25,6 +25,7 @@ _ASIDE = re.compile(r"[(（\[【〔《〈<]([^()（）\[\]【】〔〕《》〈�
 _LEVEL = re.compile(r" / |[:：]|\.(?=[A-Za-z_]{3})|__")
 _UNITS = frozenset(WORDS["units"].split())
 _COUNTING = frozenset(WORDS["counting"].split())
+FORMS: dict[str, str] = {word: form for form, row in WORDS["forms"].items() for word in row.split()}
 _ASKING = frozenset(WORDS["asking"].split())
 
 
@@ -53,6 +54,26 @@ class NameMeaning:
         """What its words surely stand for."""
         words = (word for phrase in self.phrases[:3] for word in phrase.words)
         return {name for word in words for name, sure in word.senses.items() if sure > 0.8}
+
+    @cached_property
+    def weight(self) -> float:
+        return sum(word.weight for word in self.phrases[0].words)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether a table on any subject may have it."""
+        return any(all(word.is_plain for word in each.words) for each in self.phrases[:2])
+
+    @cached_property
+    def form(self) -> str:
+        """One of the `forms` of `words.toml` by its head, as "code" for "owner ID", or ""."""
+        if self.kind == "flag":
+            return "flag"
+        for phrase in self.phrases[:2]:
+            heads = [word.text for word in phrase.words if not word.text.isdigit()][-1:]
+            if heads and heads[0] in FORMS:
+                return FORMS[heads[0]]
+        return ""
 
     @cached_property
     def vector(self) -> Array:

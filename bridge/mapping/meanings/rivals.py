@@ -1,7 +1,7 @@
 """What the rest of a table says of each column's fields, once each column has been read alone."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,30 +9,20 @@ import numpy as np
 from ..precedents.index import Array
 from .comparison import ColumnComparison
 from .fields import FieldIndex
-from .words import NameWord
 
-_MET = 0.6
 _LEAST_ODDS, _MOST_ODDS = -6, 8
 
 
-class _Claim(NamedTuple):
-    """One column's claim to a field."""
-
-    chance: float
-    log_odds: float
-    is_spelt: float
-    place: int
-
-
-_UNCLAIMED = _Claim(0, _LEAST_ODDS, 0, 0)
-
-
 class RivalFeatures(NamedTuple):
-    """One column's candidates in the light of the other columns."""
+    """Each column's candidates in the light of the other columns. Those are the two axes."""
 
     log_odds: Array
     """Of the column alone, as is `chance`."""
     chance: Array
+    any_chance: Array
+    """That the column has some field."""
+    behind: Array
+    """How far the field is from the column's best."""
     rival_chance: Array
     """The best chance that another column has of the field."""
     rival_lead: Array
@@ -46,81 +36,101 @@ class RivalFeatures(NamedTuple):
     """The share of the other columns' fields that describe the same thing as this one."""
     neighbour_support: Array
     """The same of the columns on either side."""
-    columns_matched: Array | float
+    prefix_support: Array
+    """The same of the columns whose headings start with the same word."""
+    prefix_matched: Array
+    """The share of those columns that have a field."""
+    has_prefix: Array
+    group_taken: Array
+    """How much that thing is the one that headings with another first word describe."""
+    columns_matched: Array
     """The share of the other columns that have a field."""
-    fields_matched: Array | float
-    columns: Array | float
-    heading_gap_in_table: Array
-    """How far the words that the field lacks are the caption's, or many headings' prefix."""
-    field_gap_in_table: Array
-    """The same for the words that the heading lacks."""
+    telling_matched: Array
+    """The same, without those that any table may have."""
+    telling_unmatched: Array
+    """How many of them have none."""
+    fields_matched: Array
+    columns: float
 
 
 def rival_features(
-    index: FieldIndex,
-    columns: Sequence[ColumnComparison],
-    scores: Sequence[Array],
-    chances: Sequence[Array],
-    caption: Sequence[NameWord],
-) -> Iterator[RivalFeatures]:
-    """The features of each column, from the scores and chances that each has alone."""
-    odds = [each.clip(_LEAST_ODDS, _MOST_ODDS) for each in scores]
-    claims: dict[int, list[_Claim]] = defaultdict(list)
-    for place, column in enumerate(columns):
-        rows = zip(chances[place], odds[place], column["spelt"], strict=True)
-        for field, row in zip(column.fields.tolist(), rows, strict=True):
-            claims[field] = sorted([*claims[field], _Claim(*row, place)], reverse=True)[:2]
-    matched = [float(each.max()) for each in chances]
-    all_matched, subject = sum(matched), _subject(columns, caption)
+    index: FieldIndex, columns: Sequence[ColumnComparison], scores: Array, likely: Array
+) -> RivalFeatures:
+    """`scores` has the log of the odds that each column has alone, and `likely` the chances."""
+    fields = np.array([each.fields for each in columns])
+    odds = scores.clip(_LEAST_ODDS, _MOST_ODDS)
+    rivals, has_rival = _rivals(fields, likely)
+    rival, rival_odds = likely.ravel()[rivals] * has_rival, odds.ravel()[rivals]
+    spelt = np.array([each["spelt"] for each in columns])
+    keys = _numbered([each.column.form.key for each in columns])
+    free = np.exp(odds) * (1 - rival)
+    matched = likely.sum(axis=1, keepdims=True)
+    others = matched.sum() - matched
+    telling = np.array([[not each.wording.is_plain] for each in columns])
+    told, tellers = (matched * telling).sum() - matched * telling, telling.sum() - telling
 
-    def by_group(places: Iterable[int]) -> Array:
-        found = np.zeros(index.groups.max() + 1)
-        for place in (each for each in places if 0 <= each < len(columns)):
-            np.add.at(found, index.groups[columns[place].fields], chances[place])
-        return found
-
-    in_table = by_group(range(len(columns)))
-    for place, column in enumerate(columns):
-        fields, key = column.fields, column.column.form.key
-        rivals = [next((c for c in claims[n] if c.place != place), _UNCLAIMED) for n in fields]
-        rival, rival_odds, rival_is_spelt, _ = np.array(rivals).T
-        is_twin = [columns[each.place].column.form.key == key for each in rivals]
-        free = np.exp(odds[place]) * (1 - rival)
-        others = all_matched - matched[place]
-        groups, is_grouped = index.groups[fields], index.group_sizes[fields] > 0
-        heading_gap, field_gap = _gaps_in(subject, index, column)
-        yield RivalFeatures(
-            log_odds=odds[place] / 3,
-            chance=chances[place],
-            rival_chance=rival,
-            rival_lead=np.tanh((rival_odds - odds[place]) / 3) * rival,
-            rival_is_spelt=rival_is_spelt,
-            rival_is_twin=rival * is_twin,
-            free_share=free / (free.sum() + 0.3),
-            group_support=is_grouped * (in_table - by_group([place]))[groups] / (others + 1),
-            neighbour_support=is_grouped * by_group([place - 1, place + 1])[groups] / 2,
-            columns_matched=(others + 0.5) / len(columns),
-            fields_matched=min(1, others / len(index.fields)),
-            columns=np.log(min(len(columns), 40)) / 2,
-            heading_gap_in_table=heading_gap,
-            field_gap_in_table=field_gap,
-        )
+    groups, is_grouped = index.structure.groups[fields], index.structure.sizes[fields] > 0
+    prefixes, span = _prefixes(columns), groups.max() + 1
+    own = _totals(np.arange(len(columns))[:, None] * span + groups, likely)
+    by_prefix = _totals(prefixes * span + groups, likely * (prefixes > 0))
+    kin = (_totals(prefixes, np.ones_like(matched)) - 1) * (prefixes > 0)
+    return RivalFeatures(
+        log_odds=odds / 3,
+        chance=likely,
+        any_chance=matched,
+        behind=(odds.max(axis=1, keepdims=True) - odds).clip(max=3),
+        rival_chance=rival,
+        rival_lead=np.tanh((rival_odds - odds) / 3) * rival,
+        rival_is_spelt=spelt.ravel()[rivals] * has_rival,
+        rival_is_twin=rival * (keys[rivals // fields.shape[1], 0] == keys),
+        free_share=free / (free.sum(axis=1, keepdims=True) + 0.3),
+        group_support=is_grouped * (_totals(groups, likely) - own) / (others + 1),
+        neighbour_support=is_grouped * _beside(groups, likely) / 2,
+        prefix_support=is_grouped * (by_prefix - own) * (kin > 0) / (kin + 0.5),
+        prefix_matched=(_totals(prefixes, matched) - matched) * (kin > 0) / (kin + 0.5),
+        has_prefix=np.tanh(kin / 2),
+        group_taken=is_grouped * np.tanh(_totals(groups, likely * (prefixes > 0)) - by_prefix),
+        columns_matched=(others + 0.5) / len(columns),
+        telling_matched=(told + 0.5) / (tellers + 1),
+        telling_unmatched=np.log1p((tellers - told).clip(0, 20)) / 2,
+        fields_matched=(others / len(index.fields)).clip(max=1),
+        columns=np.log(min(len(columns), 40)) / 2,
+    )
 
 
-def _subject(columns: Sequence[ColumnComparison], caption: Sequence[NameWord]) -> dict[str, float]:
-    """What the table is about: the caption's words, and those that several headings have."""
-    counts = Counter(name for column in columns for name in column.wording.senses)
-    found = {name: min(1, (count - 1) / 3) for name, count in counts.items()}
-    return found | {name: 1 for word in caption for name, x in word.senses.items() if x > _MET}
+def _rivals(fields: Array, likely: Array) -> tuple[Array, Array]:
+    """For each claim, the flat place of the best other claim to its field, and whether any is."""
+    flat = fields.ravel()
+    order = np.lexsort((-likely.ravel(), flat))
+    first = np.searchsorted(flat[order], flat)
+    is_best = order[first] == np.arange(len(flat))
+    rivals = order[(first + is_best).clip(max=len(flat) - 1)]
+    exists = (flat[rivals] == flat) & (rivals != np.arange(len(flat)))
+    return rivals.reshape(fields.shape), exists.reshape(fields.shape)
 
 
-def _gaps_in(subject: dict[str, float], index: FieldIndex, column: ColumnComparison) -> Array:
-    own = column.wording
-    found = np.zeros((2, len(column.fields)))
-    for place, number in enumerate(column.fields.tolist()):
-        theirs = index.fields[number].wordings[0]
-        for row, (one, other) in enumerate(((own, theirs), (theirs, own))):
-            left = [w for w in one.phrases[0].words if other.senses.isdisjoint(w.senses)]
-            shares = (w.weight * max(subject.get(name, 0) for name in w.senses) for w in left)
-            found[row, place] = sum(shares) / (sum(w.weight for w in left) + 0.2)
+def _totals(keys: Array, amounts: Array) -> Array:
+    """For each place, the sum of the amounts that have its key."""
+    places = np.unique(keys.ravel(), return_inverse=True)[1]
+    return np.bincount(places, amounts.ravel())[places].reshape(keys.shape)
+
+
+def _beside(groups: Array, likely: Array) -> Array:
+    """The chances that the columns on either side have of each candidate's group."""
+    same = groups[1:, :, None] == groups[:-1, None, :]
+    found = np.zeros_like(likely)
+    found[1:] += (same * likely[:-1, None, :]).sum(axis=2)
+    found[:-1] += (same * likely[1:, :, None]).sum(axis=1)
     return found
+
+
+def _prefixes(columns: Sequence[ColumnComparison]) -> Array:
+    """A number for each first word that several longer headings have, and 0 for the others."""
+    typed = (each.wording.phrases[0].words for each in columns)
+    firsts = [words[0].text if words[1:] else "" for words in typed]
+    counts = Counter(firsts)
+    return _numbered(["", *(each * (counts[each] > 1) for each in firsts)])[1:]
+
+
+def _numbered(texts: Sequence[str]) -> Array:
+    return np.unique(texts, return_inverse=True)[1][:, None]

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from ...lexicon import Synset
 from ..labels.analyser import Analyser
 from ..precedents.index import Array
 from .base import LOOSE, SILENT, WORDS, MeaningBase, stem, stems, tokens
@@ -23,6 +24,11 @@ _GUESSED = 0.88
 """The same for a word of the base that an unknown word may be a clipping or a misspelling of."""
 _TRANSLATED, _SYNONYM = 0.75, 0.6
 """And for a meaning of its first translation, and for another word of its commonest synsets."""
+_BROADER = (0.6, 0.5)
+"""And for what it is a kind of, one step up and two."""
+_PLAIN_SUBJECTS = frozenset(WORDS["plain_subjects"].split())
+_PARTIES = frozenset(WORDS["parties"].split())
+_PARTY_ENDINGS = tuple(WORDS["party_endings"])
 _MOST_GUESSES = 4
 _MISSPELT_FROM = 0.87
 _GLOSSES = 6
@@ -49,6 +55,10 @@ class NameWord:
     vector: Array
     is_known: bool
     """Whether the base or a dictionary has it. If not, it may be a clipping or a misspelling."""
+    is_party: bool
+    """Whether it is someone, such as an owner, and so says whose a phone or an address is."""
+    is_plain: bool
+    """Whether tables on any subject have it."""
 
 
 class WordSplitter:
@@ -79,7 +89,33 @@ class WordSplitter:
         for name, strength in meanings.items():
             senses[name] = max(strength, senses.get(name, 0))
         is_known = text in self.base or (self._is_english(text) if text.isascii() else bool(senses))
-        return NameWord(text, senses | {text: 1}, self._weight(text, sure), vector, is_known)
+        weight = self._weight(text, sure)
+        is_plain = weight < 1 or any(self.base.subjects[name] & _PLAIN_SUBJECTS for name in sure)
+        is_party = weight == 1 and self._is_party(text, sure)
+        return NameWord(text, senses | {text: 1}, weight, vector, is_known, is_party, is_plain)
+
+    def broader(self, word: NameWord) -> dict[str, float]:
+        """The words for what a word is a kind of, as a painter is a creator."""
+        english = [name for name, x in word.senses.items() if x >= _GLOSSED and name.isascii()]
+        found: dict[str, float] = {}
+        synsets = [each for name in english[:2] for each in self._nouns(name)[:2]]
+        for strength in _BROADER:
+            synsets = [self._lexicon.synset(n) for each in synsets for n in each.hypernyms[:1]]
+            lemmas = (lemma.lower() for each in synsets for lemma in each.lemmas[:3])
+            found = dict.fromkeys(lemmas, strength) | found
+        return found
+
+    def _nouns(self, word: str) -> list[Synset]:
+        return [self._lexicon.synset(n) for n in self._lexicon.senses(word)[:3] if n.endswith("n")]
+
+    def _is_party(self, word: str, meanings: Mapping[str, float]) -> bool:
+        if word in _PARTIES or not _PARTIES.isdisjoint(meanings):
+            return True
+        if kinds := {self.base.kinds.get(name, "") for name in meanings} - {""}:
+            return kinds <= {"person", "organization"}
+        if not word.isascii():
+            return len(word) > 1 and word.endswith(_PARTY_ENDINGS)
+        return len(word) > 3 and any(each.category == "person" for each in self._nouns(word)[:1])
 
     def _meanings(self, word: str) -> dict[str, float]:
         """A word's meanings, or else those of the words that it may be short for or translate."""

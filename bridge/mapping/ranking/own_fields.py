@@ -18,6 +18,7 @@ from ..meanings.fields import FieldIndex
 from ..meanings.filing import PrecedentFiling
 from ..meanings.paraphrases import Paraphraser
 from ..meanings.rivals import RivalFeatures, rival_features
+from ..meanings.subjects import SubjectFeatures, subject_features
 from ..meanings.vectors import shipped_vectors
 from ..meanings.words import WordSplitter
 from ..model import ASSERT, RELATE, LinkType, Reading
@@ -29,7 +30,7 @@ from .precedent_votes import TermPath
 from .targets import TermIndex, is_root, shown_name
 
 FIELD_WEIGHTS = FOLDER / "meanings" / "networks.json"
-FIELD_FEATURES = (*PAIR_FEATURES, *RivalFeatures._fields)
+FIELD_FEATURES = (*PAIR_FEATURES, *RivalFeatures._fields, *SubjectFeatures._fields)
 
 _SPELT = 0.97
 """The least chance that a column has of the fields that its heading is spelt as."""
@@ -85,17 +86,16 @@ class FieldRanking:
         alone, together = shipped_networks()
         index = self.comparer.index
         columns = list(map(self.comparer.compare, all_columns(table)))
-        caption = " ".join(each.text for each in table.captions)
-        features = features_in_table(index, columns, caption, alone)
+        scores = together(features_in_table(index, columns, table, alone)) if columns else ()
         found, related = [], {}
-        for place, each in enumerate(islice(features, len(table.columns))):
+        for place, each in enumerate(islice(scores, len(table.columns))):
             column, by_precedents = columns[place], self._by_precedents(rows, place)
             odds = [
                 _SECONDED * by_precedents.get(TermPath(iri), 0)
                 + _OUT_OF_DOMAIN * self._out_of_domain(iri, rows)
                 for iri in (index.fields[n].term.iri for n in column.fields)
             ]
-            found.append(_with_spelling(column, together(each) + np.array(odds)))
+            found.append(_with_spelling(column, each + np.array(odds)))
             for path, chance in by_precedents.items():
                 if path.via and chance >= ASSERT and not column["spelt"].any():
                     related[place] = self._of_related_thing(path.iri, path.via, chance)
@@ -141,14 +141,15 @@ def all_columns(table: TableContext) -> list[ColumnContext]:
 
 
 def features_in_table(
-    index: FieldIndex, columns: Sequence[ColumnComparison], caption: str, alone: Network
-) -> Iterator[Array]:
+    index: FieldIndex, columns: Sequence[ColumnComparison], table: TableContext, alone: Network
+) -> Array:
     """The `FIELD_FEATURES` of each column's candidates."""
-    scores = [alone(column.features) for column in columns]
-    likely = [chances(each, none=True) for each in scores]
-    rivals = rival_features(index, columns, scores, likely, index.reader.prose(caption))
-    for column, each in zip(columns, rivals, strict=True):
-        yield np.hstack([column.features, stacked(each, column.fields.shape)])
+    own = np.array([column.features for column in columns])
+    scores = alone(own)
+    rivals = rival_features(index, columns, scores, chances(scores, none=True))
+    caption = " ".join(each.text for each in table.captions)
+    subjects = subject_features(index, columns, caption, table.names)
+    return np.concatenate([own, stacked([*rivals, *subjects], own.shape[:2])], axis=2)
 
 
 def _with_spelling(column: ColumnComparison, scores: Array) -> Array:

@@ -24,9 +24,10 @@ def test_each_meaning_has_a_known_kind_and_one_line_in_its_subject():
     assert [line for line, count in lines.items() if count > 1] == []
 
 
-def test_typical_values_are_filed_under_meanings():
+@pytest.mark.parametrize("file", ["values", "patterns"])
+def test_typical_values_are_filed_under_meanings(file):
     names = {" ".join(stems(each.name)) for each in shipped_meanings()}
-    assert knowledge("meanings/values").keys() - names == set()
+    assert knowledge(f"meanings/{file}").keys() - names == set()
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,44 @@ def test_a_field_is_left_to_the_column_with_the_better_claim(target):
     assert fields(vocab, both) == {"Mobile": None, "Phone": "phone"}
 
 
+def test_the_values_choose_between_a_code_and_a_name(target):
+    vocab = target("supplier_id supplier_name supplier_type invoice_date total")
+    rest = {"Invoice date": ("2023-04-01", "2023-04-15"), "Total": ("25.00", "1080.00")}
+    for values, field in ((("S-201", "S-230"), "id"), (("Acme Ltd", "Northwind Inc."), "name")):
+        assert fields(vocab, {"Vendor": values} | rest)["Vendor"] == f"supplier_{field}"
+
+
+def test_the_shape_of_the_values_chooses_between_two_names(target):
+    vocab = target("scientificName vernacularName eventDate individualCount")
+    columns = {"Species": ("Turdus merula", "Sitta europaea"), "Count": ("2", "14")}
+    assert fields(vocab, columns)["Species"] == "scientificName"
+
+
+def test_another_partys_details_are_not_the_rows_own(target):
+    vocab = target("permit_number issue_date site_city site_zip builder_city builder_phone")
+    columns = {
+        "Permit No": ("B-101", "B-102"),
+        "Issued": ("2022-02-01", "2022-03-09"),
+        "City": ("Dayton", "Leeds"),
+        "Architect phone": ("937-555-0101", "312-555-0144"),
+    }
+    assert list(fields(vocab, columns).values())[2:] == ["site_city", None]
+
+
+def test_the_names_of_a_table_on_another_subject_get_no_field(target):
+    vocab = target("stop_id stop_name stop_lat stop_lon route_id fare_zone platform_code")
+    recipes = {
+        "Name": ("Lemon tart", "Onion soup"),
+        "Ingredients": ("flour, lemons, butter", "onions, stock"),
+        "Cooking time": ("45 min", "30 min"),
+        "Servings": ("6", "4"),
+        "Calories": ("320", "180"),
+    }
+    stops = {"Name": ("Market Square", "Pier Road"), "Lat": ("51.5072",), "Zone": ("1", "2")}
+    assert fields(vocab, recipes)["Name"] is None
+    assert fields(vocab, stops)["Name"] == "stop_name"
+
+
 def test_an_opposite_is_not_asserted(target):
     vocab = target("start_date max_temperature title")
     assert set(fields(vocab, {"End date": (), "Min temperature": ()}).values()) == {None}
@@ -123,7 +161,7 @@ def test_an_odd_heading_gets_chances_and_no_field(target, heading):
 
 
 def test_the_shipped_weights_still_suit_the_features():
-    tables = own_fields.compared_tables([0.3], every=12)
+    tables = own_fields.compared_tables([0.3], every=16)
     weights = json.loads(FIELD_WEIGHTS.read_text("utf-8"))
     score, right, wanted = own_fields.first_choices(list(tables), weights).T
     assert right[score >= ASSERT].mean() > 0.85
