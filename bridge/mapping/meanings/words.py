@@ -111,7 +111,7 @@ class WordSplitter:
     def _is_party(self, word: str, meanings: Mapping[str, float]) -> bool:
         if word in _PARTIES or not _PARTIES.isdisjoint(meanings):
             return True
-        if kinds := {self.base.kinds.get(name, "") for name in meanings} - {""}:
+        if kinds := {self.base.kinds.get(name, "") for name in meanings} - {"", "name"}:
             return kinds <= {"person", "organization"}
         if not word.isascii():
             return len(word) > 1 and word.endswith(_PARTY_ENDINGS)

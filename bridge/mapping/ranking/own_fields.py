@@ -34,9 +34,11 @@ FIELD_FEATURES = (*PAIR_FEATURES, *RivalFeatures._fields, *SubjectFeatures._fiel
 
 _SPELT = 0.97
 """The least chance that a column has of the fields that its heading is spelt as."""
-_SECONDED, _OUT_OF_DOMAIN = 4.0, -3.0
+_SECONDED, _OUT_OF_DOMAIN = 10.0, -3.0
 """In an ontology, what is added to the log of a field's odds when the precedents are sure of it,
 and when the rows are surely not of its domain."""
+_OTHER_PARTY = -5.0
+"""The same, when the heading says whose the value is and the field says that it is another's."""
 _EXPLAINED_FROM = 0.03
 
 
@@ -91,11 +93,12 @@ class FieldRanking:
         for place, each in enumerate(islice(scores, len(table.columns))):
             column, by_precedents = columns[place], self._by_precedents(rows, place)
             odds = [
-                _SECONDED * by_precedents.get(TermPath(iri), 0)
+                _SECONDED * by_precedents.get(TermPath(iri), 0) ** 2
                 + _OUT_OF_DOMAIN * self._out_of_domain(iri, rows)
                 for iri in (index.fields[n].term.iri for n in column.fields)
             ]
-            found.append(_with_spelling(column, each + np.array(odds)))
+            apart = np.minimum(column["heading_party_gap"], column["field_party_gap"])
+            found.append(_with_spelling(column, each + np.array(odds) + _OTHER_PARTY * apart))
             for path, chance in by_precedents.items():
                 if path.via and chance >= ASSERT and not column["spelt"].any():
                     related[place] = self._of_related_thing(path.iri, path.via, chance)

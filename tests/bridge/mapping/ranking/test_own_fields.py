@@ -98,7 +98,7 @@ def test_another_partys_details_are_not_the_rows_own(target):
         "Permit No": ("B-101", "B-102"),
         "Issued": ("2022-02-01", "2022-03-09"),
         "City": ("Dayton", "Leeds"),
-        "Architect phone": ("937-555-0101", "312-555-0144"),
+        "Owner phone": ("937-555-0101", "312-555-0144"),
     }
     assert list(fields(vocab, columns).values())[2:] == ["site_city", None]
 
