@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,7 +13,7 @@ from pyoxigraph import Literal, NamedNode
 from .model import Extraction
 from .options import Options
 from .rdf.names import label_iri, language, local_name
-from .rdf.terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, Node
+from .rdf.terms import DC, DCTERMS, FOAF, LABEL, RDFS, SCHEMA, SKOS, Node, Term
 from .records import (
     Cells,
     Field,
@@ -106,7 +106,7 @@ class Recorder:
         label = Label(text, iri, "property", context, tuple(siblings), meaning=meaning)
         cells = self._as_asked(text, values, is_numeric)
         self._add(Field(label, cells, self.part, unit, is_numeric))
-        self._label_links(cells)
+        self._label_links(zip(cells.objects or (), cells.texts, strict=False))
 
     def add_column(self, field: Field) -> None:
         """As `add_property`, for a reader that knows more of a column. It always stays a column."""
@@ -125,15 +125,13 @@ class Recorder:
 
     def add_statements(self, predicate: NamedNode, values: Sequence[Value]) -> None:
         """Record values of a property that is in a shared vocabulary already."""
-        if len(values) == 1 and not self.options.lang:  # Most are, and a column costs far more.
-            subject, value, text = values[0][:3]
-            self.found.statements.append((subject, predicate, value))
-            if type(value) is NamedNode and text:
-                self.found.statements.append((value, LABEL, Literal(text)))
-            return
-        cells = self._converted(self._cells(values), {})
-        self.found.statements += cells.triples(predicate)
-        self._label_links(cells)
+        if self.options.lang or isinstance(values, Cells):
+            cells = self._converted(self._cells(values), {})
+            self.found.statements += cells.triples(predicate)
+            self._label_links(zip(cells.objects or (), cells.texts, strict=False))
+        else:
+            self.found.statements += [(each.subject, predicate, each.object) for each in values]
+            self._label_links((each.object, each.text) for each in values)
 
     def _cells(self, values: Sequence[Value]) -> Cells:
         if isinstance(values, Cells):
@@ -174,10 +172,10 @@ class Recorder:
             return NamedNode(iri.value[: 1 - len(text)] + text[1:])
         return iri
 
-    def _label_links(self, cells: Cells) -> None:
+    def _label_links(self, values: Iterable[tuple[Term, str]]) -> None:
         self.found.statements += [
             (link, LABEL, _literal({}, self.options.lang, self.language, text))
-            for link, text in zip(cells.objects or (), cells.texts, strict=False)
+            for link, text in values
             if type(link) is NamedNode and text
         ]
 

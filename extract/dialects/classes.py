@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lxml.etree import _Element
+from lxml.etree import XPath, _Element
 from pyoxigraph import NamedNode
 
 from ..html.classnames import property_names, type_names
@@ -28,6 +28,7 @@ _CARRIERS = frozenset(
     {"span", "a", "time", "data", "cite", "abbr", "address", "em", "strong", "b", "i", "q", "td"}
     | set(HEADINGS)
 )
+_CLASSES = XPath("descendant::*/@class", smart_strings=False)
 _MAY_MATTER = re.compile(r"(?:^|\s)(?:[A-Z]|[^\x00-\x7f])|:")
 
 
@@ -46,9 +47,11 @@ def read(document: Document, options: Options, found: Extraction) -> None:
     outline = Outline(document, with_hidden=options.hidden)
     page = _Thing(document.root, [])
     things: dict[_Element, _Thing] = {}
-    for attribute in document.root.xpath("descendant::*/@class"):
-        if _MAY_MATTER.search(attribute):
-            element = attribute.getparent()
+    # Most pages have no such class, which their distinct classes show at little cost.
+    classes = filter(_MAY_MATTER.search, set(_CLASSES(document.root)))
+    telling = {each for each in classes if ":" in each or type_names(each)}
+    for element in document.root.iterdescendants("*") if telling else ():
+        if (attribute := element.get("class", "")) in telling:
             if types := types_of(element, outline):
                 things[element] = _Thing(element, types)
             elif ":" in attribute and things.keys().isdisjoint(element.iterancestors()):

@@ -11,6 +11,7 @@ from ..html.attributes import HTML, XML, as_xml, declared_prefixes, text_of
 from ..html.carried_rdf import RDF_ROOT, iri, settled
 from ..model import Document, Extraction
 from ..options import Options
+from ..patterns import lazy_pattern
 from ..rdf.iris import fragment, resolve
 from ..rdf.literals import tagged
 from ..rdf.terms import RDF, TYPE, Node, Term, Triple
@@ -18,11 +19,11 @@ from ..rdf.terms import RDF, TYPE, Node, Term, Triple
 _RDF = f"{{{RDF}}}"
 _SYNTAX = frozenset(map(RDF, ("about", "ID", "nodeID", "resource", "datatype", "parseType")))
 _SKIPPED = (RDF_ROOT, "{http://www.w3.org/2000/svg}svg")
-_NOT_VOCABULARIES = re.compile(
+_NOT_VOCABULARIES = lazy_pattern(
     r"//ogp\.me/ns/fb#|/2003/g/data-view#|//(?:[\w.]+\.)?(?:microsoft|thymeleaf|facebook|mixi)\."
 )
 """Namespaces that look like vocabularies, but hold widgets or instructions."""
-_DEFAULT_NAMESPACE = re.compile(r"""xmlns\s*=\s*["']([^"']+)""")
+_DEFAULT_NAMESPACE = lazy_pattern(r"""xmlns\s*=\s*["']([^"']+)""")
 
 
 def read(document: Document, options: Options, found: Extraction) -> None:

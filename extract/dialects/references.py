@@ -22,6 +22,8 @@ _HEADING = re.compile(
 )
 _DATE = re.compile(r"(?<![\w/.-])[12]\d{3}(?:-[01]\d(?:-[0-3]\d)?)?(?![\w/-]|\.\d)")
 _ADDRESS = re.compile(r"<?(?:https?://|www\.)\S+")
+_WIKI = re.compile(r"/(?:wiki|index\.php)/")
+_FILE = re.compile(r"\.\w{3,5}(?:#.*)?$")
 _CONSULTED = re.compile(r"retrieved|accessed|archived|閲覧|参照|アーカイブ", re.IGNORECASE)
 
 
@@ -49,9 +51,9 @@ def record_reference(
     read = outline.reader.text
     citation = "\n".join(filter(None, map(read, bodies)))
     key = " ".join(map(read, keys))
-    cites = (cite for body in bodies for cite in body.iter("cite"))
+    cites = [cite for body in bodies for cite in body.iter("cite")]
     # Some sites put a whole citation in <cite>, with the title as its link.
-    is_whole = link in (inner for body in bodies for inner in body.iterfind(".//cite//a"))
+    is_whole = cites and link in (inner for body in bodies for inner in body.iterfind(".//cite//a"))
     titles = map(read, [link, *cites] if is_whole else [*cites, link])
     title = next((each for each in titles if each and not _ADDRESS.fullmatch(each)), "")
     title = "" if re.fullmatch(r"\[.*\]", title) else title.strip('"“”')
@@ -84,17 +86,18 @@ def _cited_link(parts: list[_Element], outline: Outline) -> tuple[_Element, Name
 
     def is_elsewhere(link: _Element, target: NamedNode) -> bool:
         # MediaWiki gives a title to the links between its own articles.
-        is_article = re.search(r"/(?:wiki|index\.php)/", target.value) and link.get("title")
-        is_file = re.search(r"\.\w{3,5}(?:#.*)?$", link.get("href", ""))
-        return not is_article and (urlsplit(target.value).netloc != home or bool(is_file))
+        if link.get("title") and _WIKI.search(target.value):
+            return False
+        is_abroad = home not in target.value or urlsplit(target.value).netloc != home
+        return is_abroad or bool(_FILE.search(link.get("href", "")))
 
     def rank(candidate: tuple[_Element, NamedNode]) -> int:
         link = candidate[0]
         is_titled = link.find("cite") is not None or any(True for _ in link.iterancestors("cite"))
         return 0 if is_titled else 1 if _ADDRESS.fullmatch(outline.reader.text(link)) else 2
 
-    others = [each for each in links if is_elsewhere(*each)]
-    return min(others, key=rank) if others[1:] else next(iter(others), None)
+    cited = [each for each in links if is_elsewhere(*each)]
+    return cited[0] if len(cited) == 1 else min(cited, key=rank, default=None)
 
 
 def _date(citation: str) -> str:

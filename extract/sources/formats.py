@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from pathlib import PurePosixPath
 
+from ..patterns import lazy_pattern
 from .source import Source
 
 RDF_FORMATS = ("ttl", "nt", "nq", "trig", "xml", "jsonld")
@@ -61,8 +62,8 @@ _MEDIA_TYPES = {
 }
 
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
-_QUAD = re.compile(rf'^{_NODE}\s*{_NODE}\s*(?:{_NODE}|".*"\S*)\s+{_NODE}\s*\.\s*$', re.MULTILINE)
-_TURTLE = re.compile(
+_QUAD = lazy_pattern(rf'^{_NODE}\s*{_NODE}\s*(?:{_NODE}|".*"\S*)\s+{_NODE}\s*\.\s*$', re.MULTILINE)
+_TURTLE = lazy_pattern(
     r"""(?: \s | \#.*\n )*+
     (?: @prefix\s | @base\s | (?i:prefix)\s+\S*:\s*< | (?i:base)\s+< | (?i:graph)\s+< | _:\S+\s+<
       | <(?![?!])[^<>\s]*> \s* (?: a\s+<\w+: | <\w+:[^<>\s]*[/\#:][^<>\s]*(?<!/)> )
@@ -70,25 +71,25 @@ _TURTLE = re.compile(
       | <\w+:[^<>\s]*> \s* \{ | <\w+://[^<>\s]*> )""",
     re.VERBOSE,
 )
-_JSON = re.compile(
+_JSON = lazy_pattern(
     r'[\s\x1e]*(?:\[\s*(?:null\s*,\s*)*)*\{\s*["}]|\s*\[\s*\]\s*$|\s*\[\s*\[\s*"|\s*\[\s*"[^"]*"\s*[,\]]'
 )
-_MARC = re.compile(rb"\s*\d{5}[a-zA-Z ][ -~]{6}\d{5}[ -~]{7}[ -~]{3}\d{9}")
-_CITATIONS = re.compile(r"(?:\s|%.*\n)*+(?:@[A-Za-z]+\s*\{|TY  - |=LDR  )")
+_MARC = lazy_pattern(rb"\s*\d{5}[a-zA-Z ][ -~]{6}\d{5}[ -~]{7}[ -~]{3}\d{9}")
+_CITATIONS = lazy_pattern(r"(?:\s|%.*\n)*+(?:@[A-Za-z]+\s*\{|TY  - |=LDR  )")
 """BibTeX, RIS and MARC's mnemonic form, whose commas could pass for a table's."""
-_LINKED = re.compile(r'"(?:@context|@graph|@id|https?://[^"\s]*)"\s*:')
-_ROOT = re.compile(
+_LINKED = lazy_pattern(r'"(?:@context|@graph|@id|https?://[^"\s]*)"\s*:')
+_ROOT = lazy_pattern(
     r"(?:\s|<\?.*?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<([^\s<>/!?]+)([^>]*)",
     re.DOTALL | re.IGNORECASE,
 )
-HTML_ROOT = re.compile(
+HTML_ROOT = lazy_pattern(
     r"(?:\w+:)?(?:html|head|body|title|meta|link|base|style|script|table|caption|thead|tbody|tr"
     r"|div|span|[pabi]|[duo]l|h[1-6r]|section|article|main|header|nav|figure|form|center|font|pre"
     r"|br|img|address|blockquote|)",
     re.IGNORECASE,
 )
 """The tags that a page, or a piece of one, may begin with."""
-_HTML = re.compile(r"<(?:!doctype html|html|head|body|table|dl)[\s>]", re.IGNORECASE)
+_HTML = lazy_pattern(r"<(?:!doctype html|html|head|body|table|dl)[\s>]", re.IGNORECASE)
 
 
 def is_marc(data: bytes) -> bool:

@@ -40,7 +40,7 @@ _EXAMPLE_WORDS = ("example", "sample", "ex", "ex.", "サンプル")
 """These mark an example only in place of a row's number."""
 _TAG = re.compile(r'#[a-z]\w*(?: ?\+\w+)*|\{".*\}|\([1-9]\d?\)|\([A-Za-z]\)')
 """HXL's hashtags, a survey's import ids, and the numbers or letters that notes cite columns by."""
-_NUMBERED = re.compile(r"[(（]?\d[)）.．]?\s\S.{8}|[(（]?\d[)）.．]?\s[^\x00-\x7f]{5}")
+_NUMBERED = re.compile(r"(?:[(（]?\d[)）.．]?|[(\[][a-z\d][)\]])\s(?:\S.{8}|[^\x00-\x7f]{5})")
 
 
 @dataclass(slots=True)
@@ -137,6 +137,9 @@ def _is_guide(sheet: Sheet, index: int) -> bool:
     filled = [narrow(text) for text in sheet.filled(index)]
     if index + 1 == sheet.height or len(filled) < 2:
         return False
+    firsts = sheet.columns[0][index - 1 : index + 2]
+    if [text.startswith("#") for text in firsts] == [True, True, False]:
+        return True  # The header is a comment, and so are its units.
     if _EXAMPLE_MARK.match(filled[0]) or filled[0].lower() in _EXAMPLE_WORDS:
         return filled[0].lower() not in _EXAMPLE_WORDS or sheet.columns[0][index + 1].isdigit()
     if all(len(text.encode()) > _SHORTEST_ADVICE for text in filled) and len({*filled}) > 1:
@@ -237,7 +240,7 @@ def _mark_footer(region: Region) -> None:
             or (kind(filled[0]) == "url" != kind(sheet.columns[0][first - 1]))
             or (_NUMBERED.match(filled[0]) and not has_digit(sheet.columns[0][first - 1]))
         )
-        is_prose = is_prose or _is_long_sentence(region, index)
+        is_prose = is_prose or _is_long_sentence(region, index) or _is_starred(sheet, index)
         if index in region.roles or is_plain or is_prose or is_begun:
             is_begun = True
             is_clear = is_plain or is_sentence(filled[0]) or _NUMBERED.match(filled[0])
@@ -252,6 +255,14 @@ def _is_long_sentence(region: Region, index: int) -> bool:
     firsts = region.sheet.columns[0]
     names = firsts[region.header.stop : index][:_COLUMN_SAMPLE]
     return is_sentence(firsts[index]) and all(2 * len(name) < len(firsts[index]) for name in names)
+
+
+def _is_starred(sheet: Sheet, index: int) -> bool:
+    """Whether a row begins with an asterisk that some cell above it ends in."""
+    is_marked = sheet.columns[0][index].startswith("*")
+    return is_marked and any(
+        text.endswith("*") for texts in sheet.columns for text in texts[:index]
+    )
 
 
 def _heads_notes(sheet: Sheet, index: int) -> bool:

@@ -32,8 +32,8 @@ _EARLIEST_YEAR = 1900
 _NOTE = re.compile(
     r"""[※†‡] | \*+\d*[\s)] | \*+\d*[^\x00-\x7f] | \#+\s | \#\#  | //\s | ``` | ©
     | [(\[【<]?\s*(?:注意?|注記|註|備考|出典|出所|資料|単位|参考|凡例)\s*\d*\s*(?:[)\]】>:.\s]|$)
-    | [(\[]?(?:notes?|sources?|data\ source|units?|footnotes?|n\.?b\.?|copyright)
-        \s*\d*\s*(?:[:)\]]|$)
+    | [(\[]?(?:(?:foot)?notes?\s*\d*|sources?|data\ source|units?|n\.?b\.?|copyright)
+        \s*(?:[:)\]]|$)
     | \(?(?:as\ (?:of|at)|(?:last\ )?(?:updated|modified|revised)|generated|exported|downloaded
         |(?:data\ )?extracted|printed|retrieved|created|copyright)\b
         \D{0,20}\d(?:\d{3}|.+\d)

@@ -215,21 +215,22 @@ def _labelled(sheet: Sheet, body: range) -> Iterator[tuple[int, tuple[int, str]]
     """The rows with a label such as "Total", each with the label's column and name."""
     known = words("totals", "doubtful-totals", "wholes", "averages")
     reach = _LABEL_COLUMNS if all(sheet.columns[0]) else _INDENTED_LABEL_COLUMNS
-    for column, texts in enumerate(sheet.columns[:reach]):
-        outer = [*texts[body.start : body.start + _FIRST_ROWS], *texts[-_LAST_ROWS:]]
-        suspects = _with_stems(outer, "outer-stems")
-        for start in range(body.start, body.stop, _BATCH):
-            suspects |= _with_stems(texts[start : min(start + _BATCH, body.stop)], "total-stems")
-        names = {text: _name(text) for text in suspects}
-        names = {t: n for t, n in names.items() if n in known or _QUALIFIED.fullmatch(n)}
-        lowered = map(str.lower, texts if names else ())
-        for index in compress(count(), map(names.__contains__, lowered)):
+    columns = sheet.columns[:reach]
+    ends = (slice(body.start, body.start + _FIRST_ROWS), slice(-_LAST_ROWS, None))
+    suspects = _with_stems(columns, ends, "outer-stems")
+    for start in range(body.start, body.stop, _BATCH):
+        suspects |= _with_stems(columns, [slice(start, start + _BATCH)], "total-stems")
+    names = {text: _name(text) for text in suspects}
+    names = {t: n for t, n in names.items() if n in known or _QUALIFIED.fullmatch(n)}
+    for column, texts in enumerate(columns if names else ()):
+        for index in compress(count(), map(names.__contains__, map(str.lower, texts))):
             if index in body:
                 yield index, (column, names[texts[index].lower()])
 
 
-def _with_stems(texts: Sequence[str], stems: str) -> set[str]:
+def _with_stems(columns: list[Sequence[str]], parts: Sequence[slice], stems: str) -> set[str]:
     """Those short texts, in lower case, that have a part of a label. It scans all at once."""
+    texts = ("|".join(column[part]) for column in columns for part in parts)
     joined, found = f"|{'|'.join(texts)}|".lower(), set()
     for stem in filter(joined.__contains__, words(stems)):
         end = 0
