@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import partial
 
 import click
 
@@ -48,7 +47,7 @@ def command(
     from ..pipeline.enricher import Enricher
     from ..pipeline.folders import setting_files
     from ..pipeline.merging import write_documents
-    from .tally import Tally, Wanted, finish
+    from .tally import Finisher, Tally, Wanted
 
     # `--sssom` keeps the decisions of `--mappings`, so it alone may write over that file.
     guard_outputs([output, report, rml], inputs, settings=settings, options=options, updates=sssom)
@@ -59,8 +58,10 @@ def command(
     enricher = Enricher(settings) if report or sssom else Enricher(settings, top=1)
     alone = len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112
     wanted = Wanted(summary=not quiet, readings=bool(sssom), result=bool(report), rml=bool(rml))
-    work = partial(finish, enricher, options, wanted, alone=alone)
+    work = Finisher(enricher, options, wanted, alone=alone)
     batch = Batch(inputs, work, jobs, setting_files(settings))
+    if jobs == 1 and not alone:
+        work.expect(batch.names)
     tally = Tally()
     documents, several = map(tally.add, batch), len(batch.names) > 1
     counts = write_documents(documents, output, format, several=several, settings=settings)

@@ -1,5 +1,6 @@
 """What `enrich` keeps of each of its inputs, once the triples have been written."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..display.summary import Summary
@@ -42,11 +43,31 @@ class Tally:
         return graph
 
 
-def finish(
-    enricher: Enricher, options: Options, wanted: Wanted, name: str, *, alone: bool
-) -> tuple[DocumentGraph, Tally]:
-    """All the work on one input, but for writing it."""
-    result = enricher.read(name, options, alone=alone)
+class Finisher:
+    """Does all the work on an input, but for writing it."""
+
+    def __init__(
+        self, enricher: Enricher, options: Options, wanted: Wanted, *, alone: bool
+    ) -> None:
+        self._enricher = enricher
+        self._options = options
+        self._wanted = wanted
+        self._alone = alone
+        self._ahead: Iterator[Callable[[], Enrichment]] | None = None
+
+    def expect(self, names: Sequence[str]) -> None:
+        """It will be called with these, in order and in this process, so it may read ahead."""
+        self._ahead = self._enricher.read_each(names, self._options)
+
+    def __call__(self, name: str) -> tuple[DocumentGraph, Tally]:
+        if self._ahead is None:
+            result = self._enricher.read(name, self._options, alone=self._alone)
+        else:
+            result = next(self._ahead)()
+        return result.document_graph, _tally(result, self._enricher, self._options, self._wanted)
+
+
+def _tally(result: Enrichment, enricher: Enricher, options: Options, wanted: Wanted) -> Tally:
     tally = Tally()
     if wanted.summary:
         lexicon, tables = enricher.mapper.lexicon, result.extraction.tables
@@ -57,4 +78,4 @@ def finish(
         tally.rml = [rml_of(result.document, enricher.mapper, options)]
     if wanted.result:
         tally.results = [result]
-    return result.document_graph, tally
+    return tally

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Unpack
 
@@ -15,7 +15,7 @@ from ..settings import MappingArguments, Settings
 from .hierarchy import Hierarchy
 from .mappings import Mappings
 from .model import TOP, Question, TableMapping, TableQuestion
-from .ranking.stages import Judged, RankingStages
+from .ranking.stages import RankingStages
 from .review.judging import SHORTLIST, ColumnJudge
 from .review.verdicts import Review
 from .vocabulary_files import digest_of, read_vocabulary
@@ -45,17 +45,18 @@ class Mapper(RankingStages):
 
     def map_table(self, table: TableQuestion, *, top: int = TOP) -> TableMapping:
         """The readings of a table's columns and the class of its rows, chosen together."""
-        return self.map_tables([table], top=top)[0]
+        return next(self.map_tables([table], top=top))
 
-    def map_tables(self, tables: Sequence[TableQuestion], *, top: int = TOP) -> list[TableMapping]:
+    def map_tables(
+        self, tables: Sequence[TableQuestion], *, top: int = TOP
+    ) -> Iterator[TableMapping]:
         """As `map_table` for each, but in far less time."""
-        judged: list[Judged] = [{} for _ in tables]
-        if self._judge is not None:
-            judged = [
-                self._judge.verdicts(each.columns, [c.iri for c in each.rows.terms if c.asserted])
-                for each in self._tables(tables, SHORTLIST, judged)
-            ]
-        return list(self._tables(tables, top, judged))
+        if self._judge is None:
+            yield from self._tables(tables, top)
+            return
+        for table, guessed in zip(tables, self._tables(tables, SHORTLIST), strict=True):
+            classes = [each.iri for each in guessed.rows.terms if each.asserted]
+            yield from self._tables([table], top, self._judge.verdicts(guessed.columns, classes))
 
     def map_each(self, questions: Iterable[Question], *, top: int = TOP) -> Mappings:
         """As `map` for each label, but the judge is asked, once for those of each table."""

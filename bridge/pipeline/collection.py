@@ -111,7 +111,7 @@ def enrich_all(sources: Sources, **arguments: Unpack[Arguments]) -> Enrichments:
     options, settings = separate(arguments)
     inputs, options = each_source(sources, options, setting_files(settings))
     enricher = Enricher(settings)
-    results = [enricher.read(source, options) for source in inputs]
+    results = [read() for read in enricher.read_each(inputs, options)]
     if not results:
         raise UsageError("enrich_all needs at least one source")
     return Enrichments(results, enricher)

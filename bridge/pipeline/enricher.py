@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import Unpack
 
 from pyoxigraph import NamedNode
@@ -15,14 +15,15 @@ from ..extract.rdf.terms import Triple
 from ..extract.sources.loading import Input
 from ..mapping.foreign import only_defines_terms
 from ..mapping.mapper import mapper_for
-from ..mapping.model import TOP
+from ..mapping.model import TOP, TableMapping
 from ..reasoning import DEFAULT_LIMIT
 from ..settings import Arguments, Settings, separate
 from .enrichment import Enrichment
 from .extracting import extracted
-from .labelling import axioms_of, read_labels
+from .labelling import Labeller, axioms_of
 from .limits import check_held, check_size
 from .merging import by_document, joint_consequences
+from .reading_ahead import EarlyWork, in_groups
 
 _CLASHES_SHOWN = 5
 
@@ -37,7 +38,14 @@ class Enricher:
         self.mapper = mapper_for(self.settings)
 
     def enrich(self, extraction: Extraction, options: Options = DEFAULTS) -> Enrichment:
-        document = read_labels(extraction, self.mapper, self.settings, options, top=self.top)
+        labeller = Labeller(extraction, self.mapper, self.settings, options)
+        answers = self.mapper.map_tables(labeller.tables, top=self.top)
+        return self._enriched(labeller, answers, options)
+
+    def _enriched(
+        self, labeller: Labeller, answers: Iterator[TableMapping], options: Options
+    ) -> Enrichment:
+        extraction, document = labeller.extraction, labeller.document(answers)
         axioms = axioms_of(document, self.mapper, options)
         result = Enrichment(extraction, document, self.mapper, axioms, self.settings)
         for clash in result.clashes[:_CLASHES_SHOWN]:
@@ -57,6 +65,30 @@ class Enricher:
                 "`kakehashi align` links one vocabulary to another"
             )
         return self.enrich(found, options)
+
+    def read_each(
+        self, sources: Iterable[Input], options: Options
+    ) -> Iterator[Callable[[], Enrichment]]:
+        """For each source, a function that does as `read`. Call each before taking the next.
+
+        The tables of small files are ranked together, which is far quicker than one file's alone.
+        """
+        for group in in_groups(sources):
+            if len(group) == 1:
+                yield partial(self.read, group[0], options)
+                continue
+            early = [EarlyWork(partial(self._labeller, each, options)) for each in group]
+            tables = [table for each in early if each.result for table in each.result.tables]
+            answers = self.mapper.map_tables(tables, top=self.top)
+            yield from (partial(self._collected, each, answers, options) for each in early)
+
+    def _labeller(self, source: Input, options: Options) -> Labeller:
+        return Labeller(extracted(source, options), self.mapper, self.settings, options)
+
+    def _collected(
+        self, early: EarlyWork[Labeller], answers: Iterator[TableMapping], options: Options
+    ) -> Enrichment:
+        return self._enriched(early.collect(), answers, options)
 
     def __reduce__(self) -> tuple[object, ...]:
         """In another process, the same settings give one enricher for all of its tasks."""

@@ -1,7 +1,7 @@
 """The mapping stage for one document: its labels, their readings, and the axioms."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from ..mapping.context.values import SAMPLE
 from ..mapping.documents import MappedDocument, MappedRecordSet, RowType
 from ..mapping.foreign import GRAPH, foreign_record_sets
 from ..mapping.hierarchy import EXACT_BRIDGES
-from ..mapping.model import TOP, TableMapping, TableQuestion
+from ..mapping.model import TableMapping, TableQuestion
 from ..settings import TARGETS, Settings
 from .fixed_meanings import asserted_in, is_built_in, with_meaning, with_own_term
 from .record_classes import class_above, classes_of_records
@@ -34,27 +34,11 @@ _DEFAULT_SHEET = re.compile(
 
 
 def read_labels(
-    extraction: Extraction, mapper: Mapper, settings: Settings, options: Options, *, top: int = TOP
+    extraction: Extraction, mapper: Mapper, settings: Settings, options: Options
 ) -> MappedDocument:
     """Map a document's labels, but for those that already are terms of a target vocabulary."""
-    labeller = _Labeller(extraction, mapper, settings, options)
-    foreign = foreign_record_sets(extraction.statements, mapper.hierarchy)
-    mapped = labeller.mapped([*extraction.record_sets, *foreign], top)
-    for which in labeller.given.unused:
-        extraction.warn(f"--rows names the table {which!r}, and there is none")
-    tables = (each for each in extraction.tables if each.kind != "skipped")
-    asides = [(table.part, each) for table in tables for each in table.asides]
-    document = MappedDocument(
-        *(extraction.name, extraction.base, mapped, extraction.statements),
-        *(extraction.warnings, asides, extraction.separator),
-    )
-    _warn_of_literals(extraction, document.labels, mapper)
-    mapper.review.check(document)
-    if settings.values:
-        from ..reconciling.columns import with_concepts
-
-        return with_concepts(document, settings, options, extraction.warn)
-    return document
+    labeller = Labeller(extraction, mapper, settings, options)
+    return labeller.document(mapper.map_tables(labeller.tables))
 
 
 def axioms_of(document: MappedDocument, mapper: Mapper, options: Options) -> Axioms:
@@ -90,26 +74,43 @@ class _Asked(NamedTuple):
     """For the class of a column, the column's heading."""
 
 
-class _Labeller:
+class Labeller:
     """Reads the labels of one document's record sets, each set's columns together."""
 
     def __init__(
         self, extraction: Extraction, mapper: Mapper, settings: Settings, options: Options
     ) -> None:
-        self._extraction = extraction
+        self.extraction = extraction
         self._mapper = mapper
+        self._settings = settings
         self._options = options
         self._taken: set[str] = set()
-        self.given = RowOptions(settings.rows, mapper)
+        self._given = RowOptions(settings.rows, mapper)
+        foreign = foreign_record_sets(extraction.statements, mapper.hierarchy)
+        self._sets = [(each, self._asked(each)) for each in (*extraction.record_sets, *foreign)]
+        self.tables = [table for _, asked in self._sets for table in asked.tables]
+        """What to ask the mapper."""
 
-    def mapped(self, record_sets: Sequence[RecordSet], top: int) -> list[MappedRecordSet]:
-        asked = list(map(self._asked, record_sets))
-        tables = [table for each in asked for table in each.tables]
-        answers = iter(self._mapper.map_tables(tables, top=top))
-        return [
-            self._mapped(records, each, list(islice(answers, len(each.tables))))
-            for records, each in zip(record_sets, asked, strict=True)
-        ]
+    def document(self, answers: Iterator[TableMapping]) -> MappedDocument:
+        """It takes one answer for each of its `tables`, and leaves any others."""
+        extraction, mapper = self.extraction, self._mapper
+        taken = [list(islice(answers, len(asked.tables))) for _, asked in self._sets]
+        mapped = [self._mapped(*each, own) for each, own in zip(self._sets, taken, strict=True)]
+        for which in self._given.unused:
+            extraction.warn(f"--rows names the table {which!r}, and there is none")
+        tables = (each for each in extraction.tables if each.kind != "skipped")
+        asides = [(table.part, each) for table in tables for each in table.asides]
+        document = MappedDocument(
+            *(extraction.name, extraction.base, mapped, extraction.statements),
+            *(extraction.warnings, asides, extraction.separator),
+        )
+        _warn_of_literals(extraction, document.labels, mapper)
+        mapper.review.check(document)
+        if self._settings.values:
+            from ..reconciling.columns import with_concepts
+
+            return with_concepts(document, self._settings, self._options, extraction.warn)
+        return document
 
     def _mapped(
         self, records: RecordSet, asked: _Asked, answers: Sequence[TableMapping]
@@ -206,8 +207,8 @@ class _Labeller:
         if records.kind == "markup":
             return TableQuestion(columns, rows=records.meaning.terms if records.meaning else ())
         sheet = "" if _DEFAULT_SHEET.fullmatch(records.sheet) else records.sheet
-        names = list(filter(None, (sheet, _stem(self._extraction.name))))
-        asked = TableQuestion(columns, names, self._extraction.title, self.given.of(records.names))
+        names = list(filter(None, (sheet, _stem(self.extraction.name))))
+        asked = TableQuestion(columns, names, self.extraction.title, self._given.of(records.names))
         if asked.labels[0] in self._taken:
             asked = replace(asked, label=f"{asked.labels[0]} {records.part}")
         self._taken.add(self._mapper.rows_label(asked))

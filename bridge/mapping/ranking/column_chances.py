@@ -10,7 +10,7 @@ from ..runs import Array, best_of_each
 from .features import BY_ORDER, COLUMN_FEATURES
 from .network import Network, chances_within, shipped_weights
 from .precedent_votes import TermPath
-from .table_evidence import Options
+from .table_evidence import TriedTerms
 
 NAME_HEADINGS = word_list("name-words") - {"名"}
 _ONCE = word_list("single-valued")
@@ -32,7 +32,7 @@ class ColumnScorer:
     def network(self) -> Network:
         return Network.of(shipped_weights()["columns"], COLUMN_FEATURES)
 
-    def chances(self, options: Options, *, in_order: bool = True) -> Array:
+    def chances(self, options: TriedTerms, *, in_order: bool = True) -> Array:
         """Each option's chance in its trial."""
         features = options.features
         if not in_order:
@@ -44,7 +44,7 @@ class ColumnScorer:
         _leave_name_to_sibling(options, chances)
         return chances
 
-    def _take_once(self, options: Options, chances: Array) -> None:
+    def _take_once(self, options: TriedTerms, chances: Array) -> None:
         """A term such as `name` is left to the likeliest column, and to others with its heading."""
         found, trials = options.measured.found, options.trials
         terms = np.array([self._single(path) for each in found for path in each.paths], np.intp)
@@ -67,7 +67,7 @@ class ColumnScorer:
         return self._singles.setdefault(path, len(self._singles)) if is_single else -1
 
 
-def _leave_name_to_sibling(options: Options, chances: Array) -> None:
+def _leave_name_to_sibling(options: TriedTerms, chances: Array) -> None:
     trials, found = options.trials, options.measured.found
     has_name = [not NAME_HEADINGS.isdisjoint([f.key for f in t.siblings]) for t in trials.tables]
     is_other = [each.form.key not in NAME_HEADINGS for each in found]

@@ -25,7 +25,7 @@ from .heading_evidence import HeadingEvidence
 from .network import Network, chances_within, shipped_weights, stacked
 from .precedent_votes import PrecedentVotes
 from .row_classes import RowClass, RowClasses
-from .table_evidence import Options, TableEvidence
+from .table_evidence import TriedTerms, TableEvidence
 from .table_words import TableWordReader
 from .targets import TermIndex, is_root
 from .trials import Trials
@@ -99,7 +99,7 @@ class VocabularyRanking:
 
     def options(
         self, tables: Sequence[TableContext], guesses: Sequence[Sequence[RowClass]]
-    ) -> Options:
+    ) -> TriedTerms:
         """The evidence on each column's candidates, under each guess at its table's class."""
         trials = Trials(tables, guesses)
         poll = self.borrowing.poll([self.finder.telling(each.form) for each in trials.columns])
@@ -112,7 +112,7 @@ class VocabularyRanking:
         return self._tables.options(trials, measured)
 
     def class_features(
-        self, options: Options, topics: Sequence[Mapping[int, float]], chances: Array
+        self, options: TriedTerms, topics: Sequence[Mapping[int, float]], chances: Array
     ) -> ClassFeatures:
         trials, runs = options.trials, options.trials.table_guesses
         guess, size = options.runs.spread(trials.guess), len(runs.owners)
@@ -190,7 +190,7 @@ class VocabularyRanking:
     def _choices(
         self,
         tables: Sequence[TableContext],
-        options: Options,
+        options: TriedTerms,
         likely: Sequence[Array],
         chances: Array,
     ) -> list[TableChoice]:

@@ -103,16 +103,16 @@ class RankingStages:
                     yield self._read_class(each, verdict or self.review.verdict(each, ""), top)
 
     def _tables(
-        self, tables: Sequence[TableQuestion], top: int, judged: Sequence[Judged]
+        self, tables: Sequence[TableQuestion], top: int, judged: Judged = _NO_VERDICTS
     ) -> Iterator[TableMapping]:
-        """`judged` has the judge's verdicts on each table, by the places of their columns."""
+        """`judged` has the judge's verdicts on a single table, by the places of its columns."""
         for start in range(0, len(tables), BATCH):
             batch = [self._with_rows(each) for each in tables[start : start + BATCH]]
             given = (tuple(r.iri for r in v.terms or () if r.asserted) for _, _, v in batch)
             contexts = (self.context(table) for table, _, _ in batch)
             found = self.tables.read(list(map(AskedTable, contexts, given)))
             for place, (table, question, verdict) in enumerate(batch):
-                columns = self._columns(table, found[place], top, judged[start + place])
+                columns = self._columns(table, found[place], top, judged)
                 yield TableMapping(
                     tuple(columns), self._of_rows(question, verdict, found[place], top)
                 )

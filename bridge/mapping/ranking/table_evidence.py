@@ -20,8 +20,8 @@ _AS_WEIGHT, _AS_CLOSENESS = _BY_KINSHIP**2, _BY_KINSHIP**0.3
 _A_FAINT_VOTE = 0.003
 
 
-class Options(NamedTuple):
-    """Every candidate in every trial, with all the evidence on it."""
+class TriedTerms(NamedTuple):
+    """The options, which are every candidate in every trial, with all the evidence on each."""
 
     trials: Trials
     measured: Measured
@@ -53,7 +53,7 @@ class TableEvidence:
         shares = runs.sums(weights * (1 - poll.none[neighbours]))
         return trials.column_trials.maxima(shares / (runs.sums(weights) + _A_FAINT_VOTE))
 
-    def options(self, trials: Trials, measured: Measured) -> Options:
+    def options(self, trials: Trials, measured: Measured) -> TriedTerms:
         runs, candidates = measured.candidates.taken(trials.column)
         own = measured.features.shape[1]
         features = np.empty((len(candidates), len(COLUMN_FEATURES)), np.float32)
@@ -61,7 +61,7 @@ class TableEvidence:
             features[:, :own] = measured.features[candidates]
             around = self._features(trials, measured, runs, candidates)
             features[:, own:] = np.array(around, np.float32).T
-        return Options(trials, measured, runs, candidates, features)
+        return TriedTerms(trials, measured, runs, candidates, features)
 
     def _polled(self, trials: Trials, poll: Poll) -> tuple[Runs, Array, Array]:
         """Each trial's neighbours, and how their rows are related to those that it guesses."""

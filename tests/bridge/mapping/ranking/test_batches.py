@@ -34,7 +34,7 @@ def assert_alike(ours, theirs):
 
 def test_tables_are_read_together_as_each_is_alone():
     tables, alone = list(some_tables(40)), Mapper()
-    together = Mapper().map_tables(tables)
+    together = list(Mapper().map_tables(tables))
     assert any(each.rows.terms for each in together)
     for table, found in zip(tables, together, strict=True):
         expected = alone.map_table(table)
