@@ -147,8 +147,9 @@ class Lexicon:
     def _lemmas(self, form: str, pos: str) -> list[str]:
         """The lemmas that an English form may be inflected from, itself first if it is one."""
         known = self.word(form)
-        guesses = [form, *(known.bases if known else ()), *bases(form, pos)]
-        return [lemma for lemma in dict.fromkeys(guesses) if self.senses(lemma, pos)]
+        guesses = [*(known.bases if known else ()), *bases(form, pos)]
+        lemmas = dict.fromkeys((form, *guesses)) if guesses else (form,)
+        return [lemma for lemma in lemmas if self.senses(lemma, pos)]
 
     def _vocabulary(self, name: str) -> Vocabulary:
         """The built-in vocabulary "dc" or "schema"."""

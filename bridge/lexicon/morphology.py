@@ -9,6 +9,11 @@ _ENDINGS = {
     "a": [("est", ""), ("est", "e")],
 }
 _ANY_ENDING = {pos: tuple(ending for ending, _ in rules) for pos, rules in _ENDINGS.items()}
+_ALL_ENDINGS = tuple({ending for endings in _ANY_ENDING.values() for ending in endings})
+
+
+def may_be_inflected(form: str) -> bool:
+    return form.endswith(_ALL_ENDINGS)
 
 
 def bases(form: str, pos: str) -> list[str]:

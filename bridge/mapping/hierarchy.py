@@ -35,11 +35,13 @@ class Hierarchy:
 
     def definition(self, iri: str) -> Definition | None:
         """A term of a target vocabulary, or of a built-in one."""
-        built_in = [
-            self._lexicon.vocabulary(v) for ns, v in _BUILT_IN.items() if iri.startswith(ns)
-        ]
-        found = (each.terms.get(iri) for each in (*self._vocabularies, *built_in))
-        return next(filter(None, found), None)
+        for vocabulary in self._vocabularies:
+            if term := vocabulary.terms.get(iri):
+                return term
+        for namespace, name in _BUILT_IN.items():
+            if iri.startswith(namespace):
+                return self._lexicon.vocabulary(name).terms.get(iri)
+        return None
 
     def takes_literals(self, iri: str) -> bool:
         term = self.definition(iri.replace(DC, DCTERMS))

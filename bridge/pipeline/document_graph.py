@@ -44,7 +44,7 @@ class _Texts(dict[Term, str]):
     """Terms as in N-Triples, each made once."""
 
     def __missing__(self, term: Term) -> str:
-        self[term] = text = str(term)
+        self[term] = text = f"<{term.value}>" if type(term) is NamedNode else str(term)
         return text
 
 

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from ...data import knowledge
 from ...lexicon import Lexicon
+from ...lexicon.morphology import may_be_inflected
 from .phrases import DIRECTIONS, GENERIC, Analysis, Phrase, SenseGuess, Slot
 
 _HEADINGS = knowledge("headings")
@@ -21,6 +22,7 @@ for _group in map(str.split, _HEADINGS["alike"]):
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
 _INSIDE_WORD = re.compile(r"(?<=\b[Ee])-(?=[Mm]ail)|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)")
 _ARTICLES = frozenset({"a", "an", "the", "is", "was", "and", "or", "s", "one", "etc"})
+_REWORDED = _ARTICLES.union(_ABBREVIATIONS)
 _LINKING = DIRECTIONS | {"per"}
 _PLURAL_ENDINGS = ("s", "men", "dren", "ia", "ta", "ora", "era", "ae", "i")
 _LONGEST_WORD = 40
@@ -28,11 +30,11 @@ _LONGEST_WORD = 40
 
 def tokens(text: str) -> list[str]:
     """The lower-case words of camelCase, snake_case or plain text, without digits."""
-    if text.isascii() and text.isalpha() and text.islower():
-        return [text]
+    if text.isascii() and text.isalpha() and text[1:].islower():
+        return [text.lower()]
     if "." in text or "-" in text:
         text = _INSIDE_WORD.sub("", text)
-    return [word.lower() for word in _WORD.findall(text)]
+    return " ".join(_WORD.findall(text)).lower().split()
 
 
 class English:
@@ -71,13 +73,11 @@ class English:
         """The words in the form and order that names are compared in: "birth date"."""
         if len(words) == 1 and words[0] not in _ABBREVIATIONS:
             return (self.singular(words[0]),)
-        kept = [
-            part
-            for word in words
-            if word not in _ARTICLES or len(words) == 1
-            for part in _ABBREVIATIONS.get(word, word).split()
-        ]
-        if len(kept) > 1:
+        kept = list(words)
+        if not _REWORDED.isdisjoint(words):
+            full = (word for word in words if word not in _ARTICLES or len(words) == 1)
+            kept = [part for word in full for part in _ABBREVIATIONS.get(word, word).split()]
+        if len(kept) > 1 and 1 in map(len, kept):
             kept = [word for word in kept if len(word) > 1] or kept
         if len(kept) == 2 and GENERIC.get(kept[0]) in ("date", "place") and kept[1].endswith("ed"):
             kept.reverse()  # "Year awarded" is a year.
@@ -181,7 +181,7 @@ class English:
     def _cost(self, word: str) -> float:
         if word in ("of", "by", "in", "to", "per", "the") or word in _ABBREVIATIONS:
             return 1 if len(word) > 2 or word in ("of", "by") else 1.6
-        if len(word) < 3:
+        if len(word) < 3 or not (self._lexicon.word(word) or may_be_inflected(word)):
             return math.inf
         lemmas = [lemma for pos in "nva" for lemma in self._lexicon.lemmas(word, pos)]
         if not lemmas:

@@ -26,16 +26,9 @@ _LATIN = re.compile("[A-Za-z]+")
 _BEFORE_A_LETTER = re.compile(r"(?<=(.)) (?=(.)(?: |$))")
 _ONLY_KANA = re.compile("[\u3041-\u30ff]+")
 _LOANWORD = re.compile("(?<![\u30a1-\u30fc])[\u30a1-\u30fa\u30fc]{2,}")
-_LOAN_SPELLINGS = [
-    *[("ー$", ""), ("(?<!ー)$", "ー"), ("ヴァ", "バ"), ("ヴィ", "ビ"), ("ヴェ", "ベ")],
-    *[
-        ("ヴォ", "ボ"),
-        ("ヴ", "ブ"),
-        ("ウェ", "ウエ"),
-        ("ウィ", "ウイ"),
-        ("[ヶヵケカ](?=[月所国])", "か"),
-    ],
-]
+_LOAN_SPELLINGS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
+_LOAN_SPELLINGS |= {"ウェ": "ウエ", "ウィ": "ウイ"}
+_COUNTER = re.compile("[ヶヵケカ](?=[月所国])")
 _INFLECTIONS = [
     *[(ending, "る") for ending in ("た", "て", "ている", "った", "っている", "り", "")],
     *[("した", "す"), ("し", "す"), ("いた", "く"), ("き", "く"), ("んだ", "む"), ("み", "む")],
@@ -135,13 +128,16 @@ class Japanese:
         return "".join(readings) if all(readings) else ""
 
     def _spellings(self, text: str) -> Iterator[str]:
-        if _ONLY_KANA.fullmatch(text) and text == text.translate(_HIRAGANA):
+        is_kana = _ONLY_KANA.fullmatch(text)
+        if is_kana and text == text.translate(_HIRAGANA):
             yield from self._lexicon.spellings(text)[:1]
         yield text
         yield text.translate(_MODERN)
         if re.search("[\u30a1-\u30fc]", text):
-            yield from (re.sub(old, new, text) for old, new in _LOAN_SPELLINGS)
-        if _ONLY_KANA.fullmatch(text):
+            yield text[:-1] if text.endswith("ー") else text + "ー"
+            yield from (text.replace(*pair) for pair in _LOAN_SPELLINGS.items() if pair[0] in text)
+            yield _COUNTER.sub("か", text)
+        if is_kana:
             yield from self._lexicon.spellings(text.translate(_HIRAGANA))[:1]
             yield text.translate(_KATAKANA)
 

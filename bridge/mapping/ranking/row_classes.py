@@ -42,6 +42,10 @@ class DomainFit(IntEnum):
     UNKNOWN = 3
 
 
+_FITS, _BELOW, _DIFFERS, _UNKNOWN = map(int, DomainFit)
+"""As plain numbers, which are far quicker to fetch and to put in arrays."""
+
+
 class RowClasses:
     """Finds one vocabulary's class for a topic or a caption, and judges domains by it."""
 
@@ -96,10 +100,10 @@ class RowClasses:
     def _fit(self, rows: str | None, iri: str) -> int:
         domains = self._target.vocabulary.terms[iri].domains
         if not domains or rows is None:
-            return DomainFit.UNKNOWN.value
-        if any(map(is_root, domains)) or not self._allowed(rows).isdisjoint(domains):
-            return DomainFit.FITS.value
-        return (DomainFit.BELOW if rows in self._target.wider(iri) else DomainFit.DIFFERS).value
+            return _UNKNOWN
+        if not self._allowed(rows).isdisjoint(domains) or any(map(is_root, domains)):
+            return _FITS
+        return _BELOW if rows in self._target.wider(iri) else _DIFFERS
 
     def _with_parts(self, rows: str) -> frozenset[str]:
         above = self._target.above(rows)
