@@ -138,7 +138,9 @@ def _is_guide(sheet: Sheet, index: int) -> bool:
     if index + 1 == sheet.height or len(filled) < 2:
         return False
     firsts = sheet.columns[0][index - 1 : index + 2]
-    if [text.startswith("#") for text in firsts] == [True, True, False]:
+    if [text.startswith("#") for text in firsts] == [True, True, False] and not has_digit(
+        filled[0]
+    ):
         return True  # The header is a comment, and so are its units.
     if _EXAMPLE_MARK.match(filled[0]) or filled[0].lower() in _EXAMPLE_WORDS:
         return filled[0].lower() not in _EXAMPLE_WORDS or sheet.columns[0][index + 1].isdigit()

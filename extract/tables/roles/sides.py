@@ -119,7 +119,7 @@ def _count_tables(
     if ends_in(stem, "parties"):
         return "unclear" if _has_key(ours) else "one"
     is_known = _ends(theirs[0], "key-names") or may_be_key(theirs[0]) or may_be_heading(theirs[0])
-    is_known |= ends_in(theirs[0], "headings", "traits")
+    is_known |= any(ends_in(each, "headings", "traits", "details") for each in theirs)
     is_listing = _begins_with_names(left) and any(map(may_be_heading, ours))
     return "unclear" if is_listing and not is_known else "one"
 

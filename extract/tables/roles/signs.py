@@ -37,7 +37,7 @@ _NOTE = re.compile(
     | \(?(?:as\ (?:of|at)|(?:last\ )?(?:updated|modified|revised)|generated|exported|downloaded
         |(?:data\ )?extracted|printed|retrieved|created|copyright)\b
         \D{0,20}\d(?:\d{3}|.+\d)
-    | page[ :]+\d+(?:\s*(?:of|/)\s*\d+)?$
+    | \d+\s*/\s*\d+\s*(?:ページ|頁)$ | -\ \d+\ -$ | page[ :]+\d+(?:\s*(?:of|/)\s*\d+)?$
     | (?:generated|exported|prepared|compiled)\ (?:by|from|on|with)\b
     | [-=*\s]*end\ of\ (?:report|file|data) | (?:applied\ )?filters?(?:\ applied)?:
     | (?:total\ |number\ of\ )(?:rows|records|items|results)\W*\d+$

@@ -46,8 +46,6 @@ _LINK_FORMULA = re.compile(
 _UNCOMPUTED = re.compile(rb"</(?:\w+:)?f>\s*(?:<(?:\w+:)?v\s*/>|<v></v>)?\s*</(?:\w+:)?c>")
 _EMPTY_TEXT = re.compile(rb"""t=["']str["'][^>]*>\s*<f[^>]*>[^<]*</f>\s*(?:<v\s*/>|<v></v>)""")
 
-_area = read_area
-
 
 class Package(Parts):
     """Reads the details of each sheet of one workbook."""
