@@ -93,7 +93,7 @@ def _whole(number: Decimal, form: str) -> int | Decimal:
 def duration(given: ColumnToRead) -> Reader:
     """A length of time. A bare number has its heading's unit, or else stays a number."""
     plain = _figures(given)[0]
-    unit = duration_unit(_heading(given))
+    unit, scale = duration_unit(_heading(given)), cache(lambda: _heading_unit(given).number)
 
     def read(text: str) -> Placed | None:
         form = plain(text)
@@ -101,7 +101,7 @@ def duration(given: ColumnToRead) -> Reader:
             form = f"{parts[1]}{unit[0]}{parts[2]}{unit[-1]}"
         if (number := read_number(form)) is None:
             length: Atom | None = read_duration(form)
-        elif _heading_unit(given).number == 1:
+        elif scale() == 1:
             length = read_duration(form + unit) or _whole(number, form)
         else:
             return None
@@ -157,7 +157,8 @@ def amount(given: ColumnToRead) -> Reader:
     are_whole = is_count or column.term in knowledge("records")["counts"]
     plain, has_points = _figures(given, are_whole=are_whole)
     may_be_yen = cache(lambda: given.conventions.is_japanese or "円" in "".join(given.texts))
-    may_slip = has_points and headed.number == 1 and not given.source.is_numeric
+    may_slip = (are_whole or is_price) and headed.number == 1 and not given.source.is_numeric
+    may_slip &= has_points
     notes_on, small_change = cache(_notes(given, column)), _small_change(given, headed)
 
     @cache
@@ -172,7 +173,7 @@ def amount(given: ColumnToRead) -> Reader:
         simple = has_points and _SIMPLE.fullmatch(text)
         if column.term == "numberOfPages" and _PAGINATION.match(text):
             raise AmbiguousError(f"{text!r} may be two runs of pages")
-        is_odd = simple and simple[3] and (is_count or len(simple[3]) == len(".200"))
+        is_odd = simple and simple[3] and (is_count or (may_slip and len(simple[3]) == len(".200")))
         if not simple or is_odd or not (unit := one(simple[1], simple[4])):
             return read_in_full(text)
         digits = simple[2].replace(",", "")
@@ -193,7 +194,7 @@ def amount(given: ColumnToRead) -> Reader:
         found = _under(found, headed, form)
         if may_slip and _SLIP.search(narrowed(text)):
             is_yen = found.currency == "JPY" if found.unit else may_be_yen()
-            if are_whole or (is_price and is_yen):
+            if are_whole or is_yen:
                 raise AmbiguousError(f"the point in {form!r} may separate thousands, or not")
         notes = notes_on(found.unit, headed_tax if tax is None else tax)
         if notes is None:

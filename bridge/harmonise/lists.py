@@ -12,7 +12,7 @@ SEPARATOR = r"[;；|｜、\n]|\s[/／]\s"
 
 _BRACKETED = r"\([^()]*\)|（[^（）]*）|「[^「」]*」|&#?\w+;|\[[^\[\]]*\]|\"[^\"]*\"|“[^“”]*”"
 _BRACED = r"\{[^{}]*\}"
-_LOCANTS = r"\b\d\d?(?:,\d\d?)+(?=[- ]\w)|\bN,N\b"
+_LOCANTS = r"\b\d\d?(?:,\d\d?){1,7}(?=[- ]\w)|\bN,N\b"
 """A comma within a word: 1,2-dichloroethane, 1,5 l."""
 _COMMA = r"[,，](?!\d{3}(?!\d))(?!(?<=Korea,) (?:South|North)| [\w'. ]{0,30}\bof(?: the)?(?:,|$))"
 """One that parts terms, unlike those of 1,000, "Korea, South" and "Congo, Republic of the"."""

@@ -16,7 +16,7 @@ from .column_reader import ColumnToRead, Placed, Reader
 from .model import Typed
 from .target import listed
 
-_LONGEST_START = 60
+_LONGEST_RANGE = 120
 _ISO_DAY = "[12][0-9]{3}(?:-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8]))?"
 _ISO_DATE = _ISO_DAY + "|[12][0-9]{3}-(?:0[1-9]|1[0-2])"
 _UNTIL = re.compile(rf"(?!(?<=-\d\d)-\d\d?$){times.UNTIL}|(?<=-\d\d)/")
@@ -67,7 +67,7 @@ class _MomentReader:
             if self._end:
                 return [(column, first), (self._end, last)]
             return [(column, Temporal(f"{first}/{last}"))]
-        for until in _UNTIL.finditer(form[:_LONGEST_START]) if self._end else ():
+        for until in _UNTIL.finditer(form) if self._end and len(form) <= _LONGEST_RANGE else ():
             if self._end and (ends := self._range(form[: until.start()], form[until.end() :])):
                 return [(column, ends[0]), (self._end, ends[1])]
         return None

@@ -171,12 +171,16 @@ def read_known_date(form: str, is_day_first: bool | None = None) -> Date | None:
 
     Raises `AmbiguousError` as `with_year_first` does.
     """
-    if date := read_date(with_year_first(form, is_day_first)):
+    if date := _known_date(form, is_day_first):
         return date
+    respelt = form
     for spelling, usual in _SPELLINGS.items():
-        form = re.sub(spelling, usual, form, flags=re.IGNORECASE)
-    terse = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-./](\d\d?))", form)
-    if terse:
+        respelt = re.sub(spelling, usual, respelt, flags=re.IGNORECASE)
+    return _known_date(respelt, is_day_first) if respelt != form else None
+
+
+def _known_date(form: str, is_day_first: bool | None) -> Date | None:
+    if terse := re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-./](\d\d?))", form):
         return _checked(*map(int, filter(None, terse.groups())))
     return read_date(with_year_first(form, is_day_first))
 

@@ -9,6 +9,8 @@ from .spelling import by_word
 from .temporal import Temporal
 from .times import UNTIL, read_times, with_named_times
 
+_LONGEST = 500
+"""Each day of the week with two periods, written out, is shorter."""
 _ONE_TIME = r"(?:翌[日朝]?)?(?:午前|午後|[ap]m)? ?\d[\d:.時分半]*(?: ?[ap]\.?m\b\.?)?"
 _PERIOD = lazy_pattern(rf"(\D*?)({_ONE_TIME}){UNTIL}({_ONE_TIME})(?:まで)?[ ,、;/|]*")
 _RANGE = rf"{_ONE_TIME}{UNTIL}{_ONE_TIME}"
@@ -107,6 +109,8 @@ def read_hours(form: str, days: tuple[str, ...] = ()) -> list[OpeningPeriod] | N
     >>> read_hours("平日 9時~17時、土日 10:00-16:00")
     ['Mo-Fr 09:00-17:00', 'Sa,Su 10:00-16:00']
     """
+    if len(form) > _LONGEST:
+        return None
     text = _with_dashes(with_named_times(form))
     if _ALWAYS.fullmatch(text):
         days = days or (WEEK if text == "24/7" else ())

@@ -190,7 +190,9 @@ def with_point(form: str, mark: DecimalMark) -> str:
 
     def plain(match: re.Match[str]) -> str:
         figure = match[0]
-        is_fraction = re.search(r"(?<![A-Za-z])\.$", form[: match.start()])  # $.75
+        is_fraction = re.search(
+            r"(?<![A-Za-z])\.$", form[max(0, match.start() - 2) : match.start()]
+        )  # $.75
         readings = {} if figure.isdigit() or is_fraction else figure_readings(figure)
         if not readings or mark in readings:
             return readings.get(mark, figure)
