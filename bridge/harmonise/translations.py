@@ -77,4 +77,8 @@ def _one_cell(tags: Sequence[str], cells: Sequence[Cell]) -> Cell:
                 values += dict.fromkeys(same)
             else:
                 values.append(Translated.of(dict(zip(lists, map(str, same), strict=True))))
-    return tuple(values) or ""
+    # A merged record may have taken its plain value from a translation.
+    tagged = {
+        text for each in values if isinstance(each, Translated) for text in each.versions.values()
+    }
+    return tuple(e for e in values if isinstance(e, Translated) or e not in tagged) or ""

@@ -68,3 +68,9 @@ def test_turtle_and_the_enriched_graph_have_the_same_tags(harmonised, tmp_path):
     asked = {(str(r.n), r.n.language) for r in graph.query("SELECT ?n { [] dc:title ?n }")}
     tagged = {("Kokoro", "en"), ("The Book of Tea", "en")}
     assert written == asked == {("こころ", None), ("舞姫", None), *tagged}
+
+
+def test_a_translation_that_is_also_among_the_plain_values_is_written_once(harmonised):
+    terms = {"Title": "name", "Other": "name", "Title (English)": "name"}
+    found = harmonised("Title,Other,Title (English)\nこころ,Kokoro,Kokoro", terms, "Book")
+    assert found.to_jsonld()["@graph"][0]["name"] == ["こころ", english("Kokoro")]
