@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import Final
 from urllib.parse import unquote
 
@@ -54,6 +54,23 @@ class Name:
         return content[-1] if content else 0
 
 
+class _NamesByTerm(Mapping[str, list[Name]]):
+    """The names of each property, split into words when they are first asked for."""
+
+    def __init__(self, terms: list[Definition], names: Callable[[Definition], list[Name]]) -> None:
+        self._terms = {term.iri: term for term in terms}
+        self._names = cache(lambda iri: names(self._terms[iri]))
+
+    def __getitem__(self, iri: str) -> list[Name]:
+        return self._names(iri)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._terms)
+
+    def __len__(self) -> int:
+        return len(self._terms)
+
+
 class TermIndex:
     """A vocabulary, with its terms indexed by the words of their names."""
 
@@ -76,15 +93,15 @@ class TermIndex:
         self.anchored: dict[Anchor, list[str]] = defaultdict(list)
         self.spelt: dict[str, list[Definition]] = defaultdict(list)
         """The terms under each of their names, in lower case and without spaces."""
-        self.postings: dict[str, list[tuple[Name, float]]] = defaultdict(list)
-        """The names that have each word, with its weight in them."""
-        self.names: dict[str, list[Name]] = defaultdict(list)
-        self._inflected: dict[str, list[str]] = defaultdict(list)
+        properties = [term for term in vocabulary.terms.values() if term.role == "property"]
+        self.names = _NamesByTerm(properties, self._names)
         self.prefix = _PREFIXES.get(vocabulary.name, "") if built_in else ""
         """What the precedents call a built-in vocabulary, or "" for one of the user's."""
         self._words = lru_cache(None)(self._name_words)
-        self._index(anchors)
-        self._speller = Speller(self.postings)
+        for term in properties:
+            for spelling in self._spellings(term):
+                self.spelt[spelling].append(term)
+        self._add_anchors(anchors)
         self.affinities = lru_cache(20_000)(self._affinities)
         self.classes_called = lru_cache(20_000)(self._classes_called)
         self.value_kinds = lru_cache(None)(self._value_kinds)
@@ -92,6 +109,28 @@ class TermIndex:
         self.breadth = lru_cache(None)(self._breadth)
         self.wider = lru_cache(None)(self._wider)
         self.above = lru_cache(None)(vocabulary.above)
+
+    @cached_property
+    def postings(self) -> dict[str, list[tuple[Name, float]]]:
+        """The names that have each word, with its weight in them. Common headings need none."""
+        found = defaultdict(list)
+        for names in self.names.values():
+            for name in names:
+                for word, weight in zip(name.words, name.weights, strict=True):
+                    found[word].append((name, weight))
+        return dict(found)
+
+    @cached_property
+    def _inflected(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for word in self.postings:
+            for verb in self._verbs(word):
+                found[verb].append(word)
+        return found
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.postings)
 
     @cached_property
     def classes(self) -> dict[Words, list[str]]:
@@ -150,11 +189,8 @@ class TermIndex:
         classes = (term.iri for term in self.vocabulary.terms.values() if term.role == "class")
         return Counter(above for each in classes for above in self.above(each))
 
-    def _index(self, anchors: Anchors) -> None:
+    def _add_anchors(self, anchors: Anchors) -> None:
         terms = self.vocabulary.terms
-        for term in terms.values():
-            if term.role == "property":
-                self._add_own_names(term)
         for anchor in anchors.all:
             chosen = [iri for iri in anchor.terms if iri in terms]
             for name in () if self.prefix or chosen else (anchor.key, *anchor.terms[-1:]):
@@ -162,9 +198,6 @@ class TermIndex:
             for iri in dict.fromkeys(chosen):
                 self.anchors[iri].append(anchor)
                 self.anchored[anchor].append(iri)
-        for word in self.postings:
-            for verb in self._verbs(word):
-                self._inflected[verb].append(word)
 
     def _verbs(self, word: str) -> Sequence[str]:
         """What a word may be a form of. A wrong guess is no word, so no label will lead to it."""
@@ -173,22 +206,30 @@ class TermIndex:
         known = self.analyser.lexicon.word(word) if word.endswith(_PARTICIPLES) else None
         return known.bases if known else ()
 
-    def _add_own_names(self, term: Definition) -> None:
-        names = self.names[term.iri]
+    def _names(self, term: Definition) -> list[Name]:
+        names: dict[Words, Name] = {}
+        for text in self._best_first(term):
+            if (words := self._words(text)) not in names:
+                names[words] = Name(term, words, is_odd=bool(names) and self._is_odd(term, text))
+        return list(names.values())
+
+    def _spellings(self, term: Definition) -> Iterable[str]:
+        """A label that is only a part of the term's name is not its spelling."""
+        first, *others = self._best_first(term)
+        whole = (t for t in others if not self._is_odd(term, t) or not self._is_part(t, first))
+        return dict.fromkeys(map(squeezed, (first, *whole))) if others else (squeezed(first),)
+
+    def _is_odd(self, term: Definition, label: str) -> bool:
+        is_comparable = label.isascii() and not is_opaque(term)
+        return is_comparable and not self._is_part(unquote(term.name), label)
+
+    def _is_part(self, part: str, text: str) -> bool:
+        return {*self._words(part)} <= {*self._words(text)}
+
+    def _best_first(self, term: Definition) -> Sequence[str]:
+        """An opaque name (P50) leaves it to the labels."""
         texts = self._texts(term)
-        # An opaque name (P50) leaves it to the labels.
-        opaque = len(texts) > 1 and is_opaque(term)
-        for text in texts[:: 1 if opaque else -1]:
-            words = self._words(text)
-            agrees = opaque or not names or not text.isascii() or {*words} >= {*names[0].words}
-            if not names or all(name.words != words for name in names):
-                names.append(name := Name(term, words, is_odd=not agrees))
-                for word, weight in zip(words, name.weights, strict=True):
-                    self.postings[word].append((name, weight))
-            if agrees or not {*words} <= {*names[0].words}:
-                alike = self.spelt[squeezed(text)]
-                if not alike or alike[-1] is not term:
-                    alike.append(term)
+        return texts if len(texts) == 1 or is_opaque(term) else texts[::-1]
 
     def _texts(self, term: Definition) -> Sequence[str]:
         """A term's labels, and then its local name unless that is only a code."""
@@ -239,7 +280,7 @@ class TermIndex:
         term = self.vocabulary.terms[iri]
         kinds = {self._range_kind(each) for each in term.ranges} - {""}
         # A name is a better guide than a range of text: "postalCode", "birthName".
-        for name in self.names[iri][:1]:
+        for name in self.names.get(iri, [])[:1]:
             last = name.words[name.head]
             if not kinds or (last in GENERIC and GENERIC[last] in ("code", "name")):
                 shares = self._kinds.of_word(self.analyser.english.slot(last))
