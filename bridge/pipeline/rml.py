@@ -151,7 +151,7 @@ class _TableMaps:
         kinds = {(each.language, each.datatype) for _, each in literals if type(each) is Literal}
         if len(kinds) > 1 or any(text != each.value for text, each in literals):
             self._omit(
-                f"{label} is left out, because --typed or --lang treats its cells one by one"
+                f"{label} is left out, because its cells get languages or datatypes one by one"
             )
             return ""
         lines = (self._lines[row - 1] if row <= len(self._lines) else () for row in cells.rows)
