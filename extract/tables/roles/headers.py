@@ -178,9 +178,8 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
     if is_remark(sheet, index) and not _is_lone_level(sheet, index, groups, is_merged):
         return False
     reaches_down = any(a is b and a.text for a, b in zip(top, under, strict=True))
-    own = {cell for cell in top if cell.text}
-    if not sheet.markup and 1 < len(own.intersection(under)) >= len(own) / 2 and {*under} - own:
-        return True  # Most of its cells are merged with those under them.
+    if _is_tall(sheet, index) and not _is_tall(sheet, index + 2):
+        return True
     has_stub = reaches_down or under[0].is_empty
     is_lone = len(sheet.filled(index + 1)) == 1
     if (is_lone or sheet.is_apart(index + 1)) and not has_stub:
@@ -215,6 +214,14 @@ def is_upper_level(sheet: Sheet, index: int) -> bool:
         return False
     evidence = min(len(signs.unlike), 2) + 2 * (signs.word_share >= 0.5)
     return evidence + has_stub + is_spelt_out + repeats >= 2
+
+
+def _is_tall(sheet: Sheet, index: int) -> bool:
+    """Whether most of a row's cells, but not all, are merged with those under them."""
+    if not sheet.cells or index + 1 >= sheet.height:
+        return False
+    own, under = set(sheet.row(index).filled), set(sheet.row(index + 1).filled)
+    return 1 < len(own & under) >= len(own) / 2 and not under <= own
 
 
 def _spells_out(name: Cell, words: Cell) -> bool:

@@ -82,7 +82,8 @@ def _has_own_top(left: Region, right: Region) -> bool:
         return False
     tops = [{each.sheet.numbers[index] for index in each.header} for each in (left, right)]
     has_titles = left.title and right.title and left.title != right.title
-    return tops[0].isdisjoint(tops[1]) or bool(has_titles and _begins_with_names(right))
+    is_own = _begins_with_names(right) and not _is_detail(right.sheet.columns[0][right.header[-1]])
+    return tops[0].isdisjoint(tops[1]) or bool(has_titles and is_own)
 
 
 def _count_tables(

@@ -74,7 +74,7 @@ class _Place(NamedTuple):
 
     is_outer: bool
     has_gaps: bool
-    """Whether it leaves cells empty that the records fill."""
+    """Whether it leaves cells empty that the records fill, or may count hidden rows."""
     has_peer: bool
     """Whether another row is a sum too."""
     has_words: bool
@@ -132,11 +132,13 @@ def _judged(
         is_place = any(by_column[each] is not _Fit.SUM for each in located.intersection(columns))
         fits.append(Counter(() if is_place else by_column.values()))
     width = max(len(sheet.filled(index)) for index in addends[:3])
+    numbers = range(sheet.numbers[body.start] - 1, sheet.numbers[body[-1]])
+    has_hidden = bool(sheet.hidden_rows) and any(map(sheet.hidden_rows.__contains__, numbers))
     sums = sum(bool(fit[_Fit.SUM]) for fit in fits)
     for (index, name, columns), fit in compress(zip(rows, fits, strict=True), fits):
         place = _Place(
             is_outer=not addends[0] < index < addends[-1],
-            has_gaps=len(sheet.filled(index)) < width,
+            has_gaps=len(sheet.filled(index)) < width or (has_hidden and bool(fit[_Fit.OVER_SUM])),
             has_peer=sums > bool(fit[_Fit.SUM]),
             has_words=_has_words(sheet, index, name),
             is_long=len(addends) > 2,
@@ -264,7 +266,10 @@ def _figure_columns(sheet: Sheet, index: int, label: int, name: str) -> list[int
         return []
     # In a table with rows for men, women and both, "Total" beside each town is a value.
     is_full = len(sheet.filled(index)) >= len(sheet.filled(index - 1))
-    is_value = name in ("total", "総数") and is_full and any(texts[:label])
+    is_grouped = any(
+        cell.text and cell.row < sheet.numbers[index] for cell in sheet.row(index).cells
+    )
+    is_value = name in ("total", "総数") and is_full and not is_grouped and any(texts[:label])
     if (is_value or name in words("wholes")) and sheet.columns[label].count(texts[label]) > 1:
         return []
     return [n for n in after if _number(texts[n]) is not None][:_COLUMNS_ADDED]

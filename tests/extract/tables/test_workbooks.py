@@ -272,3 +272,21 @@ def test_a_unit_that_was_typed_as_text_is_not_lost():
     book = workbook(["書名", "価格"], ["門", "980円"], ["道草", "1200円"])
     prices = extract(saved(book), typed=True).fields[1].values
     assert [each.object.value for each in prices] == ["980円", "1200円"]
+
+
+@pytest.mark.parametrize(
+    ("text", "merged", "hidden", "expected"),
+    [
+        ("Area,Hall,Seats/E,a,1/,b,2/,Total,3/W,c,5/,d,7/,Total,12", "A2:A4 A5:A7", 9, "E E W W"),
+        ("Name,Hours/Al,10/Bo,20/Cy,5/Total,35", "", 3, "Al Cy"),
+        ("Nom,Lieu,Long,/,,Vu,Lu/Al,Ayr,1,x/Bo,Oban,2,y", "A1:A2 B1:B2 C1:D1", 9, "Al Bo"),
+        ("Who,,,Reach,/Name,Age,,Email,Town/Al,3,,a@x.org,Ayr", "A1:B1 D1:E1", 9, "Al"),
+    ],
+)  # fmt: skip
+def test_merged_and_hidden_cells_show_the_roles_of_rows(text, merged, hidden, expected):
+    book = workbook(*(row.split(",") for row in text.split("/")))
+    for cells in merged.split():
+        book.active.merge_cells(cells)
+    book.active.row_dimensions[hidden].hidden = True
+    [table] = extract(saved(book)).tables
+    assert " ".join(row[0] for row in table.rows) == expected
