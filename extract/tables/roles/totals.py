@@ -20,7 +20,7 @@ _FIRST_ROWS, _LAST_ROWS = 4, 30
 _COLUMNS_ADDED = 6
 _LONGEST_LABEL = 40
 _MOST_CHARGES = 4
-_LONGEST_COMPARED = 2000
+_LONGEST_COMPARED, _LONGEST_BREAKDOWN = 2000, 30
 _BATCH = 50_000
 _ROUNDING = Decimal("0.005")
 _OWN = frozenset({"address", "telephone", "email", "url", "coordinates", "isbn", "issn", "doi"})
@@ -293,6 +293,16 @@ def _number(text: str, has_decimal_comma: bool = False) -> Decimal | None:
     return amount.number if amount else None
 
 
+def _outline_sum(parts: list[Decimal]) -> Decimal:
+    """The sum of some figures, without those that only break down the one before them."""
+    whole, place = Decimal(), 0
+    while place < len(parts):
+        whole, own, place = whole + parts[place], parts[place], place + 1
+        sums = enumerate(accumulate(parts[place : place + _LONGEST_BREAKDOWN]), 1)
+        place += next((size for size, each in sums if each == own and size > 1), 0)
+    return whole
+
+
 class _Figures:
     """The numbers in the records, each column read when it is first needed."""
 
@@ -317,7 +327,9 @@ class _Figures:
                 fits.append(_Fit.OVER_SUM)
             elif stop - first <= _LONGEST_COMPARED:
                 parts = [b - a for a, b in pairwise(running[first : stop + 1])]
-                if own >= min(parts):
+                if own > max(parts) and abs(_outline_sum(parts) - own) <= own * _ROUNDING:
+                    fits.append(_Fit.SUM)
+                elif own >= min(parts):
                     within = _Fit.RATE if "%" in narrow(text) or own % 1 else _Fit.WITHIN
                     fits.append(_Fit.OVER_EACH if own > max(parts) else within)
         return min(fits, key=lambda each: each.value)

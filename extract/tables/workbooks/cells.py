@@ -15,7 +15,7 @@ from ..areas import Area
 from ..grid import Allowance, Cell
 from ..sheet import Sheet, SheetBuilder, tidy
 from .concealed import drop_hidden, drop_struck, hidden_places
-from .details import SheetDetails, digit_pattern
+from .details import SheetDetails, date_unit, digit_pattern
 
 _BATCH_ROWS = 4096
 _EXACT = 2**53
@@ -115,6 +115,9 @@ def _texts(row: Sequence[Any], formats: dict[int, str] | None, seen: _ColumnsWit
             texts[column] = _number(value, formats.get(column + 1, "") if formats else "")
         else:
             texts[column] = _shown(value)
+            if formats and (unit := date_unit(formats.get(column + 1, ""))):
+                # Whoever types "Apr 2024" gets the first of the month, which they never meant.
+                texts[column] = re.sub("-01$" if unit == "month" else "-01-01$", "", texts[column])
             if isinstance(value, datetime.datetime) and "T" in texts[column]:
                 seen.times.add(column)
     return texts

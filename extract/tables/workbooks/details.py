@@ -10,10 +10,10 @@ from ...values.number_formats import NumberFormat, read_number_format
 from ..areas import Area
 from ..sheet import DeclaredTable
 
-BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(
+BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%", "17": "mmm-yy", "55": "yyyy年m月"} | dict.fromkeys(
     ("2", "4", "7", "8", "39", "40"), "0.00"
 )
-"""The built-in formats that change a number's digits."""
+"""The built-in formats that change a number's or a date's digits."""
 INVISIBLE = ";;;"
 """The number format with which people hide single cells."""
 _DECORATION = re.compile(r'\[[^\]]*\]|"[^"-]*"|[_*].|[\\"〒\s]')
@@ -52,8 +52,8 @@ class SheetDetails:
 
 @lru_cache(maxsize=256)
 def changes_digits(format: str) -> bool:
-    """Whether a number format shows a percentage, a unit, added zeros, or nothing at all."""
-    is_special = format == INVISIBLE or digit_pattern(format)
+    """Whether a number format shows a percentage, a unit, added zeros, a month, or nothing."""
+    is_special = format == INVISIBLE or digit_pattern(format) or date_unit(format)
     return bool(is_special) or read_number_format(format) != NumberFormat()
 
 
@@ -66,3 +66,12 @@ def digit_pattern(format: str) -> str:
         return "%"
     bare = _DECORATION.sub("", section)
     return bare if re.fullmatch(r"0[-0]*0", bare) else ""
+
+
+@lru_cache(maxsize=256)
+def date_unit(format: str) -> str:
+    """The smallest part, "month" or "year", of a date format that shows no day. Else nothing."""
+    letters = set(re.sub(r'\[[^\]]*\]|"[^"]*"|\\.|general|;.*', "", format.lower()))
+    if letters.isdisjoint("yg") or not letters.isdisjoint("dh0#"):
+        return ""
+    return "month" if "m" in letters else "year"

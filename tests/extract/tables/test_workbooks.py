@@ -172,6 +172,10 @@ def test_what_is_only_named_xls_is_read_as_what_it_is(data):
         (1234.5, "#,##0.00", "1234.50"),
         (9784003101018, "General", "9784003101018"),
         (datetime.timedelta(hours=26, minutes=5), "[h]:mm", "26:05:00"),
+        (DAY, "mmm-yy", "2002-04"),
+        (DAY, '[$-411]ggge"年"m"月"', "2002-04"),
+        (DAY.replace(month=1), "yyyy", "2002"),
+        (DAY.replace(day=9), "mmm-yy", "2002-04-09"),
         (True, "General", "TRUE"),
     ],
 )
