@@ -104,7 +104,7 @@ def main(context: click.Context) -> None:
     """Bridge the labels on pages and tables to WordNet, Dublin Core and schema.org."""
     # The commands make millions of small objects and few cycles, so look for those less often,
     # and not at all on the way out.
-    gc.set_threshold(50_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     # The mapper's matrices are small, and numpy's idle threads would spin between them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -150,7 +150,7 @@ def _serve_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-    gc.set_threshold(50_000)  # As the command does for itself.
+    gc.set_threshold(50_000)  # A worker makes many small objects, and few cycles.
 
 
 class Cluster:

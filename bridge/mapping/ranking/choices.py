@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from ...data import knowledge
 from ...extract.rdf.terms import SCHEMA, expand
@@ -33,13 +36,14 @@ class ColumnChoice(NamedTuple):
     is_second_name: bool = False
     """Whether it translates another column, whose choice this is."""
 
-    def corrected(self, path: TermPath) -> TermPath:
-        """A candidate, or the term that it must be for this column."""
-        if self.is_second_name and path.iri in _NAMES:
-            return TermPath(SCHEMA + "alternateName")
-        if path.iri == _STREET and self.candidates.column.values.is_whole_address:
-            return path._replace(iri=_VAGUER[_STREET])
-        return path
+    def corrected(self) -> list[TermPath]:
+        """Each candidate, or the term that it must be for this column."""
+        paths = self.candidates.paths
+        if self.is_second_name:
+            paths = [TermPath(SCHEMA + "alternateName") if p.iri in _NAMES else p for p in paths]
+        if self.candidates.column.values.is_whole_address:
+            paths = [p._replace(iri=_VAGUER[_STREET]) if p.iri == _STREET else p for p in paths]
+        return paths
 
 
 class RankedTerm(NamedTuple):
@@ -63,26 +67,25 @@ class TableChoice:
     in_family: Sequence[bool]
     """Which guesses are of the likeliest broad class. They alone say whose a birth date is."""
 
-    def ranked(self, place: int, target: TermIndex) -> list[RankedTerm]:
+    def ranked(self, place: int, target: TermIndex) -> Iterator[RankedTerm]:
         """Each of a column's terms, best first, whether it is said of the row or of another."""
         column = self.columns[place]
-        if not (paths := column.candidates.paths):
-            return []
-        overall = self.chances.dot(column.chances).tolist()
-        settled = (self.chances * self.in_family).dot(column.chances).tolist()
-        likeliest: dict[str, tuple[int, TermPath]] = {}
+        if not (paths := column.corrected()):
+            return iter(())
+        overall, settled = self._weights.dot(column.chances).tolist()
+        likeliest: dict[str, int] = {}
         totals: dict[str, float] = {}
         for each in sorted(range(len(paths)), key=settled.__getitem__, reverse=True):
-            path = column.corrected(paths[each])
-            likeliest.setdefault(path.iri, (each, path))
-            totals[path.iri] = totals.get(path.iri, 0) + overall[each]
+            likeliest.setdefault(iri := paths[each].iri, each)
+            totals[iri] = totals.get(iri, 0) + overall[each]
         order = sorted(totals, key=totals.__getitem__, reverse=True)
-        terms = [RankedTerm(*likeliest[iri], totals[iri]) for iri in order]
-        return (
-            terms
-            if terms[0].chance >= ASSERT or sum(overall) < ASSERT
-            else _in_common(terms, target)
-        )
+        terms = (RankedTerm(likeliest[iri], paths[likeliest[iri]], totals[iri]) for iri in order)
+        is_split = totals[order[0]] < ASSERT <= sum(overall)
+        return iter(_in_common(list(terms), target)) if is_split else terms
+
+    @cached_property
+    def _weights(self) -> Array:
+        return np.array([self.chances, self.chances * self.in_family])
 
 
 def _in_common(terms: list[RankedTerm], target: TermIndex) -> list[RankedTerm]:

@@ -1,5 +1,6 @@
 """From the evidence on each option to its chance, once columns have given way to each other."""
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -34,11 +35,12 @@ class ColumnScorer:
 
     def chances(self, options: TriedTerms, *, in_order: bool = True) -> Array:
         """Each option's chance in its trial."""
-        features = options.features
+        network = self.network
         if not in_order:
-            features = features.copy()
-            features[:, BY_ORDER] = 0
-        chances = chances_within(options.runs, self.network(features), none=True)
+            hidden = network.hidden.copy()
+            hidden[BY_ORDER] = 0
+            network = replace(network, hidden=hidden)
+        chances = chances_within(options.runs, network(options.features), none=True)
         if len(options.trials.columns) > len(options.trials.tables):
             self._take_once(options, chances)
         _leave_name_to_sibling(options, chances)

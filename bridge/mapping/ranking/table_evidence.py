@@ -91,7 +91,7 @@ class TableEvidence:
         topic = trials.topics[guess]
         used_in_class, used_in_own_class = self._used(topic, measured.numbers[candidates])
         words = self._read_words(trials, measured)
-        repeats_caption, likeliest, first, position, count, is_alone, has_caption = _spread(
+        repeats_caption, likeliest, first, position, is_alone, count, has_caption = _spread(
             words.of_columns, column
         )
         names_class, start_names_class, sibling_names_class = _spread(

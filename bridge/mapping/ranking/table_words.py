@@ -29,6 +29,7 @@ RELEVANCE = [
 ]
 """How much a precedent counts, by how its rows are related to the table's."""
 _CLAIM_FROM, _SURE_CLAIM = 0.1, 0.5
+_NOTHING_OF_COLUMN = (0,) * 7
 
 
 class TableWords(NamedTuple):
@@ -48,6 +49,19 @@ class _Claims(NamedTuple):
 
     shares: list[tuple[TermPath, float]]
     domains: list[str]
+
+
+class _TermWords(NamedTuple):
+    """What a candidate is like in any table."""
+
+    domains: Sequence[str]
+    domain_words: frozenset[str]
+    narrowness: float
+    link: TermPath | None
+    """The property that leads to a related thing."""
+    in_row: str
+    """What it says of the row itself: the term, or that property."""
+    narrowness_in_row: float
 
 
 class TableWordReader:
@@ -80,7 +94,7 @@ class TableWordReader:
         into: TableWords,
     ) -> None:
         if not any(each.paths for each in columns):
-            into.of_columns.extend([_of_column(table, 0)] * len(columns))
+            into.of_columns.extend([_NOTHING_OF_COLUMN] * len(columns))
             into.of_trials.extend([(0, 0, 0)] * len(columns) * len(guesses))
             return
         claims, domains = self._claims(table, columns)
@@ -88,33 +102,35 @@ class TableWordReader:
         words, nothing = table.caption_words, [0.0] * len(guesses)
         fits = [self._classes.fits(guess.iri) for guess in guesses]
         names = [class_words((guess.iri or "",)) for guess in guesses]
+        of_table = math.log(len(table.forms)) / 2, any(each.named for each in table.captions)
+        called = _words_for_rows(table)
         for place, found in enumerate(columns):
-            into.of_columns.append(_of_column(table, place))
+            key = found.column.form.key
+            into.of_columns.append((key in called, *_by_place(table, place), *of_table))
             others = [each for other, each in naming.items() if other != place]
             start = self._topics.called.get(found.tail.rest)
             own = naming.get(place, nothing)
             by_start = self._relevance(guesses, start) if start else nothing
             by_others = map(max, nothing, *others) if others else nothing
             into.of_trials.extend(zip(own, by_start, by_others, strict=True))
-            key, first = found.column.form.key, len(into.fits)
-            for number, path in enumerate(found.paths):
-                domain_words, own_domains, narrowness = self._term(path.iri)
-                unsaid = match.unsaid if (match := found.matches.get(path.iri)) else frozenset()
+            terms, first = list(map(self._term, found.paths)), len(into.fits)
+            for number, (path, term) in enumerate(zip(found.paths, terms, strict=True)):
+                unsaid = match.unsaid if (match := found.matches.get(path.iri)) else ()
                 for guess, name in enumerate(names) if unsaid else ():
-                    if unsaid <= name:
-                        into.unsaid_is_class.append(first + guess * len(found.paths) + number)
-                shared = max([domains.get(each, 0) for each in own_domains], default=0)
+                    if name.issuperset(unsaid):
+                        into.unsaid_is_class.append(first + guess * len(terms) + number)
+                shared = max([domains[each] for each in term.domains if each in domains] or [0])
                 into.of_candidates.append((
                     not words.isdisjoint(unsaid),
-                    not words.isdisjoint(domain_words),
-                    min(shared / 4, 1) * narrowness,
-                    *_claimed(claims.get(path, ()), key, place),
-                    _claimed(claims.get(TermPath(path.via), ()), key, place)[0] if path.via else 0,
-                    self._term(path.via)[2] if path.via else narrowness,
+                    not words.isdisjoint(term.domain_words),
+                    min(shared / 4, 1) * term.narrowness,
+                    *(_claimed(claims[path], key, place) if path in claims else (0, 0)),
+                    _claimed(claims[term.link], key, place)[0] if term.link in claims else 0,
+                    term.narrowness_in_row,
                 ))  # fmt: skip
-            terms = [path.via or path.iri for path in found.paths]
+            in_row = [term.in_row for term in terms]
             for fit in fits:
-                into.fits.extend(map(fit, terms))
+                into.fits.extend(map(fit, in_row))
 
     def _claims(
         self, table: TableContext, columns: Sequence[CandidateSet]
@@ -161,24 +177,29 @@ class TableWordReader:
         rows = (self._kinship(guess.topic) for guess in guesses)
         return [max([RELEVANCE[row[topic]] for topic in topics]) for row in rows]
 
-    def _of_term(self, iri: str) -> tuple[frozenset[str], Sequence[str], float]:
-        """The words of a term's domains, those domains, and how narrow they are."""
-        domains = self._target.vocabulary.terms[iri].domains
-        return class_words(tuple(domains)), domains, 1 - self._target.breadth(iri)
+    def _of_term(self, path: TermPath) -> _TermWords:
+        target, in_row = self._target, path.via or path.iri
+        domains = target.vocabulary.terms[path.iri].domains
+        return _TermWords(
+            domains,
+            class_words(tuple(domains)),
+            1 - target.breadth(path.iri),
+            TermPath(path.via) if path.via else None,
+            in_row,
+            1 - target.breadth(in_row),
+        )
 
 
-def _of_column(table: TableContext, place: int) -> tuple[float, ...]:
-    key, is_alone = table.columns[place].form.key, len(table.columns) == 1
+def _words_for_rows(table: TableContext) -> set[str]:
+    """The headings that would only repeat a caption."""
     nouns = (caption.noun for caption in table.captions if caption.noun)
-    return (
-        any(key in (n.text, n.word, n.text + "名", n.word + "name") for n in nouns),
-        place == table.names and not is_alone,
-        place == table.first_names and not is_alone,
-        0 if is_alone else 1 / (1 + place),
-        math.log(len(table.forms)) / 2,
-        is_alone,
-        any(caption.named for caption in table.captions),
-    )
+    return {key for n in nouns for key in (n.text, n.word, n.text + "名", n.word + "name")}
+
+
+def _by_place(table: TableContext, place: int) -> tuple[float, ...]:
+    if len(table.columns) == 1:
+        return 0, 0, 0, 1
+    return place == table.names, place == table.first_names, 1 / (1 + place), 0
 
 
 def _claimed(claims: Iterable[tuple[int, str, float]], key: str, place: int) -> tuple[float, float]:
