@@ -25,7 +25,7 @@ from .heading_evidence import HeadingEvidence
 from .network import Network, chances_within, shipped_weights, stacked
 from .precedent_votes import PrecedentVotes
 from .row_classes import RowClass, RowClasses
-from .table_evidence import TriedTerms, TableEvidence
+from .table_evidence import TableEvidence, TriedTerms
 from .table_words import TableWordReader
 from .targets import TermIndex, is_root
 from .trials import Trials
