@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from ..patterns import lazy_pattern
@@ -120,6 +120,7 @@ def _shape(stage: str, lower: str) -> str:
     return (match.lastgroup or "").replace("_", " ") if match else ""
 
 
+@lru_cache(8192)
 def kind_of(text: str) -> str:
     """Which of `KINDS` one value is.
 
