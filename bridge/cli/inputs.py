@@ -74,7 +74,7 @@ _READING = (
         "tables",
         metavar="WHICH[=SHAPE]",
         multiple=True,
-        help="Read only this table (a number, an id, a sheet's name, or all), "
+        help="Read only this table (a number, an id, a sheet's name, cells such as A:C, or all), "
         "as records, columns, pairs or matrix. In JSON or XML, the path of the list. Repeatable.",
     ),
     click.option(
