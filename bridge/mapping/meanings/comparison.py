@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..context.table import ColumnContext
-from ..precedents.index import Array
+from ..runs import Array
 from .base import WORDS
 from .fields import FieldIndex, grams, spelling
 from .filing import PrecedentFiling

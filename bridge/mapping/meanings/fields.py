@@ -14,7 +14,7 @@ from ...data import knowledge
 from ...lexicon import Definition
 from ...lexicon.vocabulary import split_iri
 from ..labels.forms import form_of
-from ..precedents.index import Array
+from ..runs import Array
 from .base import LOOSE, WORDS, stem, tokens
 from .likeness import TargetWords
 from .paraphrases import MOST_WORDS, NameMeaning, Paraphrase, Paraphraser, vector_of

@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from ..labels.forms import HeadingForm, form_of
-from ..precedents.index import Array
 from ..precedents.library import Precedents
+from ..runs import Array
 
 _STEEPNESS = 8
 """The power of a precedent's likeness that is its weight."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from ..precedents.index import Array
+from ..runs import Array
 from .base import WORDS
 from .words import NameWord, WordSplitter
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..precedents.index import Array
+from ..runs import Array
 from .fields import NAMED, FieldIndex
 from .paraphrases import NameMeaning
 from .words import NameWord

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby, product
 from typing import NamedTuple
 
-from ..precedents.index import Array
+from ..runs import Array
 from .base import LOOSE, SILENT, WORDS
 from .vectors import normalised
 from .words import NameWord, WordSplitter

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..precedents.index import Array
+from ..runs import Array
 from .comparison import ColumnComparison
 from .fields import FieldIndex, subject_vector
 from .vectors import normalised

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...data import knowledge
 from ..context.table import ColumnContext
-from ..precedents.index import Array
+from ..runs import Array
 from .base import LOOSE, WORDS
 from .fields import FieldIndex, spelling
 from .pairing import WordPairer

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ...data import FOLDER
-from ..precedents.index import Array
+from ..runs import Array
 
 
 class WordVectors:

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 
 from ...lexicon import Synset
 from ..labels.analyser import Analyser
-from ..precedents.index import Array
+from ..runs import Array
 from .base import LOOSE, SILENT, WORDS, MeaningBase, stem, stems, tokens
 from .vectors import WordVectors, normalised
 

@@ -9,8 +9,9 @@ from ...extract.rdf.terms import SCHEMA
 from ...lexicon import Vocabulary
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm, form_of
+from ..runs import Array
 from .corpus import NO_TERM, UNKNOWN, Collection, Precedent
-from .index import Array, build_index, packed
+from .index import build_index, packed
 from .spellings import fuller_spellings
 from .topics import FIRST_TOPICS, THING, UNTOLD, Kinship, Topic
 

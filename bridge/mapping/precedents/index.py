@@ -18,8 +18,7 @@ from ..labels.affinity import Thesaurus
 from ..labels.analyser import Analyser
 from ..labels.forms import HeadingForm
 from ..labels.phrases import Phrase, Slot
-from ..runs import Array as Array
-from ..runs import Runs, best_of_each, grouped, in_order, maxima, sums
+from ..runs import Array, Runs, best_of_each, grouped, in_order, maxima, sums
 
 Arrays: TypeAlias = Mapping[str, Array]
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from ...extract.rdf.terms import SCHEMA
 from ..labels.forms import HeadingForm
+from ..runs import Array
 from .corpus import NO_TERM, UNKNOWN
-from .index import Array, Arrays, unpacked
+from .index import Arrays, unpacked
 
 DBPEDIA = "http://dbpedia.org/ontology/"
 

@@ -22,8 +22,8 @@ from ..meanings.subjects import SubjectFeatures, subject_features
 from ..meanings.vectors import shipped_vectors
 from ..meanings.words import WordSplitter
 from ..model import ASSERT, RELATE, LinkType, Reading
-from ..precedents.index import Array
 from ..precedents.library import Precedents
+from ..runs import Array
 from .choices import TableChoice
 from .network import Network, chances, stacked
 from .precedent_votes import TermPath
