@@ -21,14 +21,15 @@ from kakehashi.mapping.axioms.ontology import links_of
 from kakehashi.settings import Settings
 
 _BANDS = (0, 0.5, 0.75, 0.9, 1.01)
+_JAPANESE = re.compile("[\u3041-\u9fff]")
 _EVERY = 8
 """One headword in so many is enough for the accuracy."""
 
 
 def headings() -> None:
     mapper, count, scored = Mapper(), Counter[tuple[str, str]](), []
-    for question, names, _ in examples(HELD_OUT):
-        language = "English" if question.label.isascii() else "Japanese"
+    for question, names, *_ in examples(HELD_OUT):
+        language = "Japanese" if _JAPANESE.search(question.label) else "English"
         right = mapper.lexicon.ids(names)
         count[language, "wanted"] += bool(right)
         for first in mapper.map(question).synsets[:1]:

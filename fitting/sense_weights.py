@@ -24,6 +24,7 @@ _PRIORS = {
     "cue in the heading": 1,
     "cue in the table": 1,
     "cue in the values": 1,
+    "usual, cut short": 2,
     "cue in the term": 1,
     "near the topic": 1,
     "suits the values": 1,
@@ -68,7 +69,7 @@ def with_rare_words_unknown(known: Sequence[WeighedExample]) -> list[WeighedExam
         for each in rare:
             usual.pop(each.word, None)
             cued.pop(each.word, None)
-        return list(weighed([each.example for each in rare]))
+        return list(weighed([each.example._replace(is_mended=False) for each in rare]))
 
 
 def first_sense(choice: Choice, weights: Mapping[str, float]) -> Choice:
@@ -78,12 +79,12 @@ def first_sense(choice: Choice, weights: Mapping[str, float]) -> Choice:
 
 
 def cross_validated(data: Sequence[WeighedExample]) -> Iterator[Choice]:
-    """The first senses of real tables' headings, each by weights that were fitted without it."""
+    """The first senses of real, unmended headings, each by weights that were fitted without it."""
     for fold in range(_FOLDS):
         rest = [each.choice for place, each in enumerate(data) if place % _FOLDS != fold]
         weights = fit(rest, penalty=_PENALTY, start=_PRIORS)
         real = (each for each in data[fold::_FOLDS] if each.example.is_real)
-        yield from (first_sense(each.choice, weights) for each in real)
+        yield from (first_sense(each.choice, weights) for each in real if not each.example.is_mended)
 
 
 def main() -> None:

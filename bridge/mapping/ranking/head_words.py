@@ -10,6 +10,7 @@ from ...data import FOLDER
 from ..labels.analyser import Analyser
 from ..labels.english import tokens
 from ..labels.phrases import DIRECTIONS, GENERIC, Analysis, Slot
+from .short_forms import ShortForms
 
 _LONGEST_PHRASE = 3
 _PREPOSITIONS = DIRECTIONS | {"per"}
@@ -22,7 +23,7 @@ _SURE_KANA = 4
 """A shorter run of letters or kana may end a word by accident, as コード ends レコード."""
 
 
-HeadMatch = Literal["word", "ending", "suffix", "last kanji", "run together"]
+HeadMatch = Literal["word", "ending", "suffix", "last kanji", "run together", "cut short"]
 """How much of a word has a precedent. One kanji is a suffix only after two or more."""
 
 
@@ -103,6 +104,7 @@ class HeadFinder:
         self._suffixes = sense_precedents().suffixes
         self._leading, self._timed = sense_precedents().leading, sense_precedents().timed
         self._qualifiers = sense_precedents().qualifiers
+        self._short_forms = ShortForms(self._lines, analyser.lexicon)
 
     def head(self, analysis: Analysis) -> HeadWord:
         if analysis.text.isascii():
@@ -121,6 +123,8 @@ class HeadFinder:
         words = list(self._english.name(written))
         if words and (joined := self._run_together(words) or self._rejoined(words)):
             return joined
+        if words and (full := self._spelled_out(words)):
+            return full
         if self._leads(written, words):
             return self._english_head(words[0], words[:1])
         # "Date of birth" is ordered anew, but "sales" and "created at" are known as they stand.
@@ -152,10 +156,20 @@ class HeadFinder:
 
     def _rejoined(self, words: Sequence[str]) -> HeadWord | None:
         """A longer ending than the analyser cut off: "price" in "sprice", and not "rice"."""
-        if len(words) < 2 or self._is_known(words[-2]):
+        if len(words) < 2:
+            return None
+        is_stray = len(words[-2]) < _SURE_LETTERS and words[-1] not in self._lines
+        if self._is_known(words[-2]) and not is_stray:
             return None
         head = self._run_together([*words[:-2], words[-2] + words[-1]])
         return head if head and len(head.text) > len(words[-1]) else None
+
+    def _spelled_out(self, words: Sequence[str]) -> HeadWord | None:
+        """The known word that a last word which no dictionary has is short for."""
+        *before, last = words
+        if self._is_known(last) or not (full := self._short_forms.spelled_out(last)):
+            return None
+        return self._english_head(full, before)._replace(match="cut short")
 
     def _is_known(self, text: str) -> bool:
         if text in self._lines or text in self._qualifiers:

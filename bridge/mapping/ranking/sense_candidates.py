@@ -67,7 +67,7 @@ class SenseFinder:
         usual = self.usual_sense(head.precedent)
         is_settled = bool(usual) and head.match == "word"
         is_idiom = False
-        if head.slot and head.match != "run together":
+        if head.slot and head.match not in ("run together", "cut short"):
             part = _part(head.text, analysis)
             found = {each.guess.synset: each for each in self._listed(head.slot, part, is_settled)}
         if phrase := self._phrase(analysis, head):

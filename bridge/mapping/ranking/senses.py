@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import tee
 from typing import NamedTuple
 
 from ...data import knowledge
@@ -15,7 +16,7 @@ from ..labels.analyser import Analyser
 from ..labels.anchors import Anchors
 from ..labels.kinds import Kinds
 from ..labels.phrases import Analysis, SenseGuess, Slot
-from .head_words import HeadWord
+from .head_words import HeadWord, sense_precedents
 from .sense_candidates import PossibleSense, PossibleSenses, SenseFinder
 from .targets import TermIndex
 
@@ -123,9 +124,14 @@ class SenseChooser:
     ) -> SenseRanking:
         choice = self.unaided(analysis)
         belongs, looks = f"it belongs with “{subject.text}”", f"the values look like {values}"
+        others: Iterator[Analysis] = (each for each in siblings if each is not analysis)
         # In "company name" it is the company that the table bears on, and not the name.
-        if not choice.word.modifiers:
+        if choice.word.precedent in sense_precedents().cued and not choice.word.modifiers:
             choice = self._cued(choice, analysis, subject.words, "cue in the table", belongs)
+            others, beside = tee(others)
+            words = {each.whole.word for each in beside if each.whole}
+            why = "the other headings call for it"
+            choice = self._cued(choice, analysis, words, "cue in the siblings", why)
         kinds = {f":{values.kind}", f":{values.sort}"}
         choice = self._cued(choice, analysis, kinds, "cue in the values", looks)
         if choice.word.precedent and choice.word.match == "word":
@@ -136,7 +142,7 @@ class SenseChooser:
         choice = choice.backed(near, {"near the topic": 1}, belongs)
         alike = (each for key, each in found if self._kinds.of_synset(key) == values.sort != "")
         choice = choice.backed(alike, {"suits the values": 1}, looks)
-        return self._beside(choice, (each for each in siblings if each is not analysis))
+        return self._beside(choice, others)
 
     def agreeing(
         self, choice: SenseRanking, label: Analysis, iri: str, target: TermIndex

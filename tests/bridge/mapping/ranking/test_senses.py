@@ -70,6 +70,27 @@ def test_the_table_and_the_values_choose_between_senses(heading, context, values
     assert linked(heading, context, values) == LEXICON.ids(sense)
 
 
+def test_a_heading_beside_it_chooses_between_senses():
+    alone, beside = map_labels([Question("Credit"), Question("Credit", siblings=["Date", "Debit"])])
+    assert beside.synsets[0].id == LEXICON.named("credit.n.03").id != alone.synsets[0].id
+
+
+@pytest.mark.parametrize(
+    ("short", "full"), [("denomina", "denomination"), ("birth_qrtr", "quarter"), ("hlth", "health")]
+)
+def test_an_unlisted_abbreviation_has_the_sense_of_its_word(short, full):
+    assert linked(short) == linked(full) != []
+
+
+def test_an_abbreviation_of_several_words_has_no_sense():
+    assert linked("inte") == []
+
+
+def test_a_word_is_not_cut_where_a_longer_head_ends_it():
+    assert linked("lincome") == linked("income")
+    assert linked("sprice") == linked("price")
+
+
 @pytest.mark.parametrize(
     "word", ["ぬるぽげら", "ヌルポゲラ", "Xqzzy", "TC", "col3", "abcd", "基準を満たしている"]
 )
@@ -103,7 +124,7 @@ def test_every_sense_of_the_precedents_exists_and_a_word_has_one_usual_sense():
 
 def test_most_of_the_labelled_headings_get_a_right_sense():
     sample = list(sense_examples.examples(sense_examples.FOLDER / "tables-1.txt"))[::3]
-    found = [(linked(q.label, q.context, q.values), names) for q, names, _ in sample]
+    found = [(linked(q.label, q.context, q.values), names) for q, names, *_ in sample]
     right = [ids[0] in LEXICON.ids(names) for ids, names in found if ids]
     assert sum(right) > 0.8 * len(right) > 0.6 * len(sample)
 
