@@ -73,7 +73,8 @@ def test_the_order_of_the_inputs_changes_nothing(cli, tables):
 
 
 def test_the_diagram_has_each_class_and_keeps_a_heading_as_text(cli, tables, tmp_path):
-    tables[1].write_text(BOOKS.replace("出版社", "<b>出版社&"), "utf-8")
+    books = "タイトル,著者,<b>出版社&,ISBN\nこころ,夏目漱石,岩波書店,9784003101117\n"
+    tables[1].write_text(books, "utf-8")
     cli("ontology", "--from", tables[1], "--diagram", tmp_path / "jp.svg")
     texts = list(ElementTree.parse(tmp_path / "jp.svg").getroot().itertext())
     assert {"図書", "schema:Book", "WordNet: book", "schema:author", "<b>出版社&"} <= set(texts)
