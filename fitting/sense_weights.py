@@ -83,8 +83,9 @@ def cross_validated(data: Sequence[WeighedExample]) -> Iterator[Choice]:
     for fold in range(_FOLDS):
         rest = [each.choice for place, each in enumerate(data) if place % _FOLDS != fold]
         weights = fit(rest, penalty=_PENALTY, start=_PRIORS)
-        real = (each for each in data[fold::_FOLDS] if each.example.is_real)
-        yield from (first_sense(each.choice, weights) for each in real if not each.example.is_mended)
+        for each in data[fold::_FOLDS]:
+            if each.example.is_real and not each.example.is_mended:
+                yield first_sense(each.choice, weights)
 
 
 def main() -> None:
