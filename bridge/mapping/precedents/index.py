@@ -22,6 +22,8 @@ from ..runs import Array, Runs, best_of_each, grouped, in_order, maxima, sums
 
 Arrays: TypeAlias = Mapping[str, Array]
 
+_AT_ONCE = 12
+"""A heading reaches thousands of others, so more would outgrow the processor's cache."""
 _NEAREST = 24
 _LEAST = 0.3
 _LEAST_SPELLING = 0.4
@@ -60,6 +62,10 @@ class HeadingIndex:
 
     def nearest(self, forms: Sequence[HeadingForm]) -> list[Array]:
         """For each form, the rows of its `NearHeadings`, nearest first."""
+        batches = (forms[start : start + _AT_ONCE] for start in range(0, len(forms), _AT_ONCE))
+        return [rows for batch in batches for rows in self._nearest(batch)]
+
+    def _nearest(self, forms: Sequence[HeadingForm]) -> list[Array]:
         size = len(self.keys)
         # A pair is one of the forms with one of the headings, as `form * size + heading`.
         spelt, spelling = self._by_spelling(forms)

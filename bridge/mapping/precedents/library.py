@@ -242,7 +242,7 @@ class Precedents:
 
     def _nearest_headings(self, forms: Sequence[HeadingForm]) -> list[Array]:
         sought = [form for form in forms if not self.is_well_known(form.key)]
-        found = dict(zip(sought, self._index.nearest(sought), strict=True)) if sought else {}
+        found = dict(zip(sought, self._index.nearest(sought), strict=True))
         return [
             found[form] if form in found else np.array([[self._index.keys[form.key]], *[[1.0]] * 6])
             for form in forms
