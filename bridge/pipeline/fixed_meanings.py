@@ -46,7 +46,7 @@ def with_meaning(mapping: Mapping, meaning: FixedMeaning, mapper: Mapper) -> Map
     ]
     narrower = _narrower_fields(meaning.terms, mapper)
     own = [
-        each
+        _confirmed(each, meaning, mapper)
         if each.iri not in narrower and (meaning.terms or each.score >= _SURE)
         else replace(each, link="none")
         for each in mapping.terms
@@ -68,6 +68,16 @@ def with_own_term(mapping: Mapping, terms: Sequence[str], mapper: Mapper) -> Map
     if found is None or verdict.terms is not None or found.iri in verdict.rejected:
         return mapping
     return replace(mapping, terms=(found, *(r for r in mapping.terms if r.iri != found.iri)))
+
+
+def _confirmed(reading: Reading, meaning: FixedMeaning, mapper: Mapper) -> Reading:
+    """A guess at a user's field that the format bears out is as sure as the format's own term,
+    so the field takes this column before any that was only guessed."""
+    known = _own_terms(mapper)
+    for field in (known[each] for each in meaning.terms if each in known):
+        if field.iri == reading.iri and reading.asserted and not meaning.via:
+            return replace(reading, score=1.0, evidence=(*reading.evidence, *field.evidence))
+    return reading
 
 
 def _narrower_fields(terms: Sequence[str], mapper: Mapper) -> set[str]:
