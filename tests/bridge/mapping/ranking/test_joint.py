@@ -125,6 +125,19 @@ def test_a_name_that_a_person_gave_does():
     assert asserted(read({"Name": "Thaw|Chalk", "Price": "9.99|12.50"}, "books").rows) == "Book"
 
 
+@pytest.mark.parametrize(
+    ("more", "kind"),
+    [
+        ({"Author": "Holt, S.|Reed, A.", "Publisher": "Tern Press|Tern Press"}, "Book"),
+        ({"Author": "Holt, S.|Reed, A.", "Journal": "Rivers|Rivers"}, "ScholarlyArticle"),
+        ({"Director": "Holt, S.|Reed, A."}, "Movie"),
+        ({}, "CreativeWork"),
+    ],
+)
+def test_titles_are_of_books_only_where_the_other_columns_show_it(more, kind):
+    assert asserted(read({"Title": "Weirs|Piers", "Year": "1974|1975"} | more).rows) == kind
+
+
 @pytest.mark.parametrize("more", [{}, {"Remarks": "new|old|new"}, {"蔵書数": "2510.0|840.0|980.0"}])
 def test_names_that_all_end_in_a_word_for_a_class_settle_it(more):
     columns = {
