@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from ...data import knowledge
 from ...extract.patterns import lazy_pattern
 from ...extract.rdf.names import language
 from ...lexicon import Lexicon
@@ -17,6 +18,13 @@ from .phrases import Analysis, Phrase
 _JAPANESE_UNITS = lazy_pattern("[円人名個件歳回%]|キロ|メートル|マイル|グラム|トン")
 _SYMBOLS = str.maketrans({"#": " number ", "〒": "郵便番号", "%": " percentage "})
 _NUMBERING = lazy_pattern(r"(?<=\D)[\s_-]*\d+$")
+_PER_UNIT = lazy_pattern(
+    r"(?i)(?:(?<=[a-z][a-rt-z]s)|(?<=price)|(?<=cost|rate|rent|wage)|(?<=fee|pay)|(?<=[数量額金費料賃価格]))"
+    r" ?/ ?(?:year|yr|month|week|day|night|hour|hr|capita|head|gallon|lit(?:re|er)|[年月週日泊人])$"
+)
+"""What an amount is counted per, as in "visits/day". "Title/Year" is two things."""
+_FORMULAS: dict[str, str] = knowledge("headings")["formulas"]
+_FORMULA = lazy_pattern(r"^(?!No)(?i:[a-z]{1,2}\d[\d.]*[a-z]?)(?=$|[ _-][A-Za-z _-]*$)")
 _LONGEST = 80
 """Anything longer is a sentence, and only its end is read."""
 
@@ -38,9 +46,12 @@ class Analyser:
         asides = " ".join(ASIDE.findall(text))
         text = ASIDE.sub("", text).strip() or asides
         text = " ".join(text.translate(_SYMBOLS).split())[-_LONGEST:]
+        text = _FORMULA.sub(lambda found: _FORMULAS.get(found[0].lower(), found[0]), text)
+        text, rates = _PER_UNIT.subn("", text)
         # Numbered columns (著者1, 著者2) share one analysis.
         analysis = self._plain(_NUMBERING.sub("", text))
-        return replace(analysis, measured=True) if asides and _has_unit(asides) else analysis
+        is_measured = rates or (asides and _has_unit(asides))
+        return replace(analysis, measured=True) if is_measured else analysis
 
     def _analyse_plain(self, text: str) -> Analysis:
         analysis = (self.japanese if language(text) == "ja" else self.english).analyse(text)

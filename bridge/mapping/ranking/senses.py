@@ -31,6 +31,7 @@ _SOURCES = {
 }
 _ABBREVIATED = re.compile("[a-z]{0,4}(?: [a-z]{1,4})*")
 _ANY_WORD = "*"
+_HAS_UNIT = ":unit"
 _KEPT_IF_CUED = ("cue", "usual, word")
 _NAME_WORDS = ("name", "名", "名称", "氏名", "名前")
 
@@ -112,7 +113,8 @@ class SenseChooser:
         """The senses of a label that stands alone."""
         choice = SenseRanking(*self.finder.candidates(analysis))
         why = "the heading's other words call for it"
-        cues = {*choice.word.modifiers, _ANY_WORD} if choice.word.modifiers else ()
+        cues = {*choice.word.modifiers, _ANY_WORD} if choice.word.modifiers else set()
+        cues |= {_HAS_UNIT} if analysis.measured else set()
         return self._cued(choice, analysis, cues, "cue in the heading", why)
 
     def choose(
