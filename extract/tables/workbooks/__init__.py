@@ -40,6 +40,7 @@ def workbook_sheets(
     with_hidden: bool = True,
 ) -> list[Sheet]:
     """Each sheet of a workbook, with each formula's last computed value."""
+    is_xls = not data.startswith(ZIP)
     try:
         details_of = _details_reader(data, name, max_bytes, allowance)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -47,11 +48,12 @@ def workbook_sheets(
         for number, about in enumerate(book.sheets_metadata):
             if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
                 details = details_of(number, about.name)
-                values = book.get_sheet_by_name(about.name)
-                details.merged = details.merged or [
-                    area(top + 1, left + 1, bottom - top + 1, right - left + 1)
-                    for (top, left), (bottom, right) in values.merged_cell_ranges or ()
-                ]
+                values = book.get_sheet_by_name(about.name, load_merged_cells=is_xls)
+                if is_xls:
+                    details.merged = [
+                        area(top + 1, left + 1, bottom - top + 1, right - left + 1)
+                        for (top, left), (bottom, right) in values.merged_cell_ranges
+                    ]
                 rows = _rows(values)
                 sheets.append(
                     make_sheet(about.name, rows, details, allowance, base, with_hidden=with_hidden)
@@ -61,7 +63,7 @@ def workbook_sheets(
         raise
     except BaseException as error:  # A damaged part causes any error, even a panic in Rust.
         is_locked = "password" in str(error).lower() or "encrypted" in str(error).lower()
-        if is_locked or (not data.startswith(ZIP) and _ENCRYPTED in data):
+        if is_locked or (is_xls and _ENCRYPTED in data):
             raise InputError(name, "the workbook has a password: save it without one") from None
         raise InputError(name, f"not a readable workbook: {error}") from None
     return sheets
