@@ -1,7 +1,7 @@
 """What a format or a document's own shape says of a label, against what the mapper guessed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from urllib.parse import unquote
@@ -63,8 +63,7 @@ def with_own_term(mapping: Mapping, terms: Sequence[str], mapper: Mapper) -> Map
     if not (terms and is_open) or mapping.judge or mapping.role == "class":
         return mapping
     verdict = mapper.review.verdict(mapping.question, "|".join(mapping.row_kinds))
-    known = _own_terms(mapper)
-    found = next((known[each] for each in terms if each in known), None)
+    found = next(_fields_meaning(terms, mapper), None)
     if found is None or verdict.terms is not None or found.iri in verdict.rejected:
         return mapping
     return replace(mapping, terms=(found, *(r for r in mapping.terms if r.iri != found.iri)))
@@ -73,8 +72,7 @@ def with_own_term(mapping: Mapping, terms: Sequence[str], mapper: Mapper) -> Map
 def _confirmed(reading: Reading, meaning: FixedMeaning, mapper: Mapper) -> Reading:
     """A guess at a user's field that the format bears out is as sure as the format's own term,
     so the field takes this column before any that was only guessed."""
-    known = _own_terms(mapper)
-    for field in (known[each] for each in meaning.terms if each in known):
+    for field in _fields_meaning(meaning.terms, mapper):
         if field.iri == reading.iri and reading.asserted and not meaning.via:
             return replace(reading, score=1.0, evidence=(*reading.evidence, *field.evidence))
     return reading
@@ -84,7 +82,14 @@ def _narrower_fields(terms: Sequence[str], mapper: Mapper) -> set[str]:
     """The user's fields that mean more than the format says: ISBN, for any identifier."""
     known = _own_terms(mapper)
     below = (iri for iri in known if not set(terms).isdisjoint(mapper.hierarchy.above(iri)))
-    return {known[iri].iri for iri in below} - {known[each].iri for each in terms if each in known}
+    same = {each.iri for each in _fields_meaning(terms, mapper)}
+    return {known[iri].iri for iri in below} - same
+
+
+def _fields_meaning(terms: Sequence[str], mapper: Mapper) -> Iterator[Reading]:
+    """The user's fields that are read as these built-in terms, in their order."""
+    known = _own_terms(mapper)
+    return (known[each] for each in terms if each in known)
 
 
 @lru_cache(4)

@@ -114,7 +114,8 @@ class SenseChooser:
         choice = SenseRanking(*self.finder.candidates(analysis))
         why = "the heading's other words call for it"
         cues = {*choice.word.modifiers, _ANY_WORD} if choice.word.modifiers else set()
-        cues |= {_HAS_UNIT} if analysis.measured else set()
+        if analysis.measured:
+            cues.add(_HAS_UNIT)
         return self._cued(choice, analysis, cues, "cue in the heading", why)
 
     def choose(

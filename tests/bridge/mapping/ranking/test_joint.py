@@ -138,13 +138,18 @@ def test_titles_are_of_books_only_where_the_other_columns_show_it(more, kind):
     assert asserted(read({"Title": "Weirs|Piers", "Year": "1974|1975"} | more).rows) == kind
 
 
-@pytest.mark.parametrize("more", ["備考", "状態", "Notes", "Status"])
-def test_a_column_that_any_table_may_have_leaves_books_books(more):
-    headings = (
-        ("Title", "Author", "Publisher") if more.isascii() else ("タイトル", "著者", "出版社")
-    )
-    columns = dict(zip(headings, ("Weirs|Piers", "Sandy Holt|Ann Reed", "Tern|Alder"), strict=True))
-    assert asserted(read(columns | {more: "new|old"}).rows) == "Book"
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "タイトル 著者 出版社 備考",
+        "タイトル 著者 出版社 状態",
+        "Title Author Publisher Notes",
+        "Title Author Publisher Status",
+    ],
+)
+def test_a_column_that_any_table_may_have_leaves_books_books(headings):
+    values = ("Weirs|Piers", "Sandy Holt|Ann Reed", "Tern|Alder", "new|old")
+    assert asserted(read(dict(zip(headings.split(), values, strict=True))).rows) == "Book"
 
 
 @pytest.mark.parametrize("more", [{}, {"Remarks": "new|old|new"}, {"蔵書数": "2510.0|840.0|980.0"}])
